@@ -1,0 +1,6 @@
+#pragma once
+
+#include <clexec/base/clx-array.h>
+#include <clexec/base/clx-error.h>
+#include <clexec/base/clx-vector.h>
+#include <clexec/clx-enum-types.h>

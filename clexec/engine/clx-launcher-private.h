@@ -1,0 +1,49 @@
+#pragma once
+
+#include "clexec/engine/clx-argument-private.h"
+#include "clexec/plan/clx-work-size-private.h"
+#include "clexec/runtime/clx-lanes-private.h"
+
+G_BEGIN_DECLS
+
+/* A launcher launches one kernel, for one thread at a time. It has its own copy of the driver's
+ * kernel and remembers the arguments, so launching again sets only what changed. It also owns the
+ * choice of the local size: padding awkward ranges, and tuning. */
+typedef struct _ClxLauncher ClxLauncher;
+
+typedef enum
+{
+  CLX_LAUNCHER_FLAGS_NONE = 0,
+
+  /* A generated kernel that ignores items beyond its range, and works with any local size. */
+  CLX_LAUNCHER_FLAGS_GUARDS_ITSELF = 1 << 0,
+} ClxLauncherFlags;
+
+ClxLauncher *clx_launcher_new (ClxKernel *kernel, ClxLauncherFlags flags);
+void clx_launcher_free (ClxLauncher *self);
+
+/* Arguments stay until they are set again, and must have passed clx-argument-private.h. The
+ * launcher holds no reference to a block, which may be NULL; set it anew for each work. */
+void clx_launcher_set_bytes (ClxLauncher *self, guint index, gconstpointer bytes);
+void clx_launcher_set_block (ClxLauncher *self, guint index, ClxBlock *block,
+                             const ClxShape *shape);
+void clx_launcher_set_local (ClxLauncher *self, guint index, gsize size_bytes);
+void clx_launcher_set_sampler (ClxLauncher *self, guint index, ClxSamplerMode mode);
+
+/* Checks the range against the kernel and the device, and settles how to launch it. May compile. */
+gboolean clx_launcher_set_range (ClxLauncher *self, const ClxRange *range, GError **error);
+
+/* Whether the tuner would like the next launch to be on a timed lane. With @eager it does until it
+ * has settled, whatever that costs; otherwise only once the kernel has been used enough to pay. */
+gboolean clx_launcher_wants_timing (ClxLauncher *self, gboolean eager);
+
+/* Launches, after a check of local and constant memory. An empty range launches nothing. */
+gboolean clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxRecord **mark,
+                              GError **error);
+
+/* The range with the local size of the last launch. */
+const ClxRange *clx_launcher_get_range (ClxLauncher *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxLauncher, clx_launcher_free)
+
+G_END_DECLS

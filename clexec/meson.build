@@ -1,0 +1,59 @@
+# Each layer lists its own files. A layer includes only those before it.
+clx_sources = []
+clx_headers = []
+layers = ['base', 'source', 'plan', 'runtime', 'engine', 'pipeline']
+foreach layer : layers
+  subdir(layer)
+  clx_sources += layer_sources
+  clx_headers += layer_headers
+  install_headers(layer_headers, subdir: api_name / 'clexec' / layer)
+endforeach
+install_headers('clexec.h', subdir: api_name / 'clexec')
+
+clx_enums = gnome.mkenums_simple('clx-enum-types',
+  sources: clx_headers,
+  decorator: 'CLX_AVAILABLE_IN_1_0',
+  header_prefix: '#include <clexec/base/clx-macros.h>',
+  install_header: true,
+  install_dir: get_option('includedir') / api_name / 'clexec',
+)
+
+clx_deps = [gio_dep, json_dep, opencl_dep, math_dep, threads_dep]
+
+# Tests link this copy to reach what the shared library hides.
+clx_static = static_library('clexec-internal', clx_sources, clx_enums,
+  c_args: ['-DG_LOG_DOMAIN="Clx"', '-DG_DISABLE_CAST_CHECKS'],
+  dependencies: clx_deps,
+  include_directories: [root_include, include_directories(layers)],
+  gnu_symbol_visibility: 'hidden',
+)
+clx_internal_dep = declare_dependency(
+  link_with: clx_static,
+  sources: clx_enums[1],
+  dependencies: clx_deps,
+  include_directories: root_include,
+)
+
+# Threads of the library outlive the objects that started them, so it must stay mapped.
+clx_library = shared_library(api_name,
+  link_whole: clx_static,
+  dependencies: clx_deps,
+  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'),
+  version: '0.0.0',
+  install: true,
+)
+clx_dep = declare_dependency(
+  link_with: clx_library,
+  sources: clx_enums[1],
+  dependencies: gio_dep,
+  include_directories: root_include,
+)
+meson.override_dependency(api_name, clx_dep)
+
+import('pkgconfig').generate(clx_library,
+  name: 'clexec',
+  description: 'OpenCL kernels and pipelines for GLib programs',
+  filebase: api_name,
+  subdirs: api_name,
+  requires: gio_dep,
+)

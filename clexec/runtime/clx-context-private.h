@@ -1,0 +1,16 @@
+#pragma once
+
+#include "clexec/runtime/clx-context.h"
+#include "clexec/runtime/clx-scope-private.h"
+
+G_BEGIN_DECLS
+
+/* Both are NULL for a context that was never initialised. */
+ClxCore *clx_context_get_core (ClxContext *self);
+ClxScope *clx_context_get_scope (ClxContext *self);
+
+/* Writes a structured debug record. Call it in the application's thread. */
+void clx_context_log (ClxContext *self, const char *operation, const char *subject,
+                      gint64 duration_ns, const GError *error);
+
+G_END_DECLS

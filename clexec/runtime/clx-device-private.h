@@ -1,0 +1,38 @@
+#pragma once
+
+#include "clexec/runtime/clx-device.h"
+#include "clexec/runtime/clx-types-private.h"
+
+G_BEGIN_DECLS
+
+struct _ClxDevice
+{
+  GObject parent_instance;
+
+  cl_platform_id platform;
+  cl_device_id id;
+  gboolean is_part; /* of a device that was split */
+
+  char *name, *vendor, *platform_name, *version, *driver_version;
+  GStrv extensions;
+  ClxDeviceKind kind;
+  cl_uint compute_units;
+  cl_ulong global_memory_bytes, local_memory_bytes, max_allocation_bytes;
+  cl_ulong max_constant_bytes;
+  cl_uint max_constant_args;
+  gsize max_parameter_bytes;
+  cl_uint base_alignment_bytes;
+  cl_uint preferred_float_width;
+  gsize max_group_size;
+  gsize max_local_size[3];
+  gsize max_image_2d[2], max_image_3d[3]; /* x first */
+  cl_bool has_images, has_unified_memory;
+
+  gboolean shares_host_memory; /* kernels run on this very process's memory */
+  gboolean needs_one_thread;   /* the driver crashes if two threads enter it */
+};
+
+/* @platform and @id are borrowed. */
+ClxDevice *clx_device_new (cl_platform_id platform, cl_device_id id, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "clexec/runtime/clx-sampler.h"
+#include "clexec/runtime/clx-types-private.h"
+
+G_BEGIN_DECLS
+
+/* A sampler's settings, which hold in any context. */
+typedef struct
+{
+  guint8 normalized_coords;
+  guint8 addressing; /* ClxAddressing */
+  guint8 filter;     /* ClxFilter */
+} ClxSamplerMode;
+
+gboolean clx_sampler_mode_check (ClxSamplerMode mode, GError **error);
+gboolean clx_sampler_get_mode (ClxSampler *self, ClxSamplerMode *mode, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <clexec/base/clx-macros.h>
+
+G_BEGIN_DECLS
+
+#define CLX_TYPE_MEMORY_POOL_STATISTICS (clx_memory_pool_statistics_get_type ())
+
+typedef struct _ClxMemoryPoolStatistics ClxMemoryPoolStatistics;
+
+CLX_AVAILABLE_IN_1_0
+GType clx_memory_pool_statistics_get_type (void);
+CLX_AVAILABLE_IN_1_0
+ClxMemoryPoolStatistics *clx_memory_pool_statistics_ref (ClxMemoryPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+void clx_memory_pool_statistics_unref (ClxMemoryPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_memory_pool_statistics_get_allocations (ClxMemoryPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_memory_pool_statistics_get_reuses (ClxMemoryPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_memory_pool_statistics_get_active_bytes (ClxMemoryPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_memory_pool_statistics_get_pooled_bytes (ClxMemoryPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_memory_pool_statistics_get_peak_bytes (ClxMemoryPoolStatistics *self);
+
+#define CLX_TYPE_EVENT_POOL_STATISTICS (clx_event_pool_statistics_get_type ())
+
+typedef struct _ClxEventPoolStatistics ClxEventPoolStatistics;
+
+CLX_AVAILABLE_IN_1_0
+GType clx_event_pool_statistics_get_type (void);
+CLX_AVAILABLE_IN_1_0
+ClxEventPoolStatistics *clx_event_pool_statistics_ref (ClxEventPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+void clx_event_pool_statistics_unref (ClxEventPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_event_pool_statistics_get_created (ClxEventPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_event_pool_statistics_get_recycled (ClxEventPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_event_pool_statistics_get_hits (ClxEventPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_event_pool_statistics_get_misses (ClxEventPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+double clx_event_pool_statistics_get_hit_rate (ClxEventPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_event_pool_statistics_get_active (ClxEventPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_event_pool_statistics_get_pooled (ClxEventPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_event_pool_statistics_get_profiling_queries (ClxEventPoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_event_pool_statistics_get_driver_events (ClxEventPoolStatistics *self);
+
+#define CLX_TYPE_QUEUE_POOL_STATISTICS (clx_queue_pool_statistics_get_type ())
+
+typedef struct _ClxQueuePoolStatistics ClxQueuePoolStatistics;
+
+CLX_AVAILABLE_IN_1_0
+GType clx_queue_pool_statistics_get_type (void);
+CLX_AVAILABLE_IN_1_0
+ClxQueuePoolStatistics *clx_queue_pool_statistics_ref (ClxQueuePoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+void clx_queue_pool_statistics_unref (ClxQueuePoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_queue_pool_statistics_get_created (ClxQueuePoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_queue_pool_statistics_get_reuses (ClxQueuePoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_queue_pool_statistics_get_active (ClxQueuePoolStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_queue_pool_statistics_get_commands (ClxQueuePoolStatistics *self);
+
+#define CLX_TYPE_PROGRAM_CACHE_STATISTICS (clx_program_cache_statistics_get_type ())
+
+typedef struct _ClxProgramCacheStatistics ClxProgramCacheStatistics;
+
+CLX_AVAILABLE_IN_1_0
+GType clx_program_cache_statistics_get_type (void);
+CLX_AVAILABLE_IN_1_0
+ClxProgramCacheStatistics *clx_program_cache_statistics_ref (ClxProgramCacheStatistics *self);
+CLX_AVAILABLE_IN_1_0
+void clx_program_cache_statistics_unref (ClxProgramCacheStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_program_cache_statistics_get_memory_hits (ClxProgramCacheStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_program_cache_statistics_get_disk_hits (ClxProgramCacheStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_program_cache_statistics_get_misses (ClxProgramCacheStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_program_cache_statistics_get_rejected (ClxProgramCacheStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_program_cache_statistics_get_writes (ClxProgramCacheStatistics *self);
+CLX_AVAILABLE_IN_1_0
+guint64 clx_program_cache_statistics_get_failed_writes (ClxProgramCacheStatistics *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxMemoryPoolStatistics, clx_memory_pool_statistics_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxEventPoolStatistics, clx_event_pool_statistics_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxQueuePoolStatistics, clx_queue_pool_statistics_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxProgramCacheStatistics, clx_program_cache_statistics_unref)
+
+G_END_DECLS

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "clexec/runtime/clx-block-private.h"
+#include "clexec/runtime/clx-record-private.h"
+#include "clexec/runtime/clx-scope-private.h"
+
+G_BEGIN_DECLS
+
+/* Work is anything that puts commands on the device: a launch, a transfer, a run of a pipeline.
+ *
+ * It names the memory that it reads and writes, and is held on the host until earlier work on that
+ * memory and its wait list have reached the driver. Then its submit function runs once, as plain
+ * blocking code (see clx-lanes-private.h). The work ends when the device has drained. */
+typedef struct
+{
+  /* Not called if the work is cancelled or fails while held. */
+  gboolean (*submit) (ClxWork *work, gpointer data, GError **error);
+
+  /* Optional. Makes the caller's result, in the caller's thread, once the work has ended well. */
+  gpointer (*finish) (ClxWork *work, gpointer data, GError **error);
+  GDestroyNotify free_result;
+
+  /* Optional. Runs once the work has ended, however it did, in the thread that issued it. So the
+   * data may hold the application's objects, and host memory that the device reads. */
+  GDestroyNotify clear_data;
+
+  /* Whether the submit function starts by waiting for the device, as a transfer does. Such work
+   * takes no thread until its memory is idle. */
+  gboolean needs_idle_memory;
+} ClxWorkClass;
+
+/* The work comes with @data_size zeroed bytes for its class. */
+ClxWork *clx_work_new (ClxScope *scope, const ClxWorkClass *work_class, gsize data_size,
+                       GError **error);
+gpointer clx_work_get_data (ClxWork *self);
+ClxCore *clx_work_get_core (ClxWork *self);
+
+/* Only for work that is not started. */
+void clx_work_discard (ClxWork *self);
+
+/* Before the start: orders the work among all other work on @block, and keeps @block alive. */
+void clx_work_claim (ClxWork *self, ClxBlock *block, gboolean writes);
+
+/* Both start the work and take it over. The result is that of the finish function, or TRUE as a
+ * pointer if there is none. Cancelling returns at once and submits nothing more. */
+gpointer clx_work_run (ClxWork *self, GCancellable *cancellable, GError **error);
+void clx_work_run_async (ClxWork *self, GTask *task);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxWork, clx_work_discard)
+
+G_END_DECLS

@@ -1,0 +1,2 @@
+layer_headers = []
+layer_sources = []

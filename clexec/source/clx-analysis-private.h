@@ -1,0 +1,47 @@
+#pragma once
+
+#include "clexec/base/clx-parameter-private.h"
+
+G_BEGIN_DECLS
+
+/* The preprocessed and scanned form of one program. It never changes, and threads may share it. */
+typedef struct _ClxUnit ClxUnit;
+
+typedef enum
+{
+  CLX_IMAGE_USE_FLOAT = 1 << 0,    /* read_imagef, write_imagef, and the half forms */
+  CLX_IMAGE_USE_SIGNED = 1 << 1,   /* read_imagei, write_imagei */
+  CLX_IMAGE_USE_UNSIGNED = 1 << 2, /* read_imageui, write_imageui */
+  CLX_IMAGE_USE_UNKNOWN = 1 << 3,
+} ClxImageUse;
+
+/* What a kernel may do with one parameter. Where the analysis cannot tell, it says TRUE. */
+typedef struct
+{
+  gboolean read;
+  gboolean written;
+  gboolean escapes; /* used other than by subscript, vloadN or vstoreN: cast, copied, passed on */
+  ClxImageUse image_use;
+} ClxParameterFacts;
+
+/* What is known of a kernel. Where the analysis cannot tell, it says the careful thing. */
+typedef struct
+{
+  gboolean depends_on_groups; /* the result may change with the local size */
+  gboolean has_barrier;
+  gboolean elementwise; /* it can be fused on both sides */
+  guint n_parameters;
+  ClxParameterFacts *parameters;
+} ClxKernelFacts;
+
+/* @text is assembled text that the driver has compiled. @driver_macros maps each name of
+ * clx_source_list_driver_macros() that the driver defines to its integer value, as text. */
+ClxUnit *clx_unit_new (const char *text, GHashTable *driver_macros);
+void clx_unit_free (ClxUnit *unit);
+
+/* Never fails. The facts keep pointers into @unit and @parameters, which must outlive them. */
+ClxKernelFacts *clx_kernel_facts_new (const ClxUnit *unit, const char *kernel_name,
+                                      ClxParameter *const *parameters, guint n_parameters);
+void clx_kernel_facts_free (ClxKernelFacts *facts);
+
+G_END_DECLS

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "clexec/base/clx-error.h"
+
+G_BEGIN_DECLS
+
+/* What a program is made from. */
+typedef struct
+{
+  GBytes *text;               /* as saved: it may have a BOM, CRLF or Latin-1 comments */
+  const char *name;           /* what messages call the text */
+  GFile *folder;              /* where its quoted includes are looked for first, or NULL */
+  const char *const *defines; /* "NAME", "VALUE", ..., NULL; or NULL */
+  GFile *const *include_dirs;
+  guint n_include_dirs;
+} ClxSourceInput;
+
+/* One self-contained text that ends in a newline: the defines, then the source with its includes
+ * pasted in, and #line directives that keep every line's own file and number. */
+char *clx_source_assemble (const ClxSourceInput *input, GCancellable *cancellable, GError **error);
+
+/* The sorted names that conditionals in assembled @text test and that only a compiler can have
+ * defined: those of the driver decide which code is live. */
+GStrv clx_source_list_driver_macros (const char *text);
+
+G_END_DECLS

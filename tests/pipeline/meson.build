@@ -1,0 +1,2 @@
+programs = []
+layer_test_deps = []
