@@ -1,6 +1,7 @@
 layer_headers = files(
   'clx-array.h',
   'clx-error.h',
+  'clx-local-memory.h',
   'clx-macros.h',
   'clx-parameter.h',
   'clx-values.h',
@@ -9,8 +10,11 @@ layer_headers = files(
 
 layer_sources = files(
   'clx-array.c',
+  'clx-declaration.c',
   'clx-element-type.c',
   'clx-error.c',
+  'clx-expression.c',
+  'clx-local-memory.c',
   'clx-number.c',
   'clx-parameter.c',
   'clx-shape.c',

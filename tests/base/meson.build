@@ -1,2 +1,2 @@
-programs = []
+programs = ['declaration']
 layer_test_deps = []
