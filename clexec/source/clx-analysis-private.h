@@ -22,7 +22,13 @@ typedef struct
   gboolean written;
   gboolean escapes; /* used other than by subscript, vloadN or vstoreN: cast, copied, passed on */
   ClxImageUse image_use;
+  gboolean own_element;    /* each item touches only the element that its ids select */
+  gboolean overwritten;    /* each item within the guard assigns that element before reading it */
+  gboolean decides_layout; /* an integer that is a row stride or the bound of a guard */
 } ClxParameterFacts;
+
+/* The rest of the analysis, for the generators. */
+typedef struct _ClxKernelModel ClxKernelModel;
 
 /* What is known of a kernel. Where the analysis cannot tell, it says the careful thing. */
 typedef struct
@@ -32,10 +38,13 @@ typedef struct
   gboolean elementwise; /* it can be fused on both sides */
   guint n_parameters;
   ClxParameterFacts *parameters;
+  char *reason; /* why it is not element-wise, with the file and line; else NULL */
+  ClxKernelModel *model;
 } ClxKernelFacts;
 
 /* @text is assembled text that the driver has compiled. @driver_macros maps each name of
- * clx_source_list_driver_macros() that the driver defines to its integer value, as text. */
+ * clx_source_list_driver_macros() that the driver defines to its integer value, as text, or
+ * to "" if it has none. It may be NULL. */
 ClxUnit *clx_unit_new (const char *text, GHashTable *driver_macros);
 void clx_unit_free (ClxUnit *unit);
 
@@ -43,5 +52,8 @@ void clx_unit_free (ClxUnit *unit);
 ClxKernelFacts *clx_kernel_facts_new (const ClxUnit *unit, const char *kernel_name,
                                       ClxParameter *const *parameters, guint n_parameters);
 void clx_kernel_facts_free (ClxKernelFacts *facts);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxUnit, clx_unit_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxKernelFacts, clx_kernel_facts_free)
 
 G_END_DECLS
