@@ -35,7 +35,18 @@ threads_dep = dependency('threads')
 
 root_include = include_directories('.')
 
+# What `meson devenv` and the tests need to use the build without installing it.
+dev_env = environment()
+
 subdir('clexec')
+dev_env.prepend('LD_LIBRARY_PATH', meson.project_build_root() / 'clexec')
+
+introspection_dep = dependency('gobject-introspection-1.0', required: get_option('introspection'))
+if introspection_dep.found()
+  subdir('introspection')
+endif
+
+meson.add_devenv(dev_env)
 
 if get_option('tests')
   subdir('tests')

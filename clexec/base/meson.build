@@ -1,5 +1,6 @@
 layer_headers = files(
   'clx-array.h',
+  'clx-bytes.h',
   'clx-error.h',
   'clx-local-memory.h',
   'clx-macros.h',
@@ -11,6 +12,7 @@ layer_headers = files(
 layer_sources = files(
   'clx-array.c',
   'clx-declaration.c',
+  'clx-bytes.c',
   'clx-element-type.c',
   'clx-error.c',
   'clx-expression.c',
