@@ -22,6 +22,10 @@ gboolean clx_stream_get_latest_only (ClxStream *self);
 CLX_AVAILABLE_IN_1_0
 void clx_stream_set_latest_only (ClxStream *self, gboolean latest_only);
 CLX_AVAILABLE_IN_1_0
+gboolean clx_stream_get_copies_inputs (ClxStream *self);
+CLX_AVAILABLE_IN_1_0
+void clx_stream_set_copies_inputs (ClxStream *self, gboolean copies_inputs);
+CLX_AVAILABLE_IN_1_0
 gboolean clx_stream_is_full (ClxStream *self);
 
 CLX_AVAILABLE_IN_1_0

@@ -1,2 +1,12 @@
 layer_headers = []
-layer_sources = []
+
+layer_sources = files(
+  'clx-balance.c',
+  'clx-candidates.c',
+  'clx-graph.c',
+  'clx-links.c',
+  'clx-liveness.c',
+  'clx-order.c',
+  'clx-placement.c',
+  'clx-slots.c',
+)

@@ -1,2 +1,2 @@
-programs = []
+programs = ['balance', 'order', 'placement']
 layer_test_deps = []

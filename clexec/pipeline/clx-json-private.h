@@ -1,0 +1,23 @@
+#pragma once
+
+#include "clexec/base/clx-error.h"
+#include <json-glib/json-glib.h>
+
+G_BEGIN_DECLS
+
+#define CLX_MAX_JSON_DEPTH 64
+#define CLX_MAX_JSON_VALUES 1000000
+
+/* A parsed JSON text that knows the line of each node, and has no key twice in an object. */
+typedef struct _ClxJson ClxJson;
+
+/* On failure @line says where, or is 0. The message names neither file nor line. */
+ClxJson *clx_json_parse (GBytes *bytes, guint *line, GError **error);
+void clx_json_free (ClxJson *self);
+
+JsonNode *clx_json_get_root (ClxJson *self);
+guint clx_json_get_line (ClxJson *self, JsonNode *node);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxJson, clx_json_free)
+
+G_END_DECLS

@@ -1,0 +1,95 @@
+#include "clexec/engine/clx-execution-engine-private.h"
+#include "clexec/pipeline/clx-pipeline-file-private.h"
+#include "clexec/pipeline/clx-pipeline-private.h"
+#include "clexec/runtime/clx-context-private.h"
+#include "clexec/runtime/clx-job-private.h"
+
+/* The job gives a recipe, and the pipeline is made from it in the caller's thread. */
+typedef struct
+{
+  ClxExecutionEngine *engine;
+  ClxScript *script;
+  GFile *file;
+} Build;
+
+static gpointer
+run_build (gpointer data, GCancellable *cancellable, GError **error)
+{
+  Build *build = data;
+  ClxScope *scope = clx_execution_engine_get_scope (build->engine);
+
+  if (!clx_scope_check (scope, error))
+    return NULL;
+
+  if (build->script == NULL)
+    build->script = clx_pipeline_file_load (clx_execution_engine_get_context (build->engine),
+                                            build->file, cancellable, error);
+  if (build->script == NULL)
+    return NULL;
+
+  return clx_recipe_new (build->script, clx_scope_get_core (scope), cancellable, error);
+}
+
+static void
+report_build (gpointer data, gpointer recipe, const GError *error, gint64 duration_ns)
+{
+  Build *build = data;
+
+  if (build->script != NULL && clx_execution_engine_get_scope (build->engine) != NULL)
+    clx_context_log (clx_execution_engine_get_context (build->engine), "build pipeline",
+                     build->script->name, duration_ns, error);
+}
+
+static void
+build_free (gpointer data)
+{
+  Build *build = data;
+
+  g_clear_pointer (&build->script, clx_script_free);
+  g_clear_object (&build->file);
+  g_object_unref (build->engine);
+  g_free (build);
+}
+
+static const ClxJobClass build_class = {
+  .run = run_build,
+  .free_data = build_free,
+  .free_result = (GDestroyNotify) clx_recipe_free,
+  .report = report_build,
+};
+
+static Build *
+build_new (ClxExecutionEngine *engine, ClxScript *script, GFile *file)
+{
+  Build *build = g_new0 (Build, 1);
+
+  build->engine = g_object_ref (engine);
+  build->script = script;
+  g_set_object (&build->file, file);
+  return build;
+}
+
+ClxPipeline *
+clx_pipeline_build (ClxExecutionEngine *engine, ClxScript *script, GFile *file,
+                    GCancellable *cancellable, GError **error)
+{
+  ClxRecipe *recipe =
+      clx_job_run (&build_class, build_new (engine, script, file), cancellable, error);
+
+  return recipe != NULL ? clx_pipeline_new (engine, recipe) : NULL;
+}
+
+void
+clx_pipeline_build_async (ClxExecutionEngine *engine, ClxScript *script, GFile *file, GTask *task)
+{
+  g_task_set_task_data (task, g_object_ref (engine), g_object_unref);
+  clx_job_run_async (&build_class, build_new (engine, script, file), task);
+}
+
+ClxPipeline *
+clx_pipeline_build_finish (GTask *task, GError **error)
+{
+  ClxRecipe *recipe = g_task_propagate_pointer (task, error);
+
+  return recipe != NULL ? clx_pipeline_new (g_task_get_task_data (task), recipe) : NULL;
+}

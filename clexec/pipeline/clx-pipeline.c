@@ -1,0 +1,756 @@
+#include "clexec/engine/clx-execution-engine-private.h"
+#include "clexec/pipeline/clx-pipeline-private.h"
+#include "clexec/pipeline/clx-run-private.h"
+#include "clexec/runtime/clx-job-private.h"
+
+/**
+ * ClxPipeline:
+ *
+ * A checked graph of stages, ready to run on one device.
+ *
+ * Make one with a [class@PipelineBuilder] or from a file. It serves inputs of any size, and any
+ * number of runs at once, from any thread. The result of a run is that of its stages one by one, in
+ * order, however they are merged, overlapped or given memory.
+ *
+ * The first run with a set of sizes makes a plan, which may compile merged kernels. Later runs
+ * replay it, also with other values for scalars that no size depends on.
+ */
+struct _ClxPipeline
+{
+  GObject parent_instance;
+
+  ClxExecutionEngine *engine;
+  ClxRunner *runner; /* NULL in a bare instance */
+  int fusion;        /* atomic */
+  int profiling;     /* atomic */
+};
+
+typedef struct
+{
+  ClxRunner *runner;
+  ClxInputs *inputs;
+} Explaining;
+
+enum
+{
+  PROP_NAME = 1,
+  PROP_ENGINE,
+  PROP_FUSION,
+  PROP_PROFILING,
+  N_PROPS,
+};
+
+static GParamSpec *properties[N_PROPS];
+static guint progress_signal;
+
+G_DEFINE_FINAL_TYPE (ClxPipeline, clx_pipeline, G_TYPE_OBJECT)
+
+static void
+clx_pipeline_finalize (GObject *object)
+{
+  ClxPipeline *self = CLX_PIPELINE (object);
+
+  g_clear_pointer (&self->runner, clx_runner_unref);
+  g_clear_object (&self->engine);
+
+  G_OBJECT_CLASS (clx_pipeline_parent_class)->finalize (object);
+}
+
+static void
+clx_pipeline_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  ClxPipeline *self = CLX_PIPELINE (object);
+
+  if (id == PROP_NAME)
+    g_value_set_string (value, clx_pipeline_get_name (self));
+  else if (id == PROP_ENGINE)
+    g_value_set_object (value, self->engine);
+  else
+    g_value_set_boolean (value, id == PROP_FUSION ? clx_pipeline_get_fusion (self)
+                                                  : clx_pipeline_get_profiling (self));
+}
+
+static void
+clx_pipeline_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  if (id == PROP_FUSION)
+    clx_pipeline_set_fusion (CLX_PIPELINE (object), g_value_get_boolean (value));
+  else
+    clx_pipeline_set_profiling (CLX_PIPELINE (object), g_value_get_boolean (value));
+}
+
+static void
+clx_pipeline_class_init (ClxPipelineClass *klass)
+{
+  const GParamFlags readable = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+  const GParamFlags writable = readable | G_PARAM_WRITABLE | G_PARAM_EXPLICIT_NOTIFY;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->finalize = clx_pipeline_finalize;
+  object_class->get_property = clx_pipeline_get_property;
+  object_class->set_property = clx_pipeline_set_property;
+
+  /**
+   * ClxPipeline:name:
+   *
+   * What messages call the pipeline.
+   */
+  properties[PROP_NAME] = g_param_spec_string ("name", NULL, NULL, "", readable);
+
+  /**
+   * ClxPipeline:engine:
+   *
+   * The engine that it was built for. Closing that closes the pipeline too.
+   */
+  properties[PROP_ENGINE] =
+      g_param_spec_object ("engine", NULL, NULL, CLX_TYPE_EXECUTION_ENGINE, readable);
+
+  /**
+   * ClxPipeline:fusion:
+   *
+   * Whether stages are merged into one kernel where that cannot change the result. The one
+   * exception is rounding: a driver may contract a multiply and an add across two merged stages.
+   */
+  properties[PROP_FUSION] = g_param_spec_boolean ("fusion", NULL, NULL, TRUE, writable);
+
+  /**
+   * ClxPipeline:profiling:
+   *
+   * Whether each stage is timed, at a few microseconds a launch. Stages are also timed while the
+   * context's [class@Profiler] records.
+   */
+  properties[PROP_PROFILING] = g_param_spec_boolean ("profiling", NULL, NULL, FALSE, writable);
+
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+
+  /**
+   * ClxPipeline::progress:
+   * @self: the pipeline
+   * @loop: the name of a loop
+   * @round: how many of its rounds have gone to the device
+   * @repeat: how many it makes at most
+   *
+   * Tells how far a loop is, about twenty times a second, and for each loop's last round before the
+   * run ends. Connect before starting the run.
+   *
+   * For [method@Pipeline.execute_async] it is emitted in the caller's main context, and for
+   * [method@Pipeline.execute] in the calling thread, in the middle of the run. A handler may cancel
+   * the run there, but must not wait for it or its memory.
+   */
+  progress_signal =
+      g_signal_new ("progress", CLX_TYPE_PIPELINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                    G_TYPE_NONE, 3, G_TYPE_STRING, G_TYPE_UINT64, G_TYPE_UINT64);
+}
+
+static void
+clx_pipeline_init (ClxPipeline *self)
+{
+  self->fusion = TRUE;
+}
+
+ClxPipeline *
+clx_pipeline_new (ClxExecutionEngine *engine, ClxRecipe *recipe)
+{
+  ClxPipeline *self = g_object_new (CLX_TYPE_PIPELINE, NULL);
+
+  self->engine = g_object_ref (engine);
+  self->runner = clx_runner_new (clx_execution_engine_get_context (engine),
+                                 clx_execution_engine_get_scope (engine), recipe, NULL);
+  return self;
+}
+
+static ClxScope *
+get_scope (ClxPipeline *self)
+{
+  return self->runner != NULL ? self->runner->scope : NULL;
+}
+
+ClxRunner *
+clx_pipeline_get_runner (ClxPipeline *self)
+{
+  return self->runner;
+}
+
+/**
+ * clx_pipeline_new_from_file:
+ * @engine: the engine whose device will run it
+ * @file: a pipeline file
+ * @cancellable: (nullable): cancels the call
+ * @error: return location for an error
+ *
+ * Reads a pipeline from JSON and builds its sources, whose paths are relative to @file. A mistake
+ * in the file is reported with its line.
+ *
+ * Returns: (transfer full): the pipeline, or %NULL
+ */
+ClxPipeline *
+clx_pipeline_new_from_file (ClxExecutionEngine *engine, GFile *file, GCancellable *cancellable,
+                            GError **error)
+{
+  g_return_val_if_fail (CLX_IS_EXECUTION_ENGINE (engine), NULL);
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+
+  return clx_pipeline_build (engine, NULL, file, cancellable, error);
+}
+
+/**
+ * clx_pipeline_new_from_file_async:
+ * @engine: the engine whose device will run it
+ * @file: a pipeline file
+ * @cancellable: (nullable): cancels the call
+ * @callback: (scope async): called in the thread-default main context
+ * @user_data: data for @callback
+ *
+ * Starts [ctor@Pipeline.new_from_file].
+ */
+void
+clx_pipeline_new_from_file_async (ClxExecutionEngine *engine, GFile *file,
+                                  GCancellable *cancellable, GAsyncReadyCallback callback,
+                                  gpointer user_data)
+{
+  g_return_if_fail (CLX_IS_EXECUTION_ENGINE (engine));
+  g_return_if_fail (G_IS_FILE (file));
+
+  clx_pipeline_build_async (
+      engine, NULL, file,
+      clx_task_new (NULL, clx_pipeline_new_from_file_async, cancellable, callback, user_data));
+}
+
+/**
+ * clx_pipeline_new_from_file_finish:
+ * @result: the result passed to the callback
+ * @error: return location for an error
+ *
+ * Finishes [func@Pipeline.new_from_file_async].
+ *
+ * Returns: (transfer full): the pipeline, or %NULL
+ */
+ClxPipeline *
+clx_pipeline_new_from_file_finish (GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, NULL), NULL);
+
+  return clx_pipeline_build_finish (G_TASK (result), error);
+}
+
+/**
+ * clx_pipeline_get_name:
+ * @self: a pipeline
+ *
+ * Gets [property@Pipeline:name].
+ *
+ * Returns: the name
+ */
+const char *
+clx_pipeline_get_name (ClxPipeline *self)
+{
+  g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
+
+  return self->runner != NULL ? self->runner->recipe->script->name : "";
+}
+
+/**
+ * clx_pipeline_get_engine:
+ * @self: a pipeline
+ *
+ * Gets [property@Pipeline:engine].
+ *
+ * Returns: (transfer none) (nullable): the engine; %NULL only for a pipeline that was never built
+ */
+ClxExecutionEngine *
+clx_pipeline_get_engine (ClxPipeline *self)
+{
+  g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
+
+  return self->engine;
+}
+
+/**
+ * clx_pipeline_list_inputs:
+ * @self: a pipeline
+ *
+ * Lists what a run takes, in the order of declaration.
+ *
+ * Returns: (transfer full) (element-type ClxPort): the inputs
+ */
+GPtrArray *
+clx_pipeline_list_inputs (ClxPipeline *self)
+{
+  const ClxRecipe *recipe;
+  GPtrArray *ports;
+
+  g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
+
+  ports = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_port_unref);
+  recipe = self->runner != NULL ? self->runner->recipe : NULL;
+  for (guint i = 0; recipe != NULL && i < recipe->n_inputs; i++)
+    g_ptr_array_add (ports, clx_port_new (clx_recipe_get_variable (recipe, i)));
+
+  return ports;
+}
+
+/**
+ * clx_pipeline_list_outputs:
+ * @self: a pipeline
+ *
+ * Lists what a run gives, in the order of declaration.
+ *
+ * Returns: (transfer full) (element-type ClxPort): the outputs
+ */
+GPtrArray *
+clx_pipeline_list_outputs (ClxPipeline *self)
+{
+  const ClxRecipe *recipe;
+  GPtrArray *ports;
+
+  g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
+
+  ports = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_port_unref);
+  recipe = self->runner != NULL ? self->runner->recipe : NULL;
+  for (guint i = 0; recipe != NULL && i < recipe->outputs->len; i++)
+    g_ptr_array_add (ports, clx_port_new (clx_recipe_get_variable (
+                                recipe, clx_indices_get (recipe->outputs, i))));
+
+  return ports;
+}
+
+/**
+ * clx_pipeline_get_fusion:
+ * @self: a pipeline
+ *
+ * Gets [property@Pipeline:fusion].
+ *
+ * Returns: whether stages are merged
+ */
+gboolean
+clx_pipeline_get_fusion (ClxPipeline *self)
+{
+  g_return_val_if_fail (CLX_IS_PIPELINE (self), FALSE);
+
+  return g_atomic_int_get (&self->fusion);
+}
+
+/**
+ * clx_pipeline_set_fusion:
+ * @self: a pipeline
+ * @fusion: whether to merge stages
+ *
+ * Sets [property@Pipeline:fusion] for runs that are issued from now on.
+ */
+void
+clx_pipeline_set_fusion (ClxPipeline *self, gboolean fusion)
+{
+  g_return_if_fail (CLX_IS_PIPELINE (self));
+
+  if (g_atomic_int_compare_and_exchange (&self->fusion, !fusion, !!fusion))
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_FUSION]);
+}
+
+/**
+ * clx_pipeline_get_profiling:
+ * @self: a pipeline
+ *
+ * Gets [property@Pipeline:profiling].
+ *
+ * Returns: whether stages are timed
+ */
+gboolean
+clx_pipeline_get_profiling (ClxPipeline *self)
+{
+  g_return_val_if_fail (CLX_IS_PIPELINE (self), FALSE);
+
+  return g_atomic_int_get (&self->profiling);
+}
+
+/**
+ * clx_pipeline_set_profiling:
+ * @self: a pipeline
+ * @profiling: whether to time stages
+ *
+ * Sets [property@Pipeline:profiling] for runs that are issued from now on.
+ */
+void
+clx_pipeline_set_profiling (ClxPipeline *self, gboolean profiling)
+{
+  g_return_if_fail (CLX_IS_PIPELINE (self));
+
+  if (g_atomic_int_compare_and_exchange (&self->profiling, !profiling, !!profiling))
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PROFILING]);
+}
+
+/**
+ * clx_pipeline_get_statistics:
+ * @self: a pipeline
+ * @error: return location for an error
+ *
+ * Gets the counters as they are now.
+ *
+ * Returns: (transfer full): the statistics, or %NULL if the pipeline is closed
+ */
+ClxPipelineStatistics *
+clx_pipeline_get_statistics (ClxPipeline *self, GError **error)
+{
+  g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
+
+  return clx_scope_check (get_scope (self), error) ? clx_runner_copy_statistics (self->runner)
+                                                   : NULL;
+}
+
+static ClxInputs *
+bind_inputs (ClxPipeline *self, GHashTable *table, GError **error)
+{
+  if (!clx_scope_check (get_scope (self), error))
+    return NULL;
+
+  return clx_inputs_bind (self->runner->recipe, table, clx_pipeline_get_fusion (self), error);
+}
+
+static ClxWork *
+prepare_run (ClxPipeline *self, GHashTable *table, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ClxInputs) inputs = bind_inputs (self, table, error);
+  ClxProgress *progress = NULL;
+
+  if (inputs == NULL)
+    return NULL;
+
+  if (g_signal_has_handler_pending (self, progress_signal, 0, TRUE))
+    progress = clx_progress_new (self, progress_signal, cancellable);
+  return clx_run_new (self->runner, inputs,
+                      clx_pipeline_get_profiling (self) ? CLX_RUN_FLAGS_TIMED : CLX_RUN_FLAGS_NONE,
+                      self, progress, error);
+}
+
+static void
+start_work (ClxWork *work, GTask *task, GError *error)
+{
+  if (work != NULL)
+    {
+      clx_work_run_async (work, task);
+      return;
+    }
+
+  g_task_return_error (task, error);
+  g_object_unref (task);
+}
+
+/**
+ * clx_pipeline_execute:
+ * @self: a pipeline
+ * @inputs: (nullable) (element-type utf8 GValue): the inputs by name
+ * @cancellable: (nullable): cancels the call
+ * @error: return location for an error
+ *
+ * Runs the pipeline and waits for the result.
+ *
+ * An input is an [struct@Array] or [class@Memory] for a buffer or an image, and a number or
+ * [struct@Vector] for a scalar. An array is never changed. Memory is used where it is: stages that
+ * write the input change it, in turn with all other work on it.
+ *
+ * Cancelling submits nothing more and returns at once, except that it waits for a compilation under
+ * way in this thread.
+ *
+ * Returns: (transfer full): the result, or %NULL
+ */
+ClxPipelineResult *
+clx_pipeline_execute (ClxPipeline *self, GHashTable *inputs, GCancellable *cancellable,
+                      GError **error)
+{
+  ClxWork *work;
+
+  g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
+
+  work = prepare_run (self, inputs, cancellable, error);
+  return work != NULL ? clx_work_run (work, cancellable, error) : NULL;
+}
+
+/**
+ * clx_pipeline_execute_async:
+ * @self: a pipeline
+ * @inputs: (nullable) (element-type utf8 GValue): the inputs by name
+ * @cancellable: (nullable): cancels the call
+ * @callback: (scope async): called in the thread-default main context
+ * @user_data: data for @callback
+ *
+ * Starts [method@Pipeline.execute]. The data of arrays among @inputs must stay unchanged until
+ * @callback; the table itself is not kept.
+ */
+void
+clx_pipeline_execute_async (ClxPipeline *self, GHashTable *inputs, GCancellable *cancellable,
+                            GAsyncReadyCallback callback, gpointer user_data)
+{
+  GError *error = NULL;
+  ClxWork *work;
+
+  g_return_if_fail (CLX_IS_PIPELINE (self));
+
+  work = prepare_run (self, inputs, cancellable, &error);
+  start_work (work,
+              clx_task_new (self, clx_pipeline_execute_async, cancellable, callback, user_data),
+              error);
+}
+
+/**
+ * clx_pipeline_execute_finish:
+ * @self: a pipeline
+ * @result: the result passed to the callback
+ * @error: return location for an error
+ *
+ * Finishes [method@Pipeline.execute_async].
+ *
+ * Returns: (transfer full): the result, or %NULL
+ */
+ClxPipelineResult *
+clx_pipeline_execute_finish (ClxPipeline *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+static gpointer
+explain (gpointer data, GCancellable *cancellable, GError **error)
+{
+  Explaining *explaining = data;
+
+  return clx_explanation_new (explaining->runner, explaining->inputs, error);
+}
+
+static void
+explaining_free (gpointer data)
+{
+  Explaining *explaining = data;
+
+  clx_inputs_unref (explaining->inputs);
+  clx_runner_unref (explaining->runner);
+  g_free (explaining);
+}
+
+static const ClxJobClass explain_class = {
+  .run = explain,
+  .free_data = explaining_free,
+  .free_result = (GDestroyNotify) clx_explanation_unref,
+};
+
+static Explaining *
+prepare_explaining (ClxPipeline *self, GHashTable *table, GError **error)
+{
+  ClxInputs *inputs = bind_inputs (self, table, error);
+  Explaining *explaining;
+
+  if (inputs == NULL)
+    return NULL;
+
+  explaining = g_new (Explaining, 1);
+  *explaining = (Explaining){ clx_runner_ref (self->runner), inputs };
+  return explaining;
+}
+
+/**
+ * clx_pipeline_explain:
+ * @self: a pipeline
+ * @inputs: (nullable) (element-type utf8 GValue): the inputs by name
+ * @cancellable: (nullable): cancels the call
+ * @error: return location for an error
+ *
+ * Makes the plan for @inputs without running it, and says what it is. Only the shapes of arrays and
+ * memory matter. The plan is kept, so this also gets compilation out of the way of the first run.
+ *
+ * Returns: (transfer full): the explanation, or %NULL
+ */
+ClxExplanation *
+clx_pipeline_explain (ClxPipeline *self, GHashTable *inputs, GCancellable *cancellable,
+                      GError **error)
+{
+  Explaining *explaining;
+
+  g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
+
+  explaining = prepare_explaining (self, inputs, error);
+  return explaining != NULL ? clx_job_run (&explain_class, explaining, cancellable, error) : NULL;
+}
+
+/**
+ * clx_pipeline_explain_async:
+ * @self: a pipeline
+ * @inputs: (nullable) (element-type utf8 GValue): the inputs by name
+ * @cancellable: (nullable): cancels the call
+ * @callback: (scope async): called in the thread-default main context
+ * @user_data: data for @callback
+ *
+ * Starts [method@Pipeline.explain].
+ */
+void
+clx_pipeline_explain_async (ClxPipeline *self, GHashTable *inputs, GCancellable *cancellable,
+                            GAsyncReadyCallback callback, gpointer user_data)
+{
+  g_autoptr (GTask) task = NULL;
+  GError *error = NULL;
+  Explaining *explaining;
+
+  g_return_if_fail (CLX_IS_PIPELINE (self));
+
+  task = clx_task_new (self, clx_pipeline_explain_async, cancellable, callback, user_data);
+  explaining = prepare_explaining (self, inputs, &error);
+  if (explaining != NULL)
+    clx_job_run_async (&explain_class, explaining, g_steal_pointer (&task));
+  else
+    g_task_return_error (task, error);
+}
+
+/**
+ * clx_pipeline_explain_finish:
+ * @self: a pipeline
+ * @result: the result passed to the callback
+ * @error: return location for an error
+ *
+ * Finishes [method@Pipeline.explain_async].
+ *
+ * Returns: (transfer full): the explanation, or %NULL
+ */
+ClxExplanation *
+clx_pipeline_explain_finish (ClxPipeline *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+static ClxWork *
+prepare_tuning (ClxPipeline *self, GHashTable *table, GError **error)
+{
+  g_autoptr (ClxInputs) inputs = bind_inputs (self, table, error);
+
+  return inputs != NULL ? clx_run_new_tuning (self->runner, inputs, error) : NULL;
+}
+
+/**
+ * clx_pipeline_tune:
+ * @self: a pipeline
+ * @inputs: (nullable) (element-type utf8 GValue): the inputs by name
+ * @cancellable: (nullable): cancels the call
+ * @error: return location for an error
+ *
+ * Finds the fastest local sizes for inputs like these now, rather than little by little in later
+ * runs. It runs the pipeline many times, on copies of whatever the stages write.
+ *
+ * Returns: %TRUE unless a run failed
+ */
+gboolean
+clx_pipeline_tune (ClxPipeline *self, GHashTable *inputs, GCancellable *cancellable, GError **error)
+{
+  ClxWork *work;
+
+  g_return_val_if_fail (CLX_IS_PIPELINE (self), FALSE);
+
+  work = prepare_tuning (self, inputs, error);
+  return work != NULL && clx_work_run (work, cancellable, error) != NULL;
+}
+
+/**
+ * clx_pipeline_tune_async:
+ * @self: a pipeline
+ * @inputs: (nullable) (element-type utf8 GValue): the inputs by name
+ * @cancellable: (nullable): cancels the call
+ * @callback: (scope async): called in the thread-default main context
+ * @user_data: data for @callback
+ *
+ * Starts [method@Pipeline.tune]. The data of arrays among @inputs must stay unchanged until
+ * @callback.
+ */
+void
+clx_pipeline_tune_async (ClxPipeline *self, GHashTable *inputs, GCancellable *cancellable,
+                         GAsyncReadyCallback callback, gpointer user_data)
+{
+  GError *error = NULL;
+  ClxWork *work;
+
+  g_return_if_fail (CLX_IS_PIPELINE (self));
+
+  work = prepare_tuning (self, inputs, &error);
+  start_work (work, clx_task_new (self, clx_pipeline_tune_async, cancellable, callback, user_data),
+              error);
+}
+
+/**
+ * clx_pipeline_tune_finish:
+ * @self: a pipeline
+ * @result: the result passed to the callback
+ * @error: return location for an error
+ *
+ * Finishes [method@Pipeline.tune_async].
+ *
+ * Returns: %TRUE unless a run failed
+ */
+gboolean
+clx_pipeline_tune_finish (ClxPipeline *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+
+  return g_task_propagate_pointer (G_TASK (result), error) != NULL;
+}
+
+static gboolean
+forget_plans (ClxPipeline *self, gboolean is_drained)
+{
+  if (self->runner != NULL)
+    clx_plan_cache_empty (self->runner->plans);
+
+  return is_drained;
+}
+
+/**
+ * clx_pipeline_close:
+ * @self: a pipeline
+ * @cancellable: (nullable): cancels the call
+ * @error: return location for an error
+ *
+ * Waits for the runs that were issued, and frees the plans. From then on the pipeline and its
+ * streams fail with `CLX_ERROR_CLOSED`; results stay valid. It may be repeated.
+ *
+ * Returns: %TRUE if the runs have ended
+ */
+gboolean
+clx_pipeline_close (ClxPipeline *self, GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (CLX_IS_PIPELINE (self), FALSE);
+
+  return forget_plans (self, clx_scope_close (get_scope (self), cancellable, error));
+}
+
+/**
+ * clx_pipeline_close_async:
+ * @self: a pipeline
+ * @cancellable: (nullable): cancels the call
+ * @callback: (scope async): called in the thread-default main context
+ * @user_data: data for @callback
+ *
+ * Starts [method@Pipeline.close].
+ */
+void
+clx_pipeline_close_async (ClxPipeline *self, GCancellable *cancellable,
+                          GAsyncReadyCallback callback, gpointer user_data)
+{
+  g_return_if_fail (CLX_IS_PIPELINE (self));
+
+  clx_scope_close_async (get_scope (self), clx_task_new (self, clx_pipeline_close_async,
+                                                         cancellable, callback, user_data));
+}
+
+/**
+ * clx_pipeline_close_finish:
+ * @self: a pipeline
+ * @result: the result passed to the callback
+ * @error: return location for an error
+ *
+ * Finishes [method@Pipeline.close_async].
+ *
+ * Returns: %TRUE if the runs have ended
+ */
+gboolean
+clx_pipeline_close_finish (ClxPipeline *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+
+  return forget_plans (self, g_task_propagate_pointer (G_TASK (result), error) != NULL);
+}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "clexec/pipeline/clx-runner-private.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  CLX_RUN_FLAGS_NONE = 0,
+  CLX_RUN_FLAGS_TIMED = 1 << 0,
+  CLX_RUN_FLAGS_DOWNLOAD = 1 << 1, /* the result has its outputs on the host too */
+} ClxRunFlags;
+
+/* Work that runs the pipeline once and gives a ClxPipelineResult. Takes over @progress, which may
+ * be NULL; the work keeps @owner, which may be too. */
+ClxWork *clx_run_new (ClxRunner *runner, ClxInputs *inputs, ClxRunFlags flags, gpointer owner,
+                      ClxProgress *progress, GError **error);
+
+/* Work that runs the pipeline on copies of its inputs until every local size is settled. */
+ClxWork *clx_run_new_tuning (ClxRunner *runner, ClxInputs *inputs, GError **error);
+
+G_END_DECLS

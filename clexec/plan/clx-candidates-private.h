@@ -1,0 +1,54 @@
+#pragma once
+
+#include "clexec/plan/clx-graph-private.h"
+#include "clexec/source/clx-group-private.h"
+
+G_BEGIN_DECLS
+
+/* A stage with its sizes known, or one end of a loop. */
+typedef struct
+{
+  ClxVertex vertex;     /* what it really reads and writes */
+  gboolean is_boundary; /* a loop starts or ends here, and nothing moves across */
+  gboolean in_loop;
+  const char *obstacle; /* why it merges with nothing, to follow its name: "is a fill"; or NULL */
+  const char *flags;    /* those of its compiler */
+  ClxGroupStage stage;  /* only the name is set for what is no kernel */
+  const ClxGroupReduction *reduction;
+} ClxCandidate;
+
+/* All the stages of a run, in their order. Here a buffer's defined_before and needed_after speak
+ * of the whole run. */
+typedef struct
+{
+  ClxTarget target;
+  const ClxCandidate *candidates;
+  guint n_candidates;
+  const ClxGroupBuffer *buffers;
+  guint n_buffers;
+} ClxCandidates;
+
+/* Shows some of the candidates as a ClxGroup, with their buffers numbered from 0, so that the cost
+ * of a look does not grow with the pipeline. */
+typedef struct
+{
+  ClxGroup group;
+  GArray *buffers;   /* of ClxGroupBuffer */
+  GArray *originals; /* for each of those, its number among all buffers */
+
+  const ClxCandidates *all;
+  GArray *stages;
+  GArray *arguments;
+  ClxGroupReduction reduction;
+  guint *numbers; /* the inverse of originals */
+} ClxGroupView;
+
+ClxGroupView *clx_group_view_new (const ClxCandidates *all);
+void clx_group_view_free (ClxGroupView *self);
+
+/* @members are kernels in order, and perhaps a reduction at the end. Lasts until the next call. */
+const ClxGroup *clx_group_view_show (ClxGroupView *self, const GArray *members);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxGroupView, clx_group_view_free)
+
+G_END_DECLS

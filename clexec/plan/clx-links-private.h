@@ -1,0 +1,19 @@
+#pragma once
+
+#include "clexec/plan/clx-candidates-private.h"
+
+G_BEGIN_DECLS
+
+/* A pair of connected candidates: the consumer reads what the producer wrote last. */
+typedef struct
+{
+  guint producer;
+  guint consumer;
+  guint64 saved_bytes; /* of memory traffic, were they one kernel */
+  char *reason;        /* why they are not; unset until a later pass knows */
+} ClxLink;
+
+/* Every link once, sorted by consumer and then by producer. The array frees the reasons. */
+GArray *clx_find_links (const ClxCandidates *all);
+
+G_END_DECLS

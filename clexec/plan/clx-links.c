@@ -1,0 +1,104 @@
+#include "clexec/plan/clx-links-private.h"
+
+/* What a buffer holds since it was last written. */
+typedef struct
+{
+  gboolean is_written;
+  guint writer;
+  guint n_readers;
+  guint last_reader;
+  guint last_link;
+} Contents;
+
+static void
+clear_link (gpointer data)
+{
+  g_free (((ClxLink *) data)->reason);
+}
+
+static void
+note_read (GArray *links, Contents *contents, guint reader, guint64 size_bytes)
+{
+  ClxLink link = { contents->writer, reader, size_bytes };
+
+  if (!contents->is_written || (contents->n_readers > 0 && contents->last_reader == reader))
+    return;
+
+  contents->n_readers++;
+  contents->last_reader = reader;
+  contents->last_link = links->len;
+  g_array_append_val (links, link);
+}
+
+/* A merge always saves the read. It saves the write too if nobody else wants the contents. */
+static void
+note_end (GArray *links, const Contents *contents)
+{
+  if (contents->n_readers == 1)
+    g_array_index (links, ClxLink, contents->last_link).saved_bytes *= 2;
+}
+
+static int
+compare_links (gconstpointer a, gconstpointer b)
+{
+  const ClxLink *left = a;
+  const ClxLink *right = b;
+
+  if (left->consumer != right->consumer)
+    return left->consumer < right->consumer ? -1 : 1;
+  return (left->producer > right->producer) - (left->producer < right->producer);
+}
+
+static void
+add_up_repeats (GArray *links)
+{
+  ClxLink *link = (ClxLink *) links->data;
+  guint kept = 0;
+
+  g_array_sort (links, compare_links);
+  for (guint i = 0; i < links->len; i++)
+    if (kept > 0 && compare_links (&link[kept - 1], &link[i]) == 0)
+      link[kept - 1].saved_bytes += link[i].saved_bytes;
+    else
+      link[kept++] = link[i];
+  g_array_set_size (links, kept);
+}
+
+GArray *
+clx_find_links (const ClxCandidates *all)
+{
+  g_autofree Contents *contents = g_new0 (Contents, all->n_buffers);
+  GArray *links = g_array_new (FALSE, FALSE, sizeof (ClxLink));
+
+  for (guint i = 0; i < all->n_candidates; i++)
+    {
+      const ClxVertex *vertex = &all->candidates[i].vertex;
+
+      for (guint u = 0; u < vertex->uses->len; u++)
+        {
+          ClxUse use = clx_vertex_get_use (vertex, u);
+
+          if (use.flags & CLX_USE_READ)
+            note_read (links, &contents[use.buffer], i, all->buffers[use.buffer].size_bytes);
+        }
+
+      for (guint u = 0; u < vertex->uses->len; u++)
+        {
+          ClxUse use = clx_vertex_get_use (vertex, u);
+
+          if (use.flags & CLX_USE_WRITE)
+            {
+              note_end (links, &contents[use.buffer]);
+              contents[use.buffer] = (Contents){ .is_written = TRUE, .writer = i };
+            }
+        }
+    }
+
+  for (guint i = 0; i < all->n_buffers; i++)
+    if (!all->buffers[i].needed_after)
+      note_end (links, &contents[i]);
+
+  add_up_repeats (links);
+  g_array_set_clear_func (links, clear_link);
+  return links;
+}

@@ -1,0 +1,73 @@
+#include "clexec/plan/clx-liveness-private.h"
+
+ClxReach *
+clx_find_reaches (const ClxCandidates *all, const GPtrArray *groups)
+{
+  ClxReach *reaches = g_new0 (ClxReach, all->n_buffers);
+
+  for (guint g = 0; g < groups->len; g++)
+    {
+      const GArray *members = groups->pdata[g];
+
+      for (guint m = 0; m < members->len; m++)
+        {
+          const ClxVertex *vertex = &all->candidates[clx_indices_get (members, m)].vertex;
+
+          for (guint u = 0; u < vertex->uses->len; u++)
+            {
+              ClxUse use = clx_vertex_get_use (vertex, u);
+              ClxReach *reach = &reaches[use.buffer];
+
+              reach->last_use = g + 1;
+              if (reach->first_use == 0)
+                reach->first_use = g + 1;
+              if (reach->first_write == 0 && (use.flags & CLX_USE_WRITE))
+                reach->first_write = g + 1;
+            }
+        }
+    }
+
+  return reaches;
+}
+
+/* Whether the group sees nothing of what it wrote to @buffer a round earlier: its first use
+ * assigns every element that it ever writes. */
+static gboolean
+starts_afresh (const ClxGroup *group, guint buffer)
+{
+  guint n_uses = 0;
+
+  for (guint s = 0; s < group->n_stages; s++)
+    for (guint p = 0; p < group->stages[s].facts->n_parameters; p++)
+      if (group->stages[s].arguments[p].buffer == buffer)
+        {
+          const ClxParameterFacts *facts = &group->stages[s].facts->parameters[p];
+
+          if (n_uses++ == 0 ? !facts->overwritten : facts->written)
+            return FALSE;
+        }
+
+  return n_uses > 0;
+}
+
+const ClxGroup *
+clx_group_view_show_live (ClxGroupView *view, const GArray *members, guint group,
+                          const ClxReach *reaches)
+{
+  const ClxGroup *shown = clx_group_view_show (view, members);
+  gboolean in_loop = view->all->candidates[clx_indices_get (members, 0)].in_loop;
+  guint here = group + 1;
+
+  for (guint i = 0; i < shown->n_buffers; i++)
+    {
+      ClxGroupBuffer *buffer = &g_array_index (view->buffers, ClxGroupBuffer, i);
+      const ClxReach *reach = &reaches[clx_indices_get (view->originals, i)];
+      gboolean is_carried = in_loop && (reach->first_use != here || reach->last_use != here ||
+                                        !starts_afresh (shown, i));
+
+      buffer->defined_before |= is_carried || reach->first_write < here;
+      buffer->needed_after |= is_carried || reach->last_use != here;
+    }
+
+  return shown;
+}
