@@ -1,0 +1,48 @@
+#include "clexec/source/clx-generate-guarded-private.h"
+
+#include "clexec/source/clx-rewrite-private.h"
+
+static void
+append_call (GString *out, const ClxKernelFacts *facts)
+{
+  g_string_append (out, "    clx_kernel (clx_it");
+  for (guint i = 0; i < facts->n_parameters; i++)
+    g_string_append_printf (out, ", clx_a%u", i);
+  g_string_append (out, ");\n");
+}
+
+char *
+clx_generate_guarded (const ClxKernelFacts *facts)
+{
+  const ClxKernelModel *model = facts->model;
+  ClxRewriter rewriter = { .unit = model->unit };
+  GString *out;
+
+  if (model->obstacle != NULL)
+    return NULL;
+
+  out = rewriter.out = g_string_new (NULL);
+  clx_rewrite_append_prelude (out, "size_t");
+  clx_rewriter_append_support (&rewriter, &model, 1);
+  clx_rewriter_append_kernel (&rewriter, facts, "clx_kernel", NULL, FALSE);
+
+  g_string_append (out, "kernel void " CLX_GUARDED_KERNEL_NAME " (");
+  for (guint i = 0; i < facts->n_parameters; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("clx_a%u", i);
+
+      clx_rewriter_append_parameter (&rewriter, model->pointers[i].symbol, name);
+      g_string_append (out, ", ");
+    }
+
+  g_string_append (out, "ulong clx_size0, ulong clx_size1, ulong clx_size2)\n"
+                        "{\n"
+                        "  clx_item clx_it = { get_global_id (0), get_global_id (1), "
+                        "get_global_id (2), clx_size0, clx_size1, clx_size2 };\n"
+                        "  if (clx_it.id0 - get_global_offset (0) < clx_size0 &&\n"
+                        "      clx_it.id1 - get_global_offset (1) < clx_size1 &&\n"
+                        "      clx_it.id2 - get_global_offset (2) < clx_size2)\n");
+  append_call (out, facts);
+  g_string_append (out, "}\n");
+  return g_string_free (out, FALSE);
+}

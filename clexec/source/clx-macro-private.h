@@ -1,0 +1,25 @@
+#pragma once
+
+#include "clexec/source/clx-lexer-private.h"
+
+G_BEGIN_DECLS
+
+/* The macros that are defined at one point of a text. */
+typedef struct _ClxMacros ClxMacros;
+
+/* Tokens made by # and ## are kept in @strings. */
+ClxMacros *clx_macros_new (GStringChunk *strings);
+void clx_macros_free (ClxMacros *macros);
+
+/* @name starts the rest of a #define line. FALSE if it is malformed. */
+gboolean clx_macros_define (ClxMacros *macros, const ClxToken *name);
+void clx_macros_undefine (ClxMacros *macros, const char *name);
+gboolean clx_macros_contains (const ClxMacros *macros, const char *name);
+
+/* Appends the expansion of the tokens up to the next END. FALSE if a call is malformed, or once the
+ * expansions so far have been too deep or too long. */
+gboolean clx_macros_expand (ClxMacros *macros, const ClxToken *tokens, GArray *out);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxMacros, clx_macros_free)
+
+G_END_DECLS
