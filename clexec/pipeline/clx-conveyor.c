@@ -99,7 +99,7 @@ clx_conveyor_abandon (ClxConveyor *self)
 {
   clx_conveyor_lock (self);
   self->is_closed = TRUE;
-  while (self->tickets.length > 0)
+  while (self->tickets.head != NULL)
     remove_locked (self, self->tickets.head->data);
   clx_conveyor_update_locked (self);
   clx_conveyor_unlock (self);
@@ -298,7 +298,7 @@ try_close_locked (ClxConveyor *self)
         ((ClxTicket *) link->data)->state == CLX_TICKET_READY)
       return FALSE;
 
-  while (self->tickets.length > 0)
+  while (self->tickets.head != NULL)
     remove_locked (self, self->tickets.head->data);
   return self->attempts.length == 0;
 }

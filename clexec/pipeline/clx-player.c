@@ -443,6 +443,16 @@ play_step (ClxPlayer *self, const ClxStep *step, guint index, ClxRecord **mark, 
          blame (self, step, error);
 }
 
+/* A loop, a timed step and one with nothing to submit leave none themselves. */
+static gboolean
+ensure_mark (ClxPlayer *self, const ClxStep *step, GError **error)
+{
+  if (self->marks[step->mark] == NULL)
+    self->marks[step->mark] = clx_work_mark (self->work, step->lane, error);
+
+  return self->marks[step->mark] != NULL;
+}
+
 static gboolean
 play_steps (ClxPlayer *self, guint first, guint end, GError **error)
 {
@@ -457,9 +467,7 @@ play_steps (ClxPlayer *self, guint first, guint end, GError **error)
       if (!play_step (self, step, i, mark, error))
         return FALSE;
 
-      if (mark != NULL && *mark == NULL)
-        *mark = clx_work_mark (self->work, step->lane, error);
-      if (mark != NULL && *mark == NULL)
+      if (step->mark != CLX_NONE && !ensure_mark (self, step, error))
         return FALSE;
       i = step->end;
     }

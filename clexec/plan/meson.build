@@ -6,6 +6,7 @@ layer_sources = files(
   'clx-graph.c',
   'clx-links.c',
   'clx-liveness.c',
+  'clx-merge.c',
   'clx-order.c',
   'clx-placement.c',
   'clx-slots.c',

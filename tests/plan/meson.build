@@ -1,2 +1,2 @@
-programs = ['balance', 'order', 'placement']
+programs = ['balance', 'merge', 'order', 'placement']
 layer_test_deps = []
