@@ -1,2 +1,2 @@
-programs = []
+programs = ['analysis']
 layer_test_deps = []

@@ -1,0 +1,190 @@
+#include "fixture.h"
+
+static Analysed *
+analyse_body (const char *before, const char *body)
+{
+  g_autofree char *text =
+      g_strdup_printf ("#line 1 \"k.cl\"\n%s\nkernel void k (global int *a, global int *b, int n)\n"
+                       "{ int i = get_global_id (0);\n%s }\n",
+                       before, body);
+
+  return analyse (text, "k");
+}
+
+/* For a and b: read, written, own element, overwritten. Then: depends on groups. */
+static const char *const bodies[][3] = {
+  { "", "b[i] = a[i];", "r-o- -wo! -" },
+  { "", "if (i >= n) return; b[i] += a[i];", "r-o- rwo- -" },
+  { "", "if (i < n) { if (a[i]) b[i] = 1; else b[i] = 2; }", "r-o- -wo! -" },
+  { "", "if (a[i]) return; b[i] = 1;", "r-o- -wo- -" },
+  { "", "if (i >= n || n == 3) return; b[i] = 1;", "--o- -wo- -" },
+  { "", "goto end; b[i] = 1; end:;", "--o- -wo- -" },
+  { "", "*(b + i) = a[a[i]];", "r--- -wo! -" },
+  { "", "vstore4 (vload4 (i, a), i, b);", "r-o- -wo! -" },
+  { "", "b[i] = vload2 (i, a).x + a[i];", "r--- -wo! -" },
+  { "", "int j = mad24 ((int) get_global_id (1), n, i); b[j] = a[i];", "r--- -wo! -" },
+  { "int at (int x) { return x; }", "b[at (i)] = a[at (i + 1)];", "r--- -wo! -" },
+  { "#define AT(p, d) p[i + d]", "AT (b, 0) = AT (a, 1);", "r--- -wo! -" },
+  { "#define J(x, y) x##y\n#if J (1, 0) > 9 && !defined X\n#define D 0\n#else\n#define D 1\n#endif",
+    "b[i + D] = 1;", "--o- -wo! -" },
+  { "#define a a\n#define V(...) __VA_ARGS__", "V (b[i] = min (a[i], 1));", "r-o- -wo! -" },
+  { "", "i++; b[i] = 1;", "--o- -w-- -" },
+  { "", "int *p = &i; *p = 0; b[i] = 1;", "--o- -w-- -" },
+  { "", "{ int i = 0; b[i] = 1; }", "--o- -w-- -" },
+  { "", "{ int a[1]; a[0] = 1; b[i] = a[0]; }", "--o- -wo! -" },
+  { "", "short j = i; b[j] = 1;", "--o- -w-- -" },
+  { "", "b++; b[i] = 1;", "--o- -w-- -" },
+  { "", "b = a; b[i] = 1;", "-w-- -w-- -" },
+  { "", "global int *p = n ? a : 0; p[1] = b[i];", "-w-- r-o- -" },
+  { "", "(&a[i])[1] = 1;", "-w-- --o- -" },
+  { "", "((global char *) a)[i] = 1;", "-w-- --o- -" },
+  { "", "ulong p = (ulong) a; *(global int *) p = 1;", "rw-- --o- -" },
+  { "", "struct { global int *p; } s = { a }; s.p[0] = 1;", "rw-- --o- -" },
+  { "", "global int *p, **q = &p; *q = a; p[0] = 1;", "rw-- --o- -" },
+  { "typedef struct { int v[2]; } S;", "global int *p = ((global S *) a)->v; *p = 1;",
+    "rw-- --o- -" },
+  { "int get (global int *p) { return *p; } void put (global int *p, int v) { *p = v; }",
+    "put (b, get (a));", "r--- -w-- -" },
+  { "void f (const global int *p) { *(global int *) p = 1; }", "f (a);", "-w-- --o- -" },
+  { "kernel void j (global int *p) { p[get_local_id (0)] = 1; }", "j (a);", "-w-- --o- g" },
+  { "void unused (void) { barrier (0); __asm__ volatile (\"\" :::); }", "b[i] = 1;",
+    "--o- -wo! -" },
+  { "", "atomic_inc (&a[0]);", "rw-- --o- g" },
+  { "", "local int s; b[i] = 1;", "--o- -wo! g" },
+  { "", "b[i] = sub_group_reduce_add (1);", "--o- -wo! g" },
+  { "", "printf (\"x\");", "--o- --o- g" },
+  { "", "__asm__ (\"nop\");", "rw-- rw-- g" },
+  { "", "b[i] = FROM_FLAGS;", "rw-- rw-- g" },
+  { "#if __has_builtin (x)\n#endif", "b[i] = 1;", "rw-- rw-- g" },
+};
+
+static void
+test_bodies (void)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (bodies); i++)
+    {
+      g_autoptr (Analysed) kernel = analyse_body (bodies[i][0], bodies[i][1]);
+      g_autoptr (GString) found = g_string_new (NULL);
+
+      for (guint j = 0; j < 2 && kernel->facts->n_parameters == 0; j++)
+        g_string_append (found, "rw-- ");
+      for (guint j = 0; j < 2 && kernel->facts->n_parameters > 0; j++)
+        {
+          const ClxParameterFacts *facts = &kernel->facts->parameters[j];
+
+          g_string_append_printf (found, "%c%c%c%c ", "-r"[facts->read], "-w"[facts->written],
+                                  "-o"[facts->own_element], "-!"[facts->overwritten]);
+        }
+
+      g_string_append_c (found, "-g"[kernel->facts->depends_on_groups]);
+      if (!g_str_equal (found->str, bodies[i][2]))
+        g_test_fail_printf ("%s: %s, not %s", bodies[i][1], found->str, bodies[i][2]);
+    }
+}
+
+static void
+test_reason (void)
+{
+  g_autoptr (Analysed) kernel = analyse_body ("", "b[i] = a[i + 1];");
+
+  g_assert_cmpstr (kernel->facts->reason, ==,
+                   "k() may reach other items’ elements of “a” (k.cl:4)");
+}
+
+static void
+test_bounds (void)
+{
+  g_autoptr (GString) macros = g_string_new ("#define M0 1\n");
+  g_autofree char *parentheses = g_strnfill (100000, '(');
+
+  for (guint i = 1; i <= 40; i++)
+    g_string_append_printf (macros, "#define M%u M%u + M%u\n", i, i - 1, i - 1);
+
+  g_autoptr (Analysed) wide = analyse_body (macros->str, "b[i] = M40;");
+  g_autoptr (Analysed) tall = analyse_body (macros->str, "b[i] = M14;");
+  g_autoptr (Analysed) deep = analyse_body ("", parentheses);
+  g_assert_true (wide->facts->depends_on_groups);
+  g_assert_true (tall->facts->depends_on_groups);
+  g_assert_true (deep->facts->depends_on_groups);
+}
+
+/* The element-wise kernels of @text, in order. */
+static char *
+list_elementwise (const char *text, guint *n_kernels, guint *n_unknown)
+{
+  g_autoptr (ClxUnit) unit = clx_unit_new (text, NULL);
+  GString *names = g_string_new (NULL);
+
+  g_assert_cmpstr (unit->failure, ==, NULL);
+  for (guint i = 0; i < unit->declarations->len; i++)
+    {
+      const ClxDeclaration *declaration = unit->declarations->pdata[i];
+      g_autoptr (GPtrArray) parameters =
+          g_ptr_array_new_with_free_func ((GDestroyNotify) clx_parameter_unref);
+      const ClxSymbol *function = declaration->function;
+
+      if (function == NULL || !clx_token_is_in (declaration->first, " kernel __kernel "))
+        continue;
+
+      for (guint j = 0; j < function->parameters->len; j++)
+        g_ptr_array_add (parameters, describe_parameter (function->parameters->pdata[j]));
+
+      g_autoptr (ClxKernelFacts) facts = clx_kernel_facts_new (
+          unit, function->name->text, (ClxParameter **) parameters->pdata, parameters->len);
+      if (facts->elementwise)
+        g_string_append_printf (names, "%s ", function->name->text);
+      else if (strstr (facts->reason, "not understood") != NULL)
+        {
+          g_test_message ("%s", facts->reason);
+          ++*n_unknown;
+        }
+      ++*n_kernels;
+    }
+
+  return g_strchomp (g_string_free (names, FALSE));
+}
+
+static void
+test_package (gconstpointer folder)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  guint n_kernels = 0, n_unknown = 0;
+  const char *name;
+
+  g_assert_nonnull (dir);
+  while ((name = g_dir_read_name (dir)) != NULL)
+    {
+      const char *expected = "";
+
+      if (!g_str_has_suffix (name, ".cl") || g_str_equal (name, "ocl-1liner-skel.cl"))
+        continue;
+
+      g_autofree char *text = assemble_packaged (folder, name);
+      g_autofree char *found = list_elementwise (text, &n_kernels, &n_unknown);
+      for (guint i = 0; i < G_N_ELEMENTS (ufo_elementwise); i++)
+        if (g_str_equal (name, ufo_elementwise[i][0]))
+          expected = ufo_elementwise[i][1];
+
+      if (g_str_equal (folder, UFO_FOLDER) && !g_str_equal (found, expected))
+        g_test_fail_printf ("%s: found “%s”, not “%s”", name, found, expected);
+      else if (*found != '\0')
+        g_test_message ("%s: %s", name, found);
+    }
+
+  g_test_message ("%u kernels, %u not understood", n_kernels, n_unknown);
+  g_assert_cmpuint (n_kernels, >, 80);
+  g_assert_cmpuint (n_unknown, <=, n_kernels / 50);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/source/analysis/finds-accesses-and-groups", test_bodies);
+  g_test_add_func ("/source/analysis/names-the-line", test_reason);
+  g_test_add_func ("/source/analysis/gives-up-on-huge-input", test_bounds);
+  g_test_add_data_func ("/source/analysis/reads-ufo", UFO_FOLDER, test_package);
+  g_test_add_data_func ("/source/analysis/reads-darktable", "/usr/share/darktable/kernels",
+                        test_package);
+  return g_test_run ();
+}
