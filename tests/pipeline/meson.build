@@ -1,2 +1,2 @@
-programs = []
+programs = ['real-kernels']
 layer_test_deps = []
