@@ -140,11 +140,10 @@ static void
 survey (ClxKernelFacts *facts, const ClxDeclaration *declaration)
 {
   if (declaration->function != NULL)
-    {
-      survey_calls (facts, declaration->function->body);
-      if (declaration->shared != NULL)
-        note_dependence (facts, declaration->shared);
-    }
+    survey_calls (facts, declaration->function->body);
+
+  if (declaration->shared != NULL && !declaration->declares_type)
+    note_dependence (facts, declaration->shared);
 
   if (declaration->pinned != NULL)
     note_obstacle (facts->model, declaration->pinned, "declares constant memory of its own:");
@@ -152,6 +151,21 @@ survey (ClxKernelFacts *facts, const ClxDeclaration *declaration)
   for (const ClxToken *token = declaration->first; token <= declaration->last; token++)
     if (g_str_has_prefix (token->text, "clx_"))
       note_obstacle (facts->model, token, "uses a name with the prefix of generated code:");
+}
+
+/* Generated code has the kernel after everything else, where a later pragma would reach it. */
+static void
+survey_later_pragmas (ClxKernelModel *model)
+{
+  const GPtrArray *declarations = model->unit->declarations;
+
+  for (guint i = model->function->definition->index + 1; i < declarations->len; i++)
+    {
+      const ClxToken *first = ((const ClxDeclaration *) declarations->pdata[i])->first;
+
+      if (first->pragmas != NULL && strstr (first->pragmas, "FP_CONTRACT") != NULL)
+        note_obstacle (model, first, "is followed by a change of FP_CONTRACT, before");
+    }
 }
 
 static gboolean
@@ -225,6 +239,7 @@ analyse (ClxKernelFacts *facts)
   for (guint i = 0; i < model->declarations->len; i++)
     survey (facts, model->declarations->pdata[i]);
 
+  survey_later_pragmas (model);
   clx_find_own_elements (facts);
   clx_find_guards (facts);
   for (guint i = 0; i < facts->n_parameters; i++)

@@ -53,6 +53,21 @@ append_register_type (ClxEmitter *self, guint number)
   g_string_append_printf (self->text, " clx_t%u;\n", number);
 }
 
+/* PoCL's library converts a vector one component at a time. Conversions to integers are left to it,
+ * as a value out of range might come out differently. */
+static void
+append_vector_conversions (GString *text)
+{
+  g_string_append (text, "#ifdef __clang__\n");
+  for (guint width = 2; width <= 16; width *= 2)
+    g_string_append_printf (
+        text,
+        "#undef convert_float%u\n"
+        "#define convert_float%u(...) __builtin_convertvector ((__VA_ARGS__), float%u)\n",
+        width, width, width);
+  g_string_append (text, "#endif\n");
+}
+
 void
 clx_emitter_init (ClxEmitter *self, const ClxLayout *layout)
 {
@@ -69,6 +84,9 @@ clx_emitter_init (ClxEmitter *self, const ClxLayout *layout)
     .declared = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .programs = g_new0 (guint, group->n_stages),
   };
+
+  if (group->target.is_cpu)
+    append_vector_conversions (self->text);
 
   /* GPUs compute faster in 32 bits; on CPUs a narrow index hinders the vectoriser. */
   clx_rewrite_append_prelude (

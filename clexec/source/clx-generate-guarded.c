@@ -38,10 +38,16 @@ clx_generate_guarded (const ClxKernelFacts *facts)
   g_string_append (out, "ulong clx_size0, ulong clx_size1, ulong clx_size2)\n"
                         "{\n"
                         "  clx_item clx_it = { get_global_id (0), get_global_id (1), "
-                        "get_global_id (2), clx_size0, clx_size1, clx_size2 };\n"
-                        "  if (clx_it.id0 - get_global_offset (0) < clx_size0 &&\n"
-                        "      clx_it.id1 - get_global_offset (1) < clx_size1 &&\n"
-                        "      clx_it.id2 - get_global_offset (2) < clx_size2)\n");
+                        "get_global_id (2), clx_size0, clx_size1, clx_size2 };\n");
+
+  /* A CPU vectorises a whole work-group only if its items have no check of their own. */
+  g_string_append (out, "  if ((get_group_id (0) + 1) * get_local_size (0) <= clx_size0 &&\n"
+                        "      (get_group_id (1) + 1) * get_local_size (1) <= clx_size1 &&\n"
+                        "      (get_group_id (2) + 1) * get_local_size (2) <= clx_size2)\n");
+  append_call (out, facts);
+  g_string_append (out, "  else if (clx_it.id0 - get_global_offset (0) < clx_size0 &&\n"
+                        "           clx_it.id1 - get_global_offset (1) < clx_size1 &&\n"
+                        "           clx_it.id2 - get_global_offset (2) < clx_size2)\n");
   append_call (out, facts);
   g_string_append (out, "}\n");
   return g_string_free (out, FALSE);

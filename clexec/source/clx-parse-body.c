@@ -106,7 +106,11 @@ parse_primary (ClxParser *parser)
 
   if (clx_parser_accept (parser, "("))
     {
-      node = clx_parse_expression (parser);
+      /* GNU C lets a block stand for the value of its last statement. */
+      node = clx_token_is (parser->next, "{") ? clx_parse_statement (parser)
+                                              : clx_parse_expression (parser);
+      if (node->kind == CLX_NODE_BLOCK)
+        node->type.n_levels = get_highest_levels (node);
       clx_parser_expect (parser, ")");
       node->first = token;
       return clx_parser_attach (parser, node, NULL);

@@ -1,2 +1,2 @@
-programs = ['analysis']
+programs = ['analysis', 'assemble', 'group']
 layer_test_deps = []

@@ -49,6 +49,10 @@ static const char *const bodies[][3] = {
   { "kernel void j (global int *p) { p[get_local_id (0)] = 1; }", "j (a);", "-w-- --o- g" },
   { "void unused (void) { barrier (0); __asm__ volatile (\"\" :::); }", "b[i] = 1;",
     "--o- -wo! -" },
+  { "", "({ i++; a; })[0] = b[i];", "-w-- r--- -" },
+  { "kernel __attribute__ ((reqd_work_group_size (8, 1, 1))) void k (global int *, global int *, "
+    "int);",
+    "b[i] = 1;", "--o- -wo! g" },
   { "", "atomic_inc (&a[0]);", "rw-- --o- g" },
   { "", "local int s; b[i] = 1;", "--o- -wo! g" },
   { "", "b[i] = sub_group_reduce_add (1);", "--o- -wo! g" },
@@ -173,7 +177,7 @@ test_package (gconstpointer folder)
 
   g_test_message ("%u kernels, %u not understood", n_kernels, n_unknown);
   g_assert_cmpuint (n_kernels, >, 80);
-  g_assert_cmpuint (n_unknown, <=, n_kernels / 50);
+  g_assert_cmpuint (n_unknown, ==, 0);
 }
 
 int

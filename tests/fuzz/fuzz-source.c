@@ -1,0 +1,54 @@
+/* Takes the input as a program with a kernel k(), and as a map. */
+
+#include "../source/fixture.h"
+
+#include "clexec/source/clx-generate-guarded-private.h"
+#include "clexec/source/clx-map-private.h"
+
+int LLVMFuzzerTestOneInput (const guint8 *data, size_t size);
+
+static void
+generate (const Analysed *kernel, guint n_dims, gboolean is_cpu)
+{
+  const ClxGroupBuffer buffers[] = { { "a", 4096, TRUE }, { "b", 64, FALSE, TRUE } };
+  g_autofree ClxGroupArgument *arguments = g_new (ClxGroupArgument, kernel->parameters->len);
+  ClxGroupStage stage = { "k", kernel->facts, arguments, n_dims, { 7, 5, 3 } };
+  ClxGroup group = { { is_cpu, 4096, 8, 256 }, buffers, 2, (ClxGroupStage[]){ stage, stage }, 2 };
+
+  for (guint i = 0; i < kernel->parameters->len; i++)
+    {
+      const ClxParameter *parameter = kernel->parameters->pdata[i];
+
+      arguments[i] =
+          (ClxGroupArgument){ parameter->kind == CLX_PARAMETER_KIND_BUFFER ? i % 2 : CLX_NO_BUFFER,
+                              TRUE, 7 };
+    }
+
+  g_autoptr (ClxFused) fused = clx_generate_fused (&group);
+  g_autofree char *reason = clx_group_check (&group);
+  g_assert_true ((fused == NULL) == (reason != NULL));
+}
+
+int
+LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
+{
+  static const ClxMapName names[] = {
+    { "x", { CLX_SCALAR_FLOAT, 4 }, TRUE },
+    { "y", { CLX_SCALAR_HALF, 1 }, TRUE },
+    { "n", { CLX_SCALAR_INT, 1 } },
+  };
+  g_autoptr (GBytes) bytes = g_bytes_new_static (data, size);
+  g_autofree char *raw = g_strndup ((const char *) data, size);
+  g_autoptr (ClxMap) map = clx_map_new (raw, names, G_N_ELEMENTS (names), NULL);
+  g_autofree char *text = clx_source_assemble (&(ClxSourceInput){ bytes, "input" }, NULL, NULL);
+
+  if (text == NULL)
+    return 0;
+
+  g_auto (GStrv) macros = clx_source_list_driver_macros (text);
+  g_autoptr (Analysed) kernel = analyse (text, "k");
+  g_autofree char *guarded = clx_generate_guarded (kernel->facts);
+  generate (kernel, 1, FALSE);
+  generate (kernel, 2, TRUE);
+  return 0;
+}
