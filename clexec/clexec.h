@@ -3,5 +3,11 @@
 #include <clexec/base/clx-array.h>
 #include <clexec/base/clx-bytes.h>
 #include <clexec/base/clx-error.h>
+#include <clexec/base/clx-values.h>
 #include <clexec/base/clx-vector.h>
 #include <clexec/clx-enum-types.h>
+#include <clexec/engine/clx-execution-engine.h>
+#include <clexec/runtime/clx-buffer.h>
+#include <clexec/runtime/clx-image.h>
+#include <clexec/runtime/clx-program.h>
+#include <clexec/runtime/clx-sampler.h>

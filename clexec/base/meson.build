@@ -19,6 +19,7 @@ layer_sources = files(
   'clx-local-memory.c',
   'clx-number.c',
   'clx-parameter.c',
+  'clx-region.c',
   'clx-shape.c',
   'clx-suggest.c',
   'clx-vector.c',

@@ -30,6 +30,12 @@ void clx_launcher_set_block (ClxLauncher *self, guint index, ClxBlock *block,
 void clx_launcher_set_local (ClxLauncher *self, guint index, gsize size_bytes);
 void clx_launcher_set_sampler (ClxLauncher *self, guint index, ClxSamplerMode mode);
 
+/* The checks of clx_launcher_set_range(), which also fill in a required local size. */
+gboolean clx_kernel_check_range (ClxKernel *kernel, ClxRange *range, GError **error);
+
+/* Whether the launcher has launched this range before, so that doing it again compiles nothing. */
+gboolean clx_launcher_is_warm (ClxLauncher *self, const ClxRange *range);
+
 /* Checks the range against the kernel and the device, and settles how to launch it. May compile. */
 gboolean clx_launcher_set_range (ClxLauncher *self, const ClxRange *range, GError **error);
 

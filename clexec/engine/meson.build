@@ -1,2 +1,16 @@
-layer_headers = []
-layer_sources = []
+layer_headers = files(
+  'clx-execution-engine.h',
+  'clx-execution-result.h',
+  'clx-launch.h',
+)
+
+layer_sources = files(
+  'clx-argument.c',
+  'clx-binding.c',
+  'clx-call.c',
+  'clx-execution-engine.c',
+  'clx-execution-result.c',
+  'clx-launch.c',
+  'clx-launcher.c',
+  'clx-rehearsal.c',
+)

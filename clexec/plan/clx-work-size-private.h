@@ -24,4 +24,37 @@ clx_range_get_n_items (const ClxRange *range)
   return (guint64) range->global[0] * range->global[1] * range->global[2];
 }
 
+/* What bounds the work-groups of one kernel on one device. */
+typedef struct
+{
+  gsize required_size[3]; /* zeros if there is none */
+  gsize max_group_size;
+  gsize max_local_size[3];
+  gsize preferred_multiple;
+  guint64 private_bytes;
+  guint compute_units;
+  gboolean is_cpu;
+  gboolean has_barrier;
+} ClxGroupLimits;
+
+/* Fills in a required local size, and checks a given one. @name is the kernel's. */
+gboolean clx_range_fit_limits (ClxRange *range, const ClxGroupLimits *limits, const char *name,
+                               GError **error);
+
+/* Whether the range may be rounded up to whole groups. */
+typedef enum
+{
+  CLX_PADDING_NEVER,
+  CLX_PADDING_COSTLY, /* by building a variant of the kernel */
+  CLX_PADDING_FREE,
+} ClxPadding;
+
+/* For a range that is not empty. If the result does not divide it, it is to be padded. */
+void clx_choose_local_size (const ClxRange *range, const ClxGroupLimits *limits, ClxPadding padding,
+                            gsize local[3]);
+gboolean clx_range_is_divided_by (const ClxRange *range, const gsize local[3]);
+
+/* The local sizes (gsize[3]) that are worth measuring. */
+GArray *clx_list_local_sizes (const ClxRange *range, const ClxGroupLimits *limits);
+
 G_END_DECLS

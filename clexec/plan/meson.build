@@ -9,5 +9,8 @@ layer_sources = files(
   'clx-merge.c',
   'clx-order.c',
   'clx-placement.c',
+  'clx-range.c',
+  'clx-search.c',
   'clx-slots.c',
+  'clx-work-size.c',
 )

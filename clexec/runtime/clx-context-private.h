@@ -9,6 +9,9 @@ G_BEGIN_DECLS
 ClxCore *clx_context_get_core (ClxContext *self);
 ClxScope *clx_context_get_scope (ClxContext *self);
 
+/* Gives a bare context its core, and takes over the ownership of that. */
+void clx_context_take_core (ClxContext *self, ClxCore *core);
+
 /* Writes a structured debug record. Call it in the application's thread. */
 void clx_context_log (ClxContext *self, const char *operation, const char *subject,
                       gint64 duration_ns, const GError *error);

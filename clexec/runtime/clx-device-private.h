@@ -29,6 +29,7 @@ struct _ClxDevice
   cl_bool has_images, has_unified_memory;
 
   gboolean shares_host_memory; /* kernels run on this very process's memory */
+  gboolean stages_transfers;   /* it is across a bus, which is fastest from pinned memory */
   gboolean needs_one_thread;   /* the driver crashes if two threads enter it */
 };
 

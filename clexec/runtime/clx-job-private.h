@@ -34,4 +34,7 @@ GTask *clx_task_new_named (gpointer source, gpointer tag, const char *name,
                            GCancellable *cancellable, GAsyncReadyCallback callback,
                            gpointer user_data);
 
+/* Takes over both, and returns @error to @task. */
+void clx_task_fail (GTask *task, GError *error);
+
 G_END_DECLS

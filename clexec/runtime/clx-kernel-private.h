@@ -1,24 +1,16 @@
 #pragma once
 
+#include "clexec/runtime/clx-binary-private.h"
 #include "clexec/runtime/clx-program.h"
 #include "clexec/runtime/clx-types-private.h"
 #include "clexec/source/clx-analysis-private.h"
 
 G_BEGIN_DECLS
 
-/* What the driver says of one kernel. It never changes. */
-typedef struct
-{
-  char *name;
-  guint n_parameters;
-  ClxParameter **parameters;
-  gsize required_local_size[3]; /* zeros unless it has reqd_work_group_size */
-  gsize max_group_size;
-  gsize preferred_multiple;
-  guint64 local_memory_bytes; /* what the kernel itself declares */
-  guint64 private_memory_bytes;
-} ClxSignature;
+ClxKernel *clx_kernel_new (ClxBinary *binary, guint index);
 
+/* The binary and the core are NULL for a kernel that skipped its constructor. */
+ClxBinary *clx_kernel_get_binary (ClxKernel *self, guint *index);
 const ClxSignature *clx_kernel_get_signature (ClxKernel *self);
 ClxCore *clx_kernel_get_core (ClxKernel *self);
 
@@ -34,5 +26,9 @@ const char *clx_kernel_get_flags (ClxKernel *self);
 ClxKernel *clx_kernel_new_generated (ClxCore *core, const char *text, const char *flags,
                                      const char *kernel_name, GError **error);
 ClxKernel *clx_kernel_new_for_core (ClxKernel *self, ClxCore *core, GError **error);
+
+/* A place for the engine's state. The first call makes that with @create. */
+gpointer clx_kernel_get_attachment (ClxKernel *self, gpointer (*create) (ClxKernel *kernel),
+                                    GDestroyNotify destroy);
 
 G_END_DECLS

@@ -26,8 +26,11 @@ typedef struct
 gboolean clx_work_open_lanes (ClxWork *self, guint n_lanes, gboolean timed, ClxPace *pace,
                               GError **error);
 
+/* Instead, for work of a single command: lane 0 is the queue that all such work shares. */
+void clx_work_open_shared_lane (ClxWork *self, gboolean timed);
+
 /* Like clx_work_claim(), for a block that the submit function got from the pool and nobody else
- * knows. Call it before the lanes are opened, and before a transfer that uses the block. */
+ * knows. Call it before the first command or transfer that uses the block. */
 void clx_work_adopt (ClxWork *self, ClxBlock *block);
 
 /* Makes the next command on @lane wait for @mark. */
@@ -64,5 +67,7 @@ ClxArray *clx_work_download (ClxWork *self, ClxBlock *block, const ClxShape *sha
  * their time under @name once they end. */
 gboolean clx_work_is_profiled (ClxWork *self);
 void clx_work_profile (ClxWork *self, ClxRecord *mark, ClxActivity activity, const char *name);
+
+gboolean clx_work_is_timed (ClxWork *self);
 
 G_END_DECLS

@@ -13,6 +13,12 @@ G_BEGIN_DECLS
 typedef struct _ClxMemory ClxMemory;
 typedef struct _ClxMemoryClass ClxMemoryClass;
 
+struct _ClxMemoryClass
+{
+  /*< private >*/
+  GObjectClass parent_class;
+};
+
 CLX_AVAILABLE_IN_1_0
 GType clx_memory_get_type (void);
 CLX_AVAILABLE_IN_1_0

@@ -21,6 +21,11 @@ gboolean clx_scope_check (ClxScope *self, GError **error);
 gboolean clx_scope_close (ClxScope *self, GCancellable *cancellable, GError **error);
 void clx_scope_close_async (ClxScope *self, GTask *task);
 
+/* The two halves of closing. The second waits for @records, from clx_schedule_list_unfinished(),
+ * and reports a command that the device fails meanwhile. */
+void clx_scope_begin_close (ClxScope *self, const char *what);
+gboolean clx_scope_drain (GPtrArray *records, GCancellable *cancellable, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxScope, clx_scope_unref)
 
 G_END_DECLS

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clexec/runtime/clx-block-private.h"
+#include "clexec/runtime/clx-event-list.h"
 #include "clexec/runtime/clx-record-private.h"
 #include "clexec/runtime/clx-scope-private.h"
 
@@ -45,6 +46,22 @@ void clx_work_claim (ClxWork *self, ClxBlock *block, gboolean writes);
  * pointer if there is none. Cancelling returns at once and submits nothing more. */
 gpointer clx_work_run (ClxWork *self, GCancellable *cancellable, GError **error);
 void clx_work_run_async (ClxWork *self, GTask *task);
+
+/* Before the start: holds the work until the events of @wait_list, which may be NULL, have reached
+ * the driver, and fails it if one of them fails. */
+gboolean clx_work_wait_for (ClxWork *self, ClxEventList *wait_list, GError **error);
+
+/* Before the start, and as the last step that can fail: makes the blank @record the work's own. */
+gboolean clx_work_fill_record (ClxWork *self, ClxRecord *record, GError **error);
+ClxRecord *clx_work_get_record (ClxWork *self);
+
+/* Starts work that nobody waits for, and takes it over. It is submitted in this thread if it is not
+ * held and @may_block; FALSE if that fails. Its data is cleared as soon as it is submitted. */
+gboolean clx_work_enqueue (ClxWork *self, gboolean may_block, GError **error);
+
+/* Like clx_work_run_async(), for one command on the shared lane that the driver has seen before.
+ * That is submitted at once if the driver is free, which spares a change of threads. */
+void clx_work_run_quick_async (ClxWork *self, GTask *task);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxWork, clx_work_discard)
 

@@ -1,2 +1,2 @@
-programs = []
+programs = ['arguments']
 layer_test_deps = []

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "clexec/engine/clx-argument-private.h"
+#include "clexec/runtime/clx-driver-kernel-private.h"
+
+G_BEGIN_DECLS
+
+/* The arguments of one kernel, and which of them the driver has not been told yet. */
+typedef struct _ClxBinding ClxBinding;
+
+ClxBinding *clx_binding_new (const ClxSignature *signature);
+void clx_binding_free (ClxBinding *self);
+
+void clx_binding_set_bytes (ClxBinding *self, guint index, gconstpointer bytes);
+void clx_binding_set_block (ClxBinding *self, guint index, ClxBlock *block);
+void clx_binding_set_local (ClxBinding *self, guint index, gsize size_bytes);
+void clx_binding_set_sampler (ClxBinding *self, guint index, ClxSamplerMode mode);
+
+/* Checks and sets what changed since the last call, or everything for another @kernel. */
+gboolean clx_binding_apply (ClxBinding *self, ClxDriverKernel *kernel, ClxBinary *binary,
+                            guint index, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,242 @@
+#include "clexec/base/clx-local-memory-private.h"
+#include "clexec/engine/clx-call-private.h"
+#include "clexec/runtime/clx-buffer.h"
+#include "clexec/runtime/clx-event-list-private.h"
+#include "clexec/runtime/clx-memory-private.h"
+
+static gboolean
+refuse_value (const GValue *value, const char *advice, GError **error)
+{
+  g_autofree char *what = clx_value_describe (value);
+
+  g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT, "the value is %s%s", what, advice);
+  return FALSE;
+}
+
+static gpointer
+get_object (const GValue *value, GType type)
+{
+  gpointer object = G_VALUE_HOLDS_OBJECT (value) ? g_value_get_object (value) : NULL;
+
+  return G_TYPE_CHECK_INSTANCE_TYPE (object, type) ? object : NULL;
+}
+
+static gboolean
+bind_memory (ClxWork *work, const ClxParameter *parameter, const GValue *value, ClxBound *bound,
+             GError **error)
+{
+  gboolean wants_buffer = parameter->kind == CLX_PARAMETER_KIND_BUFFER;
+  ClxMemory *memory = get_object (value, CLX_TYPE_MEMORY);
+  g_autoptr (ClxBlock) block = NULL;
+
+  if (memory == NULL)
+    return (wants_buffer && clx_value_is_null (value)) ||
+           refuse_value (value,
+                         G_VALUE_HOLDS (value, CLX_TYPE_ARRAY)
+                             ? "; upload it to a ClxBuffer or ClxImage first"
+                             : "",
+                         error);
+
+  block = clx_memory_ref_block (memory, clx_work_get_core (work), error);
+  if (block == NULL ||
+      !clx_argument_check_memory (parameter, &memory->shape, memory->storage, "the value", error))
+    return FALSE;
+
+  clx_work_claim (work, block, parameter->access != CLX_ACCESS_READ);
+  bound->block = block;
+  bound->size_bytes = clx_shape_get_size_bytes (&memory->shape);
+  return TRUE;
+}
+
+static gboolean
+bind_local (const ClxParameter *parameter, const GValue *value, ClxBound *bound, GError **error)
+{
+  ClxLocalMemory *local =
+      G_VALUE_TYPE (value) == CLX_TYPE_LOCAL_MEMORY ? g_value_get_boxed (value) : NULL;
+  ClxShape shape;
+
+  if (local == NULL)
+    return refuse_value (value, "; local memory is passed as a ClxLocalMemory", error);
+  if (!clx_local_memory_get_shape (local, &shape, error) ||
+      !clx_argument_check_local (parameter, shape.type, error))
+    return FALSE;
+
+  bound->size_bytes = clx_shape_get_size_bytes (&shape);
+  return TRUE;
+}
+
+static gboolean
+bind_one (ClxWork *work, const ClxParameter *parameter, const GValue *value, ClxBound *bound,
+          GError **error)
+{
+  ClxSampler *sampler;
+
+  switch (parameter->kind)
+    {
+    case CLX_PARAMETER_KIND_VALUE:
+    case CLX_PARAMETER_KIND_STRUCT:
+      return clx_argument_store (parameter, value, bound->bytes, error);
+    case CLX_PARAMETER_KIND_BUFFER:
+    case CLX_PARAMETER_KIND_IMAGE:
+      return bind_memory (work, parameter, value, bound, error);
+    case CLX_PARAMETER_KIND_LOCAL:
+      return bind_local (parameter, value, bound, error);
+    case CLX_PARAMETER_KIND_SAMPLER:
+      sampler = get_object (value, CLX_TYPE_SAMPLER);
+      return sampler != NULL ? clx_sampler_get_mode (sampler, &bound->sampler, error)
+                             : refuse_value (value, "", error);
+    default:
+      g_set_error_literal (error, CLX_ERROR, CLX_ERROR_NOT_SUPPORTED,
+                           "clexec has no value of that type");
+      return FALSE;
+    }
+}
+
+static gboolean
+is_by_value (const ClxParameter *parameter)
+{
+  return parameter->kind == CLX_PARAMETER_KIND_VALUE ||
+         parameter->kind == CLX_PARAMETER_KIND_STRUCT;
+}
+
+static gboolean
+bind_all (ClxWork *work, ClxCall *call, const ClxRequest *request, GError **error)
+{
+  const ClxSignature *signature = clx_kernel_get_signature (request->kernel);
+  guint8 *next_bytes = (guint8 *) &call->arguments[signature->n_parameters];
+  ClxMemoryNeeds needs = { 0 };
+
+  for (guint i = 0; i < signature->n_parameters; i++)
+    {
+      const ClxParameter *parameter = signature->parameters[i];
+      gboolean is_given =
+          i < request->n_arguments && G_VALUE_TYPE (&request->arguments[i]) != G_TYPE_INVALID;
+      ClxBound *bound = &call->arguments[i];
+
+      bound->bytes = next_bytes;
+      next_bytes += is_by_value (parameter) ? parameter->size_bytes : 0;
+
+      if (!is_given)
+        g_set_error_literal (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+                             "no argument was given for it");
+      if (!is_given || !bind_one (work, parameter, &request->arguments[i], bound, error))
+        {
+          clx_argument_prefix_error (error, signature, i);
+          g_prefix_error (error, "Cannot launch: ");
+          return FALSE;
+        }
+
+      clx_memory_needs_add (&needs, parameter, bound->size_bytes);
+    }
+
+  return clx_memory_needs_check (&needs, signature, clx_work_get_core (work), error);
+}
+
+static gboolean
+check_kernel (ClxScope *scope, const ClxRequest *request, GError **error)
+{
+  const ClxSignature *signature = clx_kernel_get_signature (request->kernel);
+
+  if (clx_kernel_get_core (request->kernel) != clx_scope_get_core (scope))
+    g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+                 "%s() was not built for the engine's context", signature->name);
+  else if (request->n_arguments > signature->n_parameters)
+    g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+                 "%s() has %u parameters, but %zu arguments were given", signature->name,
+                 signature->n_parameters, request->n_arguments);
+  else
+    return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
+check_range (ClxCall *call, const ClxRequest *request, GError **error)
+{
+  if (clx_range_init (&call->range, request->global_size, request->n_dims, request->local_size,
+                      request->n_local_dims, request->offset, request->n_offset_dims, error) &&
+      clx_kernel_check_range (request->kernel, &call->range, error))
+    return TRUE;
+
+  g_prefix_error (error, "Cannot launch %s(): ", clx_kernel_get_name (request->kernel));
+  return FALSE;
+}
+
+ClxWork *
+clx_call_new_work (ClxScope *scope, const ClxWorkClass *work_class, const ClxRequest *request,
+                   GError **error)
+{
+  const ClxSignature *signature = clx_kernel_get_signature (request->kernel);
+  gsize size_bytes = sizeof (ClxCall) + signature->n_parameters * sizeof (ClxBound);
+  g_autoptr (ClxWork) work = NULL;
+  ClxCall *call;
+
+  for (guint i = 0; i < signature->n_parameters; i++)
+    size_bytes += is_by_value (signature->parameters[i]) ? signature->parameters[i]->size_bytes : 0;
+
+  work = clx_work_new (scope, work_class, size_bytes, error);
+  if (work == NULL)
+    return NULL;
+
+  call = clx_work_get_data (work);
+  call->kernel = g_object_ref (request->kernel);
+  if (!check_kernel (scope, request, error) || !check_range (call, request, error) ||
+      !bind_all (work, call, request, error) ||
+      !clx_work_wait_for (work, request->wait_list, error))
+    return NULL;
+
+  return g_steal_pointer (&work);
+}
+
+void
+clx_call_clear (gpointer call)
+{
+  g_object_unref (((ClxCall *) call)->kernel);
+}
+
+gboolean
+clx_call_apply (const ClxCall *call, ClxLauncher *launcher, GError **error)
+{
+  const ClxSignature *signature = clx_kernel_get_signature (call->kernel);
+
+  for (guint i = 0; i < signature->n_parameters; i++)
+    {
+      const ClxBound *bound = &call->arguments[i];
+      ClxParameterKind kind = signature->parameters[i]->kind;
+
+      if (is_by_value (signature->parameters[i]))
+        clx_launcher_set_bytes (launcher, i, bound->bytes);
+      else if (kind == CLX_PARAMETER_KIND_LOCAL)
+        clx_launcher_set_local (launcher, i, bound->size_bytes);
+      else if (kind == CLX_PARAMETER_KIND_SAMPLER)
+        clx_launcher_set_sampler (launcher, i, bound->sampler);
+      else
+        clx_launcher_set_block (launcher, i, bound->block, NULL);
+    }
+
+  return clx_launcher_set_range (launcher, &call->range, error);
+}
+
+static gpointer
+shared_launcher_new (ClxKernel *kernel)
+{
+  ClxSharedLauncher *shared = g_new0 (ClxSharedLauncher, 1);
+
+  shared->launcher = clx_launcher_new (kernel, CLX_LAUNCHER_FLAGS_NONE);
+  return shared;
+}
+
+static void
+shared_launcher_free (gpointer data)
+{
+  g_autofree ClxSharedLauncher *shared = data;
+
+  clx_launcher_free (shared->launcher);
+  g_mutex_clear (&shared->lock);
+}
+
+ClxSharedLauncher *
+clx_kernel_get_shared_launcher (ClxKernel *kernel)
+{
+  return clx_kernel_get_attachment (kernel, shared_launcher_new, shared_launcher_free);
+}

@@ -1,0 +1,339 @@
+#include "clexec/engine/clx-binding-private.h"
+#include "clexec/engine/clx-launcher-private.h"
+#include "clexec/runtime/clx-command-private.h"
+#include "clexec/runtime/clx-core-private.h"
+#include "clexec/runtime/clx-tuner-private.h"
+#include "clexec/source/clx-generate-guarded-private.h"
+
+/* Enough for the levels of a pyramid. */
+#define MAX_CHOICES 16
+
+/* How one range is launched. */
+typedef struct
+{
+  ClxRange asked;
+  gsize usual_local[3]; /* chosen without measuring */
+  ClxRange used;        /* the true global size, with the local size in use */
+  ClxRange padded;
+  gboolean needs_guard;
+  gboolean is_warm;
+  ClxTuner *tuner; /* the core's; NULL if there is nothing left to tune */
+} Choice;
+
+struct _ClxLauncher
+{
+  ClxBinary *binary;
+  guint index;
+  const ClxSignature *signature;
+  ClxLauncherFlags flags;
+  ClxBinding *binding;
+
+  ClxDriverKernel *plain, *guarded;
+  gboolean cannot_guard;
+  gsize max_guarded_group;
+  gsize guarded_size[3]; /* what the guarded kernel was last told */
+
+  GPtrArray *choices; /* the current one first */
+  int trial;          /* the tuner's candidate that the next launch tries, or -1 */
+};
+
+ClxLauncher *
+clx_launcher_new (ClxKernel *kernel, ClxLauncherFlags flags)
+{
+  ClxLauncher *self = g_new0 (ClxLauncher, 1);
+
+  self->binary = clx_binary_ref (clx_kernel_get_binary (kernel, &self->index));
+  self->signature = clx_kernel_get_signature (kernel);
+  self->flags = flags;
+  self->binding = clx_binding_new (self->signature);
+  self->choices = g_ptr_array_new_with_free_func (g_free);
+  self->trial = -1;
+  return self;
+}
+
+void
+clx_launcher_free (ClxLauncher *self)
+{
+  g_clear_pointer (&self->plain, clx_driver_kernel_free);
+  g_clear_pointer (&self->guarded, clx_driver_kernel_free);
+  g_ptr_array_unref (self->choices);
+  clx_binding_free (self->binding);
+  clx_binary_unref (self->binary);
+  g_free (self);
+}
+
+void
+clx_launcher_set_bytes (ClxLauncher *self, guint index, gconstpointer bytes)
+{
+  clx_binding_set_bytes (self->binding, index, bytes);
+}
+
+void
+clx_launcher_set_block (ClxLauncher *self, guint index, ClxBlock *block, const ClxShape *shape)
+{
+  clx_binding_set_block (self->binding, index, block);
+}
+
+void
+clx_launcher_set_local (ClxLauncher *self, guint index, gsize size_bytes)
+{
+  clx_binding_set_local (self->binding, index, size_bytes);
+}
+
+void
+clx_launcher_set_sampler (ClxLauncher *self, guint index, ClxSamplerMode mode)
+{
+  clx_binding_set_sampler (self->binding, index, mode);
+}
+
+static ClxGroupLimits
+get_limits (const ClxDevice *device, const ClxSignature *signature)
+{
+  ClxGroupLimits limits = {
+    .max_group_size = signature->max_group_size,
+    .preferred_multiple = signature->preferred_multiple,
+    .private_bytes = signature->private_memory_bytes,
+    .compute_units = device->compute_units,
+    .is_cpu = device->kind == CLX_DEVICE_KIND_CPU,
+  };
+
+  memcpy (limits.required_size, signature->required_local_size, sizeof limits.required_size);
+  memcpy (limits.max_local_size, device->max_local_size, sizeof limits.max_local_size);
+  return limits;
+}
+
+static gboolean
+check_range (const ClxDevice *device, const ClxSignature *signature, ClxRange *range,
+             GError **error)
+{
+  ClxGroupLimits limits;
+
+  if (range->local[0] == 0 && signature->required_local_size[0] == 0)
+    return TRUE;
+
+  limits = get_limits (device, signature);
+  return clx_range_fit_limits (range, &limits, signature->name, error);
+}
+
+gboolean
+clx_kernel_check_range (ClxKernel *kernel, ClxRange *range, GError **error)
+{
+  return check_range (clx_kernel_get_core (kernel)->device, clx_kernel_get_signature (kernel),
+                      range, error);
+}
+
+/* If the variant cannot be had, for whatever reason, the kernel itself still does the job. */
+static gboolean
+ensure_guarded (ClxLauncher *self)
+{
+  g_autoptr (ClxBinary) binary = NULL;
+  g_autofree char *text = NULL;
+  guint index;
+
+  if (self->guarded != NULL || self->cannot_guard)
+    return self->guarded != NULL;
+
+  text = clx_generate_guarded (clx_binary_get_facts (self->binary, self->index));
+  if (text != NULL)
+    binary = clx_program_cache_get_kernel (self->binary->core->programs, text, self->binary->flags,
+                                           CLX_GUARDED_KERNEL_NAME, &index, NULL);
+  if (binary != NULL)
+    {
+      self->guarded = clx_driver_kernel_new (binary, index, NULL);
+      self->max_guarded_group = ((ClxSignature *) binary->signatures->pdata[index])->max_group_size;
+    }
+
+  self->cannot_guard = self->guarded == NULL;
+  return self->guarded != NULL;
+}
+
+/* FALSE if @local needs padding that cannot be had. */
+static gboolean
+use_local_size (ClxLauncher *self, Choice *choice, const gsize local[3])
+{
+  gboolean needs_guard = !clx_range_is_divided_by (&choice->asked, local) &&
+                         !(self->flags & CLX_LAUNCHER_FLAGS_GUARDS_ITSELF);
+
+  if (needs_guard &&
+      (!ensure_guarded (self) || local[0] * local[1] * local[2] > self->max_guarded_group))
+    return FALSE;
+
+  choice->is_warm &= memcmp (choice->used.local, local, sizeof choice->used.local) == 0;
+  choice->needs_guard = needs_guard;
+  choice->used = choice->asked;
+  memcpy (choice->used.local, local, sizeof choice->used.local);
+  choice->padded = choice->used;
+  for (guint i = 0; i < 3; i++)
+    choice->padded.global[i] = (choice->used.global[i] + local[i] - 1) / local[i] * local[i];
+
+  return TRUE;
+}
+
+static void
+use_best_known (ClxLauncher *self, Choice *choice)
+{
+  gsize local[3];
+  gboolean is_settled = FALSE;
+
+  if (choice->tuner == NULL || !clx_tuner_get_best (choice->tuner, local, &is_settled) ||
+      !use_local_size (self, choice, local))
+    use_local_size (self, choice, choice->usual_local);
+  if (is_settled)
+    choice->tuner = NULL;
+}
+
+static void
+choose (ClxLauncher *self, Choice *choice)
+{
+  ClxGroupLimits limits = get_limits (self->binary->core->device, self->signature);
+  ClxPadding padding = CLX_PADDING_FREE;
+
+  if (!(self->flags & CLX_LAUNCHER_FLAGS_GUARDS_ITSELF))
+    {
+      const ClxKernelFacts *facts = clx_binary_get_facts (self->binary, self->index);
+
+      limits.has_barrier = facts->has_barrier;
+      padding = facts->depends_on_groups ? CLX_PADDING_NEVER : CLX_PADDING_COSTLY;
+    }
+
+  clx_choose_local_size (&choice->asked, &limits, padding, choice->usual_local);
+  if (!use_local_size (self, choice, choice->usual_local))
+    clx_choose_local_size (&choice->asked, &limits, CLX_PADDING_NEVER, choice->usual_local);
+
+  if (padding != CLX_PADDING_NEVER)
+    choice->tuner = clx_tuner_lookup (self->binary, self->signature->name, &choice->asked, &limits,
+                                      choice->usual_local);
+  use_best_known (self, choice);
+}
+
+static Choice *
+find_choice (ClxLauncher *self, const ClxRange *range)
+{
+  for (guint i = 0; i < self->choices->len; i++)
+    {
+      Choice *choice = self->choices->pdata[i];
+
+      if (choice->asked.n_dims == range->n_dims &&
+          memcmp (choice->asked.global, range->global,
+                  sizeof *range - offsetof (ClxRange, global)) == 0)
+        return choice;
+    }
+
+  return NULL;
+}
+
+gboolean
+clx_launcher_is_warm (ClxLauncher *self, const ClxRange *range)
+{
+  Choice *choice = find_choice (self, range);
+
+  return choice != NULL && choice->is_warm &&
+         (choice->tuner == NULL || !clx_tuner_may_compile (choice->tuner));
+}
+
+gboolean
+clx_launcher_set_range (ClxLauncher *self, const ClxRange *range, GError **error)
+{
+  ClxRange checked = *range;
+  Choice *choice;
+  guint place;
+
+  if (!check_range (self->binary->core->device, self->signature, &checked, error))
+    return FALSE;
+
+  choice = find_choice (self, &checked);
+  if (choice == NULL)
+    {
+      choice = g_new0 (Choice, 1);
+      choice->asked = choice->used = choice->padded = checked;
+      if (checked.local[0] == 0 && clx_range_get_n_items (&checked) > 0)
+        choose (self, choice);
+
+      if (self->choices->len == MAX_CHOICES)
+        g_ptr_array_set_size (self->choices, MAX_CHOICES - 1);
+      g_ptr_array_add (self->choices, choice);
+    }
+
+  if (choice != self->choices->pdata[0] && g_ptr_array_find (self->choices, choice, &place))
+    {
+      g_ptr_array_insert (self->choices, 0, g_ptr_array_steal_index (self->choices, place));
+      self->trial = -1;
+    }
+
+  return TRUE;
+}
+
+gboolean
+clx_launcher_wants_timing (ClxLauncher *self, gboolean eager)
+{
+  Choice *choice = self->choices->pdata[0];
+  gsize local[3];
+
+  self->trial = -1;
+  if (choice->tuner == NULL)
+    return FALSE;
+
+  while ((self->trial = clx_tuner_propose (choice->tuner, eager, local)) >= 0 &&
+         !use_local_size (self, choice, local))
+    clx_tuner_reject (choice->tuner, self->trial);
+
+  if (self->trial < 0)
+    use_best_known (self, choice);
+  return self->trial >= 0;
+}
+
+static gboolean
+set_true_size (ClxLauncher *self, const gsize global[3], GError **error)
+{
+  for (guint i = 0; i < 3; i++)
+    if (self->guarded_size[i] != global[i])
+      {
+        cl_ulong size = global[i];
+
+        if (!clx_driver_kernel_set_bytes (self->guarded, self->signature->n_parameters + i, &size,
+                                          sizeof size, error))
+          return FALSE;
+        self->guarded_size[i] = global[i];
+      }
+
+  return TRUE;
+}
+
+gboolean
+clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxRecord **mark, GError **error)
+{
+  Choice *choice = self->choices->pdata[0];
+  gboolean is_trial = self->trial >= 0 && clx_work_is_timed (work);
+  g_autoptr (ClxRecord) record = NULL;
+  ClxDriverKernel *kernel;
+
+  if (clx_range_get_n_items (&choice->used) == 0)
+    return clx_work_emit_nothing (work, lane, mark, error);
+
+  if (!choice->needs_guard && self->plain == NULL &&
+      (self->plain = clx_driver_kernel_new (self->binary, self->index, error)) == NULL)
+    return FALSE;
+
+  kernel = choice->needs_guard ? self->guarded : self->plain;
+  if (!clx_binding_apply (self->binding, kernel, self->binary, self->index, error) ||
+      (choice->needs_guard && !set_true_size (self, choice->used.global, error)) ||
+      !clx_driver_kernel_launch (kernel, work, lane, &choice->padded,
+                                 mark != NULL || is_trial ? &record : NULL, error))
+    return FALSE;
+
+  choice->is_warm = TRUE;
+  if (choice->tuner != NULL)
+    clx_tuner_note_launch (choice->tuner, is_trial ? self->trial : -1, record,
+                           clx_range_get_n_items (&choice->used));
+  self->trial = -1;
+
+  if (mark != NULL)
+    *mark = g_steal_pointer (&record);
+  return TRUE;
+}
+
+const ClxRange *
+clx_launcher_get_range (ClxLauncher *self)
+{
+  return &((Choice *) self->choices->pdata[0])->used;
+}

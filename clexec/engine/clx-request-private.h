@@ -1,0 +1,23 @@
+#pragma once
+
+#include "clexec/engine/clx-launch.h"
+
+G_BEGIN_DECLS
+
+/* One launch as the application asked for it. It owns nothing. */
+typedef struct
+{
+  ClxKernel *kernel;
+  const gsize *global_size, *local_size, *offset;
+  gsize n_dims, n_local_dims, n_offset_dims;
+  const GValue *arguments; /* an unset one has not been given */
+  gsize n_arguments;
+  ClxEventList *wait_list;
+  ClxEvent *event;
+  ClxEventList *collector;
+} ClxRequest;
+
+/* Valid until @self changes. Fails if a setter was given something wrong. */
+gboolean clx_launch_get_request (ClxLaunch *self, ClxRequest *request, GError **error);
+
+G_END_DECLS

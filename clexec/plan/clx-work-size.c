@@ -1,0 +1,142 @@
+#include "clexec/plan/clx-work-size-private.h"
+
+#include <math.h>
+
+/* A CPU driver keeps the private variables of a whole group on one stack. */
+#define CPU_STACK_BYTES ((guint64) 1 << 20)
+
+/* An exact local size that rates this well is as good as a padded one. */
+#define GOOD_ENOUGH 0.7
+
+/* For fewer items, the build of a kernel that can be padded would never pay. */
+#define MIN_ITEMS_TO_PAD 65536
+
+static gsize
+round_down_to_power (gsize value)
+{
+  return (gsize) 1 << (g_bit_storage (MAX (value, 1)) - 1);
+}
+
+static gsize
+round_up_to_power (gsize value)
+{
+  return value <= 1 ? 1 : round_down_to_power (value - 1) * 2;
+}
+
+static gsize
+get_largest_group (const ClxGroupLimits *limits)
+{
+  gsize largest = limits->max_group_size;
+
+  if (limits->is_cpu)
+    largest =
+        MIN (largest, limits->has_barrier ? 64 : CPU_STACK_BYTES / MAX (limits->private_bytes, 1));
+  else if (limits->has_barrier)
+    largest = MIN (largest, 256);
+
+  return MAX (largest, 1);
+}
+
+/* Powers of two, so that a driver that compiles for each local size sees few of them. */
+static void
+choose_ideal (const ClxRange *range, const ClxGroupLimits *limits, gsize local[3])
+{
+  guint64 per_unit = clx_range_get_n_items (range) / MAX (limits->compute_units, 1);
+  gsize total = limits->is_cpu ? CLAMP (per_unit / 4, 64, 1024) : CLAMP (per_unit, 64, 256);
+  gsize width = range->global[1] * range->global[2] == 1 ? total : limits->is_cpu ? 256 : 32;
+
+  total = round_down_to_power (MIN (total, get_largest_group (limits)));
+  local[0] = local[1] = local[2] = 1;
+
+  /* x up to the width, then y and z, then x again with whatever they could not take. */
+  for (guint turn = 0; turn < 4; turn++)
+    {
+      guint i = turn % 3;
+      gsize most = MIN (round_up_to_power (range->global[i]), turn == 0 ? width : total * local[i]);
+
+      while (total > 1 && local[i] * 2 <= MIN (most, limits->max_local_size[i]))
+        {
+          local[i] *= 2;
+          total /= 2;
+        }
+    }
+
+  /* Padding a short axis would waste a large share of the items. */
+  for (guint i = 0; i < 3; i++)
+    if (local[i] > range->global[i] && (range->global[i] < 16 || !limits->is_cpu))
+      local[i] = range->global[i];
+}
+
+/* From 0 to 1: a full group, whole warps, and long runs of neighbours in x. */
+static double
+rate (const gsize local[3], const gsize ideal[3], const ClxGroupLimits *limits)
+{
+  double size = local[0] * local[1] * local[2], wanted = ideal[0] * ideal[1] * ideal[2];
+  double multiple = MIN (limits->preferred_multiple, wanted);
+  double fullness = size <= wanted ? pow (size / wanted, 0.25) : pow (wanted / size, 0.1);
+  double runs = sqrt (MIN (1.0, (double) local[0] / MIN (ideal[0], limits->is_cpu ? 128 : 32)));
+
+  return fullness * runs * size / (ceil (size / multiple) * multiple);
+}
+
+static double
+choose_exact (const ClxRange *range, const ClxGroupLimits *limits, const gsize ideal[3],
+              gsize best[3])
+{
+  gsize largest = MIN (get_largest_group (limits), 4 * ideal[0] * ideal[1] * ideal[2]);
+  const gsize *global = range->global, *max = limits->max_local_size;
+  double best_rating = 0;
+  gsize l[3];
+
+  for (l[2] = 1; l[2] <= MIN (MIN (largest, max[2]), global[2]); l[2]++)
+    for (l[1] = 1; global[2] % l[2] == 0 && l[1] <= MIN (MIN (largest / l[2], max[1]), global[1]);
+         l[1]++)
+      for (l[0] = 1;
+           global[1] % l[1] == 0 && l[0] <= MIN (MIN (largest / l[2] / l[1], max[0]), global[0]);
+           l[0]++)
+        if (global[0] % l[0] == 0 && rate (l, ideal, limits) > best_rating)
+          {
+            best_rating = rate (l, ideal, limits);
+            memcpy (best, l, sizeof l);
+          }
+
+  return best_rating;
+}
+
+gboolean
+clx_range_is_divided_by (const ClxRange *range, const gsize local[3])
+{
+  return range->global[0] % local[0] == 0 && range->global[1] % local[1] == 0 &&
+         range->global[2] % local[2] == 0;
+}
+
+void
+clx_choose_local_size (const ClxRange *range, const ClxGroupLimits *limits, ClxPadding padding,
+                       gsize local[3])
+{
+  gsize ideal[3];
+
+  choose_ideal (range, limits, ideal);
+  if (padding == CLX_PADDING_FREE || clx_range_is_divided_by (range, ideal) ||
+      (choose_exact (range, limits, ideal, local) < GOOD_ENOUGH && padding == CLX_PADDING_COSTLY &&
+       clx_range_get_n_items (range) >= MIN_ITEMS_TO_PAD))
+    memcpy (local, ideal, sizeof ideal);
+}
+
+GArray *
+clx_list_local_sizes (const ClxRange *range, const ClxGroupLimits *limits)
+{
+  GArray *sizes = g_array_new (FALSE, FALSE, sizeof (gsize[3]));
+  gsize largest = get_largest_group (limits), most[3], l[3];
+
+  for (guint i = 0; i < 3; i++)
+    most[i] = MIN (round_up_to_power (range->global[i]), limits->max_local_size[i]);
+
+  for (l[2] = 1; l[2] <= MIN (most[2], 16); l[2] *= 4)
+    for (l[1] = 1; l[1] <= most[1]; l[1] *= 2)
+      for (l[0] = MIN (most[0], 4); l[0] <= most[0]; l[0] *= 2)
+        if (l[0] * l[1] * l[2] >= MIN (64, largest) && l[0] * l[1] * l[2] <= largest)
+          g_array_append_vals (sizes, l, 1);
+
+  return sizes;
+}

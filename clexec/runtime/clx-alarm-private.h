@@ -1,0 +1,16 @@
+#pragma once
+
+#include <gio/gio.h>
+
+G_BEGIN_DECLS
+
+/* A source whose callback runs once, in the main context of @task and at its priority, after any
+ * thread has rung it. Another thread may run that context, so set up first and start it last.
+ *
+ * Until then @poll, if not NULL, is asked on every turn of the loop, which does not sleep, for as
+ * long as it returns TRUE. */
+GSource *clx_alarm_new (GTask *task, GSourceFunc poll, GDestroyNotify callback, gpointer data);
+void clx_alarm_start (GSource *alarm);
+void clx_alarm_ring (GSource *alarm);
+
+G_END_DECLS

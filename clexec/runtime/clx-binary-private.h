@@ -1,0 +1,47 @@
+#pragma once
+
+#include "clexec/runtime/clx-handle-private.h"
+#include "clexec/runtime/clx-signature-private.h"
+#include "clexec/source/clx-analysis-private.h"
+
+G_BEGIN_DECLS
+
+/* A built program: what a ClxProgram and its kernels share with the cache. */
+typedef struct
+{
+  ClxCore *core;
+  ClxHandle program;
+  char *key;  /* a checksum of the text, the flags, the device and its driver */
+  char *text; /* assembled */
+  char *flags;
+  char *log;
+  GPtrArray *signatures;
+  GHashTable *driver_macros;
+  int was_launched;
+
+  /* Made on first use, each under g_once_init_enter(). */
+  ClxUnit *unit;
+  ClxKernelFacts **facts;
+} ClxBinary;
+
+char *clx_binary_make_key (ClxCore *core, const char *text, const char *flags);
+
+/* Both block, and the caller is a user of the core. */
+ClxBinary *clx_binary_compile (ClxCore *core, const char *key, const char *text, const char *flags,
+                               GError **error);
+ClxBinary *clx_binary_deserialize (ClxCore *core, const char *key, const char *text,
+                                   const char *flags, GBytes *entry);
+
+/* The half of deserializing that needs no device: fills in the log, macros and signatures, and
+ * returns the driver's binary, or NULL if @entry makes no sense. */
+GBytes *clx_binary_parse_entry (ClxBinary *self, GBytes *entry);
+GBytes *clx_binary_serialize (ClxBinary *self, GError **error);
+
+ClxBinary *clx_binary_ref (ClxBinary *self);
+void clx_binary_unref (ClxBinary *self);
+const ClxKernelFacts *clx_binary_get_facts (ClxBinary *self, guint index);
+gboolean clx_binary_find_kernel (ClxBinary *self, const char *name, guint *index);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxBinary, clx_binary_unref)
+
+G_END_DECLS

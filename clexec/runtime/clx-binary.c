@@ -1,0 +1,198 @@
+#include "clexec/runtime/clx-binary-private.h"
+#include "clexec/runtime/clx-compile-private.h"
+#include "clexec/runtime/clx-core-private.h"
+#include "clexec/runtime/clx-inspect-private.h"
+#include "clexec/runtime/clx-process-private.h"
+#include "clexec/source/clx-assemble-private.h"
+
+/* The log, the driver's macros, the signatures and the driver's binary. It is part of the key, as
+ * is the number, which goes up whenever the same text would give another entry. */
+#define ENTRY_FORMAT "(sa(ayay)a" CLX_SIGNATURE_FORMAT "ay)"
+#define ENTRY_REVISION "1"
+
+char *
+clx_binary_make_key (ClxCore *core, const char *text, const char *flags)
+{
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+  const ClxDevice *device = core->device;
+  g_autofree char *limits = g_strdup_printf ("%zu %" G_GUINT64_FORMAT, device->max_group_size,
+                                             (guint64) device->local_memory_bytes);
+  const char *parts[] = { ENTRY_FORMAT ENTRY_REVISION,
+                          device->platform_name,
+                          device->vendor,
+                          device->name,
+                          device->version,
+                          device->driver_version,
+                          limits,
+                          flags,
+                          text };
+
+  for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
+    g_checksum_update (checksum, (const guchar *) parts[i], strlen (parts[i]) + 1);
+
+  return g_strdup (g_checksum_get_string (checksum));
+}
+
+static ClxBinary *
+binary_new (ClxCore *core, const char *key, const char *text, const char *flags)
+{
+  ClxBinary *self = g_atomic_rc_box_new0 (ClxBinary);
+
+  self->core = clx_core_ref (core);
+  self->key = g_strdup (key);
+  self->text = g_strdup (text);
+  self->flags = g_strdup (flags);
+  self->driver_macros = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  return self;
+}
+
+static ClxBinary *
+binary_complete (ClxBinary *self, cl_program program)
+{
+  clx_handle_track (&self->core->handles, &self->program, program, clx_release_program);
+  self->facts = g_new0 (ClxKernelFacts *, self->signatures->len);
+  return clx_binary_ref (self);
+}
+
+ClxBinary *
+clx_binary_compile (ClxCore *core, const char *key, const char *text, const char *flags,
+                    GError **error)
+{
+  g_autoptr (ClxBinary) self = binary_new (core, key, text, flags);
+  g_auto (GStrv) macros = clx_source_list_driver_macros (text);
+  g_autofree char *probe = clx_inspect_write_macro_probe ((const char *const *) macros);
+  g_autofree char *probed_text = g_strconcat (probe, text, NULL);
+  g_auto (cl_program) program = clx_compile (core, probed_text, flags, &self->log, error);
+
+  if (program == NULL)
+    return NULL;
+
+  self->signatures = clx_inspect (core, program, text, flags, (const char *const *) macros,
+                                  self->driver_macros, error);
+  return self->signatures != NULL ? binary_complete (self, g_steal_pointer (&program)) : NULL;
+}
+
+GBytes *
+clx_binary_serialize (ClxBinary *self, GError **error)
+{
+  g_autoptr (GBytes) binary = clx_compile_fetch_binary (self->program.raw, error);
+  g_autoptr (GVariant) entry = NULL;
+  GVariantBuilder macros, signatures;
+  GHashTableIter iter;
+  gpointer name, value;
+
+  if (binary == NULL)
+    return NULL;
+
+  g_variant_builder_init (&macros, G_VARIANT_TYPE ("a(ayay)"));
+  g_hash_table_iter_init (&iter, self->driver_macros);
+  while (g_hash_table_iter_next (&iter, &name, &value))
+    g_variant_builder_add (&macros, "(^ay^ay)", name, value);
+
+  g_variant_builder_init (&signatures, G_VARIANT_TYPE ("a" CLX_SIGNATURE_FORMAT));
+  for (guint i = 0; i < self->signatures->len; i++)
+    g_variant_builder_add_value (&signatures, clx_signature_serialize (self->signatures->pdata[i]));
+
+  entry = g_variant_ref_sink (
+      g_variant_new ("(sa(ayay)a" CLX_SIGNATURE_FORMAT "@ay)", self->log, &macros, &signatures,
+                     g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, binary, TRUE)));
+  return g_variant_get_data_as_bytes (entry);
+}
+
+GBytes *
+clx_binary_parse_entry (ClxBinary *self, GBytes *bytes)
+{
+  g_autoptr (GVariant) entry =
+      g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (ENTRY_FORMAT), bytes, FALSE));
+  g_autoptr (GVariant) signatures = NULL, binary = NULL;
+  g_autoptr (GVariantIter) macros = NULL;
+  char *name, *value;
+
+  g_variant_get (entry, "(sa(ayay)@a" CLX_SIGNATURE_FORMAT "@ay)", &self->log, &macros, &signatures,
+                 &binary);
+  while (g_variant_iter_next (macros, "(^ay^ay)", &name, &value))
+    g_hash_table_insert (self->driver_macros, name, value);
+
+  self->signatures = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_signature_free);
+  for (gsize i = 0; i < g_variant_n_children (signatures); i++)
+    {
+      g_autoptr (GVariant) child = g_variant_get_child_value (signatures, i);
+      ClxSignature *signature = clx_signature_deserialize (child);
+
+      if (signature == NULL)
+        return NULL;
+      g_ptr_array_add (self->signatures, signature);
+    }
+
+  return g_variant_get_size (binary) > 0 ? g_variant_get_data_as_bytes (binary) : NULL;
+}
+
+ClxBinary *
+clx_binary_deserialize (ClxCore *core, const char *key, const char *text, const char *flags,
+                        GBytes *entry)
+{
+  g_autoptr (ClxBinary) self = binary_new (core, key, text, flags);
+  g_autoptr (GBytes) binary = clx_binary_parse_entry (self, entry);
+  cl_program program = binary != NULL ? clx_compile_from_binary (core, binary, flags, NULL) : NULL;
+
+  return program != NULL ? binary_complete (self, program) : NULL;
+}
+
+ClxBinary *
+clx_binary_ref (ClxBinary *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  ClxBinary *self = data;
+
+  for (guint i = 0; self->facts != NULL && i < self->signatures->len; i++)
+    g_clear_pointer (&self->facts[i], clx_kernel_facts_free);
+  g_free (self->facts);
+  g_clear_pointer (&self->unit, clx_unit_free);
+  g_clear_pointer (&self->signatures, g_ptr_array_unref);
+  g_hash_table_unref (self->driver_macros);
+  g_free (self->key);
+  g_free (self->text);
+  g_free (self->flags);
+  g_free (self->log);
+
+  clx_handle_drop (&self->core->handles, &self->program);
+  clx_core_unref (self->core);
+}
+
+void
+clx_binary_unref (ClxBinary *self)
+{
+  if (!clx_process_is_forked ())
+    g_atomic_rc_box_release_full (self, clear);
+}
+
+const ClxKernelFacts *
+clx_binary_get_facts (ClxBinary *self, guint index)
+{
+  const ClxSignature *signature = self->signatures->pdata[index];
+
+  if (g_once_init_enter (&self->unit))
+    g_once_init_leave (&self->unit, clx_unit_new (self->text, self->driver_macros));
+
+  if (g_once_init_enter (&self->facts[index]))
+    g_once_init_leave (&self->facts[index],
+                       clx_kernel_facts_new (self->unit, signature->name, signature->parameters,
+                                             signature->n_parameters));
+
+  return self->facts[index];
+}
+
+gboolean
+clx_binary_find_kernel (ClxBinary *self, const char *name, guint *index)
+{
+  for (*index = 0; *index < self->signatures->len; ++*index)
+    if (g_str_equal (((ClxSignature *) self->signatures->pdata[*index])->name, name))
+      return TRUE;
+
+  return FALSE;
+}

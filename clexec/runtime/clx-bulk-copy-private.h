@@ -1,0 +1,25 @@
+#pragma once
+
+#include "clexec/runtime/clx-types-private.h"
+
+G_BEGIN_DECLS
+
+/* One contiguous transfer between the host and a buffer that is idle. */
+typedef struct
+{
+  ClxWork *work;
+  cl_command_queue queue;
+  cl_mem memory;
+  gsize offset_bytes, size_bytes;
+  guint8 *host;
+  gboolean to_device;
+} ClxBulkCopy;
+
+/* Blocks, and takes the fastest way for the device: threads that copy into mapped memory where it
+ * is shared, and through pinned chunks where it is not. */
+gboolean clx_bulk_copy (const ClxBulkCopy *copy, GError **error);
+
+/* Frees the pinned chunks that the core keeps for this. */
+void clx_bulk_copy_trim (ClxCore *core);
+
+G_END_DECLS

@@ -1,0 +1,117 @@
+#include "clexec/runtime/clx-compile-private.h"
+#include "clexec/runtime/clx-core-private.h"
+
+static cl_int
+build (ClxCore *core, cl_program program, const char *flags)
+{
+  g_autofree char *all_flags = g_strconcat ("-cl-kernel-arg-info ", flags, NULL);
+  cl_int status;
+
+  g_atomic_int_inc (&core->n_busy);
+  status = CLX_DRIVER (
+      clBuildProgram (program, 1, &core->device->id, g_strchomp (all_flags), NULL, NULL));
+  g_atomic_int_add (&core->n_busy, -1);
+  return status;
+}
+
+/* Clang's drivers say where their own temporary file had the line, which is of no use. */
+static char *
+tidy_log (const char *raw_log)
+{
+  g_autoptr (GRegex) spelling = g_regex_new (" <Spelling=[^>\\n]*>", 0, 0, NULL);
+  g_autofree char *valid = g_utf8_make_valid (raw_log, -1);
+
+  return g_strstrip (g_regex_replace_literal (spelling, valid, -1, 0, "", 0, NULL));
+}
+
+static char *
+read_log (ClxCore *core, cl_program program, GError **error)
+{
+  g_autofree char *log = NULL;
+  gsize size_bytes = 0;
+
+  if (!clx_check (CLX_DRIVER (clGetProgramBuildInfo (program, core->device->id,
+                                                     CL_PROGRAM_BUILD_LOG, 0, NULL, &size_bytes)),
+                  error, "read the compiler's log"))
+    return NULL;
+
+  log = g_malloc0 (size_bytes + 1);
+  if (size_bytes > 0 &&
+      !clx_check (CLX_DRIVER (clGetProgramBuildInfo (program, core->device->id,
+                                                     CL_PROGRAM_BUILD_LOG, size_bytes, log, NULL)),
+                  error, "read the compiler's log"))
+    return NULL;
+
+  return tidy_log (log);
+}
+
+cl_program
+clx_compile (ClxCore *core, const char *text, const char *flags, char **log, GError **error)
+{
+  g_auto (cl_program) program = NULL;
+  g_autofree char *messages = NULL;
+  cl_int status;
+
+  program = CLX_DRIVER (clCreateProgramWithSource (core->context.raw, 1, &text, NULL, &status));
+  if (!clx_check (status, error, "create a program"))
+    return NULL;
+
+  status = build (core, program, flags);
+  if (status != CL_BUILD_PROGRAM_FAILURE &&
+      !clx_check (status, error, "compile with the flags “%s”", flags))
+    return NULL;
+
+  messages = read_log (core, program, error);
+  if (messages == NULL)
+    return NULL;
+
+  if (status != CL_SUCCESS)
+    {
+      g_set_error_literal (error, CLX_ERROR, CLX_ERROR_BUILD,
+                           *messages != '\0' ? messages : "The compiler gave no reason");
+      return NULL;
+    }
+
+  if (log != NULL)
+    *log = g_steal_pointer (&messages);
+  return g_steal_pointer (&program);
+}
+
+cl_program
+clx_compile_from_binary (ClxCore *core, GBytes *binary, const char *flags, GError **error)
+{
+  g_auto (cl_program) program = NULL;
+  gsize size_bytes;
+  const guint8 *data = g_bytes_get_data (binary, &size_bytes);
+  cl_int status;
+
+  program = CLX_DRIVER (clCreateProgramWithBinary (core->context.raw, 1, &core->device->id,
+                                                   &size_bytes, &data, NULL, &status));
+  if (!clx_check (status, error, "load a cached program") ||
+      !clx_check (build (core, program, flags), error, "link a cached program"))
+    return NULL;
+
+  return g_steal_pointer (&program);
+}
+
+GBytes *
+clx_compile_fetch_binary (cl_program program, GError **error)
+{
+  g_autofree guint8 *data = NULL;
+  gsize size_bytes = 0;
+
+  /* In an adopted context of several devices the driver refuses this, and nothing is cached. */
+  if (!clx_check (CLX_DRIVER (clGetProgramInfo (program, CL_PROGRAM_BINARY_SIZES, sizeof size_bytes,
+                                                &size_bytes, NULL)),
+                  error, "ask for the size of a program's binary"))
+    return NULL;
+
+  data = g_malloc0 (size_bytes);
+  if (!clx_check (size_bytes == 0 ? CL_INVALID_BINARY
+                                  : CLX_DRIVER (clGetProgramInfo (program, CL_PROGRAM_BINARIES,
+                                                                  sizeof data, &data, NULL)),
+                  error, "fetch a program's binary"))
+    return NULL;
+
+  return g_bytes_new_take (g_steal_pointer (&data), size_bytes);
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "clexec/runtime/clx-context.h"
+#include "clexec/runtime/clx-types-private.h"
+
+G_BEGIN_DECLS
+
+/* The objects that show one side of a context. Each is an owner of @core, which may be NULL. */
+ClxMemoryPool *clx_memory_pool_new (ClxCore *core);
+ClxEventPool *clx_event_pool_new (ClxCore *core);
+ClxProfiler *clx_profiler_new (ClxCore *core);
+
+G_END_DECLS

@@ -1,0 +1,163 @@
+#include "clexec/base/clx-error.h"
+#include "clexec/runtime/clx-host-pool-private.h"
+#include "clexec/runtime/clx-process-private.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#define MIN_POOLED_BYTES ((gsize) 1 << 20)
+#define MAX_IDLE_BYTES ((gsize) 1 << 30)
+#define MAX_IDLE_CHUNKS 32
+#define HUGE_PAGE_BYTES ((gsize) 2 << 20)
+
+struct _ClxHostPool
+{
+  GMutex lock; /* guards all below */
+  GQueue idle; /* of Chunk, newest first */
+  gsize idle_bytes;
+  gboolean closed;
+};
+
+typedef struct
+{
+  ClxHostPool *pool; /* a reference, while in use */
+  gpointer data;
+  gsize size_bytes;
+} Chunk;
+
+ClxHostPool *
+clx_host_pool_new (void)
+{
+  return g_atomic_rc_box_new0 (ClxHostPool);
+}
+
+void
+clx_host_pool_unref (ClxHostPool *self)
+{
+  g_atomic_rc_box_release (self);
+}
+
+static void
+chunk_free (gpointer data)
+{
+  Chunk *chunk = data;
+
+  munmap (chunk->data, chunk->size_bytes);
+  g_free (chunk);
+}
+
+static GSList *
+evict_locked (ClxHostPool *self, gsize keep_bytes)
+{
+  GSList *evicted = NULL;
+
+  while (self->idle_bytes > keep_bytes || self->idle.length > MAX_IDLE_CHUNKS)
+    {
+      evicted = g_slist_prepend (evicted, g_queue_pop_tail (&self->idle));
+      self->idle_bytes -= ((Chunk *) evicted->data)->size_bytes;
+    }
+
+  return evicted;
+}
+
+void
+clx_host_pool_trim (ClxHostPool *self)
+{
+  GSList *evicted;
+
+  g_mutex_lock (&self->lock);
+  evicted = evict_locked (self, 0);
+  g_mutex_unlock (&self->lock);
+
+  g_slist_free_full (evicted, chunk_free);
+}
+
+void
+clx_host_pool_close (ClxHostPool *self)
+{
+  g_mutex_lock (&self->lock);
+  self->closed = TRUE;
+  g_mutex_unlock (&self->lock);
+
+  clx_host_pool_trim (self);
+}
+
+static void
+take_back (gpointer data)
+{
+  Chunk *chunk = data;
+  ClxHostPool *self = chunk->pool;
+  GSList *evicted;
+
+  /* Another thread may have held the lock when the process was forked. */
+  if (clx_process_is_forked ())
+    {
+      chunk_free (chunk);
+      return;
+    }
+
+  g_mutex_lock (&self->lock);
+  g_queue_push_head (&self->idle, chunk);
+  self->idle_bytes += chunk->size_bytes;
+  evicted = evict_locked (self, self->closed ? 0 : MAX_IDLE_BYTES);
+  g_mutex_unlock (&self->lock);
+
+  g_slist_free_full (evicted, chunk_free);
+  clx_host_pool_unref (self);
+}
+
+static Chunk *
+reuse (ClxHostPool *self, gsize size_bytes)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  for (GList *link = self->idle.head; link != NULL; link = link->next)
+    {
+      Chunk *chunk = link->data;
+
+      if (chunk->size_bytes >= size_bytes && chunk->size_bytes - size_bytes <= size_bytes / 4)
+        {
+          g_queue_delete_link (&self->idle, link);
+          self->idle_bytes -= chunk->size_bytes;
+          return chunk;
+        }
+    }
+
+  return NULL;
+}
+
+static Chunk *
+chunk_new (gsize size_bytes)
+{
+  Chunk chunk = { .size_bytes = size_bytes };
+
+  chunk.data = mmap (NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (chunk.data == MAP_FAILED)
+    return NULL;
+
+#ifdef MADV_HUGEPAGE
+  if (size_bytes >= 2 * HUGE_PAGE_BYTES)
+    madvise (chunk.data, size_bytes, MADV_HUGEPAGE);
+#endif
+  return g_memdup2 (&chunk, sizeof chunk);
+}
+
+GBytes *
+clx_host_pool_acquire (ClxHostPool *self, gsize size_bytes, GError **error)
+{
+  Chunk *chunk;
+
+  if (size_bytes < MIN_POOLED_BYTES)
+    return g_bytes_new_take (g_malloc (size_bytes), size_bytes);
+
+  chunk = reuse (self, size_bytes);
+  if (chunk == NULL && (chunk = chunk_new (size_bytes)) == NULL)
+    {
+      g_set_error (error, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY,
+                   "The host has no room for an array of %zu bytes", size_bytes);
+      return NULL;
+    }
+
+  chunk->pool = g_atomic_rc_box_acquire (self);
+  return g_bytes_new_with_free_func (chunk->data, size_bytes, take_back, chunk);
+}

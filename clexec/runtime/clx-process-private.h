@@ -1,0 +1,21 @@
+#pragma once
+
+#include "clexec/base/clx-error.h"
+
+G_BEGIN_DECLS
+
+/* Drivers do not survive a fork, nor an exit while their threads compile or run. */
+
+/* Call it in the application's thread before OpenCL is first used from there. */
+void clx_process_prepare (void);
+
+gboolean clx_process_is_forked (void);
+gboolean clx_process_check (GError **error);
+
+/* Runs @func on another thread; exit() waits for it. */
+void clx_process_run_in_background (GDestroyNotify func, gpointer data);
+
+/* Sets the one function that exit() calls before it waits. */
+void clx_process_set_exit_hook (void (*hook) (void));
+
+G_END_DECLS

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "clexec/runtime/clx-core-private.h"
+#include "clexec/runtime/clx-home-private.h"
+#include "clexec/runtime/clx-lanes-private.h"
+
+G_BEGIN_DECLS
+
+/* The inside of ClxWork, for the files that schedule it and give it commands. */
+
+typedef struct
+{
+  GList link; /* first, to stand for the claim in the block's queue; its data is the work */
+  ClxBlock *root;
+  gboolean writes;
+  gboolean granted;
+} ClxClaim;
+
+typedef struct
+{
+  ClxQueue *queue;
+  ClxRecord *tail;  /* of the last command, if that has a record */
+  GPtrArray *waits; /* of ClxRecord, for the next command; or NULL */
+  gboolean used;
+} ClxLane;
+
+typedef enum
+{
+  CLX_WORK_NEW,
+  CLX_WORK_HELD,
+  CLX_WORK_RUNNING,
+} ClxWorkState;
+
+#define CLX_INLINE_CLAIMS 6
+
+struct _ClxWork
+{
+  const ClxWorkClass *work_class;
+  ClxCore *core;
+  ClxScope *scope;
+  ClxRecord *record;
+  ClxHome home;  /* set once another thread may be the last to hold the work */
+  int n_refs;    /* on this memory */
+  int n_holders; /* on the class's data: the schedule, and a caller that waits */
+  gboolean is_awaited;
+
+  ClxClaim *claims;
+  guint n_claims, max_claims;
+  GPtrArray *views;        /* of ClxBlock: claimed through their roots; or NULL */
+  GPtrArray *dependencies; /* of ClxRecord, each with a reference to its core; or NULL */
+
+  /* Guarded by the core's lock. */
+  GList link;
+  ClxWorkState state;
+  guint n_blockers;
+  gboolean waits_for_idle;
+  gboolean is_gated;
+
+  /* The submitting thread's. */
+  GPtrArray *adopted; /* of ClxBlock, or NULL */
+  GPtrArray *marks;   /* of ClxRecord not known to have ended, or NULL */
+  ClxLane lanes[CLX_MAX_LANES];
+  guint n_lanes;
+  gboolean shares_lane;
+  gboolean window_is_full;
+  struct _ClxPacer *pacer;
+
+  ClxClaim inline_claims[CLX_INLINE_CLAIMS];
+};
+
+typedef enum
+{
+  CLX_START_HERE,     /* submit in this thread, unless the work is held */
+  CLX_START_IF_QUICK, /* the same, but only if that cannot take long */
+  CLX_START_IN_WORKER,
+} ClxStart;
+
+/* Puts the work in the schedule, which takes over the caller's hold on it. Returns FALSE only if
+ * the scope is closed, or the submit function ran here and failed. @ran_here may be NULL. */
+gboolean clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **error);
+void clx_schedule_run_worker (gpointer work, gpointer core);
+
+/* Fails the work of @scope that waits for a user event, directly or through other work. */
+void clx_schedule_fail_gated (ClxScope *scope, const char *what);
+
+/* The records to wait for to see all work of @scope issued so far end. */
+GPtrArray *clx_schedule_list_unfinished (ClxScope *scope);
+
+/* For the record of the work, as it stops being pending. */
+void clx_work_leave_schedule_locked (ClxWork *self);
+
+ClxWork *clx_work_ref (ClxWork *self);
+void clx_work_unref (ClxWork *self);
+void clx_work_drop_memory (ClxWork *self);
+void clx_work_let_go (ClxWork *self);
+
+/* After the submit function: gives the record a driver event that covers every lane, if there were
+ * commands. On failure the device has drained instead. */
+gboolean clx_work_close_lanes (ClxWork *self, GError **error);
+
+G_END_DECLS

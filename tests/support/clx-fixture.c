@@ -1,0 +1,220 @@
+#include "clx-fixture.h"
+
+#include "clexec/base/clx-shape-private.h"
+
+typedef struct
+{
+  const char *source;
+  FixtureFunc func;
+} Test;
+
+void
+fixture_init (Fixture *fixture, const char *source)
+{
+  GError *error = NULL;
+
+  *fixture = (Fixture){ clx_context_new (NULL, NULL, &error) };
+  g_assert_no_error (error);
+  fixture->engine = clx_execution_engine_new (fixture->context);
+  if (source != NULL)
+    fixture->program = clx_program_new_from_source (fixture->context, source, NULL, NULL, &error);
+  g_assert_no_error (error);
+}
+
+void
+fixture_clear (Fixture *fixture)
+{
+  GError *error = NULL;
+
+  if (fixture->context != NULL)
+    clx_context_close (fixture->context, NULL, &error);
+  g_assert_no_error (error);
+  g_clear_object (&fixture->program);
+  g_clear_object (&fixture->engine);
+  g_clear_object (&fixture->context);
+}
+
+static void
+run_test (gconstpointer data)
+{
+  const Test *test = data;
+  g_auto (Fixture) fixture = { 0 };
+
+  fixture_init (&fixture, test->source);
+  test->func (&fixture);
+}
+
+void
+fixture_add_test (const char *path, const char *source, FixtureFunc func)
+{
+  Test test = { source, func };
+
+  g_test_add_data_func_full (path, g_memdup2 (&test, sizeof test), run_test, g_free);
+}
+
+ClxKernel *
+fixture_kernel (Fixture *fixture, const char *name)
+{
+  GError *error = NULL;
+  ClxKernel *kernel = clx_program_get_kernel (fixture->program, name, &error);
+
+  g_assert_no_error (error);
+  g_object_unref (kernel);
+  return kernel;
+}
+
+ClxArray *
+make_array (const char *type, const gsize *shape, gsize n_axes, gconstpointer data)
+{
+  g_autoptr (GBytes) bytes = NULL;
+  GError *error = NULL;
+  ClxShape parsed;
+  ClxArray *array;
+
+  clx_shape_parse (&parsed, type, shape, n_axes, &error);
+  g_assert_no_error (error);
+  bytes = g_bytes_new (data, clx_shape_get_size_bytes (&parsed));
+  array = clx_array_new (type, shape, n_axes, bytes, &error);
+  g_assert_no_error (error);
+  return array;
+}
+
+ClxBuffer *
+make_buffer (Fixture *fixture, const char *type, const gsize *shape, gsize n_axes,
+             gconstpointer data)
+{
+  g_autoptr (ClxArray) array = data != NULL ? make_array (type, shape, n_axes, data) : NULL;
+  GError *error = NULL;
+  ClxBuffer *buffer = array != NULL
+                          ? clx_buffer_new_from_array (fixture->context, array, NULL, &error)
+                          : clx_buffer_new (fixture->context, type, shape, n_axes, &error);
+
+  g_assert_no_error (error);
+  return buffer;
+}
+
+ClxBuffer *
+make_ints (Fixture *fixture, gsize count, int value)
+{
+  g_autofree int *data = g_new (int, count + 1);
+
+  for (gsize i = 0; i < count; i++)
+    data[i] = value;
+  return make_buffer (fixture, "int", &count, 1, data);
+}
+
+ClxEvent *
+make_event (Fixture *fixture, ClxEventKind kind)
+{
+  GError *error = NULL;
+  ClxEvent *event = clx_event_pool_acquire (clx_context_get_event_pool (fixture->context), kind,
+                                            NULL, NULL, &error);
+
+  g_assert_no_error (error);
+  return event;
+}
+
+ClxEventList *
+make_wait_list (ClxEvent *event)
+{
+  ClxEventList *list = clx_event_list_new (1);
+  GError *error = NULL;
+
+  clx_event_list_add (list, event, &error);
+  g_assert_no_error (error);
+  return list;
+}
+
+gpointer
+read_all (gpointer memory)
+{
+  GError *error = NULL;
+  g_autoptr (ClxArray) array = clx_memory_read (memory, NULL, &error);
+
+  g_assert_no_error (error);
+  return g_memdup2 (g_bytes_get_data (clx_array_get_bytes (array), NULL),
+                    g_bytes_get_size (clx_array_get_bytes (array)));
+}
+
+void
+assert_ints (gpointer memory, int value)
+{
+  g_autofree int *data = read_all (memory);
+
+  for (gsize i = 0; i < clx_memory_get_size_bytes (memory) / sizeof (int); i++)
+    if (data[i] != value)
+      g_error ("Element %zu is %d, not %d", i, data[i], value);
+}
+
+ClxEvent *
+enqueue (Fixture *fixture, const char *name, const gsize *size, gsize n_dims,
+         const GValue *arguments, gsize n_arguments, ClxEventList *wait_list)
+{
+  GError *error = NULL;
+  ClxEvent *event =
+      clx_execution_engine_enqueue (fixture->engine, fixture_kernel (fixture, name), size, n_dims,
+                                    CLX_AUTO, arguments, n_arguments, wait_list, &error);
+
+  g_assert_no_error (error);
+  return event;
+}
+
+void
+run (Fixture *fixture, const char *name, const gsize *size, gsize n_dims, const GValue *arguments,
+     gsize n_arguments)
+{
+  g_autoptr (ClxEvent) event = enqueue (fixture, name, size, n_dims, arguments, n_arguments, NULL);
+  GError *error = NULL;
+
+  clx_event_wait (event, NULL, &error);
+  g_assert_no_error (error);
+}
+
+void
+keep_result (GObject *source, GAsyncResult *result, gpointer slot)
+{
+  g_assert_true (g_main_context_is_owner (g_task_get_context (G_TASK (result))));
+  g_assert_null (*(GAsyncResult **) slot);
+  *(GAsyncResult **) slot = g_object_ref (result);
+}
+
+GAsyncResult *
+await_result (GAsyncResult **slot)
+{
+  while (*slot == NULL)
+    g_main_context_iteration (g_main_context_get_thread_default (), TRUE);
+
+  return *slot;
+}
+
+void
+assert_message (GError **error, const char *const *parts)
+{
+  for (; *parts != NULL; parts++)
+    if (strstr ((*error)->message, *parts) == NULL)
+      g_error ("The message lacks “%s”: %s", *parts, (*error)->message);
+
+  g_clear_error (error);
+}
+
+void
+run_in_subprocess (const char *const *variables)
+{
+  g_autoptr (GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
+  g_autoptr (GSubprocess) process = NULL;
+  GError *error = NULL;
+
+  for (; variables != NULL && *variables != NULL; variables++)
+    {
+      g_auto (GStrv) parts = g_strsplit (*variables, "=", 2);
+
+      g_subprocess_launcher_setenv (launcher, parts[0], parts[1], TRUE);
+    }
+
+  process = g_subprocess_launcher_spawn (launcher, &error, "/proc/self/exe", "-q", "-p",
+                                         g_test_get_path (), "--GTestSubprocess", NULL);
+  g_assert_no_error (error);
+  g_subprocess_wait_check (process, NULL, &error);
+  g_assert_no_error (error);
+}

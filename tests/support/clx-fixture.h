@@ -1,0 +1,63 @@
+#pragma once
+
+#include <clexec/clexec.h>
+
+G_BEGIN_DECLS
+
+/* What the tests with a device share. Every helper asserts that it worked. */
+
+typedef struct
+{
+  ClxContext *context;
+  ClxExecutionEngine *engine;
+  ClxProgram *program;
+} Fixture;
+
+/* Every fixture gets its own context, and @source built for it. */
+void fixture_init (Fixture *fixture, const char *source);
+void fixture_clear (Fixture *fixture);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Fixture, fixture_clear)
+
+typedef void (*FixtureFunc) (Fixture *fixture);
+void fixture_add_test (const char *path, const char *source, FixtureFunc func);
+
+/* The fixture's program keeps it. */
+ClxKernel *fixture_kernel (Fixture *fixture, const char *name);
+
+ClxArray *make_array (const char *type, const gsize *shape, gsize n_axes, gconstpointer data);
+ClxBuffer *make_buffer (Fixture *fixture, const char *type, const gsize *shape, gsize n_axes,
+                        gconstpointer data);
+
+/* @count ints, all @value. */
+ClxBuffer *make_ints (Fixture *fixture, gsize count, int value);
+ClxEvent *make_event (Fixture *fixture, ClxEventKind kind);
+ClxEventList *make_wait_list (ClxEvent *event);
+
+/* For g_free(). */
+gpointer read_all (gpointer memory);
+void assert_ints (gpointer memory, int value);
+
+/* Launches @name with an automatic local size; the second waits too. */
+ClxEvent *enqueue (Fixture *fixture, const char *name, const gsize *size, gsize n_dims,
+                   const GValue *arguments, gsize n_arguments, ClxEventList *wait_list);
+void run (Fixture *fixture, const char *name, const gsize *size, gsize n_dims,
+          const GValue *arguments, gsize n_arguments);
+
+/* Pass keep_result and the address of a NULL GAsyncResult to an _async call, then await that. */
+void keep_result (GObject *source, GAsyncResult *result, gpointer slot);
+GAsyncResult *await_result (GAsyncResult **slot);
+
+/* Asserts the code and that the message holds each further string, and clears the error. */
+#define assert_refused(error, code, ...)                                                           \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_assert_error (*(error), CLX_ERROR, code);                                                    \
+    assert_message (error, (const char *[]){ __VA_ARGS__, NULL });                                 \
+  }                                                                                                \
+  G_STMT_END
+void assert_message (GError **error, const char *const *parts);
+
+/* Runs the current test again in a process of its own, with more variables ("NAME=value"). */
+void run_in_subprocess (const char *const *variables);
+
+G_END_DECLS
