@@ -92,7 +92,7 @@ add_step (Pass *pass, ClxStepKind kind, guint candidate)
   ClxStep step = {
     .kind = kind,
     .mark = CLX_NONE,
-    .first_binding = pass->plan->bindings->len,
+    .first_attachment = pass->plan->attachments->len,
     .end = pass->plan->steps->len + 1,
     .unit = is_stage ? pass->plan->report->units->len - 1 : CLX_NONE,
     .stage = is_stage ? clx_indices_get (pass->draft->stage_of, candidate) : CLX_NONE,
@@ -114,14 +114,14 @@ add_launch (Pass *pass, guint candidate, ClxKernel *kernel, const ClxRange *rang
 }
 
 static void
-bind (Pass *pass, guint index, guint buffer, ClxUseFlags flags)
+attach (Pass *pass, guint index, guint buffer, ClxUseFlags flags)
 {
-  ClxBinding binding = { index, buffer };
+  ClxAttachment attachment = { index, buffer };
   ClxStep *step = get_step (pass);
 
-  g_array_append_val (pass->plan->bindings, binding);
+  g_array_append_val (pass->plan->attachments, attachment);
   clx_vertex_add_use (get_vertex (pass), clx_draft_get_hazard (pass->draft, buffer), flags);
-  step->n_bindings++;
+  step->n_attachments++;
   if (step->kind != CLX_STEP_LAUNCH)
     step->is_empty =
         clx_shape_get_n_elements (&clx_plan_get_buffer (pass->plan, buffer)->shape) == 0;
@@ -140,7 +140,7 @@ pass_operand (Pass *pass, guint index, guint candidate, guint position)
   };
 
   if (operand->kind == CLX_OPERAND_MEMORY)
-    bind (pass, index, operand->variable, operand->actual);
+    attach (pass, index, operand->variable, operand->actual);
   else
     g_array_append_val (pass->plan->settings, setting);
 }
@@ -160,9 +160,9 @@ pass_fused_argument (Pass *pass, guint index, const ClxFusedArgument *argument,
   ClxSetting size = { pass->plan->steps->len - 1, index, CLX_NONE, .size = argument->size };
 
   if (argument->kind == CLX_FUSED_ARGUMENT_BUFFER)
-    bind (pass, index, clx_indices_get (pass->view->originals, argument->buffer), flags);
+    attach (pass, index, clx_indices_get (pass->view->originals, argument->buffer), flags);
   else if (argument->kind == CLX_FUSED_ARGUMENT_SCRATCH)
-    bind (pass, index, scratch, flags);
+    attach (pass, index, scratch, flags);
   else if (argument->kind == CLX_FUSED_ARGUMENT_STAGE)
     pass_operand (pass, index, clx_indices_get (members, argument->stage), argument->parameter);
   else
@@ -376,8 +376,8 @@ emit_copy (Pass *pass, guint from, guint into)
 {
   start_vertex (pass);
   add_step (pass, CLX_STEP_COPY, CLX_NONE);
-  bind (pass, CLX_SOURCE, from, CLX_USE_READ);
-  bind (pass, CLX_DESTINATION, into, CLX_USE_WRITE);
+  attach (pass, CLX_SOURCE, from, CLX_USE_READ);
+  attach (pass, CLX_DESTINATION, into, CLX_USE_WRITE);
 }
 
 /* A swap moves memory between names, but the caller's memory must end up with its name's contents.

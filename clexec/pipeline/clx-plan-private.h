@@ -23,7 +23,7 @@ typedef struct
 {
   guint index; /* of the parameter */
   guint buffer;
-} ClxBinding;
+} ClxAttachment;
 
 /* Any other value for a step, which stays set from one run to the next. */
 typedef struct
@@ -39,8 +39,8 @@ typedef struct
 typedef enum
 {
   CLX_STEP_LAUNCH,
-  CLX_STEP_FILL, /* binds the destination */
-  CLX_STEP_COPY, /* binds the source and the destination */
+  CLX_STEP_FILL, /* attaches the destination */
+  CLX_STEP_COPY, /* attaches the source and the destination */
   CLX_STEP_LOOP,
 } ClxStepKind;
 
@@ -52,8 +52,8 @@ typedef struct
   guint n_waits;
   guint waits[CLX_PLAN_MAX_LANES - 1]; /* marks */
   guint mark;                          /* its own, or CLX_NONE if nothing waits for it */
-  guint first_binding;
-  guint n_bindings;
+  guint first_attachment;
+  guint n_attachments;
   guint end;   /* the step after it and its body */
   guint unit;  /* in the report; CLX_NONE for a copy that is no stage */
   guint stage; /* in the recipe, to blame; likewise */
@@ -71,7 +71,7 @@ typedef struct
   GArray *slots; /* for each, the largest buffer in it */
   guint *homes;  /* for each input, the buffer that is the caller's data */
   GArray *steps;
-  GArray *bindings;
+  GArray *attachments;
   GArray *settings;
   guint n_lanes;
   guint n_marks;

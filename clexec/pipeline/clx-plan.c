@@ -179,7 +179,7 @@ allocate (const ClxRecipe *recipe, const guint8 *values)
   self->buffers = g_array_new (FALSE, TRUE, sizeof (ClxPlanBuffer));
   self->homes = g_new0 (guint, recipe->n_inputs);
   self->steps = g_array_new (FALSE, FALSE, sizeof (ClxStep));
-  self->bindings = g_array_new (FALSE, FALSE, sizeof (ClxBinding));
+  self->attachments = g_array_new (FALSE, FALSE, sizeof (ClxAttachment));
   self->settings = g_array_new (FALSE, FALSE, sizeof (ClxSetting));
   self->report = clx_report_new ();
   g_array_set_clear_func (self->steps, clear_step);
@@ -219,7 +219,7 @@ clx_plan_free (ClxPlan *self)
   g_clear_pointer (&self->slots, g_array_unref);
   g_free (self->homes);
   g_array_unref (self->steps);
-  g_array_unref (self->bindings);
+  g_array_unref (self->attachments);
   g_array_unref (self->settings);
   clx_report_unref (self->report);
   g_free (self);

@@ -21,7 +21,9 @@ struct _ClxPlayer
   ClxBlock **blocks;     /* for each slot */
   gboolean *is_borrowed; /* for each input: its block is the caller's own data */
   ClxRecord **marks;
-  ClxWork *work;
+gboolean is_tuning;
+gboolean is_eager;
+ClxWork *work;
   const ClxAudience *audience;
 };
 
@@ -264,16 +266,16 @@ clx_player_unload (ClxPlayer *self)
 gboolean
 clx_player_wants_timing (ClxPlayer *self, gboolean eager)
 {
-  for (guint i = 0; i < self->plan->steps->len; i++)
+self->is_eager = eager;
+self->is_tuning = FALSE;
+for (guint i = 0; i < self->plan->steps->len && !self->is_tuning; i++)
     {
       const ClxStep *step = clx_plan_get_step (self->plan, i);
 
-      if (step->kind == CLX_STEP_LAUNCH && !step->is_empty &&
-          clx_launcher_wants_timing (self->cues[i].launcher, eager))
-        return TRUE;
-    }
+      self->is_tuning = step->kind == CLX_STEP_LAUNCH && !step->is_empty && clx_launcher_wants_timing (self->cues[i].launcher, eager);
+}
 
-  return FALSE;
+return self->is_tuning;
 }
 
 gboolean
@@ -310,12 +312,12 @@ clx_player_feed (ClxPlayer *self, ClxWork *work, const ClxInputs *inputs, GError
 }
 
 static gboolean
-submit_copy (ClxPlayer *self, const ClxStep *step, const ClxBinding *bindings, ClxRecord **mark,
+submit_copy (ClxPlayer *self, const ClxStep *step, const ClxAttachment *attachments, ClxRecord **mark,
              GError **error)
 {
-  const ClxPlanBuffer *source = clx_plan_get_buffer (self->plan, bindings[CLX_SOURCE].buffer);
+  const ClxPlanBuffer *source = clx_plan_get_buffer (self->plan, attachments[CLX_SOURCE].buffer);
   const ClxPlanBuffer *destination =
-      clx_plan_get_buffer (self->plan, bindings[CLX_DESTINATION].buffer);
+      clx_plan_get_buffer (self->plan, attachments[CLX_DESTINATION].buffer);
   ClxBlock *from = self->blocks[source->slot];
   ClxBlock *into = self->blocks[destination->slot];
 
@@ -334,24 +336,28 @@ submit_copy (ClxPlayer *self, const ClxStep *step, const ClxBinding *bindings, C
 static gboolean
 submit (ClxPlayer *self, const ClxStep *step, Cue cue, ClxRecord **mark, GError **error)
 {
-  const ClxBinding *bindings = (const ClxBinding *) self->plan->bindings->data;
+  const ClxAttachment *attachments = (const ClxAttachment *) self->plan->attachments->data;
   const ClxPlanBuffer *buffer;
 
   if (step->kind == CLX_STEP_LAUNCH)
     {
-      for (guint i = step->first_binding; i < step->first_binding + step->n_bindings; i++)
+      for (guint i = step->first_attachment; i < step->first_attachment + step->n_attachments; i++)
         {
-          buffer = clx_plan_get_buffer (self->plan, bindings[i].buffer);
-          clx_launcher_set_block (cue.launcher, bindings[i].index, self->blocks[buffer->slot],
+          buffer = clx_plan_get_buffer (self->plan, attachments[i].buffer);
+          clx_launcher_set_block (cue.launcher, attachments[i].index, self->blocks[buffer->slot],
                                   &buffer->shape);
         }
-      return clx_launcher_submit (cue.launcher, self->work, step->lane, mark, error);
+      
+/* Asking sets up one trial, so every launch and every round of a loop can be one. */
+if (self->is_tuning)
+clx_launcher_wants_timing (cue.launcher, self->is_eager);
+return clx_launcher_submit (cue.launcher, self->work, step->lane, mark, error);
     }
 
   if (step->kind == CLX_STEP_COPY)
-    return submit_copy (self, step, &bindings[step->first_binding], mark, error);
+    return submit_copy (self, step, &attachments[step->first_attachment], mark, error);
 
-  buffer = clx_plan_get_buffer (self->plan, bindings[step->first_binding].buffer);
+  buffer = clx_plan_get_buffer (self->plan, attachments[step->first_attachment].buffer);
   return clx_work_fill (self->work, step->lane, self->blocks[buffer->slot], &buffer->shape,
                         cue.element, mark, error);
 }

@@ -57,7 +57,7 @@ play_once (Run *run, ClxWork *work, ClxPlayer *player, GError **error)
 
   return clx_player_load (player, work, run->inputs, FALSE, error) &&
          clx_player_feed (player, work, run->inputs, error) &&
-         clx_player_open_lanes (player, work, timed || clx_player_wants_timing (player, FALSE),
+         clx_player_open_lanes (player, work, clx_player_wants_timing (player, FALSE) || timed,
                                 error) &&
          clx_player_play (player, work, &run->audience, error) &&
          collect_outputs (run, work, player, error);
