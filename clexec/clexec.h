@@ -7,6 +7,8 @@
 #include <clexec/base/clx-vector.h>
 #include <clexec/clx-enum-types.h>
 #include <clexec/engine/clx-execution-engine.h>
+#include <clexec/pipeline/clx-pipeline-builder.h>
+#include <clexec/pipeline/clx-stream.h>
 #include <clexec/runtime/clx-buffer.h>
 #include <clexec/runtime/clx-image.h>
 #include <clexec/runtime/clx-program.h>

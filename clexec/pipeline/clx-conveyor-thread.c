@@ -187,16 +187,15 @@ on_attempt_ended (GObject *source, GAsyncResult *task, gpointer data)
 static void
 launch (ClxConveyor *self, Attempt *attempt)
 {
-  g_autoptr (GTask) task =
-      clx_task_new (NULL, launch, attempt->cancellable, on_attempt_ended, attempt);
+  GTask *task = clx_task_new (NULL, launch, attempt->cancellable, on_attempt_ended, attempt);
   GError *error = NULL;
   ClxWork *work = clx_run_new (self->runners[attempt->device], attempt->inputs,
                                attempt->ticket->flags, NULL, NULL, &error);
 
   if (work != NULL)
-    clx_work_run_async (work, g_steal_pointer (&task));
+    clx_work_run_async (work, task);
   else
-    g_task_return_error (task, error);
+    clx_task_fail (task, error);
 }
 
 static gboolean

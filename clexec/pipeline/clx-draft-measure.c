@@ -75,7 +75,9 @@ measure_kernel (const ClxDraft *self, const ClxStage *stage, ClxRange *range, GE
     return clx_range_init (range, global, stage->size->len, NULL, 0, NULL, 0, error);
 
   return evaluate_sizes (self, stage->local_size, local, error) &&
-         clx_range_init (range, global, stage->size->len, local, stage->size->len, NULL, 0, error) && clx_kernel_check_range (stage->kernel, range, error);
+         clx_range_init (range, global, stage->size->len, local, stage->size->len, NULL, 0,
+                         error) &&
+         clx_kernel_check_range (stage->kernel, range, error);
 }
 
 static gboolean

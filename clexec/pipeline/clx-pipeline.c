@@ -425,13 +425,9 @@ static void
 start_work (ClxWork *work, GTask *task, GError *error)
 {
   if (work != NULL)
-    {
-      clx_work_run_async (work, task);
-      return;
-    }
-
-  g_task_return_error (task, error);
-  g_object_unref (task);
+    clx_work_run_async (work, task);
+  else
+    clx_task_fail (task, error);
 }
 
 /**
@@ -584,18 +580,18 @@ void
 clx_pipeline_explain_async (ClxPipeline *self, GHashTable *inputs, GCancellable *cancellable,
                             GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_autoptr (GTask) task = NULL;
   GError *error = NULL;
   Explaining *explaining;
+  GTask *task;
 
   g_return_if_fail (CLX_IS_PIPELINE (self));
 
   task = clx_task_new (self, clx_pipeline_explain_async, cancellable, callback, user_data);
   explaining = prepare_explaining (self, inputs, &error);
   if (explaining != NULL)
-    clx_job_run_async (&explain_class, explaining, g_steal_pointer (&task));
+    clx_job_run_async (&explain_class, explaining, task);
   else
-    g_task_return_error (task, error);
+    clx_task_fail (task, error);
 }
 
 /**

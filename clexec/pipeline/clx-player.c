@@ -21,9 +21,9 @@ struct _ClxPlayer
   ClxBlock **blocks;     /* for each slot */
   gboolean *is_borrowed; /* for each input: its block is the caller's own data */
   ClxRecord **marks;
-gboolean is_tuning;
-gboolean is_eager;
-ClxWork *work;
+  gboolean is_tuning;
+  gboolean is_eager;
+  ClxWork *work;
   const ClxAudience *audience;
 };
 
@@ -266,16 +266,17 @@ clx_player_unload (ClxPlayer *self)
 gboolean
 clx_player_wants_timing (ClxPlayer *self, gboolean eager)
 {
-self->is_eager = eager;
-self->is_tuning = FALSE;
-for (guint i = 0; i < self->plan->steps->len && !self->is_tuning; i++)
+  self->is_eager = eager;
+  self->is_tuning = FALSE;
+  for (guint i = 0; i < self->plan->steps->len && !self->is_tuning; i++)
     {
       const ClxStep *step = clx_plan_get_step (self->plan, i);
 
-      self->is_tuning = step->kind == CLX_STEP_LAUNCH && !step->is_empty && clx_launcher_wants_timing (self->cues[i].launcher, eager);
-}
+      self->is_tuning = step->kind == CLX_STEP_LAUNCH && !step->is_empty &&
+                        clx_launcher_wants_timing (self->cues[i].launcher, eager);
+    }
 
-return self->is_tuning;
+  return self->is_tuning;
 }
 
 gboolean
@@ -312,8 +313,8 @@ clx_player_feed (ClxPlayer *self, ClxWork *work, const ClxInputs *inputs, GError
 }
 
 static gboolean
-submit_copy (ClxPlayer *self, const ClxStep *step, const ClxAttachment *attachments, ClxRecord **mark,
-             GError **error)
+submit_copy (ClxPlayer *self, const ClxStep *step, const ClxAttachment *attachments,
+             ClxRecord **mark, GError **error)
 {
   const ClxPlanBuffer *source = clx_plan_get_buffer (self->plan, attachments[CLX_SOURCE].buffer);
   const ClxPlanBuffer *destination =
@@ -347,11 +348,11 @@ submit (ClxPlayer *self, const ClxStep *step, Cue cue, ClxRecord **mark, GError 
           clx_launcher_set_block (cue.launcher, attachments[i].index, self->blocks[buffer->slot],
                                   &buffer->shape);
         }
-      
-/* Asking sets up one trial, so every launch and every round of a loop can be one. */
-if (self->is_tuning)
-clx_launcher_wants_timing (cue.launcher, self->is_eager);
-return clx_launcher_submit (cue.launcher, self->work, step->lane, mark, error);
+
+      /* Asking sets up one trial, so every launch and every round of a loop can be one. */
+      if (self->is_tuning)
+        clx_launcher_wants_timing (cue.launcher, self->is_eager);
+      return clx_launcher_submit (cue.launcher, self->work, step->lane, mark, error);
     }
 
   if (step->kind == CLX_STEP_COPY)

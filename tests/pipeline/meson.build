@@ -1,2 +1,17 @@
-programs = ['real-kernels']
-layer_test_deps = []
+programs = ['build', 'fusion', 'loops', 'random', 'run', 'stream']
+layer_test_deps = declare_dependency(
+  link_with: static_library('workbench', 'workbench.c', dependencies: [clx_internal_dep, test_support_dep]),
+)
+
+# `./dev remote` runs it, with a PoCL that Debian does not have.
+executable('check-remote', 'check-remote.c', dependencies: clx_dep, build_by_default: false)
+
+if is_variable('python')
+  test('schema', python,
+    args: [
+      files('check-schema.py'),
+      executable('check-format', 'check-format.c', dependencies: clx_internal_dep),
+    ],
+    suite: 'pipeline',
+  )
+endif

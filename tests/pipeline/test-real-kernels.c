@@ -149,7 +149,7 @@ run_alone (const Step *step, const Analysed *analysed, guint n_dims, cl_mem *mem
 
 /* Returns the contents of all buffers afterwards. */
 static GBytes *
-run (const Step *steps, guint n_steps, guint n_floats, Way way)
+execute (const Step *steps, guint n_steps, guint n_floats, Way way)
 {
   float *data = g_new (float, (gsize) N_BUFFERS *n_floats);
   gsize size_bytes = n_floats * sizeof (float);
@@ -214,11 +214,11 @@ run (const Step *steps, guint n_steps, guint n_floats, Way way)
 static void
 assert_same (const Step *steps, guint n_steps, guint n_floats, Way last)
 {
-  g_autoptr (GBytes) expected = run (steps, n_steps, n_floats, PLAIN);
+  g_autoptr (GBytes) expected = execute (steps, n_steps, n_floats, PLAIN);
 
   for (Way way = FUSED_FOR_CPU; way <= last; way++)
     {
-      g_autoptr (GBytes) found = run (steps, n_steps, n_floats, way);
+      g_autoptr (GBytes) found = execute (steps, n_steps, n_floats, way);
 
       if (!g_bytes_equal (found, expected))
         g_test_fail_printf ("%s differs in way %d", steps[0].name, way);

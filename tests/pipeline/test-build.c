@@ -1,0 +1,249 @@
+#include "workbench.h"
+
+#include <locale.h>
+
+#define ADD(arguments) WITH_Y "'stages': [{'kernel': 'add', 'size': 'n', 'args': " arguments "}]"
+
+static void
+assert_build_fails (ClxPipelineBuilder *builder, ClxError code, const char *part)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (clx_pipeline_builder_build (builder, engine, NULL, &error));
+  assert_says (error, code, part);
+}
+
+static void
+assert_text_fails (const char *text, ClxError code, const char *part)
+{
+  g_autoptr (GFile) file = write_file ("bad.json", text);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (clx_pipeline_new_from_file (engine, file, NULL, &error));
+  assert_says (error, code, part);
+}
+
+static void
+test_arguments (void)
+{
+  const ClxError invalid = CLX_ERROR_INVALID_ARGUMENT;
+
+  assert_load_fails (ADD ("['x', 'x', 'y', 'x', 'n']"), invalid,
+                     "Stage “add”: parameter 4 of add() is “uint k”, but “x” is a buffer of uint");
+  assert_load_fails (ADD ("['x', 'x', 'y', 2.5, 'n']"), invalid, "2.5 is not a whole number");
+  assert_load_fails (ADD ("['x', 3, 'y', 1, 'n']"), invalid, "the number 3");
+  assert_load_fails (ADD ("['x', 'n', 'y', 1, 'n']"), invalid, "“n” is a size");
+  assert_load_fails (ADD ("['x', 'x', 'y', null, 'n']"), invalid, "null");
+  assert_load_fails (ADD ("['x', 'x', 'y', 1]"), invalid, "“int n”, but it has no argument");
+  assert_load_fails (ADD ("['x', 'x', 'y', 1, 2, 3]"), invalid, "takes 5 arguments, but got 6");
+  assert_load_fails (ADD ("['x', 'x', 'y', 1, 'm + 1']"), CLX_ERROR_NOT_FOUND, "“m”");
+  assert_load_fails (ADD ("{'otu': 'y'}"), CLX_ERROR_NOT_FOUND, "did you mean “out”?");
+  assert_load_fails (X_TO_Y
+                     "'buffers': {'y': 'float[n]'}, 'stages': [" STAGE ("add", "x", "y", "0") "]",
+                     invalid, "float");
+}
+
+static void
+test_names (void)
+{
+  const ClxError invalid = CLX_ERROR_INVALID_PIPELINE;
+
+  assert_load_fails (X_TO_Y "'stages': []", CLX_ERROR_NOT_FOUND, "Output “y”");
+  assert_load_fails (WITH_Y "'stages': []", invalid, "“y” is an output, but no stage writes it");
+  assert_load_fails (X_TO_Y "'buffers': {'x': 'uint[n]'}, 'stages': []", invalid, "one thing");
+  assert_load_fails (X_TO_Y "'buffers': {'': 'uint[n]'}, 'stages': []", invalid, "blank");
+  assert_load_fails (X_TO_Y "'buffers': {'y': 'uint[m]'}, 'stages': []", CLX_ERROR_NOT_FOUND,
+                     "“m”");
+  assert_load_fails (WITH_Y "'defaults': {'x': 1}, 'stages': []", invalid, "scalar input");
+  assert_load_fails (WITH_Y "'stages': [{'fill': 'y', 'value': 0, 'name': ' '}]", invalid, "blank");
+  assert_load_fails (WITH_Y "'stages': [{'fill': 'y', 'value': 0, 'name': 'a'},"
+                            "{'fill': 'y', 'value': 0, 'name': 'a'}]",
+                     invalid, "Two stages are named “a”");
+  assert_load_fails (WITH_Y "'stages': [{'fill': 'y', 'value': 0, 'after': ['fil']}]",
+                     CLX_ERROR_NOT_FOUND, "did you mean “fill”?");
+  assert_load_fails (WITH_Y "'stages': [" STAGE ("scael", "x", "y", "0") "]", CLX_ERROR_NOT_FOUND,
+                     "did you mean “scale”?");
+}
+
+static void
+test_stages (void)
+{
+  g_autoptr (ClxPipeline) uneven = load (X_TO_Y "'buffers': {'y': 'uint[n + 1]'},"
+                                                "'stages': [{'copy': 'x', 'into': 'y'}]");
+  g_autoptr (ClxPipeline) undivided =
+      load (WITH_Y "'stages': [{'kernel': 'increment', 'size': 'n', 'local': 2, 'args': ['y']}]");
+  g_autoptr (ClxArray) x = count_from (0, 3);
+
+  assert_run_fails (uneven, INPUT_X (x), CLX_ERROR_INVALID_ARGUMENT,
+                    "“x” is uint[3] and “y” is uint[4]");
+  assert_run_fails (undivided, INPUT_X (x), CLX_ERROR_INVALID_WORK_SIZE, "Stage “increment”");
+  assert_load_fails (WITH_Y "'stages': [" STAGE_OVER ("1,1,1,1", "add", "x", "x", "y", "0") "]",
+                     CLX_ERROR_INVALID_WORK_SIZE, "1 to 3 dimensions");
+  assert_load_fails (WITH_Y "'stages': [{'fill': 'y', 'value': -1}]", CLX_ERROR_INVALID_ARGUMENT,
+                     "outside the range of uint");
+  assert_load_fails (WITH_Y "'stages': [{'repeat': -1, 'stages': []}]", CLX_ERROR_INVALID_ARGUMENT,
+                     "number of rounds");
+  assert_load_fails (WITH_T_AND_Y "'stages': [{'copy': 't', 'into': 'y'}]",
+                     CLX_ERROR_INVALID_PIPELINE, "reads “t”");
+  assert_load_fails (WITH_T_AND_Y "'stages': [" STAGE ("add", "t", "y",
+                                                       "0") "," STAGE ("scale", "y", "t", "0") "]",
+                     CLX_ERROR_CYCLE, "“add” → “scale” → “add”");
+}
+
+static void
+test_stated_access (void)
+{
+  g_autoptr (ClxPipeline) pipeline =
+      load (WITH_T_AND_Y "'stages': [{'kernel': 'silent_copy', 'size': ['n'],"
+                         "'args': {'out': 'y', 'source': {'buffer': 't', 'access': 'read'}}},"
+                         "{'copy': 'x', 'into': 't'}]");
+  g_autoptr (ClxArray) x = count_from (4, 2);
+  g_autoptr (ClxPipelineResult) result = execute (pipeline, INPUT_X (x));
+
+  assert_words (read_output (result, "y"), 4, 5);
+}
+
+static void
+test_builder_misuse (void)
+{
+  g_autoptr (ClxPipelineBuilder) builder = g_object_new (CLX_TYPE_PIPELINE_BUILDER, NULL);
+  g_autoptr (ClxPipelineBuilder) deep = clx_pipeline_builder_new (NULL);
+
+  clx_pipeline_builder_begin_loop (builder, "open", CLX_VALUE (1));
+  assert_build_fails (builder, CLX_ERROR_INVALID_PIPELINE, "“open”: the loop is never ended");
+  clx_pipeline_builder_end_loop (builder);
+  g_object_unref (build (builder));
+  clx_pipeline_builder_end_loop (builder);
+  assert_build_fails (builder, CLX_ERROR_INVALID_PIPELINE, "none has begun");
+
+  for (guint i = 0; i < 17; i++)
+    clx_pipeline_builder_begin_loop (deep, NULL, CLX_VALUE (1));
+  assert_build_fails (deep, CLX_ERROR_LIMIT_EXCEEDED, "16 deep");
+}
+
+static void
+test_builds_a_snapshot (void)
+{
+  g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new ("snapshot");
+  g_autoptr (GAsyncResult) slot = NULL;
+  g_autoptr (ClxPipeline) pipeline = NULL;
+  g_autoptr (ClxPipelineResult) result = NULL;
+  g_autoptr (GPtrArray) inputs = NULL;
+  g_autoptr (GPtrArray) outputs = NULL;
+
+  clx_pipeline_builder_add_input (builder, "größe", "ushort");
+  clx_pipeline_builder_set_default (builder, "größe", CLX_VALUE (2));
+  clx_pipeline_builder_add_buffer (builder, "y", "uint2[größe]");
+  clx_pipeline_builder_add_output (builder, "y");
+  clx_pipeline_builder_add_fill (builder, "late", "y", CLX_VALUE ("größe * 4"));
+  clx_pipeline_builder_add_fill (builder, "early", "y", CLX_VALUE (1));
+  clx_pipeline_builder_add_dependency (builder, "early", "late");
+  clx_pipeline_builder_build_async (builder, engine, NULL, keep_result, &slot);
+  clx_pipeline_builder_add_fill (builder, NULL, "y", CLX_VALUE (0));
+
+  pipeline = clx_pipeline_builder_build_finish (builder, await_result (&slot), NULL);
+  result = execute (pipeline, NULL);
+  inputs = clx_pipeline_list_inputs (pipeline);
+  outputs = clx_pipeline_list_outputs (pipeline);
+
+  assert_words (read_output (result, "y"), 8, 8, 8, 8);
+  g_assert_cmpstr (clx_pipeline_get_name (pipeline), ==, "snapshot");
+  g_assert_cmpint (clx_port_get_kind (inputs->pdata[0]), ==, CLX_PORT_KIND_SCALAR);
+  g_assert_true (clx_port_has_default (inputs->pdata[0]));
+  g_assert_cmpstr (clx_port_get_element_type (outputs->pdata[0]), ==, "uint2");
+  g_assert_cmpuint (clx_port_get_n_axes (outputs->pdata[0]), ==, 1);
+}
+
+static void
+test_file_as_saved (void)
+{
+  g_autoptr (GFile) header = write_file ("my headers/seven.h", "#define SEVEN 7\n");
+  g_autoptr (GFile) source = write_file (
+      "sub/é.cl", "#include <seven.h>\n"
+                  "kernel void increment (global uint *y, float f) { *y = SEVEN * G * f; }\n");
+  g_autoptr (GFile) file = write_file (
+      "PIPE LINE.JSON",
+      "\xef\xbb\xbf{\r\n\t\"version\": 1, \"sources\": [\"kernels.cl\", \"sub/é.cl\"],\r\n"
+      "\t\"include_dirs\": [\"my headers\"], \"defines\": {\"G\": 0.5}, \"outputs\": [\"y\"],\r\n"
+      "\t\"buffers\": {\"y\": \"uint\"}, \"stages\": [\r\n"
+      "\t{\"kernel\": \"\\u00e9.cl:increment\", \"size\": 1, \"args\": [\"y\", 2.5e1]},\r\n"
+      "\t{\"kernel\": \"kernels.cl:increment\", \"size\": 1, \"args\": [\"y\"]}]}\r\n");
+  g_autoptr (GAsyncResult) slot = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ClxPipeline) pipeline = NULL;
+  g_autoptr (ClxPipelineResult) result = NULL;
+
+  setlocale (LC_NUMERIC, "de_DE.UTF-8");
+  clx_pipeline_new_from_file_async (engine, file, NULL, keep_result, &slot);
+  pipeline = clx_pipeline_new_from_file_finish (await_result (&slot), &error);
+  setlocale (LC_NUMERIC, "C");
+
+  g_assert_no_error (error);
+  result = execute (pipeline, NULL);
+  assert_words (read_output (result, "y"), 88);
+  assert_load_fails ("'sources': ['kernels.cl', 'sub/é.cl'], 'include_dirs': ['my headers'],"
+                     "'defines': {'G': 0.5}, 'outputs': [],"
+                     "'stages': [{'kernel': 'increment', 'size': 1}]",
+                     CLX_ERROR_INVALID_PIPELINE, "“kernels.cl:increment” or “sub/é.cl:increment”");
+}
+
+static void
+test_file_mistakes (void)
+{
+  const ClxError parse = CLX_ERROR_PARSE;
+
+  assert_load_fails (WITH_Y "\n'stages': [],\n'buffer':\n{\n}", parse,
+                     "test.json:4: “buffer” is not a key of a pipeline; did you mean “buffers”?");
+  assert_load_fails (WITH_Y "'stages': [\n{'kernal': 'add',\n'size': 1}]", parse,
+                     ":2: “kernal” is not a key of a stage; did you mean “kernel”?");
+  assert_load_fails (WITH_Y "'stages': [\n\n{'fill': 'z',\n'value': 0}]", CLX_ERROR_NOT_FOUND,
+                     "test.json:3: Stage “fill”");
+  assert_load_fails (WITH_Y "'stages': [],\n'stages': []", parse,
+                     ":2: The key “stages” comes twice");
+  assert_load_fails (WITH_Y "'stages': [{'copy': 'x'}]", parse, "“into” is missing from a copy");
+  assert_load_fails (WITH_Y "'stages': {}", parse, "must be a list, but is an object");
+  assert_load_fails (WITH_Y "'stages': [{'reduce': 'mean', 'from': 'x', 'into': 'y'}]", parse,
+                     "“mean”");
+  assert_load_fails (WITH_Y "\n'stages': [],\n", parse, "test.json:");
+  assert_load_fails (WITH_Y "\n// why\n'stages': []", parse, ":2: “//” is not JSON");
+  assert_load_fails (WITH_Y "'stages': [{'fill': 'y', 'value': 010}]", parse, "“010”");
+  assert_load_fails (WITH_Y "'stages': [{'fill': 'y', 'value': 18446744073709551617}]", parse,
+                     "64 bits");
+  assert_load_fails ("'sources': ['C:\\kernels.cl']", parse, "backslash");
+  assert_load_fails ("\n'name': 'caf\xe9'", parse, ":2: The text is not UTF-8");
+  assert_text_fails ("", parse, "empty");
+  assert_text_fails ("{} {}", parse, "more text");
+  assert_text_fails ("[]", parse, "one object");
+  assert_text_fails ("{\"version\": 2, \"new\": 1}", parse, "only version 1");
+}
+
+static void
+test_file_limits (void)
+{
+  g_autofree char *brackets = g_strnfill (1000000, '[');
+  g_autofree char *spaces = g_strnfill ((16 << 20) + 1, ' ');
+  g_autoptr (GString) many = g_string_new ("'outputs': [], 'stages': [");
+
+  for (guint i = 0; i < 100001; i++)
+    g_string_append (many, i > 0 ? ",{'map':''}" : "{'map':''}");
+
+  assert_text_fails (brackets, CLX_ERROR_LIMIT_EXCEEDED, "64 deep");
+  assert_text_fails (spaces, CLX_ERROR_LIMIT_EXCEEDED, "16 MiB");
+  assert_load_fails (g_string_append_c (many, ']')->str, CLX_ERROR_LIMIT_EXCEEDED, "100000 stages");
+}
+
+int
+main (int argc, char **argv)
+{
+  workbench_init (&argc, &argv);
+  g_test_add_func ("/pipeline/build/names-a-bad-argument", test_arguments);
+  g_test_add_func ("/pipeline/build/names-a-bad-name", test_names);
+  g_test_add_func ("/pipeline/build/names-a-bad-stage", test_stages);
+  g_test_add_func ("/pipeline/build/orders-by-stated-access", test_stated_access);
+  g_test_add_func ("/pipeline/build/reports-unmatched-loops", test_builder_misuse);
+  g_test_add_func ("/pipeline/build/builds-the-description-as-it-was", test_builds_a_snapshot);
+  g_test_add_func ("/pipeline/file/reads-a-file-as-people-save-it", test_file_as_saved);
+  g_test_add_func ("/pipeline/file/gives-the-line-of-a-mistake", test_file_mistakes);
+  g_test_add_func ("/pipeline/file/has-limits", test_file_limits);
+  return workbench_run ();
+}

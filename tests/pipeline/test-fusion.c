@@ -1,0 +1,251 @@
+#include "workbench.h"
+
+/* Runs with fusion and without, and returns the first result if output y is the same in both. */
+static ClxPipelineResult *
+run_both_ways (ClxPipeline *pipeline, gsize length)
+{
+  g_autoptr (ClxArray) x = count_from (3, length);
+  g_autoptr (ClxPipelineResult) plain = NULL;
+  g_autoptr (GBytes) expected = NULL;
+  g_autoptr (GBytes) found = NULL;
+  ClxPipelineResult *fused;
+
+  clx_pipeline_set_fusion (pipeline, FALSE);
+  plain = execute (pipeline, INPUT_X (x));
+  clx_pipeline_set_fusion (pipeline, TRUE);
+  fused = execute (pipeline, INPUT_X (x));
+
+  expected = read_output (plain, "y");
+  found = read_output (fused, "y");
+  g_assert_true (g_bytes_equal (found, expected));
+  return fused;
+}
+
+static guint64
+count_launches (const char *members)
+{
+  g_autoptr (ClxPipeline) pipeline = load (members);
+  g_autoptr (ClxPipelineResult) result = run_both_ways (pipeline, 60);
+
+  return clx_pipeline_result_get_launches (result);
+}
+
+static void
+assert_kept_apart (const char *members, const char *reason)
+{
+  g_autoptr (ClxPipeline) pipeline = load (members);
+  g_autoptr (ClxPipelineResult) result = run_both_ways (pipeline, 60);
+  g_autoptr (GPtrArray) fusions = clx_pipeline_result_list_fusions (result);
+  ClxFusion *last = fusions->pdata[fusions->len - 1];
+
+  g_assert_false (clx_fusion_is_merged (last));
+  g_test_message ("%s", clx_fusion_get_reason (last));
+  if (strstr (clx_fusion_get_reason (last), reason) == NULL)
+    g_error ("“%s” lacks “%s”", clx_fusion_get_reason (last), reason);
+}
+
+/* clang-format off */
+#define MANY X_TO_Y "'buffers': {'s': 'uint[n]', 't': 'uint[n]', 'u': 'uint[n]', 'y': 'uint[n]'}, "
+#define SCALE_TO_T STAGE ("scale", "x", "t", "3")
+#define AFTER_SCALE(stage) WITH_T_AND_Y "'stages': [" SCALE_TO_T "," stage "]"
+
+static void
+test_chain (void)
+{
+  g_autoptr (ClxPipeline) pipeline = load (
+      "'inputs': {'x': 'uint[n]', 'k': 'uint'}, 'defaults': {'k': 1}, 'outputs': ['y'],"
+      "'buffers': {'t': 'uint[n]', 'y': 'uint[n]'},"
+      "'stages': [" SCALE_TO_T "," STAGE ("shift", "t", "y", "'k'") "]");
+  g_autoptr (ClxPipelineResult) result = run_both_ways (pipeline, 1001);
+  g_autoptr (GPtrArray) fusions = clx_pipeline_result_list_fusions (result);
+  g_autoptr (ClxArray) x = count_from (0, 1001);
+  g_autoptr (ClxPipelineStatistics) statistics = NULL;
+
+  g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==, 1);
+  g_assert_cmpuint (clx_pipeline_result_get_peak_bytes (result), ==, 2 * 4004);
+  g_assert_cmpuint (fusions->len, ==, 1);
+  g_assert_cmpstr (clx_fusion_get_producer (fusions->pdata[0]), ==, "scale");
+  g_assert_cmpstr (clx_fusion_get_consumer (fusions->pdata[0]), ==, "shift");
+  g_assert_cmpuint (clx_fusion_get_saved_bytes (fusions->pdata[0]), ==, 2 * 4004);
+  g_assert_true (clx_fusion_is_merged (fusions->pdata[0]));
+
+  clx_pipeline_set_profiling (pipeline, TRUE);
+  for (guint k = 0; k < 10; k++)
+    {
+      g_autoptr (ClxPipelineResult) moved =
+          execute (pipeline, clx_inputs_new ("x", CLX_VALUE (x), "k", CLX_VALUE (k), NULL));
+      g_autoptr (ClxStageRecord) record = clx_pipeline_result_get_stage (moved, "shift", NULL);
+      g_autoptr (GBytes) y = read_output (moved, "y");
+
+      g_assert_cmpuint (((const guint32 *) g_bytes_get_data (y, NULL))[1000], ==, 3001 + k);
+      g_assert_cmpuint (clx_stage_record_get_n_merged (record), ==, 2);
+      g_assert_cmpint (clx_stage_record_get_duration_ns (record, NULL), >, 0);
+    }
+
+  statistics = clx_pipeline_get_statistics (pipeline, NULL);
+  g_assert_cmpuint (clx_pipeline_statistics_get_plans (statistics), ==, 2);
+  g_assert_cmpuint (clx_pipeline_statistics_get_fusions_found (statistics), ==, 12);
+  g_assert_cmpuint (clx_pipeline_statistics_get_fusions_applied (statistics), ==, 11);
+}
+
+static void
+test_keeps_output (void)
+{
+  g_autoptr (ClxPipeline) pipeline = load (
+      "'inputs': {'x': 'uint[n]'}, 'outputs': ['y', 't'], 'buffers': {'t': 'uint[n]', 'y': 'uint[n]'},"
+      "'stages': [" SCALE_TO_T "," STAGE ("shift", "t", "y", "1") "]");
+  g_autoptr (ClxPipelineResult) result = run_both_ways (pipeline, 2);
+
+  g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==, 1);
+  assert_words (read_output (result, "t"), 10, 13);
+}
+
+static void
+test_shapes (void)
+{
+  /* A diamond; a stencil, a second producer and a table; a stage that rises past a stencil. */
+  g_assert_cmpuint (count_launches (MANY "'stages': [" SCALE_TO_T ","
+                                    STAGE ("hash", "t", "s", "1") ","
+                                    STAGE ("shift", "t", "u", "2") ","
+                                    STAGE_OVER ("n", "add", "s", "u", "y", "0") "]"), ==, 1);
+  g_assert_cmpuint (count_launches (MANY "'stages': [" STAGE ("stencil", "x", "s", "0") ","
+                                    SCALE_TO_T ","
+                                    STAGE_OVER ("n", "add", "s", "t", "u", "0") ","
+                                    STAGE_OVER ("n", "lookup", "u", "x", "y", "0") "]"), ==, 1);
+  g_assert_cmpuint (count_launches (MANY "'stages': [" SCALE_TO_T ","
+                                    STAGE ("stencil", "t", "s", "0") ","
+                                    STAGE ("shift", "t", "u", "2") ","
+                                    STAGE_OVER ("n", "lookup", "s", "u", "y", "0") "]"), ==, 2);
+}
+
+static void
+test_cuts_a_long_chain (void)
+{
+  g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new (NULL);
+  g_autoptr (ClxPipeline) pipeline = NULL;
+  g_autoptr (ClxPipelineResult) result = NULL;
+
+  clx_pipeline_builder_add_input (builder, "x", "uint[n]");
+  clx_pipeline_builder_add_buffer (builder, "y", "uint[n]");
+  clx_pipeline_builder_add_output (builder, "y");
+  for (guint i = 1; i <= 200; i++)
+    clx_pipeline_builder_add_stage (builder, NULL, get_kernel ("shift"), "n",
+                                    CLX_ARGS (i == 1 ? "x" : "y", NULL, "y", i, "n"));
+
+  pipeline = build (builder);
+  result = run_both_ways (pipeline, 2);
+  assert_words (read_output (result, "y"), 20103, 20104);
+  g_assert_cmpuint (clx_pipeline_result_get_launches (result), >, 1);
+  g_assert_cmpuint (clx_pipeline_result_get_launches (result), <=, 10);
+}
+
+static void
+test_partial_writes (void)
+{
+  g_assert_cmpuint (count_launches (MANY "'stages': [{'fill': 'y', 'value': 5}, " SCALE_TO_T ","
+                                    STAGE ("early", "t", "y", "1") ","
+                                    STAGE ("some", "y", "t", "2") ","
+                                    STAGE ("accumulate", "t", "y", "3") ","
+                                    STAGE_OVER ("n", "twice", "t", "y", "y", "4") "]"), <, 5);
+}
+
+static void
+test_other_elements (void)
+{
+  assert_kept_apart (AFTER_SCALE (STAGE ("stencil", "t", "y", "0")), "kernels.cl:21");
+  assert_kept_apart (AFTER_SCALE (STAGE ("by_macro", "t", "y", "0")), "kernels.cl:22");
+  assert_kept_apart (AFTER_SCALE (STAGE ("by_helper", "t", "y", "0")), "kernels.cl:");
+  assert_kept_apart (AFTER_SCALE (STAGE ("by_copy", "t", "y", "0")), "kernels.cl:24");
+  assert_kept_apart (AFTER_SCALE (STAGE ("by_cast", "t", "y", "0")), "kernels.cl:25");
+  assert_kept_apart (AFTER_SCALE (STAGE ("by_index", "t", "y", "0")), "kernels.cl:26");
+}
+
+static void
+test_clashing_sources (void)
+{
+  g_autoptr (GFile) a = write_file ("a.cl",
+      "#define K 3\ntypedef uint word;\nword f (word x) { return x * K; }\n"
+      "kernel void step (global const uint *a, global uint *b)\n"
+      "{ b[get_global_id (0)] = f (a[get_global_id (0)]); }\n");
+  g_autoptr (GFile) b = write_file ("b.cl",
+      "#define K 100\ntypedef uchar word;\nword f (word x) { return x + K; }\n"
+      "kernel void step (global const uint *a, global uint *b)\n"
+      "{ b[get_global_id (0)] = f (a[get_global_id (0)]); }\n");
+
+  g_assert_cmpuint (count_launches (WITH_T_AND_Y "'sources': ['a.cl', 'b.cl'], 'stages': ["
+                                    "{'kernel': 'a.cl:step', 'size': 'n', 'args': ['x', 't']},"
+                                    "{'kernel': 'b.cl:step', 'size': 'n', 'args': ['t', 'y']}]"),
+                    ==, 1);
+}
+
+#define FILLED WITH_T_AND_Y "'stages': [{'fill': 't', 'value': 7}, {'fill': 'y', 'value': 8}, "
+
+static void
+test_ranges (void)
+{
+  g_assert_cmpuint (count_launches (FILLED STAGE_OVER ("n / 2", "scale", "x", "x", "t", "3") ","
+                                    STAGE_OVER ("n / 2", "shift", "t", "t", "y", "1") "]"), ==, 1);
+  count_launches (FILLED STAGE_OVER ("n / 2", "scale", "x", "x", "t", "3") ","
+                  STAGE ("shift", "t", "y", "1") "]");
+  count_launches (FILLED "{'kernel': 'rows', 'size': '5, 6', 'args': ['x', 'x', 't', 0, 10]},"
+                  "{'kernel': 'rows', 'size': '5, 6', 'args': ['t', 't', 'y', 0, 5]}]");
+  count_launches (FILLED STAGE_OVER ("n / 2", "scale", "x", "x", "t", "3") ","
+                  "{'kernel': 'pairs', 'size': 'n / 2', 'args': ['t', 'y']}]");
+}
+
+static void
+test_reasons (void)
+{
+  assert_kept_apart (WITH_T_AND_Y "'stages': [" SCALE_TO_T ", {'copy': 't', 'into': 'y'}]",
+                     "“copy” is a copy");
+  assert_kept_apart (AFTER_SCALE ("{'repeat': 2, 'stages': [" STAGE ("shift", "t", "y", "1") "]}"),
+                     "The loop “loop”");
+}
+/* clang-format on */
+
+static void
+test_different_options (void)
+{
+  g_autoptr (ClxBuildOptions) options = clx_build_options_new ();
+  g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new (NULL);
+  g_autoptr (ClxProgram) program = NULL;
+  g_autoptr (ClxKernel) fast = NULL;
+  g_autoptr (ClxPipeline) pipeline = NULL;
+  g_autoptr (ClxPipelineResult) result = NULL;
+  g_autoptr (GPtrArray) fusions = NULL;
+
+  clx_build_options_set_fast_math (options, TRUE);
+  program = clx_program_new_from_source (
+      context, "kernel void fast (global uint *y) { y[get_global_id (0)] *= 2; }", options, NULL,
+      NULL);
+  fast = clx_program_get_kernel (program, "fast", NULL);
+
+  clx_pipeline_builder_add_input (builder, "x", "uint[n]");
+  clx_pipeline_builder_add_buffer (builder, "y", "uint[n]");
+  clx_pipeline_builder_add_output (builder, "y");
+  clx_pipeline_builder_add_stage (builder, NULL, get_kernel ("silent_copy"), "n",
+                                  CLX_ARGS ("x", "y"));
+  clx_pipeline_builder_add_stage (builder, NULL, fast, "n", CLX_ARGS ("y"));
+  pipeline = build (builder);
+  result = run_both_ways (pipeline, 2);
+  fusions = clx_pipeline_result_list_fusions (result);
+
+  g_assert_nonnull (strstr (clx_fusion_get_reason (fusions->pdata[0]), "different options"));
+}
+
+int
+main (int argc, char **argv)
+{
+  workbench_init (&argc, &argv);
+  g_test_add_func ("/pipeline/fusion/merges-a-chain-once-for-all-scalars", test_chain);
+  g_test_add_func ("/pipeline/fusion/keeps-a-requested-output", test_keeps_output);
+  g_test_add_func ("/pipeline/fusion/merges-diamonds-stencils-and-tables", test_shapes);
+  g_test_add_func ("/pipeline/fusion/cuts-200-stages-to-fit", test_cuts_a_long_chain);
+  g_test_add_func ("/pipeline/fusion/keeps-what-a-stage-does-not-write", test_partial_writes);
+  g_test_add_func ("/pipeline/fusion/names-the-line-that-reaches-elsewhere", test_other_elements);
+  g_test_add_func ("/pipeline/fusion/keeps-each-source-its-own-names", test_clashing_sources);
+  g_test_add_func ("/pipeline/fusion/respects-ranges-strides-and-types", test_ranges);
+  g_test_add_func ("/pipeline/fusion/gives-reasons-from-the-graph", test_reasons);
+  g_test_add_func ("/pipeline/fusion/keeps-compiler-options-apart", test_different_options);
+  return workbench_run ();
+}
