@@ -78,7 +78,7 @@ write_file (const char *name, const char *text)
   if (g_file_make_directory (folder, NULL, NULL))
     g_ptr_array_add (files, g_object_ref (folder));
   g_assert_true (g_file_set_contents_full (g_file_peek_path (file), text, -1,
-                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+                                           G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
   g_ptr_array_add (files, g_object_ref (file));
   return file;
 }
