@@ -85,6 +85,7 @@ static gboolean
 screen (const char *text, guint *line, GError **error)
 {
   gboolean has_ended = FALSE;
+  char previous = '\0';
   guint n_values = 0;
   int depth = 0;
 
@@ -96,6 +97,10 @@ screen (const char *text, guint *line, GError **error)
       if (has_ended)
         return refuse (CLX_ERROR_PARSE, "There is more text after the end of the JSON", error);
 
+      if (previous == ',' && (*text == ']' || *text == '}'))
+        return refuse (CLX_ERROR_PARSE, "JSON allows no comma before a closing bracket", error);
+
+      previous = *text;
       depth += (*text == '[' || *text == '{') - (*text == ']' || *text == '}');
       n_values += *text == ',' || *text == '[' || *text == '{';
       if (depth > CLX_MAX_JSON_DEPTH)

@@ -204,7 +204,7 @@ test_file_mistakes (void)
   assert_load_fails (WITH_Y "'stages': {}", parse, "must be a list, but is an object");
   assert_load_fails (WITH_Y "'stages': [{'reduce': 'mean', 'from': 'x', 'into': 'y'}]", parse,
                      "“mean”");
-  assert_load_fails (WITH_Y "\n'stages': [],\n", parse, "test.json:");
+  assert_load_fails (WITH_Y "\n'stages': [],\n", parse, ":3: JSON allows no comma before");
   assert_load_fails (WITH_Y "\n// why\n'stages': []", parse, ":2: “//” is not JSON");
   assert_load_fails (WITH_Y "'stages': [{'fill': 'y', 'value': 010}]", parse, "“010”");
   assert_load_fails (WITH_Y "'stages': [{'fill': 'y', 'value': 18446744073709551617}]", parse,

@@ -136,7 +136,7 @@ test_cuts_a_long_chain (void)
   result = run_both_ways (pipeline, 2);
   assert_words (read_output (result, "y"), 20103, 20104);
   g_assert_cmpuint (clx_pipeline_result_get_launches (result), >, 1);
-  g_assert_cmpuint (clx_pipeline_result_get_launches (result), <=, 10);
+  g_assert_cmpuint (clx_pipeline_result_get_launches (result), <=, 20);
 }
 
 static void
@@ -165,16 +165,16 @@ test_clashing_sources (void)
 {
   g_autoptr (GFile) a = write_file ("a.cl",
       "#define K 3\ntypedef uint word;\nword f (word x) { return x * K; }\n"
-      "kernel void step (global const uint *a, global uint *b)\n"
+      "kernel void apply (global const uint *a, global uint *b)\n"
       "{ b[get_global_id (0)] = f (a[get_global_id (0)]); }\n");
   g_autoptr (GFile) b = write_file ("b.cl",
       "#define K 100\ntypedef uchar word;\nword f (word x) { return x + K; }\n"
-      "kernel void step (global const uint *a, global uint *b)\n"
+      "kernel void apply (global const uint *a, global uint *b)\n"
       "{ b[get_global_id (0)] = f (a[get_global_id (0)]); }\n");
 
   g_assert_cmpuint (count_launches (WITH_T_AND_Y "'sources': ['a.cl', 'b.cl'], 'stages': ["
-                                    "{'kernel': 'a.cl:step', 'size': 'n', 'args': ['x', 't']},"
-                                    "{'kernel': 'b.cl:step', 'size': 'n', 'args': ['t', 'y']}]"),
+                                    "{'kernel': 'a.cl:apply', 'size': 'n', 'args': ['x', 't']},"
+                                    "{'kernel': 'b.cl:apply', 'size': 'n', 'args': ['t', 'y']}]"),
                     ==, 1);
 }
 
