@@ -8,7 +8,7 @@ foreach layer : layers
   clx_headers += layer_headers
   install_headers(layer_headers, subdir: api_name / 'clexec' / layer)
 endforeach
-install_headers('clexec.h', subdir: api_name / 'clexec')
+install_headers('clexec.h', 'clexec-cl.h', subdir: api_name / 'clexec')
 
 clx_enums = gnome.mkenums_simple('clx-enum-types',
   sources: clx_headers,

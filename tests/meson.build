@@ -18,3 +18,5 @@ foreach layer : layers
     test(name, program, suite: layer, env: test_env, protocol: 'tap', timeout: 600)
   endforeach
 endforeach
+
+subdir('benchmarks')

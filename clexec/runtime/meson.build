@@ -44,6 +44,7 @@ layer_sources = files(
   'clx-host-pool.c',
   'clx-image.c',
   'clx-inspect.c',
+  'clx-interop.c',
   'clx-job.c',
   'clx-kernel.c',
   'clx-lanes.c',
