@@ -82,17 +82,16 @@ read_guards (ClxKernelModel *model, const ClxNode *statement, gboolean *is_reach
   while (statement != NULL)
     {
       const ClxNode *then = statement->kind == CLX_NODE_IF ? statement->child->next : NULL;
+      gboolean may_guard = then != NULL && then->next == NULL && !touches (statement->child, NULL);
 
       if (!touches (statement, NULL))
         statement = statement->next;
-      else if (then == NULL || then->next != NULL || touches (statement->child, NULL))
-        break;
-      else if (only_returns (then))
+      else if (may_guard && only_returns (then))
         {
           *is_reached &= read_condition (model, statement->child, FALSE);
           statement = statement->next;
         }
-      else if (statement->next == NULL)
+      else if (may_guard && statement->next == NULL)
         {
           *is_reached &= read_condition (model, statement->child, TRUE);
           statement = then->kind == CLX_NODE_BLOCK ? then->child : then;
