@@ -53,9 +53,10 @@ static ClxNode *
 parse_call (ClxParser *parser, const ClxToken *name, ClxSymbol *function)
 {
   ClxNode *node = clx_parser_add_node (parser, CLX_NODE_CALL, name);
+  gboolean is_builtin = clx_builtin_classify (name->text) != CLX_BUILTIN_UNKNOWN;
 
-  if (function != NULL ? function->kind != CLX_SYMBOL_FUNCTION
-                       : clx_builtin_classify (name->text) == CLX_BUILTIN_UNKNOWN)
+  /* Where a kernel is named like a built-in function, only types tell which is called. */
+  if (function != NULL ? function->kind != CLX_SYMBOL_FUNCTION || is_builtin : !is_builtin)
     clx_parser_mark_obscure (parser, name);
 
   while (clx_parser_is_before (parser, ")"))

@@ -53,6 +53,7 @@ static const char *const bodies[][3] = {
   { "kernel __attribute__ ((reqd_work_group_size (8, 1, 1))) void k (global int *, global int *, "
     "int);",
     "b[i] = 1;", "--o- -wo! g" },
+  { "kernel void fract (int x, global int *p) {}", "fract (1.5f, a);", "rw-- rw-- g" },
   { "", "atomic_inc (&a[0]);", "rw-- --o- g" },
   { "", "local int s; b[i] = 1;", "--o- -wo! g" },
   { "", "b[i] = sub_group_reduce_add (1);", "--o- -wo! g" },
