@@ -360,6 +360,28 @@ test_reductions (gconstpointer is_cpu_pointer)
   g_assert_cmpint (pair[1], ==, -15);
 }
 
+static void
+test_halves (gconstpointer is_cpu)
+{
+  const ClxElementType half = { CLX_SCALAR_HALF, 1 };
+  const ClxMapName names[] = { { "x", half, TRUE }, { "y", half, TRUE } };
+  const ClxGroupReduction sum = { "sum", CLX_REDUCE_SUM, 0, half, 0, half };
+  g_autoptr (ClxMap) map = clx_map_new ("y = 2 * x", names, 2, NULL);
+  guint16 data[] = { 0x3c00, 0x4000, 0x4500 }; /* 1, 2, 5 */
+  cl_mem memory = clCreateBuffer (context, CL_MEM_COPY_HOST_PTR, sizeof data, data, NULL);
+  cl_kernel kernel = build (map->source, CLX_MAP_KERNEL_NAME);
+  guint16 result;
+
+  for (guint i = 0; i < 2; i++)
+    CHECK (clSetKernelArg (kernel, i, sizeof (cl_mem), &memory));
+  launch (kernel, 1, (guint64[]){ 3 }, NULL);
+  CHECK (clEnqueueReadBuffer (queue, memory, TRUE, 0, sizeof data, data, 0, NULL, NULL));
+  clReleaseMemObject (memory);
+
+  reduce (sum, NULL, GPOINTER_TO_INT (is_cpu), data, 3, &result);
+  g_assert_cmphex (result, ==, 0x4c00); /* 16 */
+}
+
 int
 main (int argc, char **argv)
 {
@@ -369,6 +391,8 @@ main (int argc, char **argv)
   g_test_add_func ("/generated/mixed-programs-ranges-and-guards", test_mixed);
   g_test_add_data_func ("/generated/reductions/cpu-form", GINT_TO_POINTER (TRUE), test_reductions);
   g_test_add_data_func ("/generated/reductions/gpu-form", GINT_TO_POINTER (FALSE), test_reductions);
+  g_test_add_data_func ("/generated/halves/cpu-form", GINT_TO_POINTER (TRUE), test_halves);
+  g_test_add_data_func ("/generated/halves/gpu-form", GINT_TO_POINTER (FALSE), test_halves);
   g_test_add_func ("/generated/ufo-kernels-give-the-same-bytes", test_ufo);
 
   open_device ();
