@@ -54,7 +54,7 @@ add_attempt_locked (ClxConveyor *self, ClxTicket *ticket, guint device)
                         device, g_get_monotonic_time (),          g_cancellable_new () };
   ticket->running_on |= BIT (device);
   ticket->start_us = attempt->start_us;
-  self->loads[device].n_running++;
+  clx_load_start (&self->loads[device], attempt->start_us);
   g_queue_push_tail (&self->attempts, attempt);
   return attempt;
 }
@@ -88,8 +88,9 @@ start_waiting_locked (ClxConveyor *self)
   return NULL;
 }
 
-/* The oldest item holds up all others. If it is overdue, an idle device runs it too, and the first
- * result counts. That covers a device that is slow as well as one that hangs. */
+/* The oldest item holds up all others. If it is overdue or has found no room, an idle device
+ * runs it, and the first result counts. That covers a device that is slow as well as one that
+ * hangs. */
 static Attempt *
 take_over_locked (ClxConveyor *self, gint64 *deadline_us)
 {
@@ -100,7 +101,7 @@ take_over_locked (ClxConveyor *self, gint64 *deadline_us)
     link = link->next;
 
   ticket = link != NULL ? link->data : NULL;
-  if (ticket == NULL || ticket->state != CLX_TICKET_READY || ticket->running_on == 0)
+  if (ticket == NULL || ticket->state != CLX_TICKET_READY)
     return NULL;
 
   for (guint i = 0; i < self->n_devices; i++)

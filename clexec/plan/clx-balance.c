@@ -14,6 +14,16 @@ is_measured (const ClxLoad *load)
   return load->n_ended >= 2;
 }
 
+/* A device that has gone quiet is at least as slow as its silence is long. */
+static double
+estimate_cost_us (const ClxBalance *self, const ClxLoad *load)
+{
+  gint64 silence_us = self->now_us - MAX (load->last_end_us, load->busy_since_us);
+
+  return load->n_running > 0 ? MAX (load->cost_us, (double) silence_us / load->n_running)
+                             : load->cost_us;
+}
+
 /* Results leave in order, so an item must be done before the faster devices have worked off all
  * that the stream can hold. Otherwise they would stand idle. */
 static gboolean
@@ -23,8 +33,8 @@ keeps_up (const ClxBalance *self, guint64 allowed, const ClxLoad *load)
 
   for (guint i = 0; i < self->n_devices; i++)
     if ((allowed >> i & 1) && is_measured (&self->loads[i]) &&
-        self->loads[i].cost_us < load->cost_us)
-      faster_rate += 1 / self->loads[i].cost_us;
+        estimate_cost_us (self, &self->loads[i]) < load->cost_us)
+      faster_rate += 1 / estimate_cost_us (self, &self->loads[i]);
 
   return (load->n_running + 1) * load->cost_us * faster_rate <= self->capacity;
 }
@@ -47,7 +57,7 @@ clx_balance_choose (const ClxBalance *self, guint64 allowed)
   for (guint i = 0; i < self->n_devices; i++)
     {
       const ClxLoad *load = &self->loads[i];
-      double done_us = (load->n_running + 1) * load->cost_us;
+      double done_us = (load->n_running + 1) * estimate_cost_us (self, load);
 
       if (!(allowed >> i & 1) || load->n_running >= self->depth)
         continue;
@@ -72,6 +82,13 @@ clx_load_get_takeover_us (const ClxLoad *load, guint depth, gint64 start_us)
     return start_us + UNMEASURED_PATIENCE_US;
 
   return start_us + MAX ((gint64) (2 * depth * load->cost_us), MIN_PATIENCE_US);
+}
+
+void
+clx_load_start (ClxLoad *load, gint64 now_us)
+{
+  if (load->n_running++ == 0)
+    load->busy_since_us = now_us;
 }
 
 void

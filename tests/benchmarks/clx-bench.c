@@ -1,5 +1,6 @@
 #include "clx-bench.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -12,6 +13,14 @@ bench_now_us (void)
 
   clock_gettime (CLOCK_MONOTONIC, &now);
   return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
+}
+
+double
+bench_heap_bytes (void)
+{
+  struct mallinfo2 heap = mallinfo2 ();
+
+  return (double) (heap.uordblks + heap.hblkhd);
 }
 
 static int

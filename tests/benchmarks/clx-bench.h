@@ -18,6 +18,7 @@ typedef struct
 void bench_measure (BenchCase *cases, guint n_cases, guint n_rounds);
 double bench_median (double *values, guint n_values);
 double bench_now_us (void);
+double bench_heap_bytes (void);
 
 /* Prints a row: both figures, their ratio, and whether that is within @limit, unless that is 0. */
 void bench_report (const char *what, double value, double baseline, const char *unit, double limit);

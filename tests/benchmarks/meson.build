@@ -4,6 +4,8 @@ bench_support = static_library('bench-support', 'clx-bench.c',
 
 foreach name : [
   'launch',
+  'pipeline',
+  'planning',
   'responsiveness',
   'transfers',
   'work-sizes',

@@ -35,7 +35,7 @@ simulate (const gint64 *costs_us, guint *counts)
         {
           free_us[device] = MAX (free_us[device], balance.now_us) + costs_us[device];
           items[n_started++] = (Item){ device, balance.now_us, free_us[device] };
-          loads[device].n_running++;
+          clx_load_start (&loads[device], balance.now_us);
           counts[device]++;
           continue;
         }
@@ -90,6 +90,17 @@ test_uses_the_only_device (void)
   g_assert_cmpuint (clx_balance_choose (&balance, 2), ==, CLX_NONE);
 }
 
+static void
+test_passes_over_a_silent_device (void)
+{
+  ClxLoad loads[2] = { { DEPTH, 2, 10 }, { 0, 2, 1000, .last_end_us = 5 } };
+  ClxBalance balance = { loads, 2, DEPTH, CAPACITY, 10 };
+
+  g_assert_cmpuint (clx_balance_choose (&balance, 3), ==, CLX_NONE);
+  balance.now_us = 5000;
+  g_assert_cmpuint (clx_balance_choose (&balance, 3), ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -97,5 +108,7 @@ main (int argc, char **argv)
   g_test_add_func ("/plan/balance/shares-items-by-speed", test_shares_by_speed);
   g_test_add_func ("/plan/balance/only-retries-a-far-slower-device", test_spares_a_slow_device);
   g_test_add_func ("/plan/balance/fills-the-only-allowed-device", test_uses_the_only_device);
+  g_test_add_func ("/plan/balance/does-not-wait-for-a-silent-device",
+                   test_passes_over_a_silent_device);
   return g_test_run ();
 }
