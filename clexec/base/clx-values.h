@@ -5,7 +5,8 @@
 #include <clexec/base/clx-vector.h>
 
 /* Short ways for C callers to write sizes and values. Not for C++ or bindings. */
-#if !defined(__cplusplus) && !defined(__GI_SCANNER__)
+#ifndef __GI_SCANNER__
+#ifndef __cplusplus
 
 /* A work size or a shape with its count: CLX_SIZE (width, height). */
 #define CLX_SIZE(...) ((const gsize[]){ __VA_ARGS__ }), G_N_ELEMENTS (((gsize[]){ __VA_ARGS__ }))
@@ -93,4 +94,5 @@ static inline GValue clx_wrap_string_ (const char *x)
 #define CLX_EACH_32(x, ...) CLX_WRAP_ (x), CLX_EACH_31 (__VA_ARGS__)
 /* clang-format on */
 
+#endif
 #endif

@@ -81,7 +81,7 @@ clx_explanation_unref (ClxExplanation *self)
  *
  * Lists every stage in the pipeline's order, each loop ahead of its body.
  *
- * Returns: (transfer full) (element-type ClxStageRecord): the records
+ * Returns: (transfer container) (element-type ClxStageRecord): the records
  */
 GPtrArray *
 clx_explanation_list_stages (ClxExplanation *self)
@@ -97,7 +97,7 @@ clx_explanation_list_stages (ClxExplanation *self)
  *
  * Lists every pair of connected stages, with what a merge saves and why it was or was not made.
  *
- * Returns: (transfer full) (element-type ClxFusion): the pairs
+ * Returns: (transfer container) (element-type ClxFusion): the pairs
  */
 GPtrArray *
 clx_explanation_list_fusions (ClxExplanation *self)

@@ -201,7 +201,7 @@ clx_pipeline_result_get_stage (ClxPipelineResult *self, const char *name, GError
  *
  * Lists every stage in the pipeline's order, each loop ahead of its body.
  *
- * Returns: (transfer full) (element-type ClxStageRecord): the records
+ * Returns: (transfer container) (element-type ClxStageRecord): the records
  */
 GPtrArray *
 clx_pipeline_result_list_stages (ClxPipelineResult *self)
@@ -217,7 +217,7 @@ clx_pipeline_result_list_stages (ClxPipelineResult *self)
  *
  * Lists every pair of connected stages, with what a merge saves and why it was or was not made.
  *
- * Returns: (transfer full) (element-type ClxFusion): the pairs
+ * Returns: (transfer container) (element-type ClxFusion): the pairs
  */
 GPtrArray *
 clx_pipeline_result_list_fusions (ClxPipelineResult *self)

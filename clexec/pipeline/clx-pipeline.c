@@ -271,7 +271,7 @@ clx_pipeline_get_engine (ClxPipeline *self)
  *
  * Lists what a run takes, in the order of declaration.
  *
- * Returns: (transfer full) (element-type ClxPort): the inputs
+ * Returns: (transfer container) (element-type ClxPort): the inputs
  */
 GPtrArray *
 clx_pipeline_list_inputs (ClxPipeline *self)
@@ -295,7 +295,7 @@ clx_pipeline_list_inputs (ClxPipeline *self)
  *
  * Lists what a run gives, in the order of declaration.
  *
- * Returns: (transfer full) (element-type ClxPort): the outputs
+ * Returns: (transfer container) (element-type ClxPort): the outputs
  */
 GPtrArray *
 clx_pipeline_list_outputs (ClxPipeline *self)

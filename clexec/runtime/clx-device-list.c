@@ -65,7 +65,7 @@ discover (GError **error)
  * The first call loads the drivers, which can take a second. [func@Context.new_async] finds the
  * default device without holding up the caller.
  *
- * Returns: (transfer full) (element-type ClxDevice): at least one device, or %NULL with advice on
+ * Returns: (transfer container) (element-type ClxDevice): at least one device, or %NULL with advice on
  *   what to install
  */
 GPtrArray *

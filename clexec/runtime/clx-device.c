@@ -149,7 +149,7 @@ clx_device_new (cl_platform_id platform, cl_device_id id, GError **error)
  * Divides a device, usually a CPU, into as many parts as fit. Work on a part leaves the other
  * cores alone.
  *
- * Returns: (transfer full) (element-type ClxDevice): the parts, or %NULL if the driver cannot
+ * Returns: (transfer container) (element-type ClxDevice): the parts, or %NULL if the driver cannot
  *   divide the device so
  */
 GPtrArray *

@@ -148,7 +148,7 @@ clx_kernel_get_name (ClxKernel *self)
  *
  * Lists what the kernel takes.
  *
- * Returns: (transfer full) (element-type ClxParameter): the parameters, in order
+ * Returns: (transfer container) (element-type ClxParameter): the parameters, in order
  */
 GPtrArray *
 clx_kernel_list_parameters (ClxKernel *self)

@@ -256,7 +256,7 @@ clx_recording_get_name (ClxRecording *self)
  *
  * Sums up the spans by activity and name.
  *
- * Returns: (transfer full) (element-type ClxTiming): the timings, largest total first
+ * Returns: (transfer container) (element-type ClxTiming): the timings, largest total first
  */
 GPtrArray *
 clx_recording_list_timings (ClxRecording *self)
