@@ -35,19 +35,57 @@ threads_dep = dependency('threads')
 
 root_include = include_directories('.')
 
-# What `meson devenv` and the tests need to use the build without installing it.
-dev_env = environment()
-
-subdir('clexec')
+# What `meson devenv` needs to use the build without installing it.
+dev_env = environment({'CLX_BUILD_DIR': meson.project_build_root()})
 dev_env.prepend('LD_LIBRARY_PATH', meson.project_build_root() / 'clexec')
 
+if get_option('fuzzing')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
+subdir('clexec')
+
+pixbuf_dep = dependency('gdk-pixbuf-2.0', required: false)
+no_pixbuf = 'it needs gdk-pixbuf-2.0'
+have_cli = get_option('cli').require(pixbuf_dep.found(), error_message: no_pixbuf).allowed()
+have_examples = get_option('examples').require(pixbuf_dep.found(), error_message: no_pixbuf).allowed()
+have_vala = false
+
 introspection_dep = dependency('gobject-introspection-1.0', required: get_option('introspection'))
+no_introspection = 'it needs introspection'
+vapi_option = get_option('vapi').require(introspection_dep.found(), error_message: no_introspection)
+gi_docgen = find_program('gi-docgen',
+  required: get_option('documentation').require(introspection_dep.found(),
+    error_message: no_introspection,
+  ),
+)
+
+if have_cli
+  subdir('clexec/cli')
+endif
 if introspection_dep.found()
   subdir('introspection')
+endif
+if have_examples
+  subdir('examples')
+endif
+if gi_docgen.found()
+  subdir('doc/reference')
+endif
+if get_option('tests')
+  subdir('tests')
+endif
+if get_option('fuzzing')
+  subdir('tests/fuzz')
 endif
 
 meson.add_devenv(dev_env)
 
-if get_option('tests')
-  subdir('tests')
-endif
+summary({
+  'Command': have_cli,
+  'Introspection': introspection_dep.found(),
+  'Vala': have_vala,
+  'Examples': have_examples,
+  'Reference': gi_docgen.found(),
+}, bool_yn: true)

@@ -8,18 +8,15 @@ gir = gnome.generate_gir(clx_library,
   export_packages: api_name,
   includes: 'Gio-2.0',
   dependencies: clx_dep,
-  extra_args: ['--quiet', '--warn-all'],
   fatal_warnings: true,
   install: true,
 )
 dev_env.prepend('GI_TYPELIB_PATH', meson.current_build_dir())
 
-vapigen = find_program('vapigen', required: get_option('vapi'))
-if vapigen.found()
-  vapi_dep = gnome.generate_vapi(api_name,
-    sources: gir[0],
-    packages: 'gio-2.0',
-    metadata_dirs: meson.current_source_dir(),
-    install: true,
-  )
+subdir('python')
+
+if find_program('vapigen', required: vapi_option).found()
+  vapi_dep = gnome.generate_vapi(api_name, sources: gir[0], packages: 'gio-2.0', install: true)
+  clx_vala_dep = declare_dependency(dependencies: [clx_dep, vapi_dep])
+  have_vala = add_languages('vala', native: false, required: vapi_option)
 endif

@@ -20,3 +20,28 @@ foreach layer : layers
 endforeach
 
 subdir('benchmarks')
+
+# The remaining tests use clexec from outside, as its users do.
+if introspection_dep.found()
+  user_env = test_env
+  user_env.set('CLX_BUILD_DIR', meson.project_build_root())
+  user_env.prepend('GI_TYPELIB_PATH', meson.project_build_root() / 'introspection')
+  user_env.prepend('LD_LIBRARY_PATH', meson.project_build_root() / 'clexec')
+  user_env.prepend('PYTHONPATH', python_path)
+  user_test = {'env': user_env, 'protocol': 'tap', 'timeout': 600}
+
+  subdir('bindings')
+  subdir('examples')
+  subdir('benchmarks/python')
+
+  if have_cli and have_examples and have_vala
+    foreach folder : ['packaging', 'bindings', 'cli', 'examples']
+      test('pytest', python,
+        args: ['-m', 'pytest', '-p', 'no:terminal', meson.current_source_dir() / folder],
+        kwargs: user_test,
+        suite: folder,
+        priority: 1,
+      )
+    endforeach
+  endif
+endif

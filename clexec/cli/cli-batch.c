@@ -1,0 +1,317 @@
+#include "cli-batch.h"
+
+#include "cli-console.h"
+#include "cli-data.h"
+#include "cli-progress.h"
+
+#include <errno.h>
+#include <glob.h>
+
+typedef struct
+{
+  ClxStream *stream;
+  GPtrArray *outputs;
+  CliTotals *totals;
+  GCancellable *cancellable;
+
+  ClxPort *port;     /* the input that changes from one run to the next */
+  GPtrArray *files;  /* its files */
+  GHashTable *fixed; /* the other inputs */
+  GQueue in_flight;  /* the files in the stream, oldest first */
+  guint n_done;
+  guint n_failed;
+} Batch;
+
+static void
+batch_clear (Batch *self)
+{
+  g_ptr_array_unref (self->files);
+  g_hash_table_unref (self->fixed);
+  g_queue_clear (&self->in_flight);
+  cli_progress_hide ();
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Batch, batch_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (glob_t, globfree)
+
+gboolean
+cli_batch_is_destination (const char *text)
+{
+  return strstr (text, "{}") != NULL || g_str_has_suffix (text, "/") ||
+         g_file_test (text, G_FILE_TEST_IS_DIR);
+}
+
+/* A shell leaves the pattern in NAME=*.jpg alone, so it is expanded here. */
+static gboolean
+is_pattern (const char *text)
+{
+  return strpbrk (text, "*?[") != NULL && !g_file_test (text, G_FILE_TEST_EXISTS);
+}
+
+static char *
+pattern_for_folder (const char *folder)
+{
+  GString *pattern = g_string_new (NULL);
+
+  for (const char *c = folder; *c != '\0'; c++)
+    g_string_append_printf (pattern, strchr ("*?[\\", *c) != NULL ? "\\%c" : "%c", *c);
+  return g_string_free (g_string_append (pattern, g_str_has_suffix (folder, "/") ? "*" : "/*"),
+                        FALSE);
+}
+
+static void
+add_files (GPtrArray *files, const char *text)
+{
+  gboolean is_folder = g_file_test (text, G_FILE_TEST_IS_DIR);
+  g_autofree char *pattern = is_folder ? pattern_for_folder (text) : g_strdup (text);
+  g_auto (glob_t) matches = { 0 };
+
+  if (!is_folder && !is_pattern (text))
+    g_ptr_array_add (files, g_strdup (text));
+  else if (glob (pattern, GLOB_MARK, NULL, &matches) == 0)
+    for (gsize i = 0; i < matches.gl_pathc; i++)
+      if (!g_str_has_suffix (matches.gl_pathv[i], "/"))
+        g_ptr_array_add (files, g_strdup (matches.gl_pathv[i]));
+}
+
+/* The array input that is given more than once, or as a folder or pattern; else the first one. */
+static ClxPort *
+find_varying_port (GPtrArray *inputs)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  ClxPort *first = NULL;
+
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      CliBinding *input = inputs->pdata[i];
+
+      if (clx_port_get_kind (input->port) == CLX_PORT_KIND_SCALAR)
+        continue;
+      if (!g_hash_table_add (seen, input->name) || is_pattern (input->text) ||
+          g_file_test (input->text, G_FILE_TEST_IS_DIR))
+        return input->port;
+      if (first == NULL)
+        first = input->port;
+    }
+
+  return first;
+}
+
+static gboolean
+gather_inputs (Batch *self, GPtrArray *inputs, GError **error)
+{
+  self->port = find_varying_port (inputs);
+  if (self->port == NULL)
+    return cli_usage_error (error, "A batch needs files for an input");
+
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      CliBinding *input = inputs->pdata[i];
+      guint n_before = self->files->len;
+
+      if (!g_str_equal (input->name, clx_port_get_name (self->port)))
+        {
+          if (!cli_inputs_load (self->fixed, input, error))
+            return FALSE;
+          continue;
+        }
+
+      add_files (self->files, input->text);
+      if (self->files->len == n_before)
+        {
+          g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, "“%s” has no files", input->text);
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+/* In a folder, a result keeps its input's name, and its format too where that is possible. */
+static char *
+destination_of (const char *file, const CliBinding *output)
+{
+  CliFormat format = cli_format_of_path (file);
+  g_autofree char *name = g_path_get_basename (file);
+  const char *dot = strrchr (name, '.');
+  g_autofree char *stem = dot != NULL ? g_strndup (name, dot - name) : g_strdup (name);
+  g_auto (GStrv) parts = g_strsplit (output->text, "{}", -1);
+  const char *extension = dot;
+
+  if (parts[1] != NULL)
+    return g_strjoinv (stem, parts);
+
+  if (format != CLI_FORMAT_NPY && !cli_port_takes_pictures (output->port))
+    extension = ".npy";
+  else if (format == CLI_FORMAT_OTHER)
+    extension = ".png";
+  return g_strconcat (output->text, g_str_has_suffix (output->text, "/") ? "" : "/", stem,
+                      extension, NULL);
+}
+
+/* One spelling for each file, whether it exists yet or not. */
+static char *
+identify (const char *path)
+{
+  char *real = realpath (path, NULL);
+
+  return real != NULL ? real : g_canonicalize_filename (path, NULL);
+}
+
+static gboolean
+claim_destination (GHashTable *owners, const char *path, char *file, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *key = identify (path);
+  gpointer owner;
+
+  if (g_hash_table_lookup_extended (owners, key, NULL, &owner))
+    return owner == NULL
+               ? cli_usage_error (error, "The result of “%s” would replace the input “%s”", file,
+                                  path)
+               : cli_usage_error (error, "Results of “%s” and “%s” would both be written to “%s”",
+                                  (char *) owner, file, path);
+  g_hash_table_insert (owners, g_steal_pointer (&key), file);
+
+  if (g_mkdir_with_parents (folder, 0777) == 0)
+    return TRUE;
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, "Cannot create the folder “%s”: %s", folder,
+               g_strerror (errno));
+  return FALSE;
+}
+
+static gboolean
+prepare_destinations (Batch *self, GError **error)
+{
+  g_autoptr (GHashTable) owners = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < self->files->len; i++)
+    g_hash_table_insert (owners, identify (self->files->pdata[i]), NULL);
+
+  for (guint i = 0; i < self->files->len; i++)
+    for (guint j = 0; j < self->outputs->len; j++)
+      {
+        g_autofree char *path = destination_of (self->files->pdata[i], self->outputs->pdata[j]);
+
+        if (!claim_destination (owners, path, self->files->pdata[i], error))
+          return FALSE;
+      }
+
+  return TRUE;
+}
+
+static void
+count_file (Batch *self, const GError *failure)
+{
+  if (failure != NULL)
+    {
+      cli_complain ("%s", failure->message);
+      self->n_failed++;
+    }
+
+  cli_progress_show (++self->n_done, self->files->len);
+}
+
+static gboolean
+push_file (Batch *self, char *file, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (ClxArray) array = cli_data_load (file, self->port, &failure);
+  g_autoptr (GHashTable) inputs = cli_inputs_new ();
+  GHashTableIter iter;
+  gpointer name, value;
+
+  if (array == NULL)
+    {
+      count_file (self, failure);
+      return TRUE;
+    }
+
+  cli_inputs_set (inputs, clx_port_get_name (self->port), CLX_VALUE (array));
+  for (g_hash_table_iter_init (&iter, self->fixed); g_hash_table_iter_next (&iter, &name, &value);)
+    cli_inputs_set (inputs, name, value);
+
+  g_queue_push_tail (&self->in_flight, file);
+  return clx_stream_push (self->stream, inputs, self->cancellable, error);
+}
+
+static void
+save_item (Batch *self, const char *file, ClxStreamItem *item, GError **error)
+{
+  g_autoptr (ClxPipelineResult) result = clx_stream_item_get_result (item, error);
+
+  if (result == NULL)
+    {
+      g_prefix_error (error, "“%s”: ", file);
+      return;
+    }
+
+  cli_totals_add (self->totals, result);
+  for (guint i = 0; i < self->outputs->len; i++)
+    {
+      CliBinding *output = self->outputs->pdata[i];
+      g_autofree char *path = destination_of (file, output);
+      g_autoptr (ClxArray) array = clx_pipeline_result_get_array (result, output->name, error);
+
+      if (array == NULL || !cli_data_save (path, array, error))
+        return;
+    }
+}
+
+static gboolean
+pull_file (Batch *self, GError **error)
+{
+  g_autoptr (ClxStreamItem) item = clx_stream_pull (self->stream, self->cancellable, error);
+  g_autoptr (GError) failure = NULL;
+
+  if (item == NULL)
+    return FALSE;
+
+  save_item (self, g_queue_pop_head (&self->in_flight), item, &failure);
+  count_file (self, failure);
+  return TRUE;
+}
+
+static gboolean
+process_files (Batch *self, GError **error)
+{
+  guint next = 0;
+
+  cli_progress_show (0, self->files->len);
+  while (self->n_done < self->files->len)
+    {
+      gboolean can_push = next < self->files->len && !clx_stream_is_full (self->stream);
+
+      if (g_cancellable_set_error_if_cancelled (self->cancellable, error) ||
+          !(can_push ? push_file (self, self->files->pdata[next++], error)
+                     : pull_file (self, error)))
+        {
+          g_prefix_error (error, "Stopped after %u of %u files: ", self->n_done, self->files->len);
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+gboolean
+cli_batch_run (ClxStream *stream, GPtrArray *inputs, GPtrArray *outputs, CliTotals *totals,
+               guint *n_failed, GCancellable *cancellable, GError **error)
+{
+  g_auto (Batch) batch = {
+    .stream = stream,
+    .outputs = outputs,
+    .totals = totals,
+    .cancellable = cancellable,
+    .files = g_ptr_array_new_with_free_func (g_free),
+    .fixed = cli_inputs_new (),
+  };
+
+  if (!gather_inputs (&batch, inputs, error) || !prepare_destinations (&batch, error) ||
+      !process_files (&batch, error))
+    return FALSE;
+
+  *n_failed = batch.n_failed;
+  return TRUE;
+}

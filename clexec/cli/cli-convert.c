@@ -1,0 +1,188 @@
+#include "cli-convert.h"
+
+#include <math.h>
+
+ClxShape
+cli_array_get_shape (ClxArray *array)
+{
+  gsize n_axes;
+  const gsize *axes = clx_array_get_shape (array, &n_axes);
+  ClxShape shape;
+
+  clx_shape_parse (&shape, clx_array_get_element_type (array), axes, n_axes, NULL);
+  return shape;
+}
+
+static ClxArray *
+wrap (const ClxShape *shape, GBytes *bytes, GError **error)
+{
+  return clx_array_new (clx_element_type_get_name (shape->type), shape->axes, shape->n_axes, bytes,
+                        error);
+}
+
+ClxArray *
+cli_array_allocate (const ClxShape *shape, guint8 **data, GError **error)
+{
+  g_autoptr (GBytes) bytes = NULL;
+  ClxShape checked;
+  gsize size_bytes;
+
+  if (!clx_shape_init (&checked, shape->type, shape->axes, shape->n_axes, error))
+    return NULL;
+
+  size_bytes = clx_shape_get_size_bytes (shape);
+  *data = g_try_malloc0 (MAX (size_bytes, 1));
+  if (*data == NULL)
+    {
+      g_set_error (error, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY, "there is no memory for %zu bytes",
+                   size_bytes);
+      return NULL;
+    }
+
+  bytes = g_bytes_new_take (*data, size_bytes);
+  return wrap (shape, bytes, error);
+}
+
+static double
+from_half (guint16 bits)
+{
+  int exponent = (bits >> 10) & 0x1f;
+  int mantissa = bits & 0x3ff;
+  double magnitude = exponent == 0   ? ldexp (mantissa, -24)
+                     : exponent < 31 ? ldexp (mantissa + 1024, exponent - 25)
+                     : mantissa == 0 ? INFINITY
+                                     : NAN;
+
+  return bits & 0x8000 ? -magnitude : magnitude;
+}
+
+ClxNumber
+cli_number_load (ClxScalar scalar, const guint8 *data, gsize index)
+{
+#define CASE(name, ctype, number_kind, field, convert)                                             \
+  case CLX_SCALAR_##name:                                                                          \
+    {                                                                                              \
+      ctype stored;                                                                                \
+      memcpy (&stored, data + index * sizeof stored, sizeof stored);                               \
+      return (ClxNumber){ .kind = CLX_NUMBER_##number_kind, .field = convert (stored) };           \
+    }
+
+  switch (scalar)
+    {
+      CASE (CHAR, gint8, SIGNED, i, (gint64))
+      CASE (SHORT, gint16, SIGNED, i, (gint64))
+      CASE (INT, gint32, SIGNED, i, (gint64))
+      CASE (LONG, gint64, SIGNED, i, (gint64))
+      CASE (UCHAR, guint8, UNSIGNED, u, (guint64))
+      CASE (USHORT, guint16, UNSIGNED, u, (guint64))
+      CASE (UINT, guint32, UNSIGNED, u, (guint64))
+      CASE (ULONG, guint64, UNSIGNED, u, (guint64))
+      CASE (HALF, guint16, REAL, d, from_half)
+      CASE (FLOAT, float, REAL, d, (double) )
+      CASE (DOUBLE, double, REAL, d, (double) )
+    default:
+      g_assert_not_reached ();
+    }
+
+#undef CASE
+}
+
+static long double
+widen (ClxNumber number)
+{
+  return number.kind == CLX_NUMBER_REAL     ? (long double) number.d
+         : number.kind == CLX_NUMBER_SIGNED ? (long double) number.i
+                                            : (long double) number.u;
+}
+
+static gboolean
+store_exactly (ClxNumber number, ClxScalar scalar, guint8 *data, gsize index)
+{
+  return clx_number_store (number, scalar, data + index * clx_scalar_get_size (scalar), NULL) &&
+         (isnan (widen (number)) ||
+          widen (cli_number_load (scalar, data, index)) == widen (number));
+}
+
+ClxArray *
+cli_convert_scalars (ClxArray *array, ClxScalar scalar, GError **error)
+{
+  const guint8 *source = g_bytes_get_data (clx_array_get_bytes (array), NULL);
+  ClxShape shape = cli_array_get_shape (array);
+  ClxScalar from = shape.type.scalar;
+  gsize count = clx_shape_get_size_bytes (&shape) / clx_scalar_get_size (from);
+  g_autoptr (ClxArray) converted = NULL;
+  guint8 *data;
+
+  if (from == scalar)
+    return clx_array_ref (array);
+
+  shape.type.scalar = scalar;
+  converted = cli_array_allocate (&shape, &data, error);
+  for (gsize i = 0; converted != NULL && i < count; i++)
+    if (!store_exactly (cli_number_load (from, source, i), scalar, data, i))
+      {
+        g_autofree char *text = clx_number_to_string (cli_number_load (from, source, i));
+
+        g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+                     "its numbers are %s, and %s would lose precision or range as %s; "
+                     "convert the file first",
+                     clx_scalar_get_name (from), text, clx_scalar_get_name (scalar));
+        return NULL;
+      }
+
+  return g_steal_pointer (&converted);
+}
+
+/* Only vectors of three change their stride. */
+static ClxArray *
+restride (ClxArray *array, const ClxShape *shape, gsize from_width, gsize to_width, GError **error)
+{
+  gsize size_bytes, scalar_bytes = clx_scalar_get_size (shape->type.scalar);
+  const guint8 *source = g_bytes_get_data (clx_array_get_bytes (array), &size_bytes);
+  ClxArray *result;
+  guint8 *data;
+
+  if (from_width == to_width)
+    return wrap (shape, clx_array_get_bytes (array), error);
+
+  result = cli_array_allocate (shape, &data, error);
+  for (gsize i = 0; result != NULL && i < size_bytes / (from_width * scalar_bytes); i++)
+    memcpy (data + i * to_width * scalar_bytes, source + i * from_width * scalar_bytes,
+            3 * scalar_bytes);
+  return result;
+}
+
+ClxArray *
+cli_pack_vectors (ClxArray *array, guint width, GError **error)
+{
+  ClxShape shape = cli_array_get_shape (array);
+
+  if (width == 1 || shape.type.width != 1 || shape.n_axes == 0 ||
+      shape.axes[shape.n_axes - 1] != width)
+    return clx_array_ref (array);
+
+  shape.n_axes--;
+  shape.type.width = width;
+  return restride (array, &shape, width, clx_element_type_get_stored_width (shape.type), error);
+}
+
+ClxArray *
+cli_unpack_vectors (ClxArray *array, GError **error)
+{
+  ClxShape shape = cli_array_get_shape (array);
+  ClxElementType type = shape.type;
+
+  if (type.width == 1)
+    return clx_array_ref (array);
+
+  if (shape.n_axes == CLX_MAX_AXES)
+    {
+      g_set_error (error, CLX_ERROR, CLX_ERROR_LIMIT_EXCEEDED,
+                   "with its components, the array has more than %d axes", CLX_MAX_AXES);
+      return NULL;
+    }
+
+  shape.axes[shape.n_axes++] = type.width;
+  shape.type.width = 1;
+  return restride (array, &shape, clx_element_type_get_stored_width (type), type.width, error);
+}

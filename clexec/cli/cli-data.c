@@ -1,0 +1,135 @@
+#include "cli-data.h"
+
+#include "cli-npy.h"
+#include "cli-output.h"
+#include "cli-picture.h"
+
+#define NO_PICTURE (-1)
+
+CliFormat
+cli_format_of_path (const char *path)
+{
+  g_autofree char *lower = g_ascii_strdown (path, -1);
+
+  if (g_str_has_suffix (lower, ".npy"))
+    return CLI_FORMAT_NPY;
+  if (g_str_has_suffix (lower, ".png"))
+    return CLI_FORMAT_PNG;
+  if (g_str_has_suffix (lower, ".jpg") || g_str_has_suffix (lower, ".jpeg"))
+    return CLI_FORMAT_JPEG;
+  return CLI_FORMAT_OTHER;
+}
+
+static ClxElementType
+get_element_type (ClxPort *port)
+{
+  ClxElementType type = { 0 };
+
+  clx_element_type_parse (clx_port_get_element_type (port), &type, NULL);
+  return type;
+}
+
+/* Channels are a vector's components, as in uchar4[h, w], or a last axis, as in uchar[h, w, 3]. */
+static int
+count_channels (ClxPort *port)
+{
+  ClxElementType type = get_element_type (port);
+  guint n_axes = clx_port_get_n_axes (port);
+  guint64 n_channels = type.width;
+
+  if (n_axes == 3 && type.width == 1)
+    n_channels = g_ascii_strtoull (strrchr (clx_port_get_declaration (port), ',') + 1, NULL, 10);
+  else if (n_axes != 2)
+    return NO_PICTURE;
+
+  if (!cli_picture_takes (type.scalar) || n_channels == 2 || n_channels > 4)
+    return NO_PICTURE;
+  return (int) n_channels;
+}
+
+gboolean
+cli_port_takes_pictures (ClxPort *port)
+{
+  return count_channels (port) != NO_PICTURE;
+}
+
+static ClxArray *
+decode_picture (GBytes *contents, const char *path, ClxPort *port, GError **error)
+{
+  ClxElementType type = get_element_type (port);
+  g_autoptr (ClxArray) array = NULL;
+
+  if (!cli_port_takes_pictures (port))
+    {
+      g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+                   "it is not a .npy file, and a picture cannot be %s",
+                   clx_port_get_declaration (port));
+      return NULL;
+    }
+
+  array = cli_picture_decode (contents, path, type.scalar, count_channels (port), error);
+  if (array == NULL || type.width > 1 || clx_port_get_n_axes (port) == 3)
+    return g_steal_pointer (&array);
+
+  return clx_array_new (clx_array_get_element_type (array), cli_array_get_shape (array).axes, 2,
+                        clx_array_get_bytes (array), error);
+}
+
+static ClxArray *
+decode (GBytes *contents, const char *path, ClxPort *port, GError **error)
+{
+  ClxElementType type = get_element_type (port);
+  gboolean is_npy = cli_npy_has_magic (contents) || cli_format_of_path (path) == CLI_FORMAT_NPY;
+  g_autoptr (ClxArray) stored =
+      is_npy ? cli_npy_decode (contents, error) : decode_picture (contents, path, port, error);
+  g_autoptr (ClxArray) converted = NULL;
+
+  /* The library converts a scalar, under the rules for any number. */
+  if (stored == NULL || clx_port_get_kind (port) == CLX_PORT_KIND_SCALAR)
+    return g_steal_pointer (&stored);
+
+  converted = cli_convert_scalars (stored, type.scalar, error);
+  if (converted == NULL || cli_array_get_shape (converted).n_axes <= clx_port_get_n_axes (port))
+    return g_steal_pointer (&converted);
+  return cli_pack_vectors (converted, type.width, error);
+}
+
+ClxArray *
+cli_data_load (const char *path, ClxPort *port, GError **error)
+{
+  g_autoptr (GBytes) contents = NULL;
+  ClxArray *array;
+  gsize size_bytes;
+  char *data;
+
+  if (!g_file_get_contents (path, &data, &size_bytes, error))
+    return NULL;
+
+  contents = g_bytes_new_take (data, size_bytes);
+  array = decode (contents, path, port, error);
+  if (array == NULL)
+    g_prefix_error (error, "Cannot read “%s”: ", path);
+  return array;
+}
+
+gboolean
+cli_data_save (const char *path, ClxArray *array, GError **error)
+{
+  CliFormat format = cli_format_of_path (path);
+  g_autoptr (ClxArray) scalars = cli_unpack_vectors (array, error);
+  g_autoptr (GBytes) contents = NULL;
+
+  if (scalars != NULL && format == CLI_FORMAT_NPY)
+    contents = cli_npy_encode (scalars);
+  else if (scalars != NULL)
+    contents = cli_picture_encode (scalars, path, format == CLI_FORMAT_JPEG, error);
+
+  if (contents == NULL)
+    {
+      g_prefix_error (error, "Cannot write “%s”: ", path);
+      return FALSE;
+    }
+
+  return cli_output_write (path, g_bytes_get_data (contents, NULL), g_bytes_get_size (contents),
+                           error);
+}

@@ -1,0 +1,153 @@
+#include "cli-job.h"
+
+#include "clexec/base/clx-suggest-private.h"
+#include "cli-console.h"
+#include "cli-data.h"
+#include "cli-value.h"
+
+CliBinding *
+cli_binding_new (const char *name, const char *text)
+{
+  CliBinding *self = g_new (CliBinding, 1);
+
+  *self = (CliBinding){ g_strdup (name), g_strdup (text) };
+  return self;
+}
+
+void
+cli_binding_free (CliBinding *self)
+{
+  g_clear_pointer (&self->port, clx_port_unref);
+  g_free (self->name);
+  g_free (self->text);
+  g_free (self);
+}
+
+GPtrArray *
+cli_bindings_parse (const char *option, GStrv values, GError **error)
+{
+  g_autoptr (GPtrArray) bindings =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) cli_binding_free);
+
+  for (; values != NULL && *values != NULL; values++)
+    {
+      g_auto (GStrv) parts = g_strsplit (*values, "=", 2);
+
+      if (g_strv_length (parts) != 2 || *parts[0] == '\0' || *parts[1] == '\0')
+        {
+          cli_usage_error (error, "%s takes NAME=FILE, not “%s”", option, *values);
+          return NULL;
+        }
+      g_ptr_array_add (bindings, cli_binding_new (parts[0], parts[1]));
+    }
+
+  return g_steal_pointer (&bindings);
+}
+
+static gboolean
+resolve (CliBinding *binding, GPtrArray *ports, const char *what, GError **error)
+{
+  g_autofree const char **names = g_new0 (const char *, ports->len + 1);
+  g_autofree char *hint = NULL;
+
+  for (guint i = 0; i < ports->len; i++)
+    {
+      names[i] = clx_port_get_name (ports->pdata[i]);
+      if (g_str_equal (names[i], binding->name))
+        {
+          binding->port = clx_port_ref (ports->pdata[i]);
+          return TRUE;
+        }
+    }
+
+  hint = clx_suggest (binding->name, names);
+  g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "The pipeline has no %s “%s”%s", what,
+               binding->name, hint);
+  return FALSE;
+}
+
+gboolean
+cli_bindings_resolve (GPtrArray *bindings, GPtrArray *ports, const char *what, GError **error)
+{
+  for (guint i = 0; i < bindings->len; i++)
+    if (!resolve (bindings->pdata[i], ports, what, error))
+      return FALSE;
+  return TRUE;
+}
+
+ClxContext *
+cli_open_device (const char *index_or_name, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ClxDevice) device = index_or_name != NULL ? clx_device_find (index_or_name, error)
+                                                       : clx_device_get_default (error);
+
+  return device != NULL ? clx_context_new (device, cancellable, error) : NULL;
+}
+
+ClxPipeline *
+cli_open_pipeline (ClxContext *context, const char *path, gboolean fusion,
+                   GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ClxExecutionEngine) engine = clx_execution_engine_new (context);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  ClxPipeline *pipeline = clx_pipeline_new_from_file (engine, file, cancellable, error);
+
+  if (pipeline != NULL && !fusion)
+    clx_pipeline_set_fusion (pipeline, FALSE);
+  return pipeline;
+}
+
+static void
+free_value (gpointer value)
+{
+  g_boxed_free (G_TYPE_VALUE, value);
+}
+
+GHashTable *
+cli_inputs_new (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_value);
+}
+
+void
+cli_inputs_set (GHashTable *inputs, const char *name, const GValue *value)
+{
+  g_hash_table_insert (inputs, g_strdup (name), g_boxed_copy (G_TYPE_VALUE, value));
+}
+
+static gboolean
+load_value (const CliBinding *binding, GValue *value, GError **error)
+{
+  gboolean is_scalar = clx_port_get_kind (binding->port) == CLX_PORT_KIND_SCALAR;
+  g_autoptr (ClxArray) array = NULL;
+
+  if (is_scalar && cli_format_of_path (binding->text) != CLI_FORMAT_NPY)
+    return cli_value_parse (binding->text, clx_port_get_element_type (binding->port), value, error);
+
+  array = cli_data_load (binding->text, binding->port, error);
+  if (array == NULL)
+    return FALSE;
+  if (is_scalar)
+    return cli_value_from_array (array, value, error);
+
+  g_value_set_boxed (g_value_init (value, CLX_TYPE_ARRAY), array);
+  return TRUE;
+}
+
+gboolean
+cli_inputs_load (GHashTable *inputs, const CliBinding *binding, GError **error)
+{
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  if (g_hash_table_contains (inputs, binding->name))
+    return cli_usage_error (error, "Input “%s” is given twice", binding->name);
+
+  if (!load_value (binding, &value, error))
+    {
+      g_prefix_error (error, "Input “%s”: ", binding->name);
+      return FALSE;
+    }
+
+  cli_inputs_set (inputs, binding->name, &value);
+  return TRUE;
+}

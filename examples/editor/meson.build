@@ -1,0 +1,11 @@
+editor_sources = [
+  files('darkroom.vala', 'photo.vala', 'window.vala'),
+  gnome.compile_resources('editor-resources', 'editor.gresource.xml'),
+]
+editor_deps = [clx_vala_dep, adwaita_dep, pixbuf_dep]
+editor_vala_args = ['--gresourcesdir', meson.current_source_dir()]
+
+executable('editor', editor_sources, 'main.vala',
+  dependencies: editor_deps,
+  vala_args: editor_vala_args,
+)

@@ -1,0 +1,7 @@
+foreach name : ['enqueue', 'chain', 'photo', 'reduce', 'stream', 'memory']
+  benchmark('python-' + name, python,
+    args: files('bench_@0@.py'.format(name)),
+    env: user_env,
+    timeout: 600,
+  )
+endforeach

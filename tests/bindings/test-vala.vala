@@ -1,0 +1,215 @@
+// The public API from Vala.
+
+Clx.Context context;
+Clx.ExecutionEngine engine;
+Clx.Program program;
+
+Clx.Array floats (float[] numbers) throws Error {
+    return new Clx.Array ("float", { numbers.length }, new Bytes ((uint8[]) numbers));
+}
+
+void assert_floats (Clx.Array array, float[] expected) {
+    assert_cmpmem (array.get_bytes ().get_data (), (uint8[]) expected);
+}
+
+HashTable<string, Value?> inputs (float[] x, double factor) throws Error {
+    var table = new HashTable<string, Value?> (str_hash, str_equal);
+
+    table["x"] = floats (x);
+    table["factor"] = factor;
+    return table;
+}
+
+Clx.EventList wait_list (Clx.Event event) throws Error {
+    var list = new Clx.EventList (1);
+
+    list.add (event);
+    return list;
+}
+
+async Clx.Pipeline scaler () throws Error {
+    var builder = new Clx.PipelineBuilder ("scaler");
+
+    builder.add_input ("x", "float[n]");
+    builder.add_input ("factor", "float");
+    builder.begin_loop ("again", 3);
+    builder.add_stage ("first", program.get_kernel ("scale"), "n", { "x", "factor" });
+    builder.add_stage ("second", program.get_kernel ("scale"), "n", { "x", -1 });
+    builder.end_loop ();
+    builder.add_output ("x");
+    return yield builder.build_async (engine, null);
+}
+
+async void set_up () throws Error {
+    var file = File.new_for_path (Test.build_filename (DIST, "bindings", "kernels.cl"));
+
+    context = yield Clx.Context.new_async (null, null);
+    engine = new Clx.ExecutionEngine (context);
+    program = yield new Clx.Program.from_file_async (context, file, null, null);
+}
+
+async void test_launch () throws Error {
+    var x = yield new Clx.Buffer.from_array_async (context, floats ({ 1, 2, 3 }), null);
+    var result = yield engine.execute_async (program.get_kernel ("scale"), { 3 }, null, { x, 2 },
+                                             null, null);
+
+    assert_true (result.get_global_size ()[0] == 3);
+    assert_true (result.get_event ().get_status () == COMPLETE);
+    assert_floats (yield x.read_async (null), { 2, 4, 6 });
+    assert_true (program.get_kernel ("scale").list_parameters ()[1].get_name () == "factor");
+    assert_true (Clx.Device.list ().find (context.get_device ()));
+}
+
+async void test_arguments () throws Error {
+    var result = new Clx.Buffer (context, "float4", { 1 });
+    var launch = new Clx.Launch (program.get_kernel ("mixed"));
+    int32[] item = { 3, 0x3f000000 };
+
+    launch.set_global_size ({ 1 });
+    launch.set_local_size ({ 1 });
+    launch.set_arguments ({ result, new Clx.Vector ({ 1, 2.5, 3, 4 }), new Bytes ((uint8[]) item),
+                            new Clx.LocalMemory ("float[1]") });
+    yield engine.execute_launch_async (launch, null);
+    assert_floats (result.read (null), { 2.5f, 4, 4.5f, 5.5f });
+}
+
+async void test_image () throws Error {
+    var image = new Clx.Image (context, "float4", { 1, 1 }, NONE);
+    var sampler = new Clx.Sampler (context, false, CLAMP_TO_EDGE, NEAREST);
+    var result = new Clx.Buffer (context, "float4", { 1 });
+
+    yield image.fill (new Clx.Vector ({ 1, 2, 3, 4 }), null).wait_async (null);
+    engine.enqueue (program.get_kernel ("peek"), { 1 }, null, { image, sampler, result }, null);
+    assert_floats (result.read (null), { 1, 2, 3, 4 });
+}
+
+async void test_typed_errors () throws Error {
+    var options = new Clx.BuildOptions ();
+
+    options.define ("WORD", "nonsense");
+    try {
+        yield new Clx.Program.from_source_async (context, "WORD x;", options, null);
+        assert_not_reached ();
+    } catch (Clx.Error.BUILD error) {
+        assert_true ("nonsense" in error.message);
+    }
+}
+
+async void test_cancellation () throws Error {
+    var x = new Clx.Buffer.from_array (context, floats ({ 1 }), null);
+    var gate = yield context.get_event_pool ().acquire_async (USER, null, null);
+    var cancellable = new Cancellable ();
+
+    Idle.add (() => {
+        cancellable.cancel ();
+        return Source.REMOVE;
+    });
+    try {
+        yield engine.execute_async (program.get_kernel ("scale"), { 1 }, null, { x, 2 },
+                                    wait_list (gate), cancellable);
+        assert_not_reached ();
+    } catch (IOError.CANCELLED error) {
+        gate.complete ();
+        assert_floats (x.read (null), { 1 });
+    }
+}
+
+async void test_dropping_work_in_flight () throws Error {
+    var gate = context.get_event_pool ().acquire (USER, null, null);
+    var copy = new Clx.Buffer (context, "float", { 2 });
+    Clx.Buffer? x = new Clx.Buffer.from_array (context, floats ({ 1, 2 }), null);
+
+    new Clx.ExecutionEngine (context).enqueue (program.get_kernel ("scale"), { 2 }, null, { x, 3 },
+                                               wait_list (gate));
+    x.copy (copy, null);
+    x = null;
+    gate.complete ();
+    assert_floats (yield copy.read_async (null), { 3, 6 });
+}
+
+async void test_pipeline () throws Error {
+    var pipeline = yield scaler ();
+    var result = yield pipeline.execute_async (inputs ({ 1, 2 }, 2), null);
+    var explanation = yield pipeline.explain_async (inputs ({ 1, 2 }, 2), null);
+
+    assert_floats (result.get_output ("x").read (null), { -8, -16 });
+    assert_true (result.get_stage ("again").get_rounds () == 3);
+    assert_true (explanation.list_fusions ()[0].get_consumer () == "second");
+    assert_true (pipeline.list_inputs ()[0].get_declaration () == "float[n]");
+    assert_true (pipeline.get_statistics ().get_runs () == 1);
+}
+
+async void test_stream () throws Error {
+    var stream = new Clx.Stream (yield scaler ());
+
+    yield stream.push_async (inputs ({ 8 }, 0.5), null);
+    stream.end ();
+    assert_floats ((yield stream.pull_async (null)).get_result ().get_array ("x"), { -1 });
+    assert_null (yield stream.pull_async (null));
+}
+
+async void test_profiler_and_statistics () throws Error {
+    var x = new Clx.Buffer.from_array (context, floats ({ 1 }), null);
+
+    context.get_profiler ().start ("one launch");
+    engine.enqueue (program.get_kernel ("scale"), { 1 }, null, { x, 2 }, null);
+
+    var timings = (yield context.get_profiler ().stop_async (null)).list_timings ();
+    var cache = context.get_program_cache_statistics ();
+
+    assert_true (timings.length == 1 && timings[0].get_name () == "scale");
+    assert_true (context.get_memory_pool ().get_statistics ().get_active_bytes () > 0);
+    assert_true (context.get_event_pool ().get_statistics ().get_created () > 0);
+    assert_true (context.get_queue_pool_statistics ().get_commands () > 0);
+    assert_true (cache.get_misses () + cache.get_disk_hits () > 0);
+}
+
+async void test_close () throws Error {
+    yield context.close_async (null);
+    try {
+        yield context.synchronize_async (null);
+        assert_not_reached ();
+    } catch (Clx.Error.CLOSED error) {
+        assert_true ("closed" in error.message);
+    }
+}
+
+delegate void Begin (AsyncReadyCallback callback);
+delegate void End (AsyncResult task) throws Error;
+
+void wait (Begin begin, End end) {
+    AsyncResult? task = null;
+
+    begin ((source, result) => task = result);
+    while (task == null)
+        MainContext.default ().iteration (true);
+    try {
+        end (task);
+    } catch (Error error) {
+        assert_no_error (error);
+    }
+}
+
+void add (string name, owned Begin begin, owned End end) {
+    Test.add_data_func ("/vala/" + name, () => {
+        wait ((done) => set_up.begin (done), (task) => set_up.end (task));
+        wait (begin, end);
+    });
+}
+
+int main (string[] args) {
+    Test.init (ref args);
+    add ("launch", (d) => test_launch.begin (d), (t) => test_launch.end (t));
+    add ("arguments", (d) => test_arguments.begin (d), (t) => test_arguments.end (t));
+    add ("image", (d) => test_image.begin (d), (t) => test_image.end (t));
+    add ("typed-errors", (d) => test_typed_errors.begin (d), (t) => test_typed_errors.end (t));
+    add ("cancellation", (d) => test_cancellation.begin (d), (t) => test_cancellation.end (t));
+    add ("dropping-work-in-flight", (d) => test_dropping_work_in_flight.begin (d),
+         (t) => test_dropping_work_in_flight.end (t));
+    add ("pipeline", (d) => test_pipeline.begin (d), (t) => test_pipeline.end (t));
+    add ("stream", (d) => test_stream.begin (d), (t) => test_stream.end (t));
+    add ("profiler-and-statistics", (d) => test_profiler_and_statistics.begin (d),
+         (t) => test_profiler_and_statistics.end (t));
+    add ("close", (d) => test_close.begin (d), (t) => test_close.end (t));
+    return Test.run ();
+}

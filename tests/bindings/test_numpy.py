@@ -1,0 +1,116 @@
+import gc
+import weakref
+
+import numpy as np
+import pytest
+from gi.repository import Clx, GLib
+
+import photo
+
+GRID = np.arange(24, dtype=np.float32).reshape(4, 6)
+ITEM = np.dtype([("count", "i4"), ("weight", "f4")])
+
+
+@pytest.mark.parametrize("data", [
+    GRID, np.asfortranarray(GRID), GRID[::-1, ::2], GRID.astype(">f4"), GRID.astype(">f4").T,
+    np.broadcast_to(GRID[0], (3, 6)), np.frombuffer(b"\0" + GRID.tobytes(), np.float32, offset=1),
+], ids=["plain", "Fortran", "strided", "big-endian", "both", "broadcast", "unaligned"])
+def test_every_layout_gives_the_plain_result(context, engine, kernels, data):
+    x = Clx.Buffer.from_numpy(context, data)
+    engine.enqueue(kernels["scale"], [data.size], None, [x, 2.5])
+    np.testing.assert_array_equal(x.to_numpy(), data * 2.5)
+
+
+@pytest.mark.parametrize("dtype, element_type", [
+    ("i1", "char"), ("u1", "uchar"), ("i2", "short"), ("u2", "ushort"), ("i4", "int"),
+    ("u4", "uint"), ("i8", "long"), ("u8", "ulong"), ("f2", "half"), ("f8", "double"),
+    ("?", "uchar"), ("c8", "float2"), ("c16", "double2")])
+def test_types(context, dtype, element_type):
+    buffer = Clx.Buffer.from_numpy(context, GRID.astype(dtype))
+    assert (buffer.get_element_type(), buffer.get_shape()) == (element_type, [4, 6])
+    result = buffer.to_numpy(dtype)
+    assert result.shape == (4, 6) and (result == GRID.astype(dtype)).all()
+
+
+@pytest.mark.parametrize("shape", [(), (0,), (3, 0), (1,)])
+def test_small_shapes(context, shape):
+    result = Clx.Buffer.from_numpy(context, np.full(shape, 7, np.int32)).to_numpy()
+    assert result.shape == shape and (result == 7).all()
+
+
+@pytest.mark.parametrize("dtype", [ITEM, ITEM.newbyteorder()], ids=["native", "swapped"])
+def test_records(context, engine, kernels, dtype):
+    items = Clx.Buffer.from_numpy(context, np.array([(2, 1.5), (3, 0.5)], dtype))
+    engine.enqueue(kernels["weigh"], [2], None, [items])
+    assert items.to_numpy(ITEM).tolist() == [(2, 3.0), (3, 1.5)]
+
+
+@pytest.mark.parametrize("width", [3, 4])
+def test_vectors(context, width):
+    data = GRID.reshape(-1, width)
+    buffer = Clx.Buffer.from_numpy(context, data, f"float{width}")
+    assert (buffer.get_shape(), buffer.get_size_bytes()) == ([len(data)], 16 * len(data))
+    np.testing.assert_array_equal(buffer, data)
+
+
+@pytest.mark.parametrize("data, element_type, cause", [
+    (np.array(["a"]), None, "no type"), (np.array([None]), None, "no type"),
+    (GRID, "int", "does not hold"), (GRID, "float4", "does not hold")])
+def test_unfit_arrays_are_refused(context, data, element_type, cause):
+    with pytest.raises(GLib.Error, match=cause):
+        Clx.Buffer.from_numpy(context, data, element_type)
+
+
+def test_an_array_shares_memory_and_keeps_it_alive():
+    data = GRID.copy()
+    alive = weakref.ref(data)
+    view = Clx.Array.from_numpy(data).to_numpy()
+    assert np.shares_memory(view, data) and not view.flags.writeable
+
+    del data
+    gc.collect()
+    assert alive() is not None and (view == GRID).all()
+    del view
+    assert alive() is None
+
+
+def test_blocking_calls_let_go_of_host_data(context, doubler):
+    data = GRID.flatten()
+    alive = weakref.ref(data)
+    buffer = Clx.Buffer.from_numpy(context, data)
+    buffer.write(data)
+    result = doubler.execute({"x": data})
+    data[:] = -1
+    del data
+    assert alive() is None
+    np.testing.assert_array_equal(buffer, GRID.flatten())
+    np.testing.assert_array_equal(result.get_output("x"), 2 * GRID.flatten())
+
+
+def test_a_download_is_the_callers_own(context):
+    with Clx.Buffer.from_numpy(context, GRID) as buffer:
+        first = buffer.to_numpy()
+        first += 1
+        np.testing.assert_array_equal(buffer.to_numpy(), GRID)
+        buffer.fill(0).wait()
+    np.testing.assert_array_equal(first, GRID + 1)
+
+
+def test_regions(context):
+    a, b = Clx.Buffer.from_numpy(context, GRID), Clx.Buffer.new(context, "float", GRID.shape)
+    b.fill(0)
+    b.fill_region([0, 0], [1, 2], np.float32(7))
+    b.write_region([3, 4], np.ones((1, 2), np.float32))
+    a.copy_region([2, 2], [2, 2], b, [1, 1])
+    expected = np.zeros_like(GRID)
+    expected[0, :2], expected[3, 4:], expected[1:3, 1:3] = 7, 1, GRID[2:, 2:4]
+    np.testing.assert_array_equal(b, expected)
+    np.testing.assert_array_equal(a.read_region([1, 2], [2, 3]), GRID[1:3, 2:5])
+
+
+def test_one_pipeline_serves_photographs_of_every_size(engine, photograph):
+    with Clx.Pipeline.new_from_file(engine, photo.PIPELINE) as pipeline:
+        for height, width in photo.CROPS:
+            crop = photograph[-height:, -width:]
+            result = pipeline.execute({"photo": crop, "gain": np.float32(0.75)})
+            photo.assert_enhanced(result.get_output("result").to_numpy(), crop, gain=0.75)

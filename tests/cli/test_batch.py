@@ -1,0 +1,98 @@
+import json
+import os
+import pathlib
+import pty
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import photo
+
+
+@pytest.fixture
+def pictures(photograph):
+    os.mkdir("in [1]")
+    crops = {f"{i}.png": photograph[i:40 + 3 * i, :50 + i] for i in range(9)}
+    for name, crop in crops.items():
+        Image.fromarray(crop).save(f"in [1]/{name}")
+    return crops
+
+
+def assert_done(pictures):
+    assert sorted(os.listdir("out")) == sorted(pictures)
+    for name, crop in pictures.items():
+        with Image.open(f"out/{name}") as result:
+            photo.assert_enhanced(np.array(result), crop, gain=0.5)
+
+
+def batch(*words):
+    return ["run", str(photo.PIPELINE), "--in", "gain=0.5", "--out", "result=out/", *words]
+
+
+@pytest.mark.parametrize("words", [
+    ["--in", "photo=in [1]"],
+    ["--in", "photo=in*/*.png"],
+    [f"--in=photo=in [1]/{i}.png" for i in range(9)],
+    [f"in [1]/{i}.png" for i in range(9)],
+], ids=["folder", "pattern", "repeated", "loose"])
+def test_ways_to_name_the_files(clexec, pictures, words):
+    done = clexec(*batch(*words, "--report", "-"))
+    assert_done(pictures)
+    assert done.stderr == "" and json.loads(done.stdout)["runs"] == 9
+
+
+def test_bad_files_are_named_and_the_rest_done(clexec, pictures):
+    pathlib.Path("in [1]/3b.png").write_text("not a picture")
+    np.save("in [1]/5b.npy", np.zeros(3, np.uint8))
+    message = clexec(*batch("--in", "photo=in [1]"), status=1).stderr
+    assert "3b.png" in message and "5b.npy" in message and "2 of the files failed" in message
+    assert_done(pictures)
+
+
+def test_two_devices(clexec, pictures):
+    clexec(*batch("--in", "photo=in [1]", "--device", "0", "--device", "1"),
+           env={"POCL_DEVICES": "pthread pthread"})
+    assert_done(pictures)
+
+
+def test_a_pattern_chooses_the_format(passthrough, pictures):
+    passthrough("uchar4[h, w]", "in [1]", "out/{}-copy.npy")
+    np.testing.assert_array_equal(np.load("out/4-copy.npy"), pictures["4.png"])
+
+
+def test_nothing_is_written_over_an_input_or_twice(passthrough, pictures):
+    assert "would replace the input" in passthrough("uchar4[h, w]", "in [1]", "./in [1]/",
+                                                    status=2).stderr
+    pathlib.Path("in [1]/2.bmp").touch()
+    assert "would both be written" in passthrough("uchar4[h, w]", "in [1]", "out/", status=2).stderr
+    assert "has no files" in passthrough("uchar4[h, w]", "*.jpg", "out/", status=1).stderr
+
+
+def test_a_terminal_gets_a_progress_bar(build, pictures):
+    ours, theirs = pty.openpty()
+    subprocess.run([build / "clexec/cli/clexec", *batch("--in", "photo=in [1]")], stderr=theirs,
+                   check=True, timeout=120)
+    os.write(theirs, b"\n")
+    with open(ours, "rb") as terminal:
+        shown = terminal.readline()
+    os.close(theirs)
+    assert b"] 4/9" in shown and b"#] 9/9" in shown
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_signal_leaves_only_whole_files(build, pictures, number):
+    """The command is surely in mid-batch while it waits on a pipe among its files."""
+    os.mkfifo("in [1]/7b.png")
+    with subprocess.Popen([build / "clexec/cli/clexec", *batch("--in", "photo=in [1]")],
+                          stderr=subprocess.PIPE, text=True) as process:
+        with open("in [1]/7b.png", "wb"):
+            process.send_signal(number)
+        message = process.communicate(timeout=120)[1]
+
+    assert process.returncode == -number
+    assert ("Stopped after" in message) == (number == signal.SIGINT)
+    assert 0 < len(os.listdir("out")) < len(pictures)
+    assert_done({name: pictures[name] for name in os.listdir("out")})

@@ -1,0 +1,164 @@
+import json
+import os
+import pathlib
+import resource
+import stat
+
+import numpy as np
+import pytest
+
+import photo
+
+FILL = {"version": 1, "inputs": {"v": "float4", "k": "long"},
+        "buffers": {"a": "float4[1]", "b": "long[1]"},
+        "stages": [{"fill": "a", "value": "v"}, {"fill": "b", "value": "k"}], "outputs": ["a", "b"]}
+
+
+def enhance(clexec, *more, **options):
+    return clexec("run", photo.PIPELINE, "--in", "photo=in.npy", "--out", "result=out.npy", *more,
+                  **options)
+
+
+@pytest.fixture
+def crop(photograph):
+    np.save("in.npy", photograph[:331, :517])
+    return photograph[:331, :517]
+
+
+def test_devices(clexec):
+    devices = json.loads(clexec("devices", "--json").stdout)["devices"]
+    [default] = [device for device in devices if device["default"]]
+    assert default["compute_units"] > 0
+    assert f"{default['index']}: {default['name']} (default)" in clexec("devices").stdout
+
+
+def test_a_missing_driver_is_explained(clexec, tmp_path):
+    (tmp_path / "none").mkdir()
+    assert "pocl" in clexec("devices", env={"OCL_ICD_VENDORS": "none"}, status=1).stderr.lower()
+
+
+def test_check_lists_kernels(clexec):
+    source = photo.PIPELINE.with_suffix(".cl")
+    kernels = {kernel["name"]: kernel
+               for kernel in json.loads(clexec("check", source, "--json").stdout)["kernels"]}
+    assert {name: kernel["elementwise"] for name, kernel in kernels.items()} == {
+        "blur": False, "sharpen": True, "colour": True}
+    first, second = kernels["blur"]["parameters"][:2]
+    assert (first["name"], first["access"], second["name"]) == ("photo", "read", "soft")
+    assert "uchar4" in first["type"]
+    assert "colour (element-wise)" in clexec("check", source).stdout
+
+
+def test_check_takes_defines_and_folders(clexec):
+    os.mkdir("my headers")
+    pathlib.Path("my headers/k.h").write_text("#define SCALE 2\n")
+    pathlib.Path("k.cl").write_text('#include "k.h"\nkernel void NAME(global T *a)\n'
+                                    "{ a[0] = SCALE * ONE; }\n")
+    listing = clexec("check", "k.cl", "-D", "NAME=twice", "-DT=short", "-DONE", "-I", "my headers")
+    assert listing.stdout.startswith("twice") and "short" in listing.stdout
+    assert "k.cl:3" in clexec("check", "k.cl", "-DT=short", "-Imy headers", status=1).stderr
+
+
+@pytest.mark.parametrize("height, width", photo.CROPS)
+def test_the_photo_pipeline(clexec, photograph, height, width):
+    np.save("in.npy", photograph[:height, :width])
+    enhance(clexec, "--in", "amount=0.8")
+    photo.assert_enhanced(np.load("out.npy"), photograph[:height, :width], amount=0.8)
+
+
+def test_report_with_and_without_fusion(clexec, crop):
+    fused = json.loads(enhance(clexec, "--report", "-").stdout)
+    enhance(clexec, "--report", "report.json", "--no-fuse")
+    plain = json.loads(pathlib.Path("report.json").read_text())
+    photo.assert_enhanced(np.load("out.npy"), crop)
+
+    assert (fused["launches"], plain["launches"]) == (1, 3)
+    assert 2 * crop.nbytes <= fused["peak_bytes"] < plain["peak_bytes"]
+    assert [stage["name"] for stage in plain["stages"]] == ["blur", "sharpen", "colour"]
+    assert all(stage["duration_ns"] > 0 for stage in plain["stages"] + fused["stages"])
+    assert [fusion["merged"] for fusion in fused["fusions"]] == [True, True]
+
+
+def test_trace(clexec, crop):
+    enhance(clexec, "--trace", "trace.json", "--no-fuse")
+    events = json.loads(pathlib.Path("trace.json").read_text())["traceEvents"]
+    assert {"blur", "sharpen", "colour"} <= {event["name"] for event in events}
+
+
+def test_explain(clexec, crop):
+    text = clexec("explain", photo.PIPELINE, "--in", "photo=in.npy").stdout
+    assert "Launches  1" in text and "blur → sharpen: merged" in text
+    assert clexec("explain", photo.PIPELINE, "--in", "photo=[331, 517]").stdout == text
+    assert "not merged" in clexec("explain", photo.PIPELINE, "--in", "photo=in.npy",
+                                  "--no-fuse").stdout
+    assert clexec("explain", photo.PIPELINE, "--in", "photo=in.npy", "--dot").stdout.startswith(
+        "digraph")
+
+
+def test_values(clexec):
+    pathlib.Path("fill.json").write_text(json.dumps(FILL))
+    outputs = ["--out", "a=a.npy", "--out", "b=b.npy"]
+    clexec("run", "fill.json", "--in", "v=1, -2.5,3e2,4", "--in", f"k={2**62 + 1}", *outputs)
+    assert np.load("a.npy").tolist() == [[1, -2.5, 300, 4]] and np.load("b.npy")[0] == 2**62 + 1
+
+    np.save("zero-dimensional.npy", np.array(7, ">i2"))
+    clexec("run", "fill.json", "--in", "v=a.npy", "--in", "k=zero-dimensional.npy", *outputs)
+    assert np.load("a.npy").tolist() == [[1, -2.5, 300, 4]] and np.load("b.npy")[0] == 7
+
+
+def test_a_decimal_comma_locale(clexec, run, crop, tmp_path):
+    run("localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "de_DE")
+    german = {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE"}
+    assert run("/usr/bin/printf", "%.1f", 1, env=german).stdout == "1,0"
+    enhance(clexec, "--in", "amount=0.5", env=german)
+    photo.assert_enhanced(np.load("out.npy"), crop, amount=0.5)
+
+
+@pytest.mark.parametrize("words, cause", [
+    ([], "Usage"),
+    (["rnu"], "no command “rnu”"),
+    (["devices", "--jsno"], "--jsno"),
+    (["devices", "all"], "“all”"),
+    (["check"], "FILE.cl"),
+    (["run", "p.json"], "--out"),
+    (["run", "p.json", "--in", "photo"], "NAME=FILE"),
+    (["run", "p.json", "--out", "result=out.gif"], ".png"),
+    (["run", "p.json", "--out", "a=x.npy", "--out", "b=x.npy"], "Two outputs"),
+])
+def test_wrong_usage(clexec, words, cause):
+    assert cause in clexec(*words, status=2).stderr
+
+
+@pytest.mark.parametrize("words, cause", [
+    (["--in", "amont=1"], "did you mean “amount”"),
+    (["--out", "reslt=x.npy"], "did you mean “result”"),
+    (["--in", "amount=0,8"], "with a point"),
+    (["--in", "amount=1e999"], "not a number"),
+    (["--in", "amount=missing.npy"], "missing.npy"),
+    (["--report", "missing/report.json"], "missing/report.json"),
+    (["--device", "abacus"], "abacus"),
+])
+def test_a_failed_job_leaves_the_output_alone(clexec, crop, words, cause):
+    pathlib.Path("out.npy").write_text("old")
+    assert cause in enhance(clexec, *words, status=1).stderr
+    assert pathlib.Path("out.npy").read_text() == "old"
+
+
+def test_a_full_disk_leaves_the_output_whole(passthrough):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    np.save("in.npy", np.zeros(100_000, np.float32))
+    pathlib.Path("out.npy").write_text("old")
+    assert "out.npy" in passthrough("float[n]", "in.npy", status=1, preexec_fn=limit).stderr
+    assert pathlib.Path("out.npy").read_text() == "old"
+    assert sorted(os.listdir()) == ["copy.json", "in.npy", "out.npy"]
+
+
+def test_an_output_keeps_its_link_and_mode(passthrough):
+    np.save("in.npy", np.ones(1, np.float32))
+    pathlib.Path("private.npy").touch(0o600)
+    os.symlink("private.npy", "out.npy")
+    passthrough("float[n]", "in.npy")
+    assert os.path.islink("out.npy") and np.load("private.npy").tolist() == [1]
+    assert stat.S_IMODE(os.stat("private.npy").st_mode) == 0o600

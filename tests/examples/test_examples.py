@@ -1,0 +1,73 @@
+import json
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import photo
+
+
+def read(path):
+    with Image.open(path) as picture:
+        return np.array(picture)
+
+
+@pytest.mark.parametrize("height, width", photo.CROPS)
+def test_the_photo_job_from_c(run, build, tmp_path, photograph, height, width):
+    crop = photograph[:height, :width]
+    Image.fromarray(crop[..., :3]).save(tmp_path / "in.png")
+    run(build / "examples/enhance-c", photo.PIPELINE, "in.png", "out.png")
+    photo.assert_enhanced(read(tmp_path / "out.png"), crop)
+
+
+@pytest.mark.parametrize("language", ["Python", "JavaScript", "Vala", "command"])
+def test_the_photo_job_gives_the_same_bytes(run, root, build, tmp_path, photograph, language):
+    arguments = [photo.PIPELINE, "in.png", "out.png"]
+    Image.fromarray(photograph[:331, :517]).save(tmp_path / "in.png")
+    run(build / "examples/enhance-c", photo.PIPELINE, "in.png", "expected.png")
+    run(*{"Python": [sys.executable, root / "examples/photo/enhance.py", *arguments],
+          "JavaScript": ["gjs", "-m", root / "examples/photo/enhance.js", *arguments],
+          "Vala": [build / "examples/enhance-vala", *arguments],
+          "command": [build / "clexec/cli/clexec", "run", photo.PIPELINE, "in.png",
+                      "--out", "result=out.png"]}[language])
+    assert (tmp_path / "out.png").read_bytes() == (tmp_path / "expected.png").read_bytes()
+
+
+def test_the_demo(run, build, tmp_path):
+    report = run(build / "examples/demo", photo.PIPELINE, "demo.png").stdout
+    before, after = np.hsplit(read(tmp_path / "demo.png"), 2)
+    photo.assert_enhanced(after, before)
+    assert before.std() > 20 and report.count("sharpen") == 2 and " ms" in report
+    assert "missing.jpg" in run(build / "examples/demo", photo.PIPELINE, "demo.png", "missing.jpg",
+                                status=1).stderr
+
+
+def test_heat_settles_on_the_steady_state(clexec, root, tmp_path):
+    size = 24
+    report = clexec("run", root / "examples/heat/heat.json", "--in", f"size={size}",
+                    "--out", "plate=plate.npy", "--out", "picture=heat.png", "--report", "-").stdout
+    [rounds] = [stage["rounds"] for stage in json.loads(report)["stages"] if "rounds" in stage]
+
+    line = 2 * np.eye(size - 2) - np.eye(size - 2, k=1) - np.eye(size - 2, k=-1)
+    laplacian = np.kron(line, np.eye(size - 2)) + np.kron(np.eye(size - 2), line)
+    heater = np.zeros((size - 2, size - 2))
+    heater[-1, size // 4:3 * size // 4 - 1] = 100
+    steady = np.linalg.solve(laplacian, heater.ravel()).reshape(heater.shape)
+
+    np.testing.assert_allclose(np.load(tmp_path / "plate.npy")[1:-1, 1:-1], steady, atol=0.02)
+    assert 100 < rounds < 5000
+    assert read(tmp_path / "heat.png")[[0, -1], size // 2].tolist() == [[0, 0, 0, 255], 4 * [255]]
+
+
+def test_digits(run, root):
+    report = run(sys.executable, root / "examples/digits/digits.py").stdout
+    agreement, accuracy = report.splitlines()
+    assert agreement.startswith("898 of 898") and float(accuracy.partition("%")[0]) > 90
+
+
+def test_statistics(run, root):
+    rows = run(sys.executable, root / "examples/statistics/summary.py").stdout.splitlines()[1:]
+    ours, numpys = np.array([row.split()[1:] for row in rows], float).T
+    assert len(rows) == 5
+    np.testing.assert_allclose(ours, numpys, rtol=1e-6)
