@@ -17,6 +17,8 @@ static const char source[] =
     "  int x = get_global_id (0), y = get_global_id (1);\n"
     "  b[y * 64 + x] = 1 + (a[y * 64 + (x + 1) % 64] + a[(y + 1) % 64 * 64 + x]) / 2;\n"
     "}\n"
+    "kernel void bump (global const float *a, global float *b)\n"
+    "{ b[get_global_id (0)] = a[get_global_id (0)] + 1; }\n"
     "kernel void invert (global const uint *a, global uint *b)\n"
     "{ b[get_global_id (0)] = ~a[get_global_id (0)]; }\n"
     "kernel void churn (global const uint *a, global uint *b)\n"
@@ -35,6 +37,7 @@ typedef struct
   ClxContext *helper; /* a second device for a stream */
   gboolean copies_inputs;
   guint count;
+  guint n_dims;
   gsize size_bytes;
   gpointer host[2];
   cl_mem memory[2];
@@ -88,7 +91,7 @@ launch_raw (gpointer data)
   Work *work = data;
 
   for (guint i = 0; i < work->count; i++)
-    CL (clEnqueueNDRangeKernel (work->raw.queue, work->kernels[i % 2], 2, NULL,
+    CL (clEnqueueNDRangeKernel (work->raw.queue, work->kernels[i % 2], work->n_dims, NULL,
                                 (gsize[]){ SIDE, SIDE }, (gsize[]){ SIDE, 4 }, 0, NULL, NULL));
   CL (clFinish (work->raw.queue));
 }
@@ -109,14 +112,6 @@ execute (gpointer data)
   Work *work = data;
 
   clx_pipeline_result_unref (clx_pipeline_execute (work->pipeline, work->inputs, NULL, NULL));
-}
-
-static void
-add_relax (ClxPipelineBuilder *builder, Fixture *fixture, const char *from, const char *into)
-{
-  clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (fixture, "relax"), "64, 64",
-                                  CLX_ARGS (from, into));
-  clx_pipeline_builder_set_local_size (builder, NULL, "64, 4");
 }
 
 static ClxPipelineBuilder *
@@ -162,12 +157,20 @@ static void
 bench_replay (Fixture *fixture)
 {
   g_autoptr (ClxPipelineBuilder) builder = start ("float[n]", "b");
-  g_auto (Work) work = { .count = 100 };
+  g_auto (Work) work = { .count = 100, .n_dims = 1 };
 
   for (guint i = 0; i < work.count; i++)
-    add_relax (builder, fixture, i == 0 ? "x" : i % 2 ? "a" : "b", i % 2 ? "b" : "a");
-  finish (&work, fixture, builder, SMALL, 0, work.count);
-  prepare_raw (&work, fixture, "relax", SMALL * sizeof (float));
+    {
+      clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (fixture, "bump"), "n",
+                                      CLX_ARGS (i == 0  ? "x"
+                                                : i % 2 ? "a"
+                                                        : "b",
+                                                i % 2 ? "b" : "a"));
+      clx_pipeline_builder_set_local_size (builder, NULL, "64");
+    }
+  finish (&work, fixture, builder, SIDE, 0, work.count);
+  clx_pipeline_set_fusion (work.pipeline, FALSE);
+  prepare_raw (&work, fixture, "bump", SIDE * sizeof (float));
   compare ("100 stages replayed / 100 raw launches", 1.15, 1001, (BenchCase){ execute, &work },
            (BenchCase){ launch_raw, &work });
 }
@@ -176,12 +179,14 @@ static void
 bench_loop (Fixture *fixture)
 {
   g_autoptr (ClxPipelineBuilder) builder = start ("float[n]", "a");
-  g_auto (Work) work = { .count = 10000 };
+  g_auto (Work) work = { .count = 10000, .n_dims = 2 };
 
   clx_pipeline_builder_add_copy (builder, NULL, "x", "a");
   clx_pipeline_builder_begin_loop (builder, NULL, CLX_VALUE (work.count));
   clx_pipeline_builder_set_loop_swap (builder, "a", "b");
-  add_relax (builder, fixture, "a", "b");
+  clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (fixture, "relax"), "64, 64",
+                                  CLX_ARGS ("a", "b"));
+  clx_pipeline_builder_set_local_size (builder, NULL, "64, 4");
   clx_pipeline_builder_end_loop (builder);
   finish (&work, fixture, builder, SMALL, 0, work.count);
   prepare_raw (&work, fixture, "relax", SMALL * sizeof (float));
