@@ -54,6 +54,6 @@ import('pkgconfig').generate(clx_library,
   name: 'clexec',
   description: 'OpenCL kernels and pipelines for GLib programs',
   filebase: api_name,
-  subdirs: api_name,
+  subdirs: [api_name, '.'],  # The second makes the uninstalled file work.
   requires: gio_dep,
 )

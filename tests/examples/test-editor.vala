@@ -25,9 +25,9 @@ Bytes shown () {
 }
 
 void open_twelve_megapixels () throws Error {
-    var path = Environment.get_variable ("CLX_JPEG") ??
+    var path = Environment.get_variable ("CLX_EDITOR_PICTURE") ??
                "/usr/lib/python3/dist-packages/sklearn/datasets/images/flower.jpg";
-    var file = folder.get_child ("flower.jpg");
+    var file = folder.get_child ("photo.jpg");
 
     new Gdk.Pixbuf.from_file (path).scale_simple (4240, 2832, BILINEAR).save (file.get_path (), "jpeg");
     window = new Editor.Window (null);

@@ -7,6 +7,7 @@ joined into one script for each page and language, and run beside a link to exam
 import os
 import pathlib
 import re
+import shutil
 import sys
 
 import pytest
@@ -19,8 +20,9 @@ BLOCK = re.compile(r"<!-- (?:run|file (\S+)) -->\n```(\w+)\n(.*?)^```", re.DOTAL
 @pytest.fixture
 def as_if_installed(build, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    (tmp_path / "vala").mkdir()
-    (tmp_path / "vala/vapi").symlink_to(build / "introspection")
+    (tmp_path / "vala/vapi").mkdir(parents=True)
+    for path in *build.glob("*/*.vapi"), *build.glob("*/*.deps"):
+        shutil.copy(path, tmp_path / "vala/vapi")
     folders = [build / "clexec/cli", pathlib.Path(sys.executable).parent, os.environ["PATH"]]
     return {"PATH": os.pathsep.join(map(str, folders)), "XDG_DATA_DIRS": f"{tmp_path}:/usr/share",
             "PKG_CONFIG_PATH": str(build / "meson-uninstalled")}
