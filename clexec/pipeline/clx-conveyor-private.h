@@ -48,7 +48,8 @@ typedef struct
   GSList *trash;  /* of tickets, to be dropped once the lock is free */
   GSList *spent;  /* of inputs, likewise */
 
-  GQueue tickets; /* in the order pushed */
+  GQueue finished; /* the oldest tickets, as far as they are done */
+  GQueue tickets;  /* the rest, in the order pushed */
   guint64 n_admitted;
   GQueue attempts;
   guint capacity; /* 0 to go by the number of devices */
@@ -56,6 +57,7 @@ typedef struct
   gboolean copies_inputs;
   gboolean is_ended;
   gboolean is_closed;
+  gboolean has_seen_close; /* of the pipeline, its engine or its context */
 
   /* The threads that have pushed and pulled: NULL, the only one, or the conveyor for several. */
   gpointer pusher;
@@ -99,6 +101,8 @@ gboolean clx_conveyor_check_locked (ClxConveyor *self, GError **error);
 
 /* The ticket has its result or error. */
 void clx_conveyor_complete_locked (ClxConveyor *self, ClxTicket *ticket);
+
+/* Needs a working pipeline, and may be repeated. */
 void clx_conveyor_start_thread_locked (ClxConveyor *self);
 
 /* Takes over @inputs, or else @error, which is then the item's outcome. */

@@ -94,13 +94,8 @@ start_waiting_locked (ClxConveyor *self)
 static Attempt *
 take_over_locked (ClxConveyor *self, gint64 *deadline_us)
 {
-  GList *link = self->tickets.head;
-  ClxTicket *ticket;
+  ClxTicket *ticket = g_queue_peek_head (&self->tickets);
 
-  while (link != NULL && ((ClxTicket *) link->data)->state == CLX_TICKET_DONE)
-    link = link->next;
-
-  ticket = link != NULL ? link->data : NULL;
   if (ticket == NULL || ticket->state != CLX_TICKET_READY)
     return NULL;
 
@@ -271,10 +266,24 @@ cancel_needless (ClxConveyor *self)
     g_cancellable_cancel (needless->pdata[i]);
 }
 
+/* Calls that wait end once the pipeline is closed, even if no item moves. */
+static void
+notice_close (ClxConveyor *self)
+{
+  clx_conveyor_lock (self);
+  if (!self->has_seen_close && !clx_conveyor_check_locked (self, NULL))
+    {
+      self->has_seen_close = TRUE;
+      clx_conveyor_update_locked (self);
+    }
+  clx_conveyor_unlock (self);
+}
+
 static gboolean
 on_woken (GSource *source, GSourceFunc callback, gpointer data)
 {
   g_source_set_ready_time (source, -1);
+  notice_close (data);
   cancel_needless (data);
   while (start_next (data))
     continue;
@@ -287,7 +296,7 @@ is_over (ClxConveyor *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  return (self->is_closed || self->is_ended) && self->tickets.length == 0 &&
+  return (self->is_closed || self->is_ended || self->has_seen_close) && self->tickets.length == 0 &&
          self->attempts.length == 0;
 }
 
@@ -317,5 +326,6 @@ clx_conveyor_start_thread_locked (ClxConveyor *self)
   self->wake_up = g_source_new (&funcs, sizeof (GSource));
   g_source_set_callback (self->wake_up, NULL, self, NULL);
   g_source_attach (self->wake_up, self->context);
+  clx_scope_watch (self->runners[0]->scope, self->wake_up, TRUE);
   g_thread_unref (g_thread_new ("clx-stream", run_thread, g_atomic_rc_box_acquire (self)));
 }

@@ -53,10 +53,13 @@ clear_conveyor (gpointer data)
 {
   ClxConveyor *self = data;
 
+  if (self->wake_up != NULL)
+    {
+      clx_scope_watch (self->runners[0]->scope, self->wake_up, FALSE);
+      g_source_destroy (self->wake_up);
+    }
   for (guint i = 0; i < self->n_devices; i++)
     clx_runner_unref (self->runners[i]);
-  if (self->wake_up != NULL)
-    g_source_destroy (self->wake_up);
   g_clear_pointer (&self->wake_up, g_source_unref);
   g_clear_pointer (&self->context, g_main_context_unref);
   g_mutex_clear (&self->lock);
@@ -90,8 +93,19 @@ static void
 remove_locked (ClxConveyor *self, ClxTicket *ticket)
 {
   ticket->state = CLX_TICKET_GONE;
-  g_queue_remove (&self->tickets, ticket);
+  if (!g_queue_remove (&self->tickets, ticket))
+    g_queue_remove (&self->finished, ticket);
   self->trash = g_slist_prepend (self->trash, ticket);
+}
+
+/* Stops at @kept, which may be NULL. */
+static void
+remove_older_locked (ClxConveyor *self, ClxTicket *kept)
+{
+  while (self->finished.head != NULL)
+    remove_locked (self, self->finished.head->data);
+  while (self->tickets.head != NULL && self->tickets.head->data != kept)
+    remove_locked (self, self->tickets.head->data);
 }
 
 void
@@ -99,8 +113,7 @@ clx_conveyor_abandon (ClxConveyor *self)
 {
   clx_conveyor_lock (self);
   self->is_closed = TRUE;
-  while (self->tickets.head != NULL)
-    remove_locked (self, self->tickets.head->data);
+  remove_older_locked (self, NULL);
   clx_conveyor_update_locked (self);
   clx_conveyor_unlock (self);
 
@@ -114,8 +127,8 @@ clx_conveyor_complete_locked (ClxConveyor *self, ClxTicket *ticket)
   if (ticket->inputs != NULL)
     self->spent = g_slist_prepend (self->spent, g_steal_pointer (&ticket->inputs));
 
-  while (self->latest_only && self->tickets.head->data != ticket)
-    remove_locked (self, self->tickets.head->data);
+  if (self->latest_only)
+    remove_older_locked (self, ticket);
 }
 
 guint
@@ -127,7 +140,8 @@ clx_conveyor_get_capacity_locked (ClxConveyor *self)
 gboolean
 clx_conveyor_is_full_locked (ClxConveyor *self)
 {
-  return !self->latest_only && self->tickets.length >= clx_conveyor_get_capacity_locked (self);
+  return !self->latest_only &&
+         self->finished.length + self->tickets.length >= clx_conveyor_get_capacity_locked (self);
 }
 
 static void
@@ -147,13 +161,16 @@ admit_locked (ClxConveyor *self, ClxTicket *ticket)
 static void
 drop_stale_locked (ClxConveyor *self)
 {
-  for (GList *link = self->tickets.head; link != self->tickets.tail;)
+  gboolean has_newer = FALSE;
+
+  for (GList *link = self->tickets.tail; link != NULL;)
     {
       ClxTicket *ticket = link->data;
 
-      link = link->next;
-      if (ticket->state == CLX_TICKET_READY && ticket->running_on == 0)
+      link = link->prev;
+      if (ticket->state == CLX_TICKET_READY && ticket->running_on == 0 && has_newer)
         remove_locked (self, ticket);
+      has_newer |= ticket->state == CLX_TICKET_READY;
     }
 }
 
@@ -162,7 +179,7 @@ static void
 admit_held_locked (ClxConveyor *self)
 {
   guint capacity = self->latest_only ? G_MAXUINT : clx_conveyor_get_capacity_locked (self);
-  guint n_inside = self->tickets.length;
+  guint n_inside = self->finished.length + self->tickets.length;
   guint n_unfinished = 0;
   GList *held = NULL;
 
@@ -196,6 +213,9 @@ clx_conveyor_update_locked (ClxConveyor *self)
     admit_held_locked (self);
   if (self->latest_only)
     drop_stale_locked (self);
+  while (self->tickets.head != NULL &&
+         ((ClxTicket *) self->tickets.head->data)->state == CLX_TICKET_DONE)
+    g_queue_push_tail_link (&self->finished, g_queue_pop_head_link (&self->tickets));
 
   g_cond_broadcast (&self->changed);
   for (GList *link = self->waiters.head; link != NULL; link = link->next)
@@ -238,8 +258,10 @@ begin_locked (ClxConveyor *self, ClxRequest *request, gboolean blocks, GCancella
           blocks && (self->puller == NULL || self->puller == g_thread_self ());
       note_thread (self, &self->pusher);
       g_queue_push_tail (&self->tickets, g_atomic_rc_box_acquire (request->ticket));
-      clx_conveyor_start_thread_locked (self);
     }
+
+  if (clx_conveyor_check_locked (self, NULL))
+    clx_conveyor_start_thread_locked (self);
 
   clx_conveyor_update_locked (self);
 }
@@ -269,12 +291,13 @@ try_push_locked (ClxConveyor *self, ClxTicket *ticket, GCancellable *cancellable
 static gboolean
 try_pull_locked (ClxConveyor *self, gboolean blocks, ClxTicket **item, GError **error)
 {
-  ClxTicket *ticket = g_queue_peek_head (&self->tickets);
+  ClxTicket *ticket = g_queue_peek_head (&self->finished);
+  gboolean is_empty = ticket == NULL && self->tickets.length == 0;
 
-  if (!clx_conveyor_check_locked (self, error) || (ticket == NULL && self->is_ended))
+  if (!clx_conveyor_check_locked (self, error) || (is_empty && self->is_ended))
     return TRUE;
 
-  if (ticket == NULL && blocks && self->pusher == g_thread_self ())
+  if (is_empty && blocks && self->pusher == g_thread_self ())
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK,
                            "The stream is empty, and only this thread pushes to it; call end() "
@@ -282,7 +305,7 @@ try_pull_locked (ClxConveyor *self, gboolean blocks, ClxTicket **item, GError **
       return TRUE;
     }
 
-  if (ticket == NULL || ticket->state != CLX_TICKET_DONE)
+  if (ticket == NULL)
     return FALSE;
 
   *item = g_atomic_rc_box_acquire (ticket);
@@ -298,8 +321,7 @@ try_close_locked (ClxConveyor *self)
         ((ClxTicket *) link->data)->state == CLX_TICKET_READY)
       return FALSE;
 
-  while (self->tickets.head != NULL)
-    remove_locked (self, self->tickets.head->data);
+  remove_older_locked (self, NULL);
   return self->attempts.length == 0;
 }
 

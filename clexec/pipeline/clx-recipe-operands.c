@@ -331,8 +331,16 @@ resolve_map (ClxRecipe *recipe, ClxStage *stage, GError **error)
 {
   const char *text = stage->statement->words[0];
   g_autoptr (GArray) mentions = find_mentions (recipe, text);
-  g_autoptr (ClxMap) map = translate_map (recipe, text, mentions, error);
+  g_autoptr (ClxMap) map = translate_map (recipe, text, mentions, NULL);
 
+  /* Once more with every name, so that the error can suggest one. */
+  if (map == NULL)
+    {
+      g_array_set_size (mentions, 0);
+      for (guint i = 0; i < recipe->variables->len; i++)
+        clx_indices_add (mentions, i);
+      map = translate_map (recipe, text, mentions, error);
+    }
   if (map == NULL)
     return FALSE;
 

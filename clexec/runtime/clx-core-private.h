@@ -43,6 +43,7 @@ struct _ClxCore
   GQueue works; /* held or submitting, in the order issued */
   int n_busy;   /* threads that may be deep in the driver; atomic */
   guint gate_stamp;
+  GSList *close_watchers; /* of GSource */
   ClxScope scope;
   ClxWatcher watcher;
   ClxSpanLog *span_log; /* while the profiler records; also read atomically */

@@ -26,6 +26,9 @@ void clx_scope_close_async (ClxScope *self, GTask *task);
 void clx_scope_begin_close (ClxScope *self, const char *what);
 gboolean clx_scope_drain (GPtrArray *records, GCancellable *cancellable, GError **error);
 
+/* While it watches, @source is made ready whenever a scope of the same context closes. */
+void clx_scope_watch (ClxScope *self, GSource *source, gboolean watches);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxScope, clx_scope_unref)
 
 G_END_DECLS

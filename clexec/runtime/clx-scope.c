@@ -68,6 +68,20 @@ clx_scope_begin_close (ClxScope *self, const char *what)
 
   g_atomic_int_set (&self->closed, TRUE);
   clx_schedule_fail_gated (self, what);
+
+  g_mutex_lock (&self->core->lock);
+  for (GSList *link = self->core->close_watchers; link != NULL; link = link->next)
+    g_source_set_ready_time (link->data, 0);
+  g_mutex_unlock (&self->core->lock);
+}
+
+void
+clx_scope_watch (ClxScope *self, GSource *source, gboolean watches)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->core->lock);
+  GSList **watchers = &self->core->close_watchers;
+
+  *watchers = watches ? g_slist_prepend (*watchers, source) : g_slist_remove (*watchers, source);
 }
 
 gboolean

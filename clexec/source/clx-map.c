@@ -1,3 +1,4 @@
+#include "clexec/base/clx-suggest-private.h"
 #include "clexec/source/clx-map-private.h"
 
 #include "clexec/source/clx-builtin-private.h"
@@ -208,19 +209,33 @@ check_scalars (const Writer *self, const ClxSymbol *function, GError **error)
   return TRUE;
 }
 
+static void
+refuse_unknown (const Writer *self, const ClxToken *token, GError **error)
+{
+  g_autofree const char **known = g_new0 (const char *, self->n_names + 1);
+  g_autofree char *hint = NULL;
+  g_autofree char *why = NULL;
+
+  for (guint i = 0; i < self->n_names; i++)
+    known[i] = self->names[i].name;
+  hint = clx_suggest (token->text, known);
+  why = g_strconcat ("is neither a value of the pipeline nor a built-in name of OpenCL C", hint,
+                     NULL);
+  refuse (error, token, why);
+}
+
 static gboolean
-check_understood (const ClxSymbol *function, GError **error)
+check_understood (const Writer *self, const ClxSymbol *function, GError **error)
 {
   const ClxToken *obscure = function != NULL ? function->definition->obscure : NULL;
 
   if (function == NULL)
     g_set_error_literal (error, CLX_ERROR, CLX_ERROR_PARSE,
                          "The map names a value that is called like a word of OpenCL C");
+  else if (obscure != NULL && function->body != NULL)
+    refuse_unknown (self, obscure, error);
   else if (obscure != NULL)
-    refuse (error, obscure,
-            function->body != NULL
-                ? "is neither a value of the pipeline nor a built-in name of OpenCL C"
-                : "is not expected here");
+    refuse (error, obscure, "is not expected here");
 
   return function != NULL && obscure == NULL;
 }
@@ -238,7 +253,7 @@ find_accesses (Writer *self, GError **error)
       unit->failure == NULL ? g_hash_table_lookup (unit->file_scope, CLX_MAP_KERNEL_NAME) : NULL;
   gboolean writes = FALSE;
 
-  if (!check_understood (function, error) || !check_scalars (self, function, error))
+  if (!check_understood (self, function, error) || !check_scalars (self, function, error))
     return FALSE;
 
   for (guint i = 0; i < self->parameters->len; i++)

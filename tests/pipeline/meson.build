@@ -1,12 +1,13 @@
 programs = ['build', 'fusion', 'loops', 'random', 'real-kernels', 'run', 'stream']
 layer_test_deps = declare_dependency(
   link_with: static_library('workbench', 'workbench.c', dependencies: [clx_internal_dep, test_support_dep]),
+  link_args: '-Wl,--wrap=clx_generate_fused',
 )
 
 # `./dev remote` runs it, with a PoCL that Debian does not have.
 executable('check-remote', 'check-remote.c', dependencies: clx_dep, build_by_default: false)
 
-if is_variable('python')
+if introspection_dep.found()
   test('schema', python,
     args: [
       files('check-schema.py'),

@@ -201,6 +201,16 @@ test_reasons (void)
   assert_kept_apart (AFTER_SCALE ("{'repeat': 2, 'stages': [" STAGE ("shift", "t", "y", "1") "]}"),
                      "The loop “loop”");
 }
+
+static void
+test_falls_back (void)
+{
+  spoils_fusion = TRUE;
+  assert_kept_apart (X_TO_Y "'buffers': {'t': 'uint[n]', 'u': 'uint[n]', 'y': 'uint'}, 'stages': ["
+                     SCALE_TO_T "," STAGE ("hash", "t", "u", "1") ","
+                     "{'reduce': 'sum', 'from': 'u', 'into': 'y'}]", "did not build");
+  spoils_fusion = FALSE;
+}
 /* clang-format on */
 
 static void
@@ -247,5 +257,6 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/fusion/respects-ranges-strides-and-types", test_ranges);
   g_test_add_func ("/pipeline/fusion/gives-reasons-from-the-graph", test_reasons);
   g_test_add_func ("/pipeline/fusion/keeps-compiler-options-apart", test_different_options);
+  g_test_add_func ("/pipeline/fusion/runs-the-stages-if-the-merge-does-not-build", test_falls_back);
   return workbench_run ();
 }

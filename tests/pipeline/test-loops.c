@@ -85,7 +85,9 @@ test_bad_maps (void)
 
   assert_run_fails (uneven, INPUT_X (x), CLX_ERROR_INVALID_ARGUMENT, "same number of elements");
   assert_run_fails (wide, INPUT_X (x), CLX_ERROR_INVALID_ARGUMENT, "“y” must have one element");
-  assert_load_fails (WITH_Y "'stages': [{'map': 'y = x + nothing'}]", CLX_ERROR_PARSE, "nothing");
+  assert_load_fails (
+      X_TO_Y "'buffers': {'y': 'uint[n]', 'gain': 'uint'}, 'stages': [{'map': 'y = x * gian'}]",
+      CLX_ERROR_PARSE, "did you mean “gain”?");
   assert_load_fails (WITH_Y "'stages': [{'map': 'y = x.x.y'}]", CLX_ERROR_BUILD, "Stage “map”");
   assert_load_fails (WITH_Y "'stages': [{'map': 'y = y + x'}]", CLX_ERROR_INVALID_PIPELINE,
                      "reads “y”");

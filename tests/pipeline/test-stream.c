@@ -270,6 +270,23 @@ test_closes (void)
   g_assert_true (clx_stream_close (bare, NULL, NULL));
 }
 
+static void
+test_follows_its_pipeline (void)
+{
+  g_autoptr (ClxPipeline) own = load (WITH_Y "'stages': [{'copy': 'x', 'into': 'y'}]");
+  g_autoptr (ClxStream) stream = clx_stream_new (own);
+  g_autoptr (GAsyncResult) pulled = NULL;
+  g_autoptr (GError) error = NULL;
+
+  clx_stream_pull_async (stream, NULL, keep_result, &pulled);
+  while (g_main_context_iteration (NULL, FALSE))
+    g_assert_null (pulled);
+
+  g_assert_true (clx_pipeline_close (own, NULL, NULL));
+  g_assert_null (clx_stream_pull_finish (stream, await_result (&pulled), &error));
+  assert_says (error, CLX_ERROR_CLOSED, "pipeline");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -285,5 +302,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/stream/drops-stale-work-but-not-the-last", test_latest_only);
   g_test_add_func ("/pipeline/stream/moves-items-off-a-failed-device", test_fails_over);
   g_test_add_func ("/pipeline/stream/ends-every-call-on-close", test_closes);
+  g_test_add_func ("/pipeline/stream/ends-a-pull-when-the-pipeline-closes",
+                   test_follows_its_pipeline);
   return workbench_run ();
 }

@@ -1,11 +1,31 @@
 #include "workbench.h"
 
+#include "clexec/source/clx-generate-fused-private.h"
+
 ClxContext *context;
 ClxExecutionEngine *engine;
+gboolean spoils_fusion;
 
 static ClxProgram *program;
 static GHashTable *kernels;
 static GPtrArray *files; /* each after the folder that it is in */
+
+ClxFused *__real_clx_generate_fused (const ClxGroup *group);
+ClxFused *__wrap_clx_generate_fused (const ClxGroup *group);
+
+ClxFused *
+__wrap_clx_generate_fused (const ClxGroup *group)
+{
+  ClxFused *fused = __real_clx_generate_fused (group);
+
+  if (spoils_fusion && group->n_stages > 1)
+    {
+      g_free (fused->text);
+      fused->text = g_strdup ("#error spoilt\n");
+    }
+
+  return fused;
+}
 
 void
 workbench_init (int *argc, char ***argv)

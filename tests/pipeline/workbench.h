@@ -6,6 +6,9 @@
 extern ClxContext *context;
 extern ClxExecutionEngine *engine;
 
+/* While it is set, kernels that merge several stages do not compile. */
+extern gboolean spoils_fusion;
+
 void workbench_init (int *argc, char ***argv);
 int workbench_run (void);
 
