@@ -37,6 +37,7 @@ clx_internal_dep = declare_dependency(
 # Threads of the library outlive the objects that started them, so it must stay mapped.
 clx_library = shared_library(api_name,
   link_whole: clx_static,
+  include_directories: root_include,
   dependencies: clx_deps,
   link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'),
   version: '0.0.0',
@@ -54,6 +55,6 @@ import('pkgconfig').generate(clx_library,
   name: 'clexec',
   description: 'OpenCL kernels and pipelines for GLib programs',
   filebase: api_name,
-  subdirs: [api_name, '.'],  # The second makes the uninstalled file work.
+  subdirs: api_name,
   requires: gio_dep,
 )
