@@ -19,6 +19,7 @@
 
 struct _ClxTuner
 {
+  ClxCore *core;
   char *key;
   GArray *sizes; /* of gsize[3]; the first is the usual choice */
   gboolean is_cpu;
@@ -76,14 +77,18 @@ load (ClxTuner *self)
     }
 }
 
+/* As a user of the core, so that closing waits for it. A settled tuner does not change. */
 static void
 store (gpointer data)
 {
-  g_auto (GStrv) key_and_size = data;
-  g_autoptr (GBytes) entry = g_bytes_new_static (key_and_size[1], strlen (key_and_size[1]));
+  ClxTuner *self = data;
+  g_autoptr (ClxCore) core = self->core;
+  g_autofree char *text = format_size (get_size (self, self->best));
+  g_autoptr (GBytes) entry = g_bytes_new_static (text, strlen (text));
 
   /* If this fails, the next process tunes again. */
-  clx_cache_file_write (key_and_size[0], entry, NULL);
+  clx_cache_file_write (self->key, entry, NULL);
+  clx_core_leave (core);
 }
 
 static ClxTuner *
@@ -133,6 +138,7 @@ clx_tuner_lookup (ClxBinary *binary, const char *kernel_name, const ClxRange *ra
   if (self == NULL)
     {
       self = tuner_new (key, range, limits, usual_local);
+      self->core = core;
       g_hash_table_insert (core->tuners, self->key, self);
     }
 
@@ -152,17 +158,13 @@ clx_tuner_get_best (ClxTuner *self, gsize local[3], gboolean *is_settled)
 static void
 advance_locked (ClxTuner *self)
 {
-  char **key_and_size;
-
   self->best = clx_search_get_best (&self->search);
   self->is_settled = clx_search_next (&self->search) < 0;
-  if (!self->is_settled)
-    return;
-
-  key_and_size = g_new0 (char *, 3);
-  key_and_size[0] = g_strdup (self->key);
-  key_and_size[1] = format_size (get_size (self, self->best));
-  clx_process_run_in_background (store, key_and_size);
+  if (self->is_settled && clx_core_enter (self->core, NULL) != NULL)
+    {
+      clx_core_ref (self->core);
+      clx_process_run_in_background (store, self);
+    }
 }
 
 /* Takes in the time of the last trial, if that has ended. */

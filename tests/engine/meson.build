@@ -1,2 +1,2 @@
-programs = ['arguments']
+programs = ['arguments', 'images', 'ordering', 'work-sizes']
 layer_test_deps = []

@@ -173,7 +173,7 @@ test_file_as_saved (void)
   g_autoptr (ClxPipeline) pipeline = NULL;
   g_autoptr (ClxPipelineResult) result = NULL;
 
-  setlocale (LC_NUMERIC, "de_DE.UTF-8");
+  use_decimal_comma ();
   clx_pipeline_new_from_file_async (engine, file, NULL, keep_result, &slot);
   pipeline = clx_pipeline_new_from_file_finish (await_result (&slot), &error);
   setlocale (LC_NUMERIC, "C");

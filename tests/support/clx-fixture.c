@@ -2,6 +2,8 @@
 
 #include "clexec/base/clx-shape-private.h"
 
+#include <locale.h>
+
 typedef struct
 {
   const char *source;
@@ -198,11 +200,19 @@ assert_message (GError **error, const char *const *parts)
 }
 
 void
-run_in_subprocess (const char *const *variables)
+use_decimal_comma (void)
+{
+  g_setenv ("LOCPATH", g_test_get_filename (G_TEST_BUILT, "support", NULL), TRUE);
+  g_assert_nonnull (setlocale (LC_NUMERIC, "de_DE"));
+  g_assert_cmpstr (localeconv ()->decimal_point, ==, ",");
+}
+
+void
+run_in_subprocess (const char *const *variables, guint n_processes)
 {
   g_autoptr (GSubprocessLauncher) launcher =
       g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
-  g_autoptr (GSubprocess) process = NULL;
+  g_autoptr (GPtrArray) processes = g_ptr_array_new_with_free_func (g_object_unref);
   GError *error = NULL;
 
   for (; variables != NULL && *variables != NULL; variables++)
@@ -212,9 +222,29 @@ run_in_subprocess (const char *const *variables)
       g_subprocess_launcher_setenv (launcher, parts[0], parts[1], TRUE);
     }
 
-  process = g_subprocess_launcher_spawn (launcher, &error, "/proc/self/exe", "-q", "-p",
-                                         g_test_get_path (), "--GTestSubprocess", NULL);
-  g_assert_no_error (error);
-  g_subprocess_wait_check (process, NULL, &error);
-  g_assert_no_error (error);
+  while (processes->len < n_processes)
+    {
+      g_ptr_array_add (processes,
+                       g_subprocess_launcher_spawn (launcher, &error, "/proc/self/exe", "-q", "-p",
+                                                    g_test_get_path (), "--GTestSubprocess", NULL));
+      g_assert_no_error (error);
+    }
+
+  for (guint i = 0; i < n_processes; i++)
+    {
+      g_subprocess_wait_check (processes->pdata[i], NULL, &error);
+      g_assert_no_error (error);
+    }
+}
+
+void
+run_with_empty_cache (guint n_processes)
+{
+  g_autofree char *folder = g_dir_make_tmp ("clexec-XXXXXX", NULL);
+  g_autofree char *variable = g_strconcat ("XDG_CACHE_HOME=", folder, NULL);
+  const char *remove[] = { "rm", "-r", folder, NULL };
+
+  run_in_subprocess ((const char *[]){ variable, NULL }, n_processes);
+  g_assert_true (g_spawn_sync (NULL, (char **) remove, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                               NULL, NULL, NULL));
 }

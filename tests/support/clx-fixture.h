@@ -57,7 +57,12 @@ GAsyncResult *await_result (GAsyncResult **slot);
   G_STMT_END
 void assert_message (GError **error, const char *const *parts);
 
-/* Runs the current test again in a process of its own, with more variables ("NAME=value"). */
-void run_in_subprocess (const char *const *variables);
+/* Switches to a locale that writes 0,5, until setlocale() says otherwise. */
+void use_decimal_comma (void);
+
+/* Runs the current test again in so many processes at once, where g_test_subprocess() is TRUE: with
+ * more variables ("NAME=value"), or with a cache folder that only they share. */
+void run_in_subprocess (const char *const *variables, guint n_processes);
+void run_with_empty_cache (guint n_processes);
 
 G_END_DECLS
