@@ -21,7 +21,7 @@ if overrides_dir == ''
   endforeach
   overrides_dir = packages_dir / 'gi' / 'overrides'
 endif
-install_data('gi/overrides/Clx.py', install_dir: overrides_dir)
+subdir('gi/overrides')
 
 fs = import('fs')
 generate_stubs = files('generate-stubs.py')

@@ -97,3 +97,23 @@ def test_a_launch_takes_arguments_by_name(context, engine, kernels):
         events.wait()
         assert [event.get_status() for event in events] == 2 * [Clx.EventStatus.COMPLETE]
     assert x.to_numpy().tolist() == [1, 25, 25, 1]
+
+
+@pytest.mark.parametrize("by_keyword", [False, True], ids=["native short cut", "wrapper"])
+def test_enqueue_is_the_same_either_way(context, engine, kernels, by_keyword):
+    def enqueue(*given):
+        return engine.enqueue(*given, wait_list=None) if by_keyword else engine.enqueue(*given)
+
+    out, other = Clx.Buffer.new(context, "long", 3), Clx.Buffer.from_numpy(context, np.int32([9]))
+    enqueue(kernels["wide"], (1,), [1], [out, -2**63, 7.0, other]).wait()
+    assert out.to_numpy().tolist() == [-2**63, 7, 9]
+    for given, exception in [
+        ((kernels["wide"], [1], None, [out, 2**63, 0, other]), GLib.Error),
+        ((kernels["wide"], [1], None, 40 * [out]), GLib.Error),
+        ((kernels["wide"], [1, 1, 1, 1], None, [out, 0, 0, other]), GLib.Error),
+        ((kernels["wide"], [], None, [out, 0, 0, other]), GLib.Error),
+        ((kernels["wide"], [-1], None, [out, 0, 0, other]), OverflowError),
+        ((out, [1], None, []), TypeError),
+    ]:
+        with pytest.raises(exception):
+            enqueue(*given)

@@ -690,3 +690,10 @@ def __repr__(self):
 for _info in gi.Repository.get_default().get_infos("Clx"):
     if isinstance(_info, (gi._gi.ObjectInfo, gi._gi.StructInfo)) and _info.get_methods():
         _wrap_methods(getattr(Clx, _info.get_name()))
+
+try:
+    from gi.overrides._clx_enqueue import speed_up
+except ModuleNotFoundError:
+    pass  # It is built only where PyGObject's headers are installed.
+else:
+    Clx.ExecutionEngine.enqueue = speed_up(Clx.ExecutionEngine)
