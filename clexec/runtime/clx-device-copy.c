@@ -78,48 +78,74 @@ clx_work_fill_region (ClxWork *self, guint lane, ClxBlock *block, const ClxRegio
          clx_work_copy_region (self, lane, pattern, &packed, block, region, mark, error);
 }
 
+/* PoCL crashes on a copy between a sub-buffer and an image or a rectangle. So copies name the root
+ * of a view, and add its offset. */
+static cl_mem
+get_root_memory (const Copy *copy, guint side)
+{
+  return clx_block_get_root (copy->blocks[side])->handle.raw;
+}
+
 static cl_int
 enqueue_buffer_copy (const ClxCommand *command, gconstpointer data)
 {
   const Copy *copy = data;
-  const ClxSlab *slab = &copy->slab;
-  cl_mem from = copy->blocks[0]->handle.raw, into = copy->blocks[1]->handle.raw;
-  gsize extent[3] = { slab->row_bytes, slab->n_rows, 1 }, origins[2][3];
+  ClxSlab slab = copy->slab;
+  cl_mem from = get_root_memory (copy, 0), into = get_root_memory (copy, 1);
+  gsize extent[3] = { slab.row_bytes, slab.n_rows, 1 }, origins[2][3];
 
-  if (slab->n_rows == 1)
-    return clEnqueueCopyBuffer (command->queue, from, into, slab->offset_bytes[0],
-                                slab->offset_bytes[1], slab->row_bytes, command->n_waits,
+  slab.offset_bytes[0] += copy->blocks[0]->offset_bytes;
+  slab.offset_bytes[1] += copy->blocks[1]->offset_bytes;
+  if (slab.n_rows == 1)
+    return clEnqueueCopyBuffer (command->queue, from, into, slab.offset_bytes[0],
+                                slab.offset_bytes[1], slab.row_bytes, command->n_waits,
                                 command->waits, command->event);
 
-  clx_slab_get_origin (slab, 0, origins[0]);
-  clx_slab_get_origin (slab, 1, origins[1]);
+  clx_slab_get_origin (&slab, 0, origins[0]);
+  clx_slab_get_origin (&slab, 1, origins[1]);
   return clEnqueueCopyBufferRect (command->queue, from, into, origins[0], origins[1], extent,
-                                  slab->pitch_bytes[0], 0, slab->pitch_bytes[1], 0,
-                                  command->n_waits, command->waits, command->event);
+                                  slab.pitch_bytes[0], 0, slab.pitch_bytes[1], 0, command->n_waits,
+                                  command->waits, command->event);
 }
 
 static cl_int
 enqueue_image_copy (const ClxCommand *command, gconstpointer data)
 {
   const Copy *copy = data;
-  cl_mem from = copy->blocks[0]->handle.raw, into = copy->blocks[1]->handle.raw;
+  cl_mem from = get_root_memory (copy, 0), into = get_root_memory (copy, 1);
   gsize extents[2][3], origins[2][3];
 
   clx_region_to_image_box (copy->regions[0], origins[0], extents[0]);
   clx_region_to_image_box (copy->regions[1], origins[1], extents[1]);
 
   if (copy->blocks[0]->storage == CLX_STORAGE_BUFFER)
-    return clEnqueueCopyBufferToImage (command->queue, from, into, 0, origins[1], extents[1],
-                                       command->n_waits, command->waits, command->event);
+    return clEnqueueCopyBufferToImage (command->queue, from, into, copy->blocks[0]->offset_bytes,
+                                       origins[1], extents[1], command->n_waits, command->waits,
+                                       command->event);
   if (copy->blocks[1]->storage == CLX_STORAGE_BUFFER)
-    return clEnqueueCopyImageToBuffer (command->queue, from, into, origins[0], extents[0], 0,
-                                       command->n_waits, command->waits, command->event);
+    return clEnqueueCopyImageToBuffer (command->queue, from, into, origins[0], extents[0],
+                                       copy->blocks[1]->offset_bytes, command->n_waits,
+                                       command->waits, command->event);
 
   return clEnqueueCopyImage (command->queue, from, into, origins[0], origins[1], extents[0],
                              command->n_waits, command->waits, command->event);
 }
 
-/* OpenCL copies an image only to one of the same format, or to a buffer without gaps. */
+static gboolean
+is_rectangle_between_views (const Copy *copy)
+{
+  ClxSlabIter iter;
+
+  if (get_root_memory (copy, 0) != get_root_memory (copy, 1) ||
+      (copy->blocks[0]->root == NULL && copy->blocks[1]->root == NULL))
+    return FALSE;
+
+  clx_slab_iter_init (&iter, copy->regions[0], copy->regions[1]);
+  return iter.first.n_rows > 1;
+}
+
+/* OpenCL copies an image only to one of the same format, or to a buffer without gaps; and a
+ * rectangle within one buffer only between rows of one length. */
 static gboolean
 needs_detour (const Copy *copy)
 {
@@ -127,7 +153,7 @@ needs_detour (const Copy *copy)
   const ClxRegion *buffer = copy->regions[from == CLX_STORAGE_BUFFER ? 0 : 1];
 
   if (from == into)
-    return FALSE;
+    return is_rectangle_between_views (copy);
   if (from != CLX_STORAGE_BUFFER && into != CLX_STORAGE_BUFFER)
     return TRUE;
 
