@@ -32,7 +32,10 @@ struct _ClxBlock
 
 typedef struct
 {
-  GMutex lock; /* guards all below */
+  GMutex free_lock; /* held while freeing, so that a trim waits for memory on its way out */
+
+  GMutex lock;     /* guards all below */
+  GSList *evicted; /* not yet freed */
   GTree *by_size;
   GQueue by_age;
   gboolean closed;

@@ -35,6 +35,7 @@ void
 clx_block_pool_clear (ClxBlockPool *self)
 {
   g_tree_unref (self->by_size);
+  g_mutex_clear (&self->free_lock);
   g_mutex_clear (&self->lock);
 }
 
@@ -46,36 +47,36 @@ remove_locked (ClxBlockPool *self, ClxBlock *block)
   self->pooled_bytes -= block->size_bytes;
 }
 
-static GSList *
+static void
 evict_locked (ClxBlockPool *self, guint64 keep_bytes)
 {
-  GSList *evicted = NULL;
-
   while (self->pooled_bytes > keep_bytes || self->by_age.length > MAX_IDLE_BLOCKS)
     {
-      evicted = g_slist_prepend (evicted, g_queue_peek_head (&self->by_age));
-      remove_locked (self, evicted->data);
+      self->evicted = g_slist_prepend (self->evicted, g_queue_peek_head (&self->by_age));
+      remove_locked (self, self->evicted->data);
     }
-
-  return evicted;
-}
-
-static void
-free_blocks (gpointer blocks)
-{
-  g_slist_free_full (blocks, (GDestroyNotify) clx_block_free);
 }
 
 void
 clx_block_pool_trim (ClxBlockPool *self, guint64 keep_bytes)
 {
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->free_lock);
   GSList *evicted;
 
   g_mutex_lock (&self->lock);
-  evicted = evict_locked (self, keep_bytes);
+  evict_locked (self, keep_bytes);
+  evicted = g_steal_pointer (&self->evicted);
   g_mutex_unlock (&self->lock);
 
-  free_blocks (evicted);
+  g_slist_free_full (evicted, (GDestroyNotify) clx_block_free);
+}
+
+static void
+free_evicted (gpointer data)
+{
+  g_autoptr (ClxCore) core = data;
+
+  clx_block_pool_trim (&core->blocks, G_MAXUINT64);
 }
 
 void
@@ -88,35 +89,44 @@ clx_block_pool_close (ClxBlockPool *self)
   clx_block_pool_trim (self, 0);
 }
 
+static void
+keep_locked (ClxBlockPool *self, ClxBlock *block)
+{
+  if (block->size_bytes > self->limit_bytes)
+    {
+      self->evicted = g_slist_prepend (self->evicted, block);
+      return;
+    }
+
+  block->link = (GList){ .data = block };
+  g_queue_push_tail_link (&self->by_age, &block->link);
+  g_tree_insert (self->by_size, block, block);
+  self->pooled_bytes += block->size_bytes;
+  evict_locked (self, self->limit_bytes);
+}
+
 void
 clx_block_pool_take_back (ClxBlock *block)
 {
   ClxBlockPool *self = &block->core->blocks;
-  GSList *evicted;
-  gboolean closed;
+  ClxCore *to_tidy = NULL;
+  gboolean closed, was_tidy;
 
   g_mutex_lock (&self->lock);
   self->active_bytes -= block->size_bytes;
   closed = self->closed;
-  if (closed || block->size_bytes > self->limit_bytes)
-    {
-      evicted = g_slist_prepend (NULL, block);
-    }
-  else
-    {
-      block->link = (GList){ .data = block };
-      g_queue_push_tail_link (&self->by_age, &block->link);
-      g_tree_insert (self->by_size, block, block);
-      self->pooled_bytes += block->size_bytes;
-      evicted = evict_locked (self, self->limit_bytes);
-    }
+  was_tidy = self->evicted == NULL;
+  if (!closed)
+    keep_locked (self, block);
+  if (was_tidy && self->evicted != NULL)
+    to_tidy = clx_core_ref (block->core);
   g_mutex_unlock (&self->lock);
 
   /* Freeing can wait for the device, and this may be a main loop's thread. */
-  if (evicted != NULL && !closed)
-    clx_process_run_in_background (free_blocks, evicted);
-  else
-    free_blocks (evicted);
+  if (to_tidy != NULL)
+    clx_process_run_in_background (free_evicted, to_tidy);
+  if (closed)
+    clx_block_free (block);
 }
 
 static ClxBlock *
@@ -169,19 +179,20 @@ reserve (ClxCore *core, const ClxShape *shape, gsize size_bytes, GError **error)
   g_autofree char *what = NULL, *size = NULL, *room = NULL;
   ClxBlockPool *self = &core->blocks;
   ClxDevice *device = core->device;
+  gboolean fits, must_trim;
   guint64 free_bytes;
-  GSList *evicted;
-  gboolean fits;
 
   g_mutex_lock (&self->lock);
   free_bytes = device->global_memory_bytes - MIN (self->active_bytes, device->global_memory_bytes);
   fits = size_bytes <= MIN (free_bytes, device->max_allocation_bytes);
-  evicted = evict_locked (self, fits ? free_bytes - size_bytes : 0);
+  evict_locked (self, fits ? free_bytes - size_bytes : 0);
+  must_trim = self->evicted != NULL;
   if (fits)
     add_active_locked (self, size_bytes);
   g_mutex_unlock (&self->lock);
 
-  free_blocks (evicted);
+  if (must_trim)
+    clx_block_pool_trim (self, G_MAXUINT64);
   if (fits)
     return TRUE;
 
