@@ -9,7 +9,7 @@ test_env = environment({
 subdir('support')
 
 # Each folder sets `programs`: the names of its test-NAME.c files.
-foreach layer : layers
+foreach layer : layers + ['faults']
   subdir(layer)
   foreach name : programs
     program = executable('test-@0@-@1@'.format(layer, name), layer / 'test-@0@.c'.format(name),

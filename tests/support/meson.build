@@ -9,3 +9,9 @@ if import('fs').exists('/usr/share/i18n/locales/de_DE')
     command: ['localedef', '-i', 'de_DE', '-f', 'ISO-8859-1', '@OUTPUT@'],
   )
 endif
+fault_layer_dep = declare_dependency(
+  link_with: shared_library('fault-layer', 'clx-fault-layer.c',
+    dependencies: [gio_dep, opencl_dep.partial_dependency(compile_args: true), dependency('dl')],
+  ),
+  include_directories: include_directories('.'),
+)

@@ -1,0 +1,7 @@
+programs = ['drivers', 'sweeps', 'threads']
+layer_test_deps = declare_dependency(
+  link_with: static_library('trials', 'scenarios.c', 'trial.c',
+    dependencies: [clx_internal_dep, test_support_dep],
+  ),
+  dependencies: fault_layer_dep,
+)

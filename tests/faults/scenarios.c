@@ -1,0 +1,358 @@
+#include "trial.h"
+
+#include "clexec/runtime/clx-cache-file-private.h"
+
+#define COUNT 256
+#define LARGE_COUNT ((gsize) 5 << 18)
+#define N_ROUNDS 6
+#define N_ITEMS 4
+
+const char scenario_source[] =
+    "kernel void add (global const int *x, global int *y, int amount)\n"
+    "{ y[get_global_id (0)] = x[get_global_id (0)] + amount; }\n"
+    "kernel void mirror (global const int *x, global int *y)\n"
+    "{ y[get_global_id (0)] = x[get_global_size (0) - 1 - get_global_id (0)]; }\n"
+    "kernel void below (global const int *x, global int *flag, int limit)\n"
+    "{ *flag = x[0] < limit; }\n";
+
+static gboolean
+check_memory (Trial *trial, gpointer memory, gsize count, int first, int step, GError **error)
+{
+  g_autoptr (ClxArray) array = CALL (trial, error, clx_memory_read, memory);
+
+  if (array != NULL)
+    assert_ramp (array, count, first, step);
+  return array != NULL;
+}
+
+static ClxBuffer *
+upload (Trial *trial, ClxContext *context, gsize count, int first, GError **error)
+{
+  g_autoptr (ClxArray) array = trial_lend_ints (trial, count, first);
+
+  return NEW (trial, error, clx_buffer_new_from_array, context, array);
+}
+
+/* Recycled memory must not happen to hold the right result, so each run has other numbers. */
+static int
+pick_first (void)
+{
+  static int first;
+
+  return first = (first + 1000) % 1000000;
+}
+
+/* Two launches, of which the second waits for the first. */
+static gboolean
+launch_on (Trial *trial, Fixture *fixture, GError **error)
+{
+  int first = pick_first ();
+  g_autoptr (ClxBuffer) x = upload (trial, fixture->context, COUNT, first, error);
+  g_autoptr (ClxEventList) wait_list = clx_event_list_new (1);
+  g_autoptr (ClxExecutionResult) result = NULL;
+  g_autoptr (ClxKernel) add = NULL;
+  g_autoptr (ClxEvent) event = NULL;
+  g_autoptr (ClxBuffer) y = NULL;
+
+  return x != NULL && (add = clx_program_get_kernel (fixture->program, "add", error)) != NULL &&
+         (y = clx_buffer_new (fixture->context, "int", CLX_SIZE (COUNT), error)) != NULL &&
+         (event = clx_execution_engine_enqueue (fixture->engine, add, CLX_SIZE (COUNT), CLX_AUTO,
+                                                CLX_ARGS (x, y, 1), NULL, error)) != NULL &&
+         clx_event_list_add (wait_list, event, error) &&
+         (result = CALL (trial, error, clx_execution_engine_execute, fixture->engine, add,
+                         CLX_SIZE (COUNT), CLX_AUTO, CLX_ARGS (y, x, 2), wait_list)) != NULL &&
+         check_memory (trial, x, COUNT, first + 3, 1, error);
+}
+
+static gboolean
+run_launch (Trial *trial, GError **error)
+{
+  return launch_on (trial, &trial->fixture, error);
+}
+
+const Scenario launch_scenario = { "launch", NULL, run_launch };
+
+/* From a new context to its first result. It is dropped without being closed. */
+static gboolean
+run_start (Trial *trial, GError **error)
+{
+  g_autoptr (ClxContext) context = NEW (trial, error, clx_context_new, trial->device);
+  g_autoptr (ClxExecutionEngine) engine = NULL;
+  g_autoptr (ClxProgram) program = NULL;
+
+  if (context == NULL)
+    return FALSE;
+
+  engine = clx_execution_engine_new (context);
+  program = NEW (trial, error, clx_program_new_from_source, context, scenario_source, NULL);
+  return program != NULL && launch_on (trial, &(Fixture){ context, engine, program }, error);
+}
+
+const Scenario start_scenario = { "start", NULL, run_start };
+
+/* Nothing is cached, so the program is compiled and inspected, and closing writes it. */
+static gboolean
+run_compile (Trial *trial, GError **error)
+{
+  g_autoptr (ClxContext) context = NEW (trial, error, clx_context_new, trial->device);
+  g_autoptr (ClxProgram) program = NULL;
+
+  if (context == NULL)
+    return FALSE;
+
+  clx_cache_file_prune (0);
+  program = NEW (trial, error, clx_program_new_from_source, context,
+                 "kernel void nothing (global int *x) {}", NULL);
+  if (program != NULL)
+    g_assert_cmpstrv (clx_program_get_kernel_names (program),
+                      ((const char *[]){ "nothing", NULL }));
+
+  return program != NULL && CALL (trial, error, clx_context_close, context);
+}
+
+const Scenario compile_scenario = { "compile", NULL, run_compile };
+
+static gboolean
+wait_for (Trial *trial, ClxEvent *taken, GError **error)
+{
+  g_autoptr (ClxEvent) event = taken;
+
+  return event != NULL && CALL (trial, error, clx_event_wait, event);
+}
+
+/* Half of a buffer goes into an image, is overwritten, and comes back. */
+static gboolean
+run_image (Trial *trial, GError **error)
+{
+  ClxContext *context = trial->fixture.context;
+  int first = pick_first ();
+  g_autoptr (ClxBuffer) x = upload (trial, context, COUNT, first, error);
+  g_autoptr (ClxMemory) view = NULL, image = NULL;
+  g_autoptr (ClxArray) column = NULL;
+
+  if (x == NULL ||
+      (view = CLX_MEMORY (clx_buffer_view (x, 512, "int4", CLX_SIZE (8, 4), error))) == NULL ||
+      (image = CLX_MEMORY (clx_image_new (context, "int4", CLX_SIZE (8, 4), 0, error))) == NULL ||
+      !wait_for (trial, clx_memory_copy (view, image, NULL, error), error) ||
+      !wait_for (trial,
+                 clx_memory_fill_region (view, CLX_SIZE (0, 1), CLX_SIZE (8, 2), CLX_VALUE (first),
+                                         NULL, error),
+                 error) ||
+      (column = CALL (trial, error, clx_memory_read_region, view, CLX_SIZE (0, 1),
+                      CLX_SIZE (8, 1))) == NULL)
+    return FALSE;
+
+  assert_ramp (column, 8 * 4, first, 0);
+  return check_memory (trial, image, COUNT / 2, first + COUNT / 2, 1, error) &&
+         wait_for (trial, clx_memory_copy (image, view, NULL, error), error) &&
+         check_memory (trial, x, COUNT, first, 1, error);
+}
+
+const Scenario image_scenario = { "image", NULL, run_image };
+
+/* A chain of launches is held behind a user event, while the profiler records. */
+static gboolean
+launch_gated (Trial *trial, ClxBuffer *x, ClxEvent *gate, GError **error)
+{
+  g_autoptr (ClxKernel) add = clx_program_get_kernel (trial->fixture.program, "add", error);
+  g_autoptr (ClxEventList) chain = clx_event_list_new (1);
+
+  if (add == NULL || !clx_event_list_add (chain, gate, error))
+    return FALSE;
+
+  for (guint i = 0; i < 3; i++)
+    {
+      g_autoptr (ClxEvent) event = clx_execution_engine_enqueue (
+          trial->fixture.engine, add, CLX_SIZE (COUNT), CLX_AUTO, CLX_ARGS (x, x, 1), chain, error);
+
+      if (event == NULL || !clx_event_list_add (chain, event, error))
+        return FALSE;
+    }
+
+  return clx_event_complete (gate, error) && CALL (trial, error, clx_event_list_wait, chain);
+}
+
+static gboolean
+run_gated (Trial *trial, GError **error)
+{
+  ClxContext *context = trial->fixture.context;
+  ClxProfiler *profiler = clx_context_get_profiler (context);
+  int first = pick_first ();
+  g_autoptr (ClxBuffer) x = upload (trial, context, COUNT, first, error);
+  g_autoptr (ClxRecording) recording = NULL;
+  g_autoptr (ClxEvent) gate = NULL;
+
+  return x != NULL &&
+         (clx_profiler_is_recording (profiler) || clx_profiler_start (profiler, "gated", error)) &&
+         (gate = CALL (trial, error, clx_event_pool_acquire, clx_context_get_event_pool (context),
+                       CLX_EVENT_KIND_USER, "gate")) != NULL &&
+         launch_gated (trial, x, gate, error) &&
+         check_memory (trial, x, COUNT, first + 3, 1, error) &&
+         (recording = CALL (trial, error, clx_profiler_stop, profiler)) != NULL;
+}
+
+const Scenario gated_scenario = { "gated", NULL, run_gated };
+
+/* Large enough to be moved in chunks, by several threads. */
+static gboolean
+run_transfer (Trial *trial, GError **error)
+{
+  int first = pick_first ();
+  g_autoptr (ClxBuffer) x = upload (trial, trial->fixture.context, LARGE_COUNT, first, error);
+
+  return x != NULL && check_memory (trial, x, LARGE_COUNT, first, 1, error);
+}
+
+const Scenario transfer_scenario = { "transfer", NULL, run_transfer };
+
+static GHashTable *
+make_inputs (Trial *trial, int first)
+{
+  g_autoptr (ClxArray) array = trial_lend_ints (trial, COUNT, first);
+
+  return clx_inputs_new ("x", CLX_VALUE (array), NULL);
+}
+
+static ClxPipelineResult *
+execute (Trial *trial, int first, GError **error)
+{
+  g_autoptr (GHashTable) inputs = make_inputs (trial, first);
+
+  return CALL (trial, error, clx_pipeline_execute, trial->pipeline, inputs);
+}
+
+static gboolean
+check_output (Trial *trial, ClxPipelineResult *result, const char *name, int first, int step,
+              GError **error)
+{
+  g_autoptr (ClxMemory) output = clx_pipeline_result_get_output (result, name, error);
+
+  return output != NULL && check_memory (trial, output, COUNT, first, step, error);
+}
+
+/* Two stages that merge, beside one that cannot. */
+static void
+describe_fused (ClxPipelineBuilder *builder, Fixture *fixture)
+{
+  ClxKernel *add = fixture_kernel (fixture, "add");
+
+  clx_pipeline_builder_add_input (builder, "x", "int[n]");
+  clx_pipeline_builder_add_buffer (builder, "between", "int[n]");
+  clx_pipeline_builder_add_buffer (builder, "y", "int[n]");
+  clx_pipeline_builder_add_buffer (builder, "mirrored", "int[n]");
+  clx_pipeline_builder_add_stage (builder, NULL, add, "n", CLX_ARGS ("x", "between", 1));
+  clx_pipeline_builder_add_stage (builder, NULL, add, "n", CLX_ARGS ("between", "y", 2));
+  clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (fixture, "mirror"), "n",
+                                  CLX_ARGS ("x", "mirrored"));
+  clx_pipeline_builder_add_output (builder, "y");
+  clx_pipeline_builder_add_output (builder, "mirrored");
+}
+
+static gboolean
+run_fused (Trial *trial, GError **error)
+{
+  int first = pick_first ();
+  g_autoptr (ClxPipelineResult) result = execute (trial, first, error);
+
+  return result != NULL && check_output (trial, result, "y", first + 3, 1, error) &&
+         check_output (trial, result, "mirrored", first + COUNT - 1, -1, error);
+}
+
+const Scenario fused_scenario = { "fused", describe_fused, run_fused };
+
+/* Counts up from the input until its first element reaches a limit. */
+static void
+describe_loop (ClxPipelineBuilder *builder, Fixture *fixture)
+{
+  clx_pipeline_builder_add_input (builder, "x", "int[n]");
+  clx_pipeline_builder_add_input (builder, "limit", "int");
+  clx_pipeline_builder_add_buffer (builder, "next", "int[n]");
+  clx_pipeline_builder_add_buffer (builder, "flag", "int[1]");
+  clx_pipeline_builder_begin_loop (builder, NULL, CLX_VALUE (1000));
+  clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (fixture, "add"), "n",
+                                  CLX_ARGS ("x", "next", 1));
+  clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (fixture, "below"), "1",
+                                  CLX_ARGS ("next", "flag", "limit"));
+  clx_pipeline_builder_set_loop_swap (builder, "x", "next");
+  clx_pipeline_builder_set_loop_while (builder, "flag", 2);
+  clx_pipeline_builder_end_loop (builder);
+  clx_pipeline_builder_add_output (builder, "x");
+}
+
+static gboolean
+run_loop (Trial *trial, GError **error)
+{
+  int first = pick_first ();
+  g_autoptr (ClxArray) array = trial_lend_ints (trial, COUNT, first);
+  g_autoptr (GHashTable) inputs =
+      clx_inputs_new ("x", CLX_VALUE (array), "limit", CLX_VALUE (first + N_ROUNDS), NULL);
+  g_autoptr (ClxPipelineResult) result =
+      CALL (trial, error, clx_pipeline_execute, trial->pipeline, inputs);
+
+  return result != NULL && check_output (trial, result, "x", first + N_ROUNDS, 1, error);
+}
+
+const Scenario loop_scenario = { "loop", describe_loop, run_loop };
+
+static void
+describe_stream (ClxPipelineBuilder *builder, Fixture *fixture)
+{
+  clx_pipeline_builder_add_input (builder, "x", "int[n]");
+  clx_pipeline_builder_add_buffer (builder, "y", "int[n]");
+  clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (fixture, "add"), "n",
+                                  CLX_ARGS ("x", "y", 1));
+  clx_pipeline_builder_add_output (builder, "y");
+}
+
+/* An item that failed sets @failure, and the stream goes on. */
+static gboolean
+pull_item (Trial *trial, ClxStream *stream, guint index, int first, GError **failure,
+           GError **error)
+{
+  g_autoptr (ClxStreamItem) item = CALL (trial, error, clx_stream_pull, stream);
+  g_autoptr (ClxPipelineResult) result = NULL;
+  g_autoptr (ClxArray) array = NULL;
+
+  if (item == NULL)
+    return FALSE;
+
+  g_assert_cmpuint (clx_stream_item_get_index (item), ==, index);
+  result = clx_stream_item_get_result (item, *failure == NULL ? failure : NULL);
+  if (result != NULL)
+    {
+      array = clx_pipeline_result_get_array (result, "y", NULL);
+      assert_ramp (array, COUNT, first + (int) index + 1, 1);
+    }
+
+  return TRUE;
+}
+
+static gboolean
+run_stream (Trial *trial, GError **error)
+{
+  g_autoptr (ClxStream) stream = clx_stream_new (trial->pipeline);
+  g_autoptr (GError) failure = NULL;
+  int first = pick_first ();
+
+  clx_stream_set_copies_inputs (stream, trial->async);
+  for (int i = 0; i < N_ITEMS; i++)
+    {
+      g_autoptr (GHashTable) inputs = make_inputs (trial, first + i);
+
+      if (!CALL (trial, error, clx_stream_push, stream, inputs))
+        return FALSE;
+    }
+
+  clx_stream_end (stream);
+  for (guint i = 0; i < N_ITEMS; i++)
+    if (!pull_item (trial, stream, i, first, &failure, error))
+      return FALSE;
+
+  if (failure == NULL)
+    return CALL (trial, error, clx_stream_close, stream);
+
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
+const Scenario stream_scenario = { "stream", describe_stream, run_stream };

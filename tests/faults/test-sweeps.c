@@ -1,0 +1,219 @@
+/* Runs each scenario again and again, with something going wrong one step later each time. */
+
+#include "trial.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+#define HANG_SECONDS 120
+
+/* A call that is interrupted waits this long at most: closing waits for that very call. */
+#define HEAD_START_US 500
+
+typedef struct
+{
+  const char *name;
+  Fault fault;
+  void (*disturb) (Trial *trial); /* runs in a thread of its own */
+  GQuark (*domain) (void);        /* with the code, the only error that this may cause */
+  int code;
+} Mishap;
+
+typedef struct
+{
+  const Scenario *scenario;
+  const Mishap *mishap;
+  gboolean async, small_gpu;
+} Sweep;
+
+typedef struct
+{
+  const Mishap *mishap;
+  Trial *trial;
+  GAsyncQueue *progress;
+  GAsyncQueue *threads;
+} Disturbance;
+
+static char current_case[256];
+static guint n_cases;
+
+static void
+cancel (Trial *trial)
+{
+  g_cancellable_cancel (trial->cancellable);
+}
+
+static void
+close_context (Trial *trial)
+{
+  GError *error = NULL;
+
+  clx_context_close (trial->fixture.context, NULL, &error);
+  g_assert_no_error (error);
+}
+
+static const Mishap mishaps[] = {
+  { "failed-call", FAULT_FAIL_CALL },
+  { "failed-command", FAULT_FAIL_COMMAND },
+  { "lost-device", FAULT_LOSE_DEVICE },
+  { "cancel", FAULT_INTERRUPT, cancel, g_io_error_quark, G_IO_ERROR_CANCELLED },
+  { "close", FAULT_INTERRUPT, close_context, clx_error_quark, CLX_ERROR_CLOSED },
+};
+
+static gpointer
+disturb (gpointer data)
+{
+  Disturbance *self = data;
+
+  g_async_queue_push (self->progress, "began");
+  self->mishap->disturb (self->trial);
+  g_async_queue_push (self->progress, "ended");
+  return NULL;
+}
+
+static void
+interrupt (gpointer data)
+{
+  Disturbance *self = data;
+  GThread *thread = g_thread_new ("disturbance", disturb, self);
+
+  g_async_queue_pop (self->progress);
+  g_async_queue_timeout_pop (self->progress, HEAD_START_US);
+  g_async_queue_push (self->threads, thread);
+}
+
+static void
+assert_caused_by (const Mishap *mishap, const GError *error)
+{
+  g_assert_nonnull (error);
+  if (mishap->domain != NULL)
+    g_assert_error (error, mishap->domain (), mishap->code);
+  else if (error->domain != CLX_ERROR || strstr (error->message, "the driver reported") == NULL)
+    g_error ("The error does not name its cause: %s", error->message);
+}
+
+/* Whatever went wrong, the same objects work afterwards, unless they were closed. */
+static void
+assert_recovers (const Sweep *sweep, Trial *trial)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_clear_object (&trial->cancellable);
+  sweep->scenario->run (trial, &error);
+  if (sweep->mishap->disturb == close_context)
+    g_assert_error (error, CLX_ERROR, CLX_ERROR_CLOSED);
+  else
+    g_assert_no_error (error);
+}
+
+/* Returns FALSE if the scenario has fewer steps. */
+static gboolean
+run_case (const Sweep *sweep, ClxDevice *device, guint step, guint *n_errors)
+{
+  g_autoptr (GAsyncQueue) progress = g_async_queue_new (), threads = g_async_queue_new ();
+  const Mishap *mishap = sweep->mishap;
+  g_autoptr (GError) error = NULL;
+  g_auto (Trial) trial;
+  const char *hit;
+  gboolean ok;
+
+  trial_init (&trial, device, sweep->scenario, sweep->async);
+  fault_layer_arm (mishap->fault, step, mishap->disturb != NULL ? interrupt : NULL,
+                   &(Disturbance){ mishap, &trial, progress, threads });
+  ok = sweep->scenario->run (&trial, &error);
+  hit = fault_layer_disarm ();
+  if (hit != NULL && mishap->disturb != NULL)
+    g_thread_join (g_async_queue_pop (threads));
+
+  g_debug ("Step %u, %s(): %s", step, hit, error != NULL ? error->message : "no error");
+  if (ok || hit == NULL)
+    g_assert_no_error (error);
+  else
+    assert_caused_by (mishap, error);
+
+  if (hit != NULL)
+    assert_recovers (sweep, &trial);
+  *n_errors += !ok;
+  return hit != NULL;
+}
+
+static void
+run_sweep (gconstpointer data)
+{
+  const Sweep *sweep = data;
+  g_autoptr (ClxDevice) device = trial_new_device (sweep->small_gpu);
+  guint step = 0, n_errors = 0;
+
+  /* Step 0 is never reached: it fills the caches, so that all others make the same calls. */
+  do
+    {
+      g_snprintf (current_case, sizeof current_case, "In step %u of %s\n", step,
+                  g_test_get_path ());
+      alarm (HANG_SECONDS);
+    }
+  while (run_case (sweep, device, step, &n_errors) ? ++step : step++ == 0);
+
+  alarm (0);
+  g_test_message ("%u cases, %u of them with an error", step - 2, n_errors);
+  g_assert_cmpuint (n_errors, >, 0);
+  n_cases += step - 2;
+}
+
+static void
+name_the_case (int number)
+{
+  signal (number, SIG_DFL);
+  if (write (STDERR_FILENO, current_case, strlen (current_case)) >= 0)
+    raise (number);
+}
+
+static gboolean
+is_possible (const Sweep *sweep)
+{
+  /* Both have a context of their own, and compiling is slow and has no commands. */
+  if (sweep->scenario == &compile_scenario)
+    return sweep->mishap->fault == FAULT_FAIL_CALL && sweep->async;
+
+  return sweep->scenario != &start_scenario || sweep->mishap->disturb != close_context;
+}
+
+static void
+add_sweeps (const Scenario *scenario, gboolean small_gpu)
+{
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (mishaps); i++)
+    {
+      Sweep sweep = { scenario, &mishaps[i / 2], i % 2, small_gpu };
+      g_autofree char *path = g_strdup_printf ("/faults/sweep/%s%s/%s/%s", scenario->name,
+                                               small_gpu ? "-on-small-gpu" : "", sweep.mishap->name,
+                                               sweep.async ? "async" : "blocking");
+
+      if (is_possible (&sweep))
+        g_test_add_data_func_full (path, g_memdup2 (&sweep, sizeof sweep), run_sweep, g_free);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  int status;
+
+  trials_init (&argc, &argv);
+  signal (SIGALRM, name_the_case);
+  signal (SIGABRT, name_the_case);
+  signal (SIGTRAP, name_the_case);
+
+  add_sweeps (&launch_scenario, FALSE);
+  add_sweeps (&gated_scenario, FALSE);
+  add_sweeps (&start_scenario, FALSE);
+  add_sweeps (&compile_scenario, FALSE);
+  add_sweeps (&image_scenario, FALSE);
+  add_sweeps (&transfer_scenario, FALSE);
+  add_sweeps (&transfer_scenario, TRUE);
+  add_sweeps (&fused_scenario, FALSE);
+  add_sweeps (&loop_scenario, FALSE);
+  add_sweeps (&stream_scenario, FALSE);
+
+  status = g_test_run ();
+  g_print ("# %u cases in all\n", n_cases);
+  return status;
+}

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/* An OpenCL layer between the library and the real driver. A test links to it and steers it with
+ * these functions, from any thread. It aborts if it is given a handle that has been released. */
+
+/* Before the first OpenCL call of the process. */
+void fault_layer_install (void);
+
+typedef enum
+{
+  FAULT_NONE,
+  FAULT_FAIL_CALL,    /* the Nth call returns an error and does nothing */
+  FAULT_LOSE_DEVICE,  /* so does every call after it, except those that wait */
+  FAULT_FAIL_COMMAND, /* the Nth command is accepted, does nothing and ends with an error */
+  FAULT_INTERRUPT,    /* a function runs before the Nth call, in the thread that makes it */
+} Fault;
+
+/* Counts from 1. Releases are not counted, and never fail. */
+void fault_layer_arm (Fault fault, guint n, GDestroyNotify interrupt, gpointer data);
+
+/* Returns the name of the call that was hit, or NULL if there were fewer than N. */
+const char *fault_layer_disarm (void);
+
+typedef enum
+{
+  FAULT_CALLBACKS_PASS,
+  FAULT_CALLBACKS_DROP,
+  FAULT_CALLBACKS_DELAY, /* until the mode is set again */
+} FaultCallbacks;
+
+void fault_layer_set_callbacks (FaultCallbacks mode);
+
+/* Makes every device a GPU with memory of its own and these limits, which are enforced. */
+#define FAULT_SMALL_MEMORY_BYTES (64 << 20)
+#define FAULT_SMALL_ALLOCATION_BYTES (16 << 20)
+#define FAULT_SMALL_LOCAL_BYTES 1024
+#define FAULT_SMALL_GROUP_SIZE 16
+void fault_layer_set_small_gpu (gboolean small_gpu);
+
+/* Lists a platform without devices before the real ones. */
+void fault_layer_add_empty_platform (void);
+
+/* References to contexts, queues, programs, kernels, memory, samplers and events. */
+guint fault_layer_count_handles (void);
+
+/* Waits for other threads to bring the count down, and aborts with a list if they don't. */
+void fault_layer_assert_handles (guint n_expected);
+
+G_END_DECLS
