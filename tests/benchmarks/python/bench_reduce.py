@@ -22,7 +22,7 @@ builder.add_output("total")
 pipeline, inputs = builder.build(engine), {"x": Clx.Buffer.from_numpy(context, data)}
 
 reduction = ReductionKernel(queue.context, np.float32, "0", "a + b", "x[i] * x[i]",
-                            "global const float *x")
+                            "const float *x")
 their_x = cl.array.to_device(queue, data, allocator=MemoryPool(ImmediateAllocator(queue)))
 spare = cl.array.empty_like(their_x)
 
