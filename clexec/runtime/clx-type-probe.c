@@ -60,7 +60,7 @@ append_value_probe (GString *text, guint index, const char *name)
                           "+ CLX_IS (%1$s, signed char) * %2$d + CLX_IS (%1$s, sampler_t) * %3$d,\n"
                           "1 + ((CLX_IS (%1$s, int) || CLX_IS (%1$s, uint))\n"
                           "&& !CLX_IS (%1$s, enum clx_unsigned) && !CLX_IS (%1$s, enum clx_signed))"
-                          ")))\nvoid clx_type_%4$u (void) {}\n",
+                          ")))\nvoid clx_type_%4$u (char clx_unused) {}\n",
                           name, CLX_SCALAR_CHAR * WIDTH_CODES + 1, CODE_SAMPLER, index);
 }
 
@@ -72,7 +72,7 @@ append_opaque_probe (GString *text, guint index, const char *name)
       text,
       "__kernel __attribute__ ((reqd_work_group_size (1, 1 + CLX_IS (%1$s, sampler_t) * %2$d\n"
       "+ (CLX_IS (%1$s, __read_only image2d_t) || CLX_IS (%1$s, __write_only image2d_t)) * %3$d\n"
-      "+ CLX_IS (%1$s, __read_only image3d_t) * %4$d, 1)))\nvoid clx_type_%5$u (void) {}\n",
+      "+ CLX_IS (%1$s, __read_only image3d_t) * %4$d, 1)))\nvoid clx_type_%5$u (char clx_unused) {}\n",
       name, CODE_SAMPLER, CODE_IMAGE_2D, CODE_IMAGE_3D, index);
 }
 

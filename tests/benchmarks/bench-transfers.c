@@ -5,7 +5,7 @@
 /* Transfers from and to ordinary memory, beside the driver's own. Every page that the baseline
  * uses has been touched before. */
 
-static const char source[] = "kernel void nothing (void) {}\n";
+static const char source[] = "kernel void nothing (global int *a) {}\n";
 
 typedef struct
 {
