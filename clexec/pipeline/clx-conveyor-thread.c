@@ -1,5 +1,6 @@
 #include "clexec/pipeline/clx-conveyor-private.h"
 #include "clexec/runtime/clx-job-private.h"
+#include "clexec/runtime/clx-process-private.h"
 
 /* Runs tickets. The runtime's workers do the uploads, launches and downloads, so this thread only
  * chooses devices, and copies the arrays that were pushed. */
@@ -185,8 +186,13 @@ launch (ClxConveyor *self, Attempt *attempt)
 {
   GTask *task = clx_task_new (NULL, launch, attempt->cancellable, on_attempt_ended, attempt);
   GError *error = NULL;
-  ClxWork *work = clx_run_new (self->runners[attempt->device], attempt->inputs,
-                               attempt->ticket->flags, NULL, NULL, &error);
+  ClxWork *work = NULL;
+
+  if (clx_process_get_phase () == CLX_PROCESS_RUNNING)
+    work = clx_run_new (self->runners[attempt->device], attempt->inputs, attempt->ticket->flags,
+                        NULL, NULL, &error);
+  else
+    g_set_error_literal (&error, CLX_ERROR, CLX_ERROR_CLOSED, "The process is exiting");
 
   if (work != NULL)
     clx_work_run_async (work, task);

@@ -9,6 +9,14 @@ G_BEGIN_DECLS
 /* Call it in the application's thread before OpenCL is first used from there. */
 void clx_process_prepare (void);
 
+typedef enum
+{
+  CLX_PROCESS_RUNNING,
+  CLX_PROCESS_EXITING,    /* the library starts no more work of its own accord */
+  CLX_PROCESS_DISMANTLED, /* exit handlers have run, so the driver's compiler may be gone */
+} ClxProcessPhase;
+
+ClxProcessPhase clx_process_get_phase (void);
 gboolean clx_process_is_forked (void);
 gboolean clx_process_check (GError **error);
 

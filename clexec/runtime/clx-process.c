@@ -14,6 +14,7 @@ typedef struct
 } Errand;
 
 static gboolean is_forked;
+static int phase; /* ClxProcessPhase; atomic */
 static void (*exit_hook) (void);
 static GThreadPool *background;
 
@@ -42,7 +43,7 @@ run_errand (gpointer data, gpointer unused)
 }
 
 static void
-wait_for_errands (void)
+wait_for_errands (ClxProcessPhase new_phase)
 {
   static gint64 deadline;
   void (*hook) (void) = g_atomic_pointer_get (&exit_hook);
@@ -50,6 +51,7 @@ wait_for_errands (void)
   if (is_forked)
     return;
 
+  g_atomic_int_set (&phase, new_phase);
   if (deadline == 0)
     {
       deadline = g_get_monotonic_time () + EXIT_PATIENCE_US;
@@ -63,6 +65,12 @@ wait_for_errands (void)
   g_mutex_unlock (&lock);
 }
 
+static void
+on_exit_handlers (void)
+{
+  wait_for_errands (CLX_PROCESS_DISMANTLED);
+}
+
 #ifdef __GLIBC__
 extern int __cxa_thread_atexit_impl (void (*func) (void *), void *data, void *library);
 extern void *__dso_handle;
@@ -70,12 +78,13 @@ extern void *__dso_handle;
 static void
 on_main_thread_exit (void *unused)
 {
-  wait_for_errands ();
+  wait_for_errands (CLX_PROCESS_EXITING);
 }
 
 /* A driver's compiler registers exit handlers as it goes, and those would run before an older one
- * of ours, under its own threads. exit() runs the destructors of the calling thread before any. */
-static void
+ * of ours, under its own threads. exit() runs the destructors of the calling thread before any.
+ * This also runs at load time, since a main thread may leave all calls to other threads. */
+__attribute__ ((constructor)) static void
 get_ahead_of_exit_handlers (void)
 {
   static gboolean registered;
@@ -93,7 +102,7 @@ clx_process_prepare (void)
   if (g_once_init_enter (&background))
     {
       pthread_atfork (NULL, NULL, note_fork);
-      atexit (wait_for_errands);
+      atexit (on_exit_handlers);
       g_once_init_leave (&background, g_thread_pool_new (run_errand, NULL, -1, FALSE, NULL));
     }
 
@@ -104,6 +113,12 @@ gboolean
 clx_process_is_forked (void)
 {
   return is_forked;
+}
+
+ClxProcessPhase
+clx_process_get_phase (void)
+{
+  return g_atomic_int_get (&phase);
 }
 
 gboolean

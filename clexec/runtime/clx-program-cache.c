@@ -79,7 +79,9 @@ write_pending (ClxProgramCache *self, gboolean everything)
   gboolean wrote = FALSE;
   ClxBinary *next;
 
-  while (use != NULL && (next = take_unwritten (self, everything)) != NULL)
+  /* A driver may compile to make a binary. */
+  while (use != NULL && clx_process_get_phase () != CLX_PROCESS_DISMANTLED &&
+         (next = take_unwritten (self, everything)) != NULL)
     {
       g_autoptr (ClxBinary) binary = next;
       g_autoptr (GBytes) entry = clx_binary_serialize (binary, NULL);
