@@ -16,3 +16,9 @@ foreach name : [
   )
   benchmark(name, program, env: test_env, timeout: 0)
 endforeach
+
+soak = executable('bench-soak', 'bench-soak.c',
+  link_with: bench_support,
+  dependencies: [clx_internal_dep, test_support_dep, fault_layer_dep],
+)
+benchmark('soak', soak, args: '0.02', env: test_env, timeout: 0)

@@ -1,5 +1,6 @@
 # Each name is a fuzz-NAME.c, with the sources it needs beyond the library.
 fuzzers = {
+  'cache-entry': [],
   'declaration': [],
   'pipeline-file': [],
   'npy': files('../../clexec/cli/cli-convert.c', '../../clexec/cli/cli-npy.c'),
