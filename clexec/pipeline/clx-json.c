@@ -1,5 +1,7 @@
 #include "clexec/pipeline/clx-json-private.h"
 
+#include <math.h>
+
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct _ClxJson
@@ -25,26 +27,51 @@ refuse (ClxError code, const char *message, GError **error)
   return FALSE;
 }
 
+/* The code unit of the \uXXXX at @text, or 0. */
+static guint
+read_code_unit (const char *text)
+{
+  guint unit = 0;
+
+  if (text[0] != '\\' || text[1] != 'u' || strspn (text + 2, "0123456789abcdefABCDEF") < 4)
+    return 0;
+
+  for (guint i = 2; i < 6; i++)
+    unit = unit * 16 + g_ascii_xdigit_value (text[i]);
+  return unit;
+}
+
+/* The length of the escape at @text, or 0 if it stands for no character. */
+static guint
+measure_escape (const char *text)
+{
+  guint unit = read_code_unit (text);
+
+  if (text[1] != 'u')
+    return text[1] != '\0' && strchr ("\"\\/bfnrt", text[1]) != NULL ? 2 : 0;
+  if ((unit & 0xfc00) == 0xd800)
+    return (read_code_unit (text + 6) & 0xfc00) == 0xdc00 ? 12 : 0;
+
+  return unit != 0 && (unit & 0xfc00) != 0xdc00 ? 6 : 0;
+}
+
 /* Returns the closing quote. */
 static const char *
 skip_string (const char *text, GError **error)
 {
-  for (text++; *text != '"'; text++)
+  for (text++; *text != '"';)
     {
-      if (*text == '\\' && (text[1] == '\0' || strchr ("\"\\/bfnrtu", text[1]) == NULL ||
-                            g_str_has_prefix (text, "\\u0000")))
-        {
-          refuse (CLX_ERROR_PARSE, "A string has a bad escape; write a backslash as “\\\\”", error);
-          return NULL;
-        }
+      guint length = *text == '\\' ? measure_escape (text) : *text != '\0' && *text != '\n';
 
-      if (*text == '\\')
-        text++;
-      else if (*text == '\0' || *text == '\n')
+      if (length == 0)
         {
-          refuse (CLX_ERROR_PARSE, "A string is not closed on its line", error);
+          refuse (CLX_ERROR_PARSE,
+                  *text == '\\' ? "A string has a bad escape; write a backslash as “\\\\”"
+                                : "A string is not closed on its line",
+                  error);
           return NULL;
         }
+      text += length;
     }
 
   return text;
@@ -59,8 +86,8 @@ skip_word (const char *text, GError **error)
   g_autofree char *word = g_strndup (text, length);
   const char *digits = word + (*word == '-');
   char *end;
+  double number = g_ascii_strtod (word, &end);
 
-  g_ascii_strtod (word, &end);
   if (!g_strv_contains (keywords, word) &&
       (*end != '\0' || !g_ascii_isdigit (digits[0]) ||
        (digits[0] == '0' && g_ascii_isalnum (digits[1]) && g_ascii_tolower (digits[1]) != 'e')))
@@ -68,6 +95,8 @@ skip_word (const char *text, GError **error)
                  *word == '/' || *word == '#'               ? ", which has no comments"
                  : g_ascii_isalpha (*word) || *word == '\'' ? ", where text is in double quotes"
                                                             : "");
+  else if (isinf (number))
+    g_set_error (error, CLX_ERROR, CLX_ERROR_PARSE, "%s is too large a number", word);
   else if (strpbrk (word, ".eEul") == NULL &&
            !g_ascii_string_to_signed (word, 10, G_MININT64, G_MAXINT64, NULL, NULL))
     g_set_error (error, CLX_ERROR, CLX_ERROR_PARSE, "%s does not fit a signed integer of 64 bits",

@@ -158,7 +158,8 @@ clx_player_new (const ClxPlan *plan, GError **error)
 void
 clx_player_free (ClxPlayer *self)
 {
-  for (guint i = 0; i < self->plan->steps->len; i++)
+  /* Newest first: PoCL walks a list from its newest kernel to release one. */
+  for (guint i = self->plan->steps->len; i-- > 0;)
     if (clx_plan_get_step (self->plan, i)->kind == CLX_STEP_LAUNCH)
       g_clear_pointer (&self->cues[i].launcher, clx_launcher_free);
     else if (clx_plan_get_step (self->plan, i)->kind == CLX_STEP_FILL)

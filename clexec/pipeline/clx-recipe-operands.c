@@ -270,7 +270,7 @@ resolve_kernel (ClxRecipe *recipe, ClxStage *stage, GHashTable *ported, GError *
   if (clx_kernel_get_signature (stage->kernel)->n_parameters != stage->n_operands)
     return refuse (error, "%s() has other parameters on this device", clx_kernel_get_name (given));
 
-  stage->size = clx_expression_parse_list (stage->statement->words[0], error);
+  stage->size = clx_recipe_parse_sizes (recipe, stage->statement->words[0], error);
   return stage->size != NULL && check_dimensions (stage, error) &&
          clx_recipe_use_sizes (recipe, stage->size, error) &&
          (stage->local_size == NULL || clx_recipe_use_sizes (recipe, stage->local_size, error)) &&

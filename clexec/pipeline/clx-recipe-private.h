@@ -22,7 +22,7 @@ typedef struct
 {
   const char *name;
   guint line;
-  ClxDeclaration *declaration; /* NULL for a size */
+  const ClxDeclaration *declaration; /* NULL for a size */
   ClxElementType type;
   gboolean is_memory;
   gboolean is_output;
@@ -87,8 +87,8 @@ typedef struct
   guint n_operands;
 
   ClxKernel *kernel;
-  GPtrArray *size;       /* of ClxExpression */
-  GPtrArray *local_size; /* likewise, or NULL */
+  const GPtrArray *size;       /* of ClxExpression */
+  const GPtrArray *local_size; /* likewise, or NULL */
   guint check_every;
 } ClxStage;
 
@@ -104,7 +104,10 @@ typedef struct
   guint n_inputs;
   guint n_sizes;
   GHashTable *variable_indices; /* by name, plus one */
-  GArray *outputs;              /* of guint */
+  GHashTable
+      *declarations;      /* by text; owns them, as most variables of a large pipeline are alike */
+  GHashTable *size_lists; /* likewise for the sizes of stages */
+  GArray *outputs;        /* of guint */
   gsize key_bytes;
   gsize values_bytes;
 
@@ -141,6 +144,9 @@ gboolean clx_recipe_declare_variables (ClxRecipe *self, GError **error);
 gboolean clx_recipe_declare_stages (ClxRecipe *self, GError **error);
 gboolean clx_recipe_resolve_stages (ClxRecipe *self, GCancellable *cancellable, GError **error);
 gboolean clx_recipe_settle_variables (ClxRecipe *self, GError **error);
+
+/* The recipe keeps the list, and @text must last as long. */
+const GPtrArray *clx_recipe_parse_sizes (ClxRecipe *self, const char *text, GError **error);
 
 /* CLX_NONE for an unknown name, with an error that suggests another. */
 guint clx_recipe_find_variable (const ClxRecipe *self, const char *name, GError **error);

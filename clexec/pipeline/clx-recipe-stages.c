@@ -230,7 +230,7 @@ set_loop_memory (Pass *pass, ClxStage *loop, guint operand, const char *name, GE
 }
 
 static gboolean
-amend_kernel (ClxStage *stage, const ClxStatement *statement, GError **error)
+amend_kernel (ClxRecipe *recipe, ClxStage *stage, const ClxStatement *statement, GError **error)
 {
   ClxOperand *operand;
 
@@ -239,8 +239,7 @@ amend_kernel (ClxStage *stage, const ClxStatement *statement, GError **error)
 
   if (statement->kind == CLX_STATEMENT_LOCAL_SIZE)
     {
-      g_clear_pointer (&stage->local_size, g_ptr_array_unref);
-      stage->local_size = clx_expression_parse_list (statement->words[0], error);
+      stage->local_size = clx_recipe_parse_sizes (recipe, statement->words[0], error);
       return stage->local_size != NULL;
     }
 
@@ -276,7 +275,7 @@ amend (Pass *pass, ClxStage *stage, const ClxStatement *statement, GError **erro
     case CLX_STATEMENT_LOCAL_SIZE:
     case CLX_STATEMENT_ARGUMENT:
     case CLX_STATEMENT_ACCESS:
-      return amend_kernel (stage, statement, error);
+      return amend_kernel (pass->recipe, stage, statement, error);
     default:
       return take_values (stage, statement, error);
     }

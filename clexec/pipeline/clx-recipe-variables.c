@@ -25,16 +25,14 @@ clx_recipe_find_variable (const ClxRecipe *self, const char *name, GError **erro
 char *
 clx_variable_describe (const ClxVariable *variable)
 {
-  static const char *const kinds[] = {
-    [CLX_DECLARATION_SCALAR] = "a scalar input of type",
-    [CLX_DECLARATION_BUFFER] = "a buffer of",
-    [CLX_DECLARATION_IMAGE] = "an image of",
-  };
+  const char *kind = !variable->is_memory                      ? "a scalar input of type"
+                     : variable->storage == CLX_STORAGE_BUFFER ? "a buffer of"
+                                                               : "an image of";
 
   if (variable->declaration == NULL)
     return g_strdup_printf ("“%s” is a size", variable->name);
 
-  return g_strdup_printf ("“%s” is %s %s", variable->name, kinds[variable->declaration->kind],
+  return g_strdup_printf ("“%s” is %s %s", variable->name, kind,
                           clx_element_type_get_name (variable->type));
 }
 
@@ -129,14 +127,25 @@ check_new_name (const ClxRecipe *self, const char *name, GError **error)
   return FALSE;
 }
 
+static const ClxDeclaration *
+parse_declaration (ClxRecipe *self, const char *text, GError **error)
+{
+  ClxDeclaration *declaration = g_hash_table_lookup (self->declarations, text);
+
+  if (declaration == NULL && (declaration = clx_declaration_parse (text, error)) != NULL)
+    g_hash_table_insert (self->declarations, (gpointer) text, declaration);
+
+  return declaration;
+}
+
 static gboolean
 declare (ClxRecipe *self, const ClxStatement *statement, GError **error)
 {
   gboolean is_input = statement->kind == CLX_STATEMENT_INPUT;
-  ClxDeclaration *declaration = NULL;
+  const ClxDeclaration *declaration = NULL;
 
   if (check_new_name (self, statement->subject, error))
-    declaration = clx_declaration_parse (statement->words[0], error);
+    declaration = parse_declaration (self, statement->words[0], error);
   if (declaration == NULL)
     {
       g_prefix_error (error, "%s “%s”: ", is_input ? "Input" : "Buffer", statement->subject);
@@ -144,16 +153,13 @@ declare (ClxRecipe *self, const ClxStatement *statement, GError **error)
     }
 
   /* A buffer that is declared without a shape has one element. */
-  if (!is_input && declaration->kind == CLX_DECLARATION_SCALAR)
-    declaration->kind = CLX_DECLARATION_BUFFER;
-
   add_variable (self,
                 (ClxVariable){
                     .name = statement->subject,
                     .line = statement->line,
                     .declaration = declaration,
                     .type = declaration->type,
-                    .is_memory = declaration->kind != CLX_DECLARATION_SCALAR,
+                    .is_memory = !is_input || declaration->kind != CLX_DECLARATION_SCALAR,
                     .storage = declaration->kind == CLX_DECLARATION_IMAGE ? CLX_STORAGE_IMAGE
                                                                           : CLX_STORAGE_BUFFER,
                     .alignment_bytes = clx_element_type_get_size (declaration->type),
@@ -294,6 +300,10 @@ choose_storage (ClxVariable *image, GError **error)
     problem = "as integers, but it holds floats";
   else if (as_floats && !has_floats && clx_scalar_get_size (image->type.scalar) > 2)
     problem = "as floats, but only integers of 8 and 16 bits can be normalised";
+  else if (image->image_use == CLX_IMAGE_USE_UNKNOWN && !has_floats &&
+           clx_scalar_get_size (image->type.scalar) <= 2)
+    problem = "in a way that does not show whether as floats or as integers; add “normalized” or "
+              "“integer” to its type, as in “image<uchar4, normalized>”";
   else if (as_floats && !has_floats)
     image->storage = CLX_STORAGE_NORMALIZED_IMAGE;
 

@@ -2,14 +2,6 @@
 #include "clexec/plan/clx-order-private.h"
 
 static void
-clear_variable (gpointer data)
-{
-  ClxVariable *variable = data;
-
-  g_clear_pointer (&variable->declaration, clx_declaration_free);
-}
-
-static void
 clear_stage (gpointer data)
 {
   ClxStage *stage = data;
@@ -20,8 +12,6 @@ clear_stage (gpointer data)
   g_free (stage->name);
   g_array_unref (stage->after);
   g_clear_object (&stage->kernel);
-  g_clear_pointer (&stage->size, g_ptr_array_unref);
-  g_clear_pointer (&stage->local_size, g_ptr_array_unref);
 }
 
 static void
@@ -112,7 +102,10 @@ clx_recipe_new (const ClxScript *script, ClxCore *core, GCancellable *cancellabl
   self->variable_indices = g_hash_table_new (g_str_hash, g_str_equal);
   self->outputs = clx_indices_new ();
   self->stages = g_array_new (FALSE, FALSE, sizeof (ClxStage));
-  g_array_set_clear_func (self->variables, clear_variable);
+  self->declarations =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) clx_declaration_free);
+  self->size_lists =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
   g_array_set_clear_func (self->stages, clear_stage);
 
   if (!clx_recipe_declare_variables (self, error) || !clx_recipe_declare_stages (self, error) ||
@@ -129,10 +122,23 @@ clx_recipe_free (ClxRecipe *self)
   g_clear_pointer (&self->order, g_array_unref);
   g_array_unref (self->stages);
   g_array_unref (self->outputs);
+  g_hash_table_unref (self->size_lists);
+  g_hash_table_unref (self->declarations);
   g_hash_table_unref (self->variable_indices);
   g_array_unref (self->variables);
   clx_script_free (self->script);
   g_free (self);
+}
+
+const GPtrArray *
+clx_recipe_parse_sizes (ClxRecipe *self, const char *text, GError **error)
+{
+  GPtrArray *list = g_hash_table_lookup (self->size_lists, text);
+
+  if (list == NULL && (list = clx_expression_parse_list (text, error)) != NULL)
+    g_hash_table_insert (self->size_lists, (gpointer) text, list);
+
+  return list;
 }
 
 gboolean

@@ -2,7 +2,7 @@
 
 /* Building and planning should grow in step with the number of stages. */
 
-#define N_SAMPLES 5
+#define N_SAMPLES 9
 
 static const char source[] = "kernel void bump (global const uint *a, global uint *b, uint k)\n"
                              "{ b[get_global_id (0)] = a[get_global_id (0)] + k; }\n"
@@ -74,34 +74,27 @@ measure_once (ClxExecutionEngine *engine, ClxKernel *kernel, gboolean is_wide, g
   return cost;
 }
 
-/* The first time, which compiles, is left out. */
-static Cost
-measure (Fixture *fixture, const char *kernel, gboolean is_wide, guint n_stages)
-{
-  double seconds[N_SAMPLES];
-  double bytes[N_SAMPLES];
-
-  for (int i = -1; i < N_SAMPLES; i++)
-    {
-      Cost cost = measure_once (fixture->engine, fixture_kernel (fixture, kernel), is_wide,
-                                n_stages, i < 0);
-
-      seconds[MAX (i, 0)] = cost.seconds;
-      bytes[MAX (i, 0)] = cost.bytes;
-    }
-
-  return (Cost){ bench_median (seconds, N_SAMPLES), bench_median (bytes, N_SAMPLES) };
-}
-
+/* The two sizes take turns. The first round, which compiles and checks, is left out. */
 static void
 compare (Fixture *fixture, const char *graph, const char *kernel, gboolean is_wide)
 {
   g_autofree char *title = g_strdup_printf ("Building and planning %s, 10,000 / 1,000", graph);
-  Cost small = measure (fixture, kernel, is_wide, 1000);
-  Cost large = measure (fixture, kernel, is_wide, 10000);
+  double ms[2][N_SAMPLES];
+  double mb[2][N_SAMPLES];
 
-  bench_report (title, large.seconds * 1e3, small.seconds * 1e3, "ms", 15);
-  bench_report ("  the memory that it holds", large.bytes / 1e6, small.bytes / 1e6, "MB", 15);
+  for (int round = -1; round < N_SAMPLES; round++)
+    for (guint i = 0; i < 2; i++)
+      {
+        Cost cost = measure_once (fixture->engine, fixture_kernel (fixture, kernel), is_wide,
+                                  i == 0 ? 10000 : 1000, round < 0);
+
+        ms[i][MAX (round, 0)] = cost.seconds * 1e3;
+        mb[i][MAX (round, 0)] = cost.bytes / 1e6;
+      }
+
+  bench_report (title, bench_median (ms[0], N_SAMPLES), bench_median (ms[1], N_SAMPLES), "ms", 15);
+  bench_report ("  the memory that it holds", bench_median (mb[0], N_SAMPLES),
+                bench_median (mb[1], N_SAMPLES), "MB", 15);
 }
 
 static void

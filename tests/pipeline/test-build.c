@@ -166,7 +166,7 @@ test_file_as_saved (void)
       "\xef\xbb\xbf{\r\n\t\"version\": 1, \"sources\": [\"kernels.cl\", \"sub/é.cl\"],\r\n"
       "\t\"include_dirs\": [\"my headers\"], \"defines\": {\"G\": 0.5}, \"outputs\": [\"y\"],\r\n"
       "\t\"buffers\": {\"y\": \"uint\"}, \"stages\": [\r\n"
-      "\t{\"kernel\": \"\\u00e9.cl:increment\", \"size\": 1, \"args\": [\"y\", 2.5e1]},\r\n"
+      "\t{\"kernel\": \"\\u00e9.cl:increment\", \"size\": 1, \"args\": [\"y\", 2500E-2]},\r\n"
       "\t{\"kernel\": \"kernels.cl:increment\", \"size\": 1, \"args\": [\"y\"]}]}\r\n");
   g_autoptr (GAsyncResult) slot = NULL;
   g_autoptr (GError) error = NULL;
@@ -210,6 +210,9 @@ test_file_mistakes (void)
   assert_load_fails (WITH_Y "'stages': [{'fill': 'y', 'value': 18446744073709551617}]", parse,
                      "64 bits");
   assert_load_fails ("'sources': ['C:\\kernels.cl']", parse, "backslash");
+  assert_load_fails ("'sources': ['C:\\users']", parse, "backslash");
+  assert_load_fails ("'name': '\\ud800'", parse, "bad escape");
+  assert_load_fails ("'version': 1e999", parse, "too large");
   assert_load_fails ("\n'name': 'caf\xe9'", parse, ":2: The text is not UTF-8");
   assert_text_fails ("", parse, "empty");
   assert_text_fails ("{} {}", parse, "more text");
@@ -232,6 +235,23 @@ test_file_limits (void)
   assert_load_fails (g_string_append_c (many, ']')->str, CLX_ERROR_LIMIT_EXCEEDED, "100000 stages");
 }
 
+static void
+test_image_formats (void)
+{
+  const char *format =
+      "'inputs': {'x': 'image<%s>[h, w]'}, 'buffers': {'y': 'image<float4>[h, w]'}, 'outputs': "
+      "['y'], 'stages': [{'kernel': 'slide', 'size': 'w, h', 'args': ['x', {'sampler': {}}, 'y']}]";
+  const char *cases[][2] = { { "int4", "8 and 16 bits" }, { "uchar4, integer", "one format" } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GString) members = g_string_new (format);
+
+      g_string_replace (members, "%s", cases[i][0], 1);
+      assert_load_fails (members->str, CLX_ERROR_INVALID_PIPELINE, cases[i][1]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -239,6 +259,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/build/names-a-bad-argument", test_arguments);
   g_test_add_func ("/pipeline/build/names-a-bad-name", test_names);
   g_test_add_func ("/pipeline/build/names-a-bad-stage", test_stages);
+  g_test_add_func ("/pipeline/build/refuses-an-image-of-the-wrong-format", test_image_formats);
   g_test_add_func ("/pipeline/build/orders-by-stated-access", test_stated_access);
   g_test_add_func ("/pipeline/build/reports-unmatched-loops", test_builder_misuse);
   g_test_add_func ("/pipeline/build/builds-the-description-as-it-was", test_builds_a_snapshot);
