@@ -94,7 +94,9 @@ def parameters_of(function: Element) -> list[str]:
             continue
         nullable = bool(node.get("nullable"))
         optional = optional and nullable
-        kind = ACCEPTED.get(type_of(node), type_of(node))
+        kind = type_of(node)
+        if node.get("name") != "collector":  # It is written to, so nothing can stand in for it.
+            kind = ACCEPTED.get(kind, kind)
         texts.insert(0, f"{node.get('name')}: {kind}{' | None' * nullable}{' = ...' * optional}")
     return texts
 

@@ -28,11 +28,12 @@ def test_a_missing_driver(run, tmp_path):
 
 
 def test_a_compile_error_names_the_file_and_line(context, tmp_path):
-    (tmp_path / "bad.cl").write_text("kernel void k(global int *a)\n{ a[0] = N + missing; }\n")
+    (tmp_path / "bad.cl").write_text("kernel void k(global int *a)\n{ a[0] = N + ON + missing; }")
     options = Clx.BuildOptions.new()
     options.define("N", np.int64(3))
+    options.define("ON")
     code, message = error_code(Clx.Program.new_from_file, context, tmp_path / "bad.cl", options)
-    assert code == Clx.Error.BUILD and "bad.cl:2" in message and "'N'" not in message
+    assert code == Clx.Error.BUILD and "bad.cl:2" in message and "N'" not in message
 
 
 def test_mistakes_in_a_pipeline(engine, doubler):
@@ -128,3 +129,13 @@ async def use(kernel: Clx.Kernel, stream: Clx.Stream) -> None:
     report = run("mypy", "--strict", "--python-executable", sys.executable, "use.py", status=1)
     assert report.stdout.startswith('use.py:12: error: Argument 2 to "new" of "Buffer"')
     assert "Found 1 error" in report.stdout
+
+
+def test_runs_leave_no_python_objects_behind(doubler):
+    def blocks_after(n_runs):
+        for _ in range(n_runs):
+            doubler.execute({"x": ONES, "factor": 2**40})
+        return sys.getallocatedblocks()
+
+    before = blocks_after(100)
+    assert blocks_after(3000) - before < 2000  # Python's own caches take a few hundred.

@@ -7,7 +7,6 @@ the wrappers that apply those to every method by its signature, and the protocol
 import _signal  # The wrappers of `signal` cost more than a launch.
 import collections.abc
 import ctypes
-import functools
 import operator
 import os
 import string
@@ -222,35 +221,66 @@ def _values(values):
 
 _FUNDAMENTALS = {float: GObject.TYPE_DOUBLE, int: GObject.TYPE_INT, bool: GObject.TYPE_BOOLEAN,
                  str: GObject.TYPE_STRING}
-_spare_holders = []
 
 
-def _hold(value):
-    try:
-        holder = _spare_holders.pop()
-    except IndexError:
-        holder = GObject.Value()
-    if type(value) is GObject.Value:
-        holder.init(value.g_type)
-        value.copy(holder)
-    else:
-        holder.init(_FUNDAMENTALS.get(type(value)) or value.__gtype__)
-        holder.set_value(value)
-    return holder
+class _Table:
+    """A pipeline's inputs on their way to C.
+
+    PyGObject never frees the GValues that it makes for a table, and 3.42 also keeps the lists of
+    keys and values. So this brings its own, which are emptied after the call and used again.
+    """
+
+    spares = []
+
+    def __init__(self):
+        self.names = []
+        self.holders = []
+        self.spare_holders = []
+
+    def __len__(self):
+        return len(self.names)
+
+    def __getitem__(self, name):
+        return self.holders[self.names.index(name)]
+
+    def keys(self):
+        return self.names
+
+    def values(self):
+        return self.holders
+
+    def add(self, name, value):
+        holder = self.spare_holders.pop() if self.spare_holders else GObject.Value()
+        if type(value) is GObject.Value:
+            holder.init(value.g_type)
+            value.copy(holder)
+        else:
+            holder.init(_FUNDAMENTALS.get(type(value)) or value.__gtype__)
+            holder.set_value(value)
+        self.names.append(name)
+        self.holders.append(holder)
+
+    def clear(self):
+        for holder in self.holders:
+            holder.unset()
+        self.spare_holders += self.holders
+        self.names.clear()
+        self.holders.clear()
 
 
 def _taking_inputs(method):
-    """PyGObject never frees the GValues of a table, so these are emptied by hand and reused."""
     def call(self, inputs, *rest):
-        holders = {}
+        try:
+            table = _Table.spares.pop()
+        except IndexError:
+            table = _Table()
         try:
             for name, value in (inputs or {}).items():
-                holders[name] = _hold(_value(value))
-            return method(self, holders, *rest)
+                table.add(name, _value(value))
+            return method(self, table, *rest)
         finally:
-            for holder in holders.values():
-                holder.unset()
-                _spare_holders.append(holder)
+            table.clear()
+            _Table.spares.append(table)
     return call
 
 
@@ -527,12 +557,13 @@ def _wrapper_source(name, is_method, parameters):
         parameter if i < n_required else f"{parameter}=None"
         for i, (parameter, *_) in enumerate(parameters)]
     actual = ["self"] * is_method + [
-        f"{_CONVERTERS[kind]}({parameter})" if kind in _CONVERTERS else parameter
+        f"{_CONVERTERS[kind]}({parameter})" if kind in _CONVERTERS and parameter != "collector"
+        else parameter
         for parameter, kind, _ in parameters]
 
     if actual[-2:] == ["cancellable", "callback"]:
         formal[-1] = "callback=..., *more, user_data=..."
-        finish = "functools.partial(finish, self)" if is_method else "finish"
+        finish = "lambda task: finish(self, task)" if is_method else "finish"
         call = (f"_start(raw, {finish}, [{', '.join(actual[:-2])}], cancellable, callback, "
                 "more if user_data is ... else (user_data,))")
     elif actual[-1:] == ["cancellable"]:
