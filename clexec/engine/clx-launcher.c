@@ -20,6 +20,14 @@ typedef struct
   ClxTuner *tuner; /* the core's; NULL if there is nothing left to tune */
 } Choice;
 
+/* The variant of the kernel for padded ranges. */
+typedef struct
+{
+  ClxDriverKernel *kernel;
+  gsize max_group_size;
+  gsize true_size[3]; /* what it was last told */
+} Guarded;
+
 struct _ClxLauncher
 {
   ClxBinary *binary;
@@ -28,10 +36,9 @@ struct _ClxLauncher
   ClxLauncherFlags flags;
   ClxBinding *binding;
 
-  ClxDriverKernel *plain, *guarded;
+  ClxDriverKernel *plain;
+  Guarded guarded[3]; /* by the number of dimensions */
   gboolean cannot_guard;
-  gsize max_guarded_group;
-  gsize guarded_size[3]; /* what the guarded kernel was last told */
 
   GPtrArray *choices; /* the current one first */
   int trial;          /* the tuner's candidate that the next launch tries, or -1 */
@@ -55,7 +62,8 @@ void
 clx_launcher_free (ClxLauncher *self)
 {
   g_clear_pointer (&self->plain, clx_driver_kernel_free);
-  g_clear_pointer (&self->guarded, clx_driver_kernel_free);
+  for (guint i = 0; i < G_N_ELEMENTS (self->guarded); i++)
+    g_clear_pointer (&self->guarded[i].kernel, clx_driver_kernel_free);
   g_ptr_array_unref (self->choices);
   clx_binding_free (self->binding);
   clx_binary_unref (self->binary);
@@ -124,27 +132,30 @@ clx_kernel_check_range (ClxKernel *kernel, ClxRange *range, GError **error)
 
 /* If the variant cannot be had, for whatever reason, the kernel itself still does the job. */
 static gboolean
-ensure_guarded (ClxLauncher *self)
+ensure_guarded (ClxLauncher *self, guint n_dims)
 {
+  ClxCore *core = self->binary->core;
   g_autoptr (ClxBinary) binary = NULL;
   g_autofree char *text = NULL;
+  Guarded *guarded = &self->guarded[n_dims - 1];
   guint index;
 
-  if (self->guarded != NULL || self->cannot_guard)
-    return self->guarded != NULL;
+  if (guarded->kernel != NULL || self->cannot_guard)
+    return guarded->kernel != NULL;
 
-  text = clx_generate_guarded (clx_binary_get_facts (self->binary, self->index));
+  text = clx_generate_guarded (clx_binary_get_facts (self->binary, self->index), n_dims,
+                               core->device->kind == CLX_DEVICE_KIND_CPU);
   if (text != NULL)
-    binary = clx_program_cache_get_kernel (self->binary->core->programs, text, self->binary->flags,
+    binary = clx_program_cache_get_kernel (core->programs, text, self->binary->flags,
                                            CLX_GUARDED_KERNEL_NAME, &index, NULL);
   if (binary != NULL)
     {
-      self->guarded = clx_driver_kernel_new (binary, index, NULL);
-      self->max_guarded_group = ((ClxSignature *) binary->signatures->pdata[index])->max_group_size;
+      guarded->kernel = clx_driver_kernel_new (binary, index, NULL);
+      guarded->max_group_size = ((ClxSignature *) binary->signatures->pdata[index])->max_group_size;
     }
 
-  self->cannot_guard = self->guarded == NULL;
-  return self->guarded != NULL;
+  self->cannot_guard = guarded->kernel == NULL;
+  return guarded->kernel != NULL;
 }
 
 /* FALSE if @local needs padding that cannot be had. */
@@ -155,7 +166,8 @@ use_local_size (ClxLauncher *self, Choice *choice, const gsize local[3])
                          !(self->flags & CLX_LAUNCHER_FLAGS_GUARDS_ITSELF);
 
   if (needs_guard &&
-      (!ensure_guarded (self) || local[0] * local[1] * local[2] > self->max_guarded_group))
+      (!ensure_guarded (self, choice->asked.n_dims) ||
+       local[0] * local[1] * local[2] > self->guarded[choice->asked.n_dims - 1].max_group_size))
     return FALSE;
 
   choice->is_warm &= memcmp (choice->used.local, local, sizeof choice->used.local) == 0;
@@ -283,17 +295,17 @@ clx_launcher_wants_timing (ClxLauncher *self, gboolean eager)
 }
 
 static gboolean
-set_true_size (ClxLauncher *self, const gsize global[3], GError **error)
+set_true_size (ClxLauncher *self, Guarded *guarded, const gsize global[3], GError **error)
 {
   for (guint i = 0; i < 3; i++)
-    if (self->guarded_size[i] != global[i])
+    if (guarded->true_size[i] != global[i])
       {
         cl_ulong size = global[i];
 
-        if (!clx_driver_kernel_set_bytes (self->guarded, self->signature->n_parameters + i, &size,
+        if (!clx_driver_kernel_set_bytes (guarded->kernel, self->signature->n_parameters + i, &size,
                                           sizeof size, error))
           return FALSE;
-        self->guarded_size[i] = global[i];
+        guarded->true_size[i] = global[i];
       }
 
   return TRUE;
@@ -303,6 +315,7 @@ gboolean
 clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxRecord **mark, GError **error)
 {
   Choice *choice = self->choices->pdata[0];
+  Guarded *guarded = &self->guarded[choice->used.n_dims - 1];
   gboolean is_trial = self->trial >= 0 && clx_work_is_timed (work);
   g_autoptr (ClxRecord) record = NULL;
   ClxDriverKernel *kernel;
@@ -314,9 +327,9 @@ clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxRecord **m
       (self->plain = clx_driver_kernel_new (self->binary, self->index, error)) == NULL)
     return FALSE;
 
-  kernel = choice->needs_guard ? self->guarded : self->plain;
+  kernel = choice->needs_guard ? guarded->kernel : self->plain;
   if (!clx_binding_apply (self->binding, kernel, self->binary, self->index, error) ||
-      (choice->needs_guard && !set_true_size (self, choice->used.global, error)) ||
+      (choice->needs_guard && !set_true_size (self, guarded, choice->used.global, error)) ||
       !clx_driver_kernel_launch (kernel, work, lane, &choice->padded,
                                  mark != NULL || is_trial ? &record : NULL, error))
     return FALSE;

@@ -61,13 +61,15 @@ clx_binary_compile (ClxCore *core, const char *key, const char *text, const char
   g_autoptr (ClxBinary) self = binary_new (core, key, text, flags);
   g_auto (GStrv) macros = clx_source_list_driver_macros (text);
   g_autofree char *probe = clx_inspect_write_macro_probe ((const char *const *) macros);
-  g_autofree char *probed_text = g_strconcat (probe, text, NULL);
+  g_autofree char *adapted =
+      core->device->needs_a_parameter ? clx_inspect_add_spare_parameters (text) : g_strdup (text);
+  g_autofree char *probed_text = g_strconcat (probe, adapted, NULL);
   g_auto (cl_program) program = clx_compile (core, probed_text, flags, &self->log, error);
 
   if (program == NULL)
     return NULL;
 
-  self->signatures = clx_inspect (core, program, text, flags, (const char *const *) macros,
+  self->signatures = clx_inspect (core, program, adapted, flags, (const char *const *) macros,
                                   self->driver_macros, error);
   return self->signatures != NULL ? binary_complete (self, g_steal_pointer (&program)) : NULL;
 }

@@ -1,5 +1,6 @@
 #include "clexec/runtime/clx-compile-private.h"
 #include "clexec/runtime/clx-core-private.h"
+#include "clexec/source/clx-assemble-private.h"
 
 static cl_int
 build (ClxCore *core, cl_program program, const char *flags)
@@ -12,16 +13,6 @@ build (ClxCore *core, cl_program program, const char *flags)
       clBuildProgram (program, 1, &core->device->id, g_strchomp (all_flags), NULL, NULL));
   g_atomic_int_add (&core->n_busy, -1);
   return status;
-}
-
-/* Clang's drivers say where their own temporary file had the line, which is of no use. */
-static char *
-tidy_log (const char *raw_log)
-{
-  g_autoptr (GRegex) spelling = g_regex_new (" <Spelling=[^>\\n]*>", 0, 0, NULL);
-  g_autofree char *valid = g_utf8_make_valid (raw_log, -1);
-
-  return g_strstrip (g_regex_replace_literal (spelling, valid, -1, 0, "", 0, NULL));
 }
 
 static char *
@@ -42,14 +33,14 @@ read_log (ClxCore *core, cl_program program, GError **error)
                   error, "read the compiler's log"))
     return NULL;
 
-  return tidy_log (log);
+  return g_utf8_make_valid (log, -1);
 }
 
 cl_program
 clx_compile (ClxCore *core, const char *text, const char *flags, char **log, GError **error)
 {
   g_auto (cl_program) program = NULL;
-  g_autofree char *messages = NULL;
+  g_autofree char *raw_log = NULL, *messages = NULL;
   cl_int status;
 
   program = CLX_DRIVER (clCreateProgramWithSource (core->context.raw, 1, &text, NULL, &status));
@@ -61,9 +52,11 @@ clx_compile (ClxCore *core, const char *text, const char *flags, char **log, GEr
       !clx_check (status, error, "compile with the flags “%s”", flags))
     return NULL;
 
-  messages = read_log (core, program, error);
-  if (messages == NULL)
+  raw_log = read_log (core, program, error);
+  if (raw_log == NULL)
     return NULL;
+
+  messages = clx_source_translate_log (text, raw_log);
 
   if (status != CL_SUCCESS)
     {

@@ -30,6 +30,8 @@ struct _ClxDevice
 
   gboolean shares_host_memory; /* kernels run on this very process's memory */
   gboolean stages_transfers;   /* it is across a bus, which is fastest from pinned memory */
+  gboolean starts_unflushed;   /* commands start without a flush, which only costs time */
+  gboolean needs_a_parameter;  /* see clx_inspect_add_spare_parameters() */
   gboolean needs_one_thread;   /* the driver crashes if two threads enter it */
 };
 

@@ -126,6 +126,8 @@ clx_device_new (cl_platform_id platform, cl_device_id id, GError **error)
   if (!clx_check (status, error, "read the limits of a device"))
     return NULL;
 
+  self->starts_unflushed = self->needs_a_parameter =
+      g_str_equal (self->platform_name, "NVIDIA CUDA");
   self->needs_one_thread = g_str_equal (self->platform_name, "Oclgrind");
   self->kind = type & CL_DEVICE_TYPE_CPU   ? CLX_DEVICE_KIND_CPU
                : type & CL_DEVICE_TYPE_GPU ? CLX_DEVICE_KIND_GPU

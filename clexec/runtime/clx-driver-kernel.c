@@ -16,21 +16,36 @@ typedef struct
   const ClxRange *range;
 } Launch;
 
+/* See clx_inspect_add_spare_parameters(). */
+static cl_int
+set_spare_parameter (cl_kernel kernel)
+{
+  cl_uint n_parameters = 0;
+  cl_int status =
+      clGetKernelInfo (kernel, CL_KERNEL_NUM_ARGS, sizeof n_parameters, &n_parameters, NULL);
+
+  return status == CL_SUCCESS && n_parameters == 1 ? clSetKernelArg (kernel, 0, 1, "") : status;
+}
+
 ClxDriverKernel *
 clx_driver_kernel_new (ClxBinary *binary, guint index, GError **error)
 {
-  const char *name = ((ClxSignature *) binary->signatures->pdata[index])->name;
+  const ClxSignature *signature = binary->signatures->pdata[index];
+  const char *name = signature->name;
   ClxDriverKernel *self;
   cl_int status;
-  cl_kernel kernel = CLX_DRIVER (clCreateKernel (binary->program.raw, name, &status));
+  g_auto (cl_kernel) kernel = CLX_DRIVER (clCreateKernel (binary->program.raw, name, &status));
 
+  if (status == CL_SUCCESS && signature->n_parameters == 0)
+    status = CLX_DRIVER (set_spare_parameter (kernel));
   if (!clx_check (status, error, "create the kernel %s()", name))
     return NULL;
 
   self = g_new (ClxDriverKernel, 1);
   self->binary = clx_binary_ref (binary);
   self->name = name;
-  clx_handle_track (&binary->core->handles, &self->handle, kernel, clx_release_kernel);
+  clx_handle_track (&binary->core->handles, &self->handle, g_steal_pointer (&kernel),
+                    clx_release_kernel);
   clx_program_cache_note_launch (binary->core->programs, binary);
   return self;
 }

@@ -3,6 +3,7 @@
 #include "clexec/runtime/clx-type-probe-private.h"
 
 #define MACRO_PROBE "clx_driver_macros"
+#define SPARE_PARAMETER "clx_spare"
 #define MACRO_PREFIX "clx_macro_"
 
 /* Any other macro may stand for something that is no integer, and would break the probe. */
@@ -66,6 +67,16 @@ read_macro_probe (const ClxSignature *probe, const char *const *macros, GHashTab
                 ? g_strdup_printf ("%" G_GINT64_FORMAT, g_ascii_strtoll (length + 1, NULL, 10) - 1)
                 : g_strdup (""));
     }
+}
+
+char *
+clx_inspect_add_spare_parameters (const char *text)
+{
+  g_autoptr (GRegex) empty =
+      g_regex_new ("(\\b(?:__)?kernel\\b[^;{}]*?\\bvoid\\s+\\w+\\s*\\(\\s*)(?:void)?(\\s*\\))",
+                   G_REGEX_RAW, 0, NULL);
+
+  return g_regex_replace (empty, text, -1, 0, "\\1char " SPARE_PARAMETER "\\2", 0, NULL);
 }
 
 /* A parameter whose type is still a name. */
@@ -327,6 +338,12 @@ read_signature (ClxCore *core, cl_program program, const char *name, GArray *par
       Unresolved unresolved;
 
       status = query_argument (kernel, i, &info);
+      if (n_parameters == 1 && g_str_equal (info.name, SPARE_PARAMETER))
+        {
+          signature->n_parameters = 0;
+          break;
+        }
+
       unresolved = describe_parameter (&info);
       signature->parameters[i] = unresolved.parameter;
       g_array_append_val (parameters, unresolved);

@@ -151,8 +151,11 @@ enqueue_on_lane (ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data, ClxR
 
 /* Some drivers start nothing without a flush, and a command on another queue may wait for this. */
 static cl_int
-flush (ClxLane *lane)
+flush (ClxWork *self, ClxLane *lane)
 {
+  if (self->core->device->starts_unflushed)
+    return CL_SUCCESS;
+
   return CLX_DRIVER (clFlush (lane->queue->handle.raw));
 }
 
@@ -170,7 +173,7 @@ emit_shared (ClxWork *self, ClxEnqueueFunc enqueue, gconstpointer data, ClxRecor
   g_autoptr (ClxRecord) checkpoint = NULL;
   cl_int status = enqueue_on_lane (&self->lanes[0], enqueue, data, self->record, &checkpoint);
 
-  if (status == CL_SUCCESS && (status = flush (&self->lanes[0])) != CL_SUCCESS)
+  if (status == CL_SUCCESS && (status = flush (self, &self->lanes[0])) != CL_SUCCESS)
     force_drain (&self->lanes[0]);
   if (status == CL_SUCCESS && mark != NULL)
     *mark = clx_record_ref (self->record);
@@ -199,7 +202,7 @@ emit_leased (ClxWork *self, ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer
   add_record (&self->marks, record);
   lane->tail = g_steal_pointer (&record);
 
-  status = flush (lane);
+  status = flush (self, lane);
   if (status != CL_SUCCESS)
     force_drain (lane);
   return status;

@@ -23,4 +23,8 @@ char *clx_source_assemble (const ClxSourceInput *input, GCancellable *cancellabl
  * defined: those of the driver decide which code is live. */
 GStrv clx_source_list_driver_macros (const char *text);
 
+/* A compiler's valid UTF-8 @log on @text, with the places that users know. Some drivers ignore
+ * #line and count through the whole text, and others add where their temporary file had a line. */
+char *clx_source_translate_log (const char *text, const char *log);
+
 G_END_DECLS

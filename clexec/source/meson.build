@@ -14,6 +14,7 @@ layer_sources = files(
   'clx-guard.c',
   'clx-layout.c',
   'clx-lexer.c',
+  'clx-log.c',
   'clx-macro.c',
   'clx-map.c',
   'clx-own-element.c',

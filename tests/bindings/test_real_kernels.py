@@ -55,7 +55,7 @@ def queue(context):
 @functools.cache
 def build_with_pyopencl(context, name):
     path = locate(name)
-    return cl.Program(context, path.read_bytes()).build(
+    return cl.Program(context, path.read_text(errors="replace")).build(
         [f"-I{path.parent}", *DEFINES.get(name, [])], cache_dir=False)
 
 

@@ -21,6 +21,7 @@ static const char source[] =
     "kernel void reverse (global int *a, local int *t)\n"
     "{ int i = get_local_id (0); t[i] = a[get_global_id (0)]; barrier (CLK_LOCAL_MEM_FENCE);\n"
     "  a[get_global_id (0)] = t[get_local_size (0) - 1 - i]; }\n"
+    "kernel void idle (void) {}\n"
     "kernel void inc (global int *a) { a[get_global_id (0)] += 1; }\n";
 
 static GError *
@@ -246,6 +247,15 @@ test_by_name (Fixture *f)
   g_assert_cmpfloat (first_float (o), ==, 8);
 }
 
+static void
+test_no_parameters (Fixture *f)
+{
+  GError *error = try_launch (f, "idle", CLX_ARGS (1));
+
+  assert_refused (&error, CLX_ERROR_INVALID_ARGUMENT, "has 0 parameters");
+  run (f, "idle", CLX_SIZE (1), NULL, 0);
+}
+
 static gpointer
 set_repeatedly (gpointer data)
 {
@@ -290,6 +300,7 @@ main (int argc, char **argv)
   ADD ("shows-parameters", test_shows_parameters);
   ADD ("local-memory", test_local_memory);
   ADD ("refuses-foreign-and-released", test_refuses_foreign_and_released);
+  ADD ("no-parameters", test_no_parameters);
   ADD ("by-name", test_by_name);
   ADD ("threads-keep-their-own", test_threads_keep_their_own);
 

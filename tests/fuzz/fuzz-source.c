@@ -47,7 +47,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 
   g_auto (GStrv) macros = clx_source_list_driver_macros (text);
   g_autoptr (Analysed) kernel = analyse (text, "k");
-  g_autofree char *guarded = clx_generate_guarded (kernel->facts);
+  g_autofree char *guarded = clx_generate_guarded (kernel->facts, 3, TRUE);
   generate (kernel, 1, FALSE);
   generate (kernel, 2, TRUE);
   return 0;

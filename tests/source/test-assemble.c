@@ -135,6 +135,17 @@ test_driver_macros (void)
   g_assert_cmpstrv (names, ((const char *[]){ "A", "VERSION", "cl_b", NULL }));
 }
 
+static void
+test_translates_logs (void)
+{
+  g_autofree char *log = clx_source_translate_log (
+      "probe\n#line 1 \"a.cl\"\none\n#line 7 \"b \\042c.h\"\nseven\neight\n",
+      "<kernel>:3:2: error: x\ninput.cl:6:1: note\n<kernel>:1:1: y\na.cl:4:5 <Spelling=/t.cl:9:1>: "
+      "z\n");
+
+  g_assert_cmpstr (log, ==, "a.cl:1:2: error: x\nb \"c.h:8:1: note\n<kernel>:1:1: y\na.cl:4:5: z");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -147,5 +158,6 @@ main (int argc, char **argv)
   g_test_add_vtable ("/source/assemble/refuses-bad-input", 0, NULL, set_up, test_refusals,
                      tear_down);
   g_test_add_func ("/source/assemble/lists-driver-macros", test_driver_macros);
+  g_test_add_func ("/source/assemble/translates-logs", test_translates_logs);
   return g_test_run ();
 }
