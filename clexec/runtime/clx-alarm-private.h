@@ -13,4 +13,9 @@ GSource *clx_alarm_new (GTask *task, GSourceFunc poll, GDestroyNotify callback, 
 void clx_alarm_start (GSource *alarm);
 void clx_alarm_ring (GSource *alarm);
 
+/* A reference for a thread that may ring late. It keeps the main context too, as GLib lets no
+ * thread drop a source while another frees its context. Take it before the callback has run. */
+GSource *clx_alarm_lend (GSource *alarm);
+void clx_alarm_return (GSource *alarm);
+
 G_END_DECLS

@@ -7,8 +7,7 @@ typedef struct
   GDestroyNotify callback;
   gpointer data;
   int rung;
-  GMainContext *context; /* not owned: the task keeps it until the callback has run */
-  GMutex lock;           /* guards context, which is NULL from then on */
+  GMainContext *context; /* kept by whoever may ring */
 } Alarm;
 
 static gboolean
@@ -34,21 +33,11 @@ alarm_dispatch (GSource *source, GSourceFunc callback, gpointer user_data)
 {
   Alarm *self = (Alarm *) source;
 
-  g_mutex_lock (&self->lock);
-  self->context = NULL;
-  g_mutex_unlock (&self->lock);
-
   self->callback (self->data);
   return G_SOURCE_REMOVE;
 }
 
-static void
-alarm_finalize (GSource *source)
-{
-  g_mutex_clear (&((Alarm *) source)->lock);
-}
-
-static GSourceFuncs alarm_funcs = { alarm_prepare, alarm_check, alarm_dispatch, alarm_finalize };
+static GSourceFuncs alarm_funcs = { alarm_prepare, alarm_check, alarm_dispatch };
 
 GSource *
 clx_alarm_new (GTask *task, GSourceFunc poll, GDestroyNotify callback, gpointer data)
@@ -76,9 +65,21 @@ clx_alarm_ring (GSource *alarm)
 {
   Alarm *self = (Alarm *) alarm;
 
-  g_mutex_lock (&self->lock);
   g_atomic_int_set (&self->rung, TRUE);
-  if (self->context != NULL)
-    g_main_context_wakeup (self->context);
-  g_mutex_unlock (&self->lock);
+  g_main_context_wakeup (self->context);
+}
+
+GSource *
+clx_alarm_lend (GSource *alarm)
+{
+  g_main_context_ref (((Alarm *) alarm)->context);
+  return g_source_ref (alarm);
+}
+
+void
+clx_alarm_return (GSource *alarm)
+{
+  g_autoptr (GMainContext) context = ((Alarm *) alarm)->context;
+
+  g_source_unref (alarm);
 }

@@ -146,7 +146,7 @@ static void
 on_done (ClxRecord *record, gpointer alarm)
 {
   clx_alarm_ring (alarm);
-  g_source_unref (alarm);
+  clx_alarm_return (alarm);
 }
 
 static gboolean
@@ -157,7 +157,7 @@ poll_from_main_loop (gpointer data)
   /* Another thread in the driver may hold a lock there that a poll would have to wait for. */
   if (g_get_monotonic_time () >= waiter->spin_until_us ||
       g_atomic_int_get (&waiter->record->core->n_busy) > 0)
-    clx_record_listen (waiter->record, CLX_RECORD_DONE, on_done, g_source_ref (waiter->alarm));
+    clx_record_listen (waiter->record, CLX_RECORD_DONE, on_done, clx_alarm_lend (waiter->alarm));
   else if (clx_record_poll (waiter->record))
     clx_alarm_ring (waiter->alarm);
   else
@@ -196,7 +196,7 @@ clx_wait_async (ClxRecord *record, ClxWaitFlags flags, GTask *task, ClxWaitFunc 
   if (flags & CLX_WAIT_SPIN)
     waiter->spin_until_us = g_get_monotonic_time () + MAIN_LOOP_SPIN_US;
   else
-    clx_record_listen (record, CLX_RECORD_DONE, on_done, g_source_ref (waiter->alarm));
+    clx_record_listen (record, CLX_RECORD_DONE, on_done, clx_alarm_lend (waiter->alarm));
 
   clx_alarm_start (waiter->alarm);
 }
