@@ -15,6 +15,7 @@ typedef struct
   ClxKernel *add;
   ClxPipeline *pipeline;
   ClxBuffer *ones, *total;
+  ClxArray *host_ones;
   int n_added; /* to total; atomic */
   int n_rounds, closing_round;
 } Shared;
@@ -88,10 +89,24 @@ add_to_total (Shared *shared, int value, GError **error)
          clx_event_complete (gate, error);
 }
 
+/* Now and then it is large enough to be read by several threads. */
+static gboolean
+fill_and_read (Shared *shared, int value, GError **error)
+{
+  gsize count = value % 16 == 0 ? 1 << 20 : COUNT;
+  g_autoptr (ClxBuffer) x = clx_buffer_new (shared->fixture->context, "int", &count, 1, error);
+  g_autoptr (ClxEvent) event = NULL;
+
+  return x != NULL && (event = clx_memory_fill (CLX_MEMORY (x), CLX_VALUE (value), NULL, error)) &&
+         holds (x, value, error);
+}
+
 static GHashTable *
 make_inputs (Shared *shared, int value)
 {
-  return clx_inputs_new ("x", CLX_VALUE (shared->ones), "amount", CLX_VALUE (value), NULL);
+  return clx_inputs_new ("x",
+                         value % 4 < 2 ? CLX_VALUE (shared->ones) : CLX_VALUE (shared->host_ones),
+                         "amount", CLX_VALUE (value), NULL);
 }
 
 static gboolean
@@ -174,8 +189,10 @@ toggle_profiler (Shared *shared, int value, GError **error)
 static gpointer
 act (gpointer data)
 {
-  static const Action actions[] = { launch,     launch_async, add_to_total,      run_pipeline,
-                                    run_stream, keep_house,   cancel_one_of_two, toggle_profiler };
+  static const Action actions[] = {
+    launch,     launch_async,      add_to_total,    run_pipeline,  run_stream,
+    keep_house, cancel_one_of_two, toggle_profiler, fill_and_read,
+  };
   g_autoptr (GMainContext) main_context = g_main_context_new ();
   g_autoptr (GError) error = NULL;
   Shared *shared = data;
@@ -186,8 +203,8 @@ act (gpointer data)
     if (round == shared->closing_round)
       g_assert_true (clx_context_close (shared->fixture->context, NULL, NULL));
     else
-      g_assert_true (actions[round % G_N_ELEMENTS (actions)](shared, round / 8, &error) ==
-                     (error == NULL));
+      g_assert_true (actions[round % G_N_ELEMENTS (actions)](shared, round / G_N_ELEMENTS (actions),
+                                                             &error) == (error == NULL));
   g_main_context_pop_thread_default (main_context);
 
   if (shared->closing_round == 0 || !g_error_matches (error, CLX_ERROR, CLX_ERROR_CLOSED))
@@ -233,7 +250,8 @@ share (int n_rounds, int closing_round)
   g_autoptr (ClxPipeline) pipeline = build_pipeline (&fixture, add);
   g_autoptr (ClxBuffer) ones = make_ints (&fixture, COUNT, 1);
   g_autoptr (ClxBuffer) total = make_ints (&fixture, COUNT, 0);
-  Shared shared = { &fixture, add, pipeline, ones, total, 0, n_rounds, closing_round };
+  g_autoptr (ClxArray) host_ones = clx_memory_read (CLX_MEMORY (ones), NULL, NULL);
+  Shared shared = { &fixture, add, pipeline, ones, total, host_ones, 0, n_rounds, closing_round };
 
   for (guint i = 0; i < N_THREADS; i++)
     threads[i] = g_thread_new ("user", act, &shared);

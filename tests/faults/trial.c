@@ -2,6 +2,8 @@
 
 #include "clexec/runtime/clx-device-private.h"
 
+#define RELEASE_PATIENCE_US (30 * G_USEC_PER_SEC)
+
 typedef struct
 {
   Trial *trial;
@@ -86,6 +88,21 @@ note_finalized (gpointer flag, GObject *object)
   g_main_context_wakeup (NULL);
 }
 
+/* A scenario's own context closes in the background, once the main loop has let go of it. */
+static void
+assert_handles_go (void)
+{
+  gint64 deadline_us = g_get_monotonic_time () + RELEASE_PATIENCE_US;
+
+  while (fault_layer_count_handles () > n_anchor_handles && g_get_monotonic_time () < deadline_us)
+    if (!g_main_context_iteration (NULL, FALSE))
+      g_thread_yield ();
+
+  if (fault_layer_count_handles () != n_anchor_handles)
+    fault_layer_print_handles ();
+  g_assert_cmpuint (fault_layer_count_handles (), ==, n_anchor_handles);
+}
+
 void
 trial_clear (Trial *self)
 {
@@ -97,7 +114,7 @@ trial_clear (Trial *self)
 
   /* This may report work that failed, and must release everything all the same. */
   clx_context_close (self->fixture.context, NULL, NULL);
-  fault_layer_assert_handles (n_anchor_handles);
+  assert_handles_go ();
 
   g_object_weak_ref (G_OBJECT (self->fixture.context), note_finalized, &is_finalized);
   g_clear_object (&self->pipeline);

@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 
 #define INJECTED CL_OUT_OF_RESOURCES
-#define RELEASE_PATIENCE_US (10 * G_USEC_PER_SEC)
 
 typedef struct
 {
@@ -27,7 +26,6 @@ static int small_gpu, has_empty_platform; /* atomic */
 static const cl_platform_id empty_platform = (cl_platform_id) &has_empty_platform;
 
 static GMutex lock; /* guards all below */
-static GCond released;
 static GHashTable *handles;
 static guint n_references;
 static gsize allocated_bytes;
@@ -90,7 +88,6 @@ count (gpointer raw, int n_refs)
     {
       allocated_bytes -= handle->size_bytes;
       g_hash_table_remove (handles, raw);
-      g_cond_broadcast (&released);
     }
 }
 
@@ -689,15 +686,9 @@ print_handle (gpointer raw, gpointer handle, gpointer unused)
 }
 
 void
-fault_layer_assert_handles (guint n_expected)
+fault_layer_print_handles (void)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
-  gint64 deadline_us = g_get_monotonic_time () + RELEASE_PATIENCE_US;
 
-  while (n_references > n_expected && g_cond_wait_until (&released, &lock, deadline_us))
-    continue;
-
-  if (n_references != n_expected)
-    g_hash_table_foreach (handles, print_handle, NULL);
-  g_assert_cmpuint (n_references, ==, n_expected);
+  g_hash_table_foreach (handles, print_handle, NULL);
 }

@@ -46,8 +46,6 @@ void fault_layer_add_empty_platform (void);
 
 /* References to contexts, queues, programs, kernels, memory, samplers and events. */
 guint fault_layer_count_handles (void);
-
-/* Waits for other threads to bring the count down, and aborts with a list if they don't. */
-void fault_layer_assert_handles (guint n_expected);
+void fault_layer_print_handles (void);
 
 G_END_DECLS
