@@ -23,6 +23,8 @@ add_project_arguments(
     '-Wshadow',
     '-Wstrict-prototypes',
     '-Wundef',
+    '-fno-plt',
+    '-fno-semantic-interposition',
   ),
   language: 'c',
 )

@@ -16,7 +16,13 @@ refuse_value (const GValue *value, const char *advice, GError **error)
 static gpointer
 get_object (const GValue *value, GType type)
 {
-  gpointer object = G_VALUE_HOLDS_OBJECT (value) ? g_value_get_object (value) : NULL;
+  gboolean holds_object = G_VALUE_TYPE (value) == G_TYPE_OBJECT ||
+                          G_VALUE_TYPE (value) == CLX_TYPE_BUFFER || G_VALUE_HOLDS_OBJECT (value);
+  gpointer object = holds_object ? value->data[0].v_pointer : NULL;
+
+  /* GType's own checks are slow for a subtype, and nearly every object here is a buffer. */
+  if (object != NULL && G_OBJECT_TYPE (object) == CLX_TYPE_BUFFER)
+    return type == CLX_TYPE_MEMORY ? object : NULL;
 
   return G_TYPE_CHECK_INSTANCE_TYPE (object, type) ? object : NULL;
 }
@@ -42,8 +48,8 @@ bind_memory (ClxWork *work, const ClxParameter *parameter, const GValue *value, 
       !clx_argument_check_memory (parameter, &memory->shape, memory->storage, "the value", error))
     return FALSE;
 
-  clx_work_claim (work, block, parameter->access != CLX_ACCESS_READ);
   bound->block = block;
+  clx_work_take_claim (work, g_steal_pointer (&block), parameter->access != CLX_ACCESS_READ);
   bound->size_bytes = clx_shape_get_size_bytes (&memory->shape);
   return TRUE;
 }

@@ -280,7 +280,8 @@ clx_bulk_copy (const ClxBulkCopy *copy, GError **error)
 
   if (copy->size_bytes >= MIN_BULK_BYTES && device->shares_host_memory)
     return copy_mapped (copy, error);
-  if (copy->size_bytes >= MIN_BULK_BYTES && device->stages_transfers)
+  if (copy->size_bytes >= MIN_BULK_BYTES && device->stages_transfers &&
+      !clx_host_pool_is_pinned (clx_work_get_core (copy->work)->host_pool, copy->host))
     return run_crew (&shared, copy_staged_chunks, error);
 
   return copy_plainly (copy, error);

@@ -24,6 +24,15 @@ struct _ClxEvent
 
 G_DEFINE_FINAL_TYPE (ClxEvent, clx_event, G_TYPE_OBJECT)
 
+/* GObject's dispose drops signal handlers and weak references, which its last unref does again. An
+ * event is made for every launch, so it pays for that once. */
+static void
+clx_event_dispose (GObject *object)
+{
+  if (g_atomic_int_get (&object->ref_count) > 1)
+    G_OBJECT_CLASS (clx_event_parent_class)->dispose (object);
+}
+
 static void
 clx_event_finalize (GObject *object)
 {
@@ -39,6 +48,7 @@ clx_event_finalize (GObject *object)
 static void
 clx_event_class_init (ClxEventClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = clx_event_dispose;
   G_OBJECT_CLASS (klass)->finalize = clx_event_finalize;
 }
 
@@ -50,7 +60,7 @@ clx_event_init (ClxEvent *self)
 ClxEvent *
 clx_event_new_for_record (ClxRecord *record)
 {
-  ClxEvent *self = g_object_new (CLX_TYPE_EVENT, NULL);
+  ClxEvent *self = (ClxEvent *) g_object_new_with_properties (CLX_TYPE_EVENT, 0, NULL, NULL);
 
   self->record = clx_record_hold (record);
   self->kind = record->kind;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "clexec/runtime/clx-types-private.h"
 
 G_BEGIN_DECLS
 
@@ -14,7 +14,12 @@ void clx_host_pool_unref (ClxHostPool *self);
 void clx_host_pool_trim (ClxHostPool *self);
 void clx_host_pool_close (ClxHostPool *self);
 
-/* Bytes for the caller to fill before anyone else sees them. */
-GBytes *clx_host_pool_acquire (ClxHostPool *self, gsize size_bytes, GError **error);
+/* Bytes for the caller, a submit function, to fill before anyone else sees them. Where the device
+ * is across a bus, memory that comes round a second time is pinned, so that the device can write
+ * straight to it. */
+GBytes *clx_host_pool_acquire (ClxCore *core, gsize size_bytes, GError **error);
+
+/* Whether @data lies in an array of the pool that is pinned. */
+gboolean clx_host_pool_is_pinned (ClxHostPool *self, gconstpointer data);
 
 G_END_DECLS

@@ -1,5 +1,4 @@
-#include "clexec/base/clx-error.h"
-#include "clexec/runtime/clx-host-pool-private.h"
+#include "clexec/runtime/clx-core-private.h"
 #include "clexec/runtime/clx-process-private.h"
 
 #include <stdlib.h>
@@ -8,19 +7,23 @@
 #define MIN_POOLED_BYTES ((gsize) 1 << 20)
 #define MAX_IDLE_BYTES ((gsize) 1 << 30)
 #define MAX_IDLE_CHUNKS 32
+#define MAX_PINNED_BYTES ((gsize) 512 << 20)
 #define HUGE_PAGE_BYTES ((gsize) 2 << 20)
 
 struct _ClxHostPool
 {
-  GMutex lock; /* guards all below */
-  GQueue idle; /* of Chunk, newest first */
-  gsize idle_bytes;
+  GMutex lock;   /* guards all below */
+  GQueue idle;   /* of Chunk, newest first */
+  GQueue pinned; /* of Chunk, idle or not */
+  gsize idle_bytes, pinned_bytes;
   gboolean closed;
 };
 
 typedef struct
 {
   ClxHostPool *pool; /* a reference, while in use */
+  ClxCore *core;     /* a reference, once pinned */
+  ClxHandle pin;
   gpointer data;
   gsize size_bytes;
 } Chunk;
@@ -41,6 +44,18 @@ static void
 chunk_free (gpointer data)
 {
   Chunk *chunk = data;
+
+  if (chunk->core != NULL && !clx_process_is_forked ())
+    {
+      ClxHostPool *self = chunk->core->host_pool;
+
+      g_mutex_lock (&self->lock);
+      g_queue_remove (&self->pinned, chunk);
+      self->pinned_bytes -= chunk->size_bytes;
+      g_mutex_unlock (&self->lock);
+      clx_handle_drop (&chunk->core->handles, &chunk->pin);
+      clx_core_unref (chunk->core);
+    }
 
   munmap (chunk->data, chunk->size_bytes);
   g_free (chunk);
@@ -142,15 +157,68 @@ chunk_new (gsize size_bytes)
   return g_memdup2 (&chunk, sizeof chunk);
 }
 
-GBytes *
-clx_host_pool_acquire (ClxHostPool *self, gsize size_bytes, GError **error)
+/* A driver pins the memory of a CL_MEM_USE_HOST_PTR buffer. Unlike memory that it allocates, that
+ * stays an ordinary array once the buffer is gone, and is private in a forked child. If it refuses,
+ * transfers are staged as for any other memory. */
+static void
+try_to_pin (ClxCore *core, Chunk *chunk)
 {
+  ClxHostPool *self = core->host_pool;
+  g_auto (cl_mem) memory = NULL;
+  gpointer mapped = NULL;
+  ClxQueue *queue;
+  gboolean has_room;
+
+  g_mutex_lock (&self->lock);
+  has_room = self->pinned_bytes + chunk->size_bytes <=
+             MIN (MAX_PINNED_BYTES, core->device->global_memory_bytes / 16);
+  g_mutex_unlock (&self->lock);
+  if (!has_room || (queue = clx_queue_lease (core, FALSE, NULL)) == NULL)
+    return;
+
+  memory = CLX_DRIVER (clCreateBuffer (core->context.raw, CL_MEM_USE_HOST_PTR, chunk->size_bytes,
+                                       chunk->data, NULL));
+  if (memory != NULL)
+    mapped = CLX_DRIVER (clEnqueueMapBuffer (queue->handle.raw, memory, CL_TRUE,
+                                             CL_MAP_READ | CL_MAP_WRITE, 0, chunk->size_bytes, 0,
+                                             NULL, NULL, NULL));
+  clx_queue_return (core, queue);
+  if (mapped == NULL)
+    return;
+
+  chunk->core = clx_core_ref (core);
+  clx_handle_track (&core->handles, &chunk->pin, g_steal_pointer (&memory), clx_release_memory);
+  g_mutex_lock (&self->lock);
+  g_queue_push_head (&self->pinned, chunk);
+  self->pinned_bytes += chunk->size_bytes;
+  g_mutex_unlock (&self->lock);
+}
+
+gboolean
+clx_host_pool_is_pinned (ClxHostPool *self, gconstpointer data)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  for (GList *link = self->pinned.head; link != NULL; link = link->next)
+    if (GPOINTER_TO_SIZE (data) - GPOINTER_TO_SIZE (((Chunk *) link->data)->data) <
+        ((Chunk *) link->data)->size_bytes)
+      return TRUE;
+
+  return FALSE;
+}
+
+GBytes *
+clx_host_pool_acquire (ClxCore *core, gsize size_bytes, GError **error)
+{
+  ClxHostPool *self = core->host_pool;
   Chunk *chunk;
 
   if (size_bytes < MIN_POOLED_BYTES)
     return g_bytes_new_take (g_malloc (size_bytes), size_bytes);
 
   chunk = reuse (self, size_bytes);
+  if (chunk != NULL && chunk->core == NULL && core->device->pins_host_memory)
+    try_to_pin (core, chunk);
   if (chunk == NULL && (chunk = chunk_new (size_bytes)) == NULL)
     {
       g_set_error (error, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY,

@@ -99,8 +99,8 @@ note_uses_locked (ClxWork *work, ClxRecordBin *bin)
 static void
 retire (ClxWork *work, GError *error)
 {
-  g_autoptr (ClxCore) core = clx_core_ref (work->core);
-  g_autoptr (ClxRecord) record = clx_record_ref (work->record);
+  ClxCore *core = work->core;
+  ClxRecord *record = work->record;
   gboolean submitted = record->event != NULL;
   ClxRecordBin bin;
   GSList *ready = NULL;

@@ -113,8 +113,8 @@ clx_work_upload_region (ClxWork *self, ClxBlock *block, const ClxRegion *region,
 ClxArray *
 clx_work_download_region (ClxWork *self, ClxBlock *block, const ClxRegion *region, GError **error)
 {
-  g_autoptr (GBytes) bytes = clx_host_pool_acquire (
-      self->core->host_pool, clx_shape_get_size_bytes (&region->part), error);
+  g_autoptr (GBytes) bytes =
+      clx_host_pool_acquire (self->core, clx_shape_get_size_bytes (&region->part), error);
 
   if (bytes == NULL ||
       !transfer (self, block, region, (guint8 *) g_bytes_get_data (bytes, NULL), FALSE, error))

@@ -42,6 +42,9 @@ void clx_work_discard (ClxWork *self);
 /* Before the start: orders the work among all other work on @block, and keeps @block alive. */
 void clx_work_claim (ClxWork *self, ClxBlock *block, gboolean writes);
 
+/* The same, taking over the reference to @block. */
+void clx_work_take_claim (ClxWork *self, ClxBlock *block, gboolean writes);
+
 /* Both start the work and take it over. The result is that of the finish function, or TRUE as a
  * pointer if there is none. Cancelling returns at once and submits nothing more. */
 gpointer clx_work_run (ClxWork *self, GCancellable *cancellable, GError **error);

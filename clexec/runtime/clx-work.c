@@ -128,15 +128,26 @@ keep_block (GPtrArray **blocks, ClxBlock *block)
 void
 clx_work_claim (ClxWork *self, ClxBlock *block, gboolean writes)
 {
+  clx_work_take_claim (self, clx_block_ref (block), writes);
+}
+
+void
+clx_work_take_claim (ClxWork *self, ClxBlock *block, gboolean writes)
+{
   ClxBlock *root = clx_block_get_root (block);
 
   if (root != block)
-    keep_block (&self->views, block);
+    {
+      keep_block (&self->views, block);
+      clx_block_ref (root);
+      clx_block_unref (block);
+    }
 
   for (guint i = 0; i < self->n_claims; i++)
     if (self->claims[i].root == root)
       {
         self->claims[i].writes |= !!writes;
+        clx_block_unref (root);
         return;
       }
 
@@ -150,7 +161,7 @@ clx_work_claim (ClxWork *self, ClxBlock *block, gboolean writes)
       self->claims = more;
     }
 
-  self->claims[self->n_claims++] = (ClxClaim){ .root = clx_block_ref (root), .writes = !!writes };
+  self->claims[self->n_claims++] = (ClxClaim){ .root = root, .writes = !!writes };
 }
 
 void

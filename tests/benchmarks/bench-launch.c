@@ -110,6 +110,25 @@ enqueue_many (gpointer data)
   g_assert_true (clx_context_synchronize (self->fixture->context, NULL, NULL));
 }
 
+/* This form makes no event object. */
+static void
+enqueue_many_launches (gpointer data)
+{
+  Launches *self = data;
+  g_autoptr (ClxLaunch) launch = clx_launch_new (self->kernel);
+
+  clx_launch_set_global_size (launch, CLX_SIZE (N_ITEMS));
+  clx_launch_set_arguments (launch, CLX_ARGS (self->a, self->b));
+  for (guint i = 0; i < N_LAUNCHES; i++)
+    {
+      int step = next_step (self, &self->sum);
+
+      clx_launch_set_argument (launch, "step", CLX_VALUE (step));
+      g_assert_true (clx_execution_engine_enqueue_launch (self->fixture->engine, launch, NULL));
+    }
+  g_assert_true (clx_context_synchronize (self->fixture->context, NULL, NULL));
+}
+
 static guint64
 count_records (Fixture *f)
 {
@@ -123,16 +142,20 @@ static void
 bench_enqueue (Fixture *f)
 {
   Launches self;
-  BenchCase cases[] = { { enqueue_many, &self }, { enqueue_many_raw, &self } };
+  BenchCase cases[] = { { enqueue_many, &self },
+                        { enqueue_many_raw, &self },
+                        { enqueue_many_launches, &self } };
   guint64 n_records;
 
   launches_init (&self, f);
-  bench_measure (cases, 2, 3);
+  bench_measure (cases, 3, 3);
   n_records = count_records (f);
-  bench_measure (cases, 2, 101);
+  bench_measure (cases, 3, 98);
   bench_report ("enqueue / raw launch with an event", cases[0].median_us / N_LAUNCHES,
                 cases[1].median_us / N_LAUNCHES, "µs", 1.15);
-  printf ("event records allocated in 103,000 further launches: %" G_GUINT64_FORMAT "\n",
+  bench_report ("enqueue_launch / the same", cases[2].median_us / N_LAUNCHES,
+                cases[1].median_us / N_LAUNCHES, "µs", 0);
+  printf ("event records allocated in 200,000 further launches: %" G_GUINT64_FORMAT "\n",
           count_records (f) - n_records);
   launches_check_and_clear (&self);
 }

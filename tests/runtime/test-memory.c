@@ -43,6 +43,26 @@ test_large_round_trip (Fixture *f)
     }
 }
 
+/* From the second download on, the array's memory is the pool's, and on some devices pinned. */
+static void
+test_arrays_outlive_the_context (Fixture *f)
+{
+  g_autoptr (ClxMemory) a = make_counting (f, CLX_SIZE (1 << 22));
+  g_autoptr (ClxBuffer) again = NULL;
+  g_autoptr (ClxArray) array = NULL;
+  g_autofree int *got = NULL;
+
+  g_free (read_all (a));
+  array = clx_memory_read (a, NULL, NULL);
+  again = clx_buffer_new_from_array (f->context, array, NULL, NULL);
+  got = read_all (again);
+  g_assert_true (clx_context_close (f->context, NULL, NULL));
+
+  for (int i = 0; i < 1 << 22; i += 997)
+    g_assert_cmpint (got[i], ==, i);
+  assert_array (g_steal_pointer (&array), got, 1 << 22);
+}
+
 static void
 test_regions (Fixture *f)
 {
@@ -235,6 +255,7 @@ main (int argc, char **argv)
 
 #define ADD(path, func) fixture_add_test ("/runtime/memory/" path, source, func)
   ADD ("large-round-trip", test_large_round_trip);
+  ADD ("arrays-outlive-the-context", test_arrays_outlive_the_context);
   ADD ("regions", test_regions);
   ADD ("views", test_views);
   ADD ("host-data-is-freed-at-home", test_host_data_is_freed_at_home);
