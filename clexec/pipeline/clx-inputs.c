@@ -345,7 +345,7 @@ static ClxArray *
 copy_array (const ClxArray *array, ClxCore *core, GError **error)
 {
   Copy copy = { .from = g_bytes_get_data (array->bytes, NULL), g_bytes_get_size (array->bytes) };
-  GBytes *bytes = clx_host_pool_acquire (core->host_pool, copy.size_bytes, error);
+  GBytes *bytes = clx_host_pool_acquire (core, copy.size_bytes, error);
 
   if (bytes == NULL)
     return NULL;
