@@ -345,7 +345,8 @@ static ClxArray *
 copy_array (const ClxArray *array, ClxCore *core, GError **error)
 {
   Copy copy = { .from = g_bytes_get_data (array->bytes, NULL), g_bytes_get_size (array->bytes) };
-  GBytes *bytes = clx_host_pool_acquire (core, copy.size_bytes, error);
+  g_autoptr (ClxCoreUse) use = clx_core_enter (core, error);
+  GBytes *bytes = use != NULL ? clx_host_pool_acquire (core, copy.size_bytes, error) : NULL;
 
   if (bytes == NULL)
     return NULL;

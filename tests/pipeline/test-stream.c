@@ -182,6 +182,28 @@ test_callers_data (void)
 }
 
 static void
+test_large_frames (void)
+{
+  g_autoptr (ClxPipeline) copy = load (WITH_Y "'stages': [{'copy': 'x', 'into': 'y'}]");
+  g_autoptr (ClxStream) stream = clx_stream_new (copy);
+
+  for (guint i = 0; i < 3; i++)
+    {
+      g_autoptr (ClxArray) x = count_from (i, 1234567);
+      g_autoptr (GHashTable) inputs = INPUT_X (x);
+      g_autoptr (ClxStreamItem) item = NULL;
+      g_autoptr (ClxPipelineResult) result = NULL;
+      g_autoptr (ClxArray) y = NULL;
+
+      g_assert_true (clx_stream_push (stream, inputs, NULL, NULL));
+      item = clx_stream_pull (stream, NULL, NULL);
+      result = clx_stream_item_get_result (item, NULL);
+      y = clx_pipeline_result_get_array (result, "y", NULL);
+      g_assert_true (g_bytes_equal (clx_array_get_bytes (y), clx_array_get_bytes (x)));
+    }
+}
+
+static void
 test_latest_only (void)
 {
   g_autoptr (ClxPipeline) slow = load (
@@ -299,6 +321,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/stream/holds-a-push-until-there-is-room", test_back_pressure);
   g_test_add_func ("/pipeline/stream/goes-on-after-a-bad-item", test_bad_item);
   g_test_add_func ("/pipeline/stream/leaves-the-callers-data-to-the-caller", test_callers_data);
+  g_test_add_func ("/pipeline/stream/copies-large-frames-whole", test_large_frames);
   g_test_add_func ("/pipeline/stream/drops-stale-work-but-not-the-last", test_latest_only);
   g_test_add_func ("/pipeline/stream/moves-items-off-a-failed-device", test_fails_over);
   g_test_add_func ("/pipeline/stream/ends-every-call-on-close", test_closes);
