@@ -32,8 +32,16 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   g_autoptr (GBytes) bytes = g_bytes_new (data, size);
   g_autoptr (GBytes) sealed = clx_cache_file_seal ("key", bytes);
   g_autoptr (GBytes) entry = clx_cache_file_unseal ("key", sealed);
+  g_autoptr (GBytes) accepted = clx_cache_file_unseal ("key", bytes);
 
-  g_assert_null (clx_cache_file_unseal ("key", bytes));
+  /* The fuzzer learns checksums from the comparison. */
+  if (accepted != NULL)
+    {
+      g_autoptr (GBytes) resealed = clx_cache_file_seal ("key", accepted);
+
+      g_assert_true (g_bytes_equal (resealed, bytes));
+    }
+
   g_assert_null (clx_cache_file_unseal ("another key", sealed));
   if (size > 0)
     {
