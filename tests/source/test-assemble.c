@@ -1,6 +1,9 @@
 #include "clexec/source/clx-assemble-private.h"
 #include "clexec/source/clx-preprocess-private.h"
 
+#include <ftw.h>
+#include <stdio.h>
+
 static GFile *folder;
 static GFile *include_dir;
 
@@ -16,13 +19,22 @@ save (GFile *parent, const char *name, const char *text)
 static void
 set_up (gpointer fixture, gconstpointer data)
 {
-  folder = g_file_new_for_path (g_get_user_data_dir ());
+  g_autofree char *path = g_dir_make_tmp ("clexec-XXXXXX", NULL);
+
+  folder = g_file_new_for_path (path);
   include_dir = g_file_get_child (folder, "a b");
+}
+
+static int
+remove_entry (const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+  return remove (path);
 }
 
 static void
 tear_down (gpointer fixture, gconstpointer data)
 {
+  g_assert_no_errno (nftw (g_file_peek_path (folder), remove_entry, 4, FTW_DEPTH | FTW_PHYS));
   g_clear_object (&folder);
   g_clear_object (&include_dir);
 }
@@ -149,7 +161,7 @@ test_translates_logs (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_vtable ("/source/assemble/keeps-files-and-lines", 0, NULL, set_up, test_includes,
                      tear_down);
   g_test_add_vtable ("/source/assemble/names-a-missing-include", 0, NULL, set_up, test_missing,

@@ -49,9 +49,11 @@ run_test (gconstpointer data)
 void
 fixture_add_test (const char *path, const char *source, FixtureFunc func)
 {
-  Test test = { source, func };
+  /* Kept until the end: GLib would free only those that run, and a subprocess runs one. */
+  static GSList *tests;
 
-  g_test_add_data_func_full (path, g_memdup2 (&test, sizeof test), run_test, g_free);
+  tests = g_slist_prepend (tests, g_memdup2 (&(Test){ source, func }, sizeof (Test)));
+  g_test_add_data_func (path, tests->data, run_test);
 }
 
 ClxKernel *

@@ -13,6 +13,8 @@ def count(program: dict[str, str]) -> tuple[int, int]:
     failed = len(re.findall(r"^not ok\b", output, re.MULTILINE))
     if program["result"] not in ("OK", "SKIP"):
         failed = max(failed, 1)  # A crash or a time-out prints no line of its own.
+    elif program["result"] == "OK" and not re.search(r"^1\.\.", output, re.MULTILINE):
+        passed = 1  # A program without TAP is one case.
     return passed, failed
 
 
