@@ -8,7 +8,7 @@
 /* The log, the driver's macros, the signatures and the driver's binary. It is part of the key, as
  * is the number, which goes up whenever the same text would give another entry. */
 #define ENTRY_FORMAT "(sa(ayay)a" CLX_SIGNATURE_FORMAT "ay)"
-#define ENTRY_REVISION "1"
+#define ENTRY_REVISION "2"
 
 char *
 clx_binary_make_key (ClxCore *core, const char *text, const char *flags)

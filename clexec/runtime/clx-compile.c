@@ -108,3 +108,25 @@ clx_compile_fetch_binary (cl_program program, GError **error)
 
   return g_bytes_new_take (g_steal_pointer (&data), size_bytes);
 }
+
+#define RENAMED_PREFIX "_cl_"
+
+const char *
+clx_get_source_name (const char *reported_name)
+{
+  return reported_name +
+         (g_str_has_prefix (reported_name, RENAMED_PREFIX) ? strlen (RENAMED_PREFIX) : 0);
+}
+
+cl_kernel
+clx_create_kernel (cl_program program, const char *name, cl_int *status)
+{
+  cl_kernel kernel = CLX_DRIVER (clCreateKernel (program, name, status));
+  g_autofree char *renamed = NULL;
+
+  if (*status != CL_INVALID_KERNEL_NAME)
+    return kernel;
+
+  renamed = g_strconcat (RENAMED_PREFIX, name, NULL);
+  return CLX_DRIVER (clCreateKernel (program, renamed, status));
+}

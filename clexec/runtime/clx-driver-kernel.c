@@ -1,4 +1,5 @@
 #include "clexec/runtime/clx-command-private.h"
+#include "clexec/runtime/clx-compile-private.h"
 #include "clexec/runtime/clx-core-private.h"
 #include "clexec/runtime/clx-driver-kernel-private.h"
 #include "clexec/runtime/clx-process-private.h"
@@ -34,7 +35,7 @@ clx_driver_kernel_new (ClxBinary *binary, guint index, GError **error)
   const char *name = signature->name;
   ClxDriverKernel *self;
   cl_int status;
-  g_auto (cl_kernel) kernel = CLX_DRIVER (clCreateKernel (binary->program.raw, name, &status));
+  g_auto (cl_kernel) kernel = clx_create_kernel (binary->program.raw, name, &status);
 
   if (status == CL_SUCCESS && signature->n_parameters == 0)
     status = CLX_DRIVER (set_spare_parameter (kernel));

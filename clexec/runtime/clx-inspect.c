@@ -1,3 +1,4 @@
+#include "clexec/runtime/clx-compile-private.h"
 #include "clexec/runtime/clx-core-private.h"
 #include "clexec/runtime/clx-inspect-private.h"
 #include "clexec/runtime/clx-type-probe-private.h"
@@ -201,7 +202,7 @@ describe_parameter (const ArgumentInfo *info)
   gboolean is_const = (info->qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0;
 
   split_type_name (info->type_name, base, lengths, &is_const);
-  parameter->name = g_utf8_make_valid (info->name, -1);
+  parameter->name = g_utf8_make_valid (clx_get_source_name (info->name), -1);
 
   if (strchr (info->type_name, '*') != NULL)
     {
@@ -322,7 +323,7 @@ read_signature (ClxCore *core, cl_program program, const char *name, GArray *par
   cl_uint n_parameters = 0;
   cl_int status;
 
-  signature->name = g_strdup (name);
+  signature->name = g_strdup (clx_get_source_name (name));
   kernel = CLX_DRIVER (clCreateKernel (program, name, &status));
   if (status == CL_SUCCESS)
     status = query_limits (kernel, core->device->id, signature);

@@ -104,9 +104,10 @@ def through_pyopencl(queue, name, kernel, size, local, arguments):
     def convert(argument):
         if isinstance(argument, Image):
             order = cl.channel_order.RGBA if argument.pixels.ndim == 3 else cl.channel_order.R
-            return cl.Image(queue.context, cl.mem_flags.COPY_HOST_PTR,
-                            cl.ImageFormat(order, cl.channel_type.FLOAT), (W, H),
-                            hostbuf=argument.pixels)
+            create = getattr(cl, "create_image", cl.Image)
+            return create(queue.context, cl.mem_flags.COPY_HOST_PTR,
+                          cl.ImageFormat(order, cl.channel_type.FLOAT), (W, H),
+                          hostbuf=argument.pixels)
         if isinstance(argument, Local):
             return cl.LocalMemory(4 * argument.n_floats)
         if isinstance(argument, LinearSampler):

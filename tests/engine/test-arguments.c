@@ -22,6 +22,7 @@ static const char source[] =
     "{ int i = get_local_id (0); t[i] = a[get_global_id (0)]; barrier (CLK_LOCAL_MEM_FENCE);\n"
     "  a[get_global_id (0)] = t[get_local_size (0) - 1 - i]; }\n"
     "kernel void idle (void) {}\n"
+    "kernel void scan (global int *length, int step) { length[0] += step; }\n"
     "kernel void inc (global int *a) { a[get_global_id (0)] += 1; }\n";
 
 static GError *
@@ -256,6 +257,26 @@ test_no_parameters (Fixture *f)
   run (f, "idle", CLX_SIZE (1), NULL, 0);
 }
 
+static void
+test_names_of_built_in_functions (Fixture *f)
+{
+  g_autoptr (GPtrArray) parameters = clx_kernel_list_parameters (fixture_kernel (f, "scan"));
+  g_autoptr (ClxProgram) program = clx_program_new_from_source (
+      f->context, "kernel void step (global int *a) { a[0] = 3; }", NULL, NULL, NULL);
+  g_autoptr (ClxBuffer) a = make_ints (f, 1, 0);
+
+  g_assert_cmpstr (clx_parameter_get_name (parameters->pdata[0]), ==, "length");
+  g_assert_cmpstr (clx_parameter_get_name (parameters->pdata[1]), ==, "step");
+
+  /* Some compilers refuse such a kernel. */
+  if (program != NULL)
+    {
+      g_set_object (&f->program, program);
+      run (f, "step", CLX_SIZE (1), CLX_ARGS (a));
+      assert_ints (a, 3);
+    }
+}
+
 static gpointer
 set_repeatedly (gpointer data)
 {
@@ -301,6 +322,7 @@ main (int argc, char **argv)
   ADD ("local-memory", test_local_memory);
   ADD ("refuses-foreign-and-released", test_refuses_foreign_and_released);
   ADD ("no-parameters", test_no_parameters);
+  ADD ("names-of-built-in-functions", test_names_of_built_in_functions);
   ADD ("by-name", test_by_name);
   ADD ("threads-keep-their-own", test_threads_keep_their_own);
 

@@ -49,10 +49,16 @@ def cl_read(buffer, like):
 
 
 def medians(contenders, rounds, warm_up=2):
-    """Seconds for each function. They take turns, so that a busy machine slows them alike."""
+    """Seconds for each function. They take turns, so that a busy machine slows them alike.
+
+    A GPU takes over 100 us to change between two libraries' contexts, so there each turn
+    starts with a call that is not timed.
+    """
     samples = {name: [] for name in contenders}
     for _ in range(warm_up + rounds):
         for name, function in contenders.items():
+            if on_gpu:
+                function()
             start = time.perf_counter()
             function()
             samples[name].append(time.perf_counter() - start)
