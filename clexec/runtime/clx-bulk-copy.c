@@ -4,10 +4,9 @@
 #include "clexec/runtime/clx-lanes-private.h"
 
 /* Below this the driver's own copy is as fast. */
-#define MIN_BULK_BYTES ((gsize) 2 << 20)
+#define MIN_BULK_BYTES ((gsize) 4 << 20)
 
-/* What one thread copies at a time. A small transfer is cut finer, to keep every thread busy. */
-#define MIN_CHUNK_BYTES ((gsize) 512 << 10)
+/* What one thread copies at a time. Smaller chunks cost more in commands than they gain. */
 #define CHUNK_BYTES ((gsize) 2 << 20)
 
 /* What the driver copies at a time, between looks at the cancellable. */
@@ -25,7 +24,6 @@ typedef struct
 {
   const ClxBulkCopy *copy;
   guint8 *mapped;
-  gsize chunk_bytes;
   gsize next_offset; /* atomic */
   GError *error;     /* the first; atomic */
 } Shared;
@@ -81,18 +79,16 @@ take_chunk (Shared *shared, gsize *offset)
   if (g_atomic_pointer_get (&shared->error) != NULL)
     return 0;
 
-  *offset = g_atomic_pointer_add (&shared->next_offset, shared->chunk_bytes);
+  *offset = g_atomic_pointer_add (&shared->next_offset, CHUNK_BYTES);
   return *offset < shared->copy->size_bytes
-             ? MIN (shared->chunk_bytes, shared->copy->size_bytes - *offset)
+             ? MIN (CHUNK_BYTES, shared->copy->size_bytes - *offset)
              : 0;
 }
 
 static gboolean
 run_crew (Shared *shared, void (*func) (gpointer), GError **error)
 {
-  shared->chunk_bytes = CLAMP (shared->copy->size_bytes / 32 / MIN_CHUNK_BYTES * MIN_CHUNK_BYTES,
-                               MIN_CHUNK_BYTES, CHUNK_BYTES);
-  clx_crew_run (MIN (shared->copy->size_bytes / shared->chunk_bytes, clx_crew_get_max_threads ()),
+  clx_crew_run (MIN (shared->copy->size_bytes / CHUNK_BYTES, clx_crew_get_max_threads ()),
                 func, shared);
   if (shared->error == NULL)
     return TRUE;
