@@ -3,7 +3,7 @@
 #include "clexec/runtime/clx-cache-file-private.h"
 
 #define COUNT 256
-#define LARGE_COUNT ((gsize) 5 << 18)
+#define LARGE_COUNT (((gsize) 1 << 20) + COUNT)
 #define N_ROUNDS 6
 #define N_ITEMS 4
 

@@ -168,12 +168,15 @@ name_the_case (int number)
 }
 
 static gboolean
-is_possible (const Sweep *sweep)
+is_wanted (const Sweep *sweep)
 {
-  /* Both have a context of their own, and compiling is slow and has no commands. */
+  /* These two are slow, and take the same path whichever way they are called. */
+  if (sweep->small_gpu)
+    return sweep->async;
   if (sweep->scenario == &compile_scenario)
     return sweep->mishap->fault == FAULT_FAIL_CALL && sweep->async;
 
+  /* This has a context of its own. */
   return sweep->scenario != &start_scenario || sweep->mishap->disturb != close_context;
 }
 
@@ -187,7 +190,7 @@ add_sweeps (const Scenario *scenario, gboolean small_gpu)
                                                small_gpu ? "-on-small-gpu" : "", sweep.mishap->name,
                                                sweep.async ? "async" : "blocking");
 
-      if (is_possible (&sweep))
+      if (is_wanted (&sweep))
         g_test_add_data_func_full (path, g_memdup2 (&sweep, sizeof sweep), run_sweep, g_free);
     }
 }
