@@ -35,6 +35,7 @@ typedef struct
 } Disturbance;
 
 static char current_case[256];
+static GPtrArray *sweeps;
 static guint n_cases;
 
 static void
@@ -190,8 +191,11 @@ add_sweeps (const Scenario *scenario, gboolean small_gpu)
                                                small_gpu ? "-on-small-gpu" : "", sweep.mishap->name,
                                                sweep.async ? "async" : "blocking");
 
-      if (is_wanted (&sweep))
-        g_test_add_data_func_full (path, g_memdup2 (&sweep, sizeof sweep), run_sweep, g_free);
+      if (!is_wanted (&sweep))
+        continue;
+
+      g_ptr_array_add (sweeps, g_memdup2 (&sweep, sizeof sweep));
+      g_test_add_data_func (path, sweeps->pdata[sweeps->len - 1], run_sweep);
     }
 }
 
@@ -205,6 +209,7 @@ main (int argc, char **argv)
   signal (SIGABRT, name_the_case);
   signal (SIGTRAP, name_the_case);
 
+  sweeps = g_ptr_array_new_with_free_func (g_free);
   add_sweeps (&launch_scenario, FALSE);
   add_sweeps (&gated_scenario, FALSE);
   add_sweeps (&start_scenario, FALSE);
@@ -218,5 +223,6 @@ main (int argc, char **argv)
 
   status = g_test_run ();
   g_print ("# %u cases in all\n", n_cases);
+  g_ptr_array_unref (sweeps);
   return status;
 }
