@@ -260,6 +260,11 @@ clx_launcher_set_range (ClxLauncher *self, const ClxRange *range, GError **error
       choice->asked = choice->used = choice->padded = checked;
       if (checked.local[0] == 0 && clx_range_get_n_items (&checked) > 0)
         choose (self, choice);
+      if (!check_range (self->binary->core->device, self->signature, &choice->padded, error))
+        {
+          g_free (choice);
+          return FALSE;
+        }
 
       if (self->choices->len == MAX_CHOICES)
         g_ptr_array_set_size (self->choices, MAX_CHOICES - 1);

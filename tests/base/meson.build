@@ -1,2 +1,2 @@
-programs = ['declaration']
+programs = ['declaration', 'number']
 layer_test_deps = []
