@@ -17,7 +17,7 @@ clx_binary_make_key (ClxCore *core, const char *text, const char *flags)
   const ClxDevice *device = core->device;
   g_autofree char *limits = g_strdup_printf ("%zu %" G_GUINT64_FORMAT, device->max_group_size,
                                              (guint64) device->local_memory_bytes);
-  const char *parts[] = { ENTRY_FORMAT ENTRY_REVISION,
+  const char *parts[] = { (ENTRY_FORMAT ENTRY_REVISION),
                           device->platform_name,
                           device->vendor,
                           device->name,

@@ -65,8 +65,8 @@ discover (GError **error)
  * The first call loads the drivers, which can take a second. [func@Context.new_async] finds the
  * default device without holding up the caller.
  *
- * Returns: (transfer container) (element-type ClxDevice): at least one device, or %NULL with advice on
- *   what to install
+ * Returns: (transfer container) (element-type ClxDevice): at least one device, or %NULL with advice
+ * on what to install
  */
 GPtrArray *
 clx_device_list (GError **error)

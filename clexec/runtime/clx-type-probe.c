@@ -72,7 +72,8 @@ append_opaque_probe (GString *text, guint index, const char *name)
       text,
       "__kernel __attribute__ ((reqd_work_group_size (1, 1 + CLX_IS (%1$s, sampler_t) * %2$d\n"
       "+ (CLX_IS (%1$s, __read_only image2d_t) || CLX_IS (%1$s, __write_only image2d_t)) * %3$d\n"
-      "+ CLX_IS (%1$s, __read_only image3d_t) * %4$d, 1)))\nvoid clx_type_%5$u (char clx_unused) {}\n",
+      "+ CLX_IS (%1$s, __read_only image3d_t) * %4$d, 1)))\nvoid clx_type_%5$u (char clx_unused) "
+      "{}\n",
       name, CODE_SAMPLER, CODE_IMAGE_2D, CODE_IMAGE_3D, index);
 }
 
