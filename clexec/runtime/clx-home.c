@@ -133,15 +133,15 @@ post (ClxMailbox *mailbox, GMainContext *context, GDestroyNotify destroy, gpoint
   thread_ended = mailbox->thread_ended;
   g_mutex_unlock (&mailbox->lock);
 
-  /* With the thread gone and nobody running its main context, no better place is left. */
-  if (thread_ended && g_main_context_acquire (context))
+  g_source_set_ready_time (source, 0);
+
+  /* With the thread gone and nobody running its main context, no better place is left. Another
+   * thread that posts meanwhile finds the context taken, so its parcel is delivered here too. */
+  while (thread_ended && g_atomic_int_get (&mailbox->has_parcels) &&
+         g_main_context_acquire (context))
     {
-      deliver (mailbox, parcel);
+      deliver (mailbox, NULL);
       g_main_context_release (context);
-    }
-  else
-    {
-      g_source_set_ready_time (source, 0);
     }
 }
 

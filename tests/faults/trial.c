@@ -119,8 +119,10 @@ trial_clear (Trial *self)
   g_object_weak_ref (G_OBJECT (self->fixture.context), note_finalized, &is_finalized);
   g_clear_object (&self->pipeline);
   fixture_clear (&self->fixture);
-  while (!g_atomic_int_get (&is_finalized) || self->n_lent > 0 || g_main_context_pending (NULL))
+  while (!g_atomic_int_get (&is_finalized) || self->n_lent > 0)
     g_main_context_iteration (NULL, TRUE);
+  while (g_main_context_iteration (NULL, FALSE))
+    continue;
 
   g_ptr_array_unref (self->slots);
   g_clear_object (&self->cancellable);
