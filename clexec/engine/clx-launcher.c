@@ -100,7 +100,6 @@ get_limits (const ClxDevice *device, const ClxSignature *signature)
   ClxGroupLimits limits = {
     .max_group_size = signature->max_group_size,
     .preferred_multiple = signature->preferred_multiple,
-    .private_bytes = signature->private_memory_bytes,
     .compute_units = device->compute_units,
     .is_cpu = device->kind == CLX_DEVICE_KIND_CPU,
   };
@@ -198,12 +197,12 @@ static void
 choose (ClxLauncher *self, Choice *choice)
 {
   ClxGroupLimits limits = get_limits (self->binary->core->device, self->signature);
+  const ClxKernelFacts *facts = clx_binary_get_facts (self->binary, self->index);
   ClxPadding padding = CLX_PADDING_FREE;
 
+  limits.has_aggregates = facts->has_aggregates;
   if (!(self->flags & CLX_LAUNCHER_FLAGS_GUARDS_ITSELF))
     {
-      const ClxKernelFacts *facts = clx_binary_get_facts (self->binary, self->index);
-
       limits.has_barrier = facts->has_barrier;
       padding = facts->depends_on_groups ? CLX_PADDING_NEVER : CLX_PADDING_COSTLY;
     }

@@ -31,10 +31,10 @@ typedef struct
   gsize max_group_size;
   gsize max_local_size[3];
   gsize preferred_multiple;
-  guint64 private_bytes;
   guint compute_units;
   gboolean is_cpu;
   gboolean has_barrier;
+  gboolean has_aggregates;
 } ClxGroupLimits;
 
 /* Fills in a required local size, and checks a given one. @name is the kernel's. */

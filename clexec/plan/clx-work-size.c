@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* A CPU driver keeps the private variables of a whole group on one stack. */
-#define CPU_STACK_BYTES ((guint64) 1 << 20)
-
 /* An exact local size that rates this well is as good as a padded one. */
 #define GOOD_ENOUGH 0.7
 
@@ -28,9 +25,10 @@ get_largest_group (const ClxGroupLimits *limits)
 {
   gsize largest = limits->max_group_size;
 
-  if (limits->is_cpu)
-    largest =
-        MIN (largest, limits->has_barrier ? 64 : CPU_STACK_BYTES / MAX (limits->private_bytes, 1));
+  /* A CPU driver keeps the private variables of a whole group on one stack, and does not say how
+   * large they are. */
+  if (limits->is_cpu && (limits->has_barrier || limits->has_aggregates))
+    largest = MIN (largest, 64);
   else if (limits->has_barrier)
     largest = MIN (largest, 256);
 
@@ -128,14 +126,15 @@ clx_list_local_sizes (const ClxRange *range, const ClxGroupLimits *limits)
 {
   GArray *sizes = g_array_new (FALSE, FALSE, sizeof (gsize[3]));
   gsize largest = get_largest_group (limits), most[3], l[3];
+  gsize smallest = MIN (limits->is_cpu ? 16 : 64, largest);
 
   for (guint i = 0; i < 3; i++)
     most[i] = MIN (round_up_to_power (range->global[i]), limits->max_local_size[i]);
 
   for (l[2] = 1; l[2] <= MIN (most[2], 16); l[2] *= 4)
     for (l[1] = 1; l[1] <= most[1]; l[1] *= 2)
-      for (l[0] = MIN (most[0], 4); l[0] <= most[0]; l[0] *= 2)
-        if (l[0] * l[1] * l[2] >= MIN (64, largest) && l[0] * l[1] * l[2] <= largest)
+      for (l[0] = MIN (most[0], limits->is_cpu ? 2 : 4); l[0] <= most[0]; l[0] *= 2)
+        if (l[0] * l[1] * l[2] >= smallest && l[0] * l[1] * l[2] <= largest)
           g_array_append_vals (sizes, l, 1);
 
   return sizes;

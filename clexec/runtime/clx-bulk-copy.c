@@ -23,6 +23,7 @@ typedef struct
 typedef struct
 {
   const ClxBulkCopy *copy;
+  gsize chunk_bytes;
   guint8 *mapped;
   gsize next_offset; /* atomic */
   GError *error;     /* the first; atomic */
@@ -79,17 +80,17 @@ take_chunk (Shared *shared, gsize *offset)
   if (g_atomic_pointer_get (&shared->error) != NULL)
     return 0;
 
-  *offset = g_atomic_pointer_add (&shared->next_offset, CHUNK_BYTES);
+  *offset = g_atomic_pointer_add (&shared->next_offset, shared->chunk_bytes);
   return *offset < shared->copy->size_bytes
-             ? MIN (CHUNK_BYTES, shared->copy->size_bytes - *offset)
+             ? MIN (shared->chunk_bytes, shared->copy->size_bytes - *offset)
              : 0;
 }
 
 static gboolean
 run_crew (Shared *shared, void (*func) (gpointer), GError **error)
 {
-  clx_crew_run (MIN (shared->copy->size_bytes / CHUNK_BYTES, clx_crew_get_max_threads ()),
-                func, shared);
+  clx_crew_run (MIN (shared->copy->size_bytes / CHUNK_BYTES, clx_crew_get_max_threads ()), func,
+                shared);
   if (shared->error == NULL)
     return TRUE;
 
@@ -125,7 +126,9 @@ static gboolean
 copy_mapped (const ClxBulkCopy *copy, GError **error)
 {
   cl_map_flags flags = copy->to_device ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
-  Shared shared = { copy };
+  /* A large memcpy() bypasses the cache, which makes it faster than many small ones. */
+  Shared shared = { copy, CLAMP (copy->size_bytes / clx_crew_get_max_threads () / 2, CHUNK_BYTES,
+                                 PIECE_BYTES) };
   cl_int status;
   gboolean ok;
 
@@ -272,7 +275,7 @@ gboolean
 clx_bulk_copy (const ClxBulkCopy *copy, GError **error)
 {
   ClxDevice *device = clx_work_get_core (copy->work)->device;
-  Shared shared = { copy };
+  Shared shared = { copy, CHUNK_BYTES };
 
   if (copy->size_bytes >= MIN_BULK_BYTES && device->shares_host_memory)
     return copy_mapped (copy, error);

@@ -35,7 +35,8 @@ typedef struct
 {
   gboolean depends_on_groups; /* the result may change with the local size */
   gboolean has_barrier;
-  gboolean elementwise; /* it can be fused on both sides */
+  gboolean has_aggregates; /* variables that are arrays or structs, and so may be large */
+  gboolean elementwise;    /* it can be fused on both sides */
   guint n_parameters;
   ClxParameterFacts *parameters;
   char *reason; /* why it is not element-wise, with the file and line; else NULL */

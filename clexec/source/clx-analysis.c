@@ -119,7 +119,7 @@ note_range_query (ClxKernelModel *model, const ClxNode *call)
 }
 
 static void
-survey_calls (ClxKernelFacts *facts, const ClxNode *node)
+survey_node (ClxKernelFacts *facts, const ClxNode *node)
 {
   if (node->kind == CLX_NODE_CALL && node->symbol == NULL)
     {
@@ -132,15 +132,20 @@ survey_calls (ClxKernelFacts *facts, const ClxNode *node)
         note_range_query (facts->model, node);
     }
 
+  if (node->kind == CLX_NODE_DECLARE && node->symbol != NULL)
+    facts->has_aggregates |=
+        node->symbol->type.has_array ||
+        (node->symbol->type.n_levels == 0 && node->symbol->type.element.width == 0);
+
   for (const ClxNode *child = node->child; child != NULL; child = child->next)
-    survey_calls (facts, child);
+    survey_node (facts, child);
 }
 
 static void
 survey (ClxKernelFacts *facts, const ClxDeclaration *declaration)
 {
   if (declaration->function != NULL)
-    survey_calls (facts, declaration->function->body);
+    survey_node (facts, declaration->function->body);
 
   if (declaration->shared != NULL && !declaration->declares_type)
     note_dependence (facts, declaration->shared);
@@ -220,7 +225,7 @@ explain_not_elementwise (const ClxKernelFacts *facts)
 static void
 assume_the_worst (ClxKernelFacts *facts)
 {
-  facts->depends_on_groups = facts->has_barrier = TRUE;
+  facts->depends_on_groups = facts->has_barrier = facts->has_aggregates = TRUE;
   facts->reason = g_strdup (facts->model->obstacle);
   for (guint i = 0; i < facts->n_parameters; i++)
     facts->parameters[i] = (ClxParameterFacts){

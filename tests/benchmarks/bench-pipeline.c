@@ -372,10 +372,14 @@ bench_devices (Fixture *fixture)
         if (cores != NULL && cores->len >= 2)
           compare_devices (fixture, "A stream on two cores / on one", 0.59, cores->pdata[0],
                            cores->pdata[1], SMALL, 60);
-        if (bench_is_gpu (fixture))
-          compare_devices (fixture, "A stream on the GPU and the CPU / the GPU alone", 1.10,
-                           clx_context_get_device (fixture->context), devices->pdata[i], 1 << 20,
-                           2000);
+        for (guint count = 2000; bench_is_gpu (fixture) && count <= 10000; count *= 5)
+          {
+            g_autofree char *title =
+                g_strdup_printf ("%u items on the GPU and the CPU / the GPU alone", count);
+
+            compare_devices (fixture, title, 1.10, clx_context_get_device (fixture->context),
+                             devices->pdata[i], 1 << 20, count);
+          }
         return;
       }
 }

@@ -8,6 +8,10 @@ static const char source[] =
     "    + get_global_id (0)] += 1; }\n"
     "kernel __attribute__ ((reqd_work_group_size (8, 1, 1)))\n"
     "void eight (global int *a) { a[get_global_id (0)] = get_local_size (0); }\n"
+    "kernel void hungry (global int *a)\n"
+    "{ int t[4096], i = get_global_id (0);\n"
+    "  for (int k = 0; k < 4096; k++) t[k] = k + 7;\n"
+    "  a[i] = t[a[i] & 4095]; }\n"
     "kernel void groups (global int *a)\n"
     "{ a[get_global_id (0)] = get_local_size (0) * get_num_groups (0); }\n";
 
@@ -93,6 +97,12 @@ static void
 test_never_pads_what_depends_on_groups (Fixture *f)
 {
   g_assert_cmpuint (check_exact (f, "groups", CLX_SIZE (100003), 100003), ==, 1);
+}
+
+static void
+test_large_private_arrays (Fixture *f)
+{
+  check_exact (f, "hungry", CLX_SIZE (16384), 7);
 }
 
 static void
@@ -206,6 +216,7 @@ main (int argc, char **argv)
   ADD ("uses-the-required-size", test_uses_required_size);
   ADD ("pads-awkward-ranges", test_pads_awkward_ranges);
   ADD ("never-pads-what-depends-on-groups", test_never_pads_what_depends_on_groups);
+  ADD ("large-private-arrays", test_large_private_arrays);
   ADD ("empty-range", test_empty_range);
   ADD ("offset", test_offset);
   ADD ("tuning-adds-no-launch", test_tuning_adds_no_launch);

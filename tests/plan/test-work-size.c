@@ -1,9 +1,9 @@
 #include "clexec/plan/clx-search-private.h"
 #include "clexec/plan/clx-work-size-private.h"
 
-static const ClxGroupLimits gpu = { { 0 }, 1024, { 1024, 1024, 64 }, 32, 0, 132 };
-static const ClxGroupLimits cpu = { { 0 }, 4096, { 4096, 4096, 4096 }, 8, 1024, 4, TRUE };
-static const ClxGroupLimits tiny = { { 0 }, 12, { 6, 4, 1 }, 4, 0, 1 };
+static const ClxGroupLimits gpu = { { 0 }, 1024, { 1024, 1024, 64 }, 32, 132 };
+static const ClxGroupLimits cpu = { { 0 }, 4096, { 4096, 4096, 4096 }, 8, 4, TRUE };
+static const ClxGroupLimits tiny = { { 0 }, 12, { 6, 4, 1 }, 4, 1 };
 
 static gsize
 choose (ClxRange *range, const ClxGroupLimits *limits, ClxPadding padding)
@@ -57,9 +57,9 @@ test_keeps_groups_within_the_stack (void)
   ClxRange range = { 1, { 1 << 20, 1, 1 } };
 
   barrier.has_barrier = TRUE;
-  hungry.private_bytes = 256 << 10;
+  hungry.has_aggregates = TRUE;
   g_assert_cmpuint (choose (&range, &barrier, CLX_PADDING_NEVER), ==, 64);
-  g_assert_cmpuint (choose (&range, &hungry, CLX_PADDING_NEVER), ==, 4);
+  g_assert_cmpuint (choose (&range, &hungry, CLX_PADDING_NEVER), ==, 64);
 }
 
 static guint

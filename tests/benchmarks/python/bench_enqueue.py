@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from harness import (Clx, cl_buffer, cl_kernel, cl_read, context, engine, medians, queue, table)
+from harness import CALLS_A_TURN, (Clx, cl_buffer, cl_kernel, cl_read, context, engine, medians, queue, table)
 
 SOURCE = "kernel void add(global float *x, float step) { x[get_global_id(0)] += step; }"
 LAUNCHES, ROUNDS, WARM_UP = 2000, 41, 3
@@ -38,5 +38,5 @@ def pyopencl():
 seconds = medians({"clexec enqueue": enqueue, "PyOpenCL, tuned": pyopencl,
                    "clexec enqueue_launch, reused": enqueue_launch}, ROUNDS, WARM_UP)
 for result in x.to_numpy(), y.to_numpy(), cl_read(their_x, zeros):
-    assert (result == LAUNCHES * (ROUNDS + WARM_UP)).all()
+    assert (result == LAUNCHES * (ROUNDS + WARM_UP) * CALLS_A_TURN).all()
 table("One launch from Python", seconds, "us", LAUNCHES)

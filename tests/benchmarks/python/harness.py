@@ -19,6 +19,7 @@ queue = cl.CommandQueue(cl.Context([next(
     candidate for platform in cl.get_platforms() for candidate in platform.get_devices()
     if candidate.name.strip() == device.get_name())]))
 on_gpu = device.get_kind() == Clx.DeviceKind.GPU
+CALLS_A_TURN = 2 if on_gpu else 1
 
 PHOTO_PIPELINE = pathlib.Path(__file__).resolve().parents[3] / "examples/photo/enhance.json"
 
@@ -57,7 +58,7 @@ def medians(contenders, rounds, warm_up=2):
     samples = {name: [] for name in contenders}
     for _ in range(warm_up + rounds):
         for name, function in contenders.items():
-            if on_gpu:
+            for _ in range(CALLS_A_TURN - 1):
                 function()
             start = time.perf_counter()
             function()
