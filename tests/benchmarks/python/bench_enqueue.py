@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from harness import CALLS_A_TURN, (Clx, cl_buffer, cl_kernel, cl_read, context, engine, medians, queue, table)
+from harness import (CALLS_A_TURN, Clx, cl_buffer, cl_kernel, cl_read, context, engine, medians,
+                     queue, table)
 
 SOURCE = "kernel void add(global float *x, float step) { x[get_global_id(0)] += step; }"
 LAUNCHES, ROUNDS, WARM_UP = 2000, 41, 3
