@@ -10,7 +10,7 @@ struct _ClxBlock
 {
   ClxCore *core;
   int n_refs;
-  guint64 id;
+  guint64 id; /* never used twice, unlike an address */
   ClxHandle handle;
   ClxStorage storage;
   ClxShape image_shape;

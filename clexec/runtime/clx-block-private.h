@@ -31,9 +31,6 @@ ClxBlock *clx_block_get_root (ClxBlock *self);
 gboolean clx_block_overlaps (ClxBlock *a, ClxBlock *b);
 ClxStorage clx_block_get_storage (ClxBlock *self);
 
-/* Unlike an address, no other block ever has it. */
-guint64 clx_block_get_id (ClxBlock *self);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxBlock, clx_block_unref)
 
 G_END_DECLS

@@ -114,12 +114,6 @@ clx_block_get_storage (ClxBlock *self)
   return self->storage;
 }
 
-guint64
-clx_block_get_id (ClxBlock *self)
-{
-  return self->id;
-}
-
 static void
 add_conflict (ClxRecord *record, ClxQueue *queue, GPtrArray **records)
 {
