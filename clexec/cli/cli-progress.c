@@ -5,7 +5,7 @@
 
 #define BAR_WIDTH 30
 
-static gboolean visible;
+static gboolean visible; /* atomic: the thread that watches for signals hides the bar too */
 
 void
 cli_progress_show (guint n_done, guint n_total)
@@ -17,13 +17,12 @@ cli_progress_show (guint n_done, guint n_total)
 
   memset (bar, '#', (guint64) n_done * BAR_WIDTH / n_total);
   fprintf (stderr, "\r[%-*s] %u/%u", BAR_WIDTH, bar, n_done, n_total);
-  visible = TRUE;
+  g_atomic_int_set (&visible, TRUE);
 }
 
 void
 cli_progress_hide (void)
 {
-  if (visible)
+  if (g_atomic_int_exchange (&visible, FALSE))
     fputs ("\r\033[K", stderr);
-  visible = FALSE;
 }

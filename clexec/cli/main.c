@@ -40,6 +40,7 @@ watch_signals (gpointer cancellable)
   sigwait (&stop_signals, &number);
   g_atomic_int_set (&caught_signal, number);
   g_cancellable_cancel (cancellable);
+  cli_complain ("Stopping. Interrupt again to end at once.");
 
   sigwait (&stop_signals, &number);
   die_by_signal (number);

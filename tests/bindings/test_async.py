@@ -147,8 +147,8 @@ def test_ctrl_c_ends_a_blocking_call():
 import signal, threading
 signal.signal(signal.SIGINT, signal.default_int_handler)
 for _ in range(2):
-    threading.Timer(0.01, lambda: print("waiting", flush=True)).start()
     try:
+        threading.Timer(0.01, lambda: print("waiting", flush=True)).start()
         gate.wait()
     except KeyboardInterrupt:
         context.synchronize()

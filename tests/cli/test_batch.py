@@ -90,6 +90,8 @@ def test_a_signal_leaves_only_whole_files(build, pictures, number):
                           stderr=subprocess.PIPE, text=True) as process:
         with open("in [1]/7b.png", "wb"):
             process.send_signal(number)
+            # The pipe stays open until the signal has had its effect.
+            assert ("Stopping" in process.stderr.readline()) == (number == signal.SIGINT)
         message = process.communicate(timeout=120)[1]
 
     assert process.returncode == -number
