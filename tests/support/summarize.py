@@ -18,11 +18,24 @@ def count(program: dict[str, str]) -> tuple[int, int]:
     return passed, failed
 
 
+def describe_failures(program: dict[str, str]) -> list[str]:
+    """The cases that failed, each after the last lines that were printed about it."""
+    lines = program.get("stdout", "").splitlines()
+    ends = [i + 1 for i, line in enumerate(lines) if line.startswith(("not ok", "Bail out!"))]
+    return [f"{program['name']}: {program['result']}",
+            *(line for end in ends or [len(lines)] for line in lines[max(end - 15, 0):end])]
+
+
 def main(log: pathlib.Path, failed_steps: list[str]) -> int:
-    lines = log.read_text().splitlines() if log.exists() else []
-    counts = [count(json.loads(line)) for line in lines]
+    programs = [json.loads(line) for line in log.read_text().splitlines()] if log.exists() else []
+    counts = [count(program) for program in programs]
     passed = sum(n for n, _ in counts)
     failed = sum(n for _, n in counts)
+
+    # By now Meson's own report of them is hundreds of lines back.
+    for program, (_, n_failed) in zip(programs, counts):
+        if n_failed:
+            print(*describe_failures(program), sep="\n")
 
     # The step "tests" is already counted, case by case.
     failed += sum(step != "tests" or not failed for step in failed_steps)
