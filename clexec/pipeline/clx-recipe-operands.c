@@ -1,4 +1,5 @@
 #include "clexec/base/clx-local-memory-private.h"
+#include "clexec/base/clx-refuse-private.h"
 #include "clexec/pipeline/clx-pipeline-builder.h"
 #include "clexec/pipeline/clx-recipe-private.h"
 #include "clexec/source/clx-map-private.h"
@@ -6,19 +7,7 @@
 /* Works out what each stage's operands are, and checks all that does not depend on sizes. Errors
  * about one operand are clauses to follow "but", as in clx-argument-private.h. */
 
-static gboolean refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
-
-static gboolean
-refuse (GError **error, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_propagate_error (error,
-                     g_error_new_valist (CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT, format, arguments));
-  va_end (arguments);
-  return FALSE;
-}
+#define refuse(error, ...) clx_refuse (error, CLX_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
 static ClxVariable *
 get_variable (const ClxRecipe *recipe, const ClxOperand *operand)
@@ -281,9 +270,10 @@ resolve_kernel (ClxRecipe *recipe, ClxStage *stage, GHashTable *ported, GError *
 static GArray *
 find_mentions (const ClxRecipe *recipe, const char *text)
 {
+  const char *end = text + strnlen (text, CLX_MAX_MAP_BYTES);
   GArray *mentions = clx_indices_new ();
 
-  while (*text != '\0')
+  while (text < end)
     {
       g_autofree char *word = NULL;
       gsize length = 0;

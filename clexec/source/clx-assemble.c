@@ -433,7 +433,7 @@ paste_text (Assembler *self, const ClxSourceFile *file, GError **error)
   self->depth++;
   clx_lexer_init (&reader.lexer, file->text, self->strings);
   resume (self, &reader);
-  for (guint start = 0; clx_lexer_read_line (&reader.lexer, tokens); start = reader.lexer.offset)
+  for (guint start = 0; clx_lexer_skim_line (&reader.lexer, tokens); start = reader.lexer.offset)
     {
       if (!paste_line (self, &reader, start, clx_tokens_get (tokens), error))
         return FALSE;

@@ -45,6 +45,10 @@ void clx_lexer_init (ClxLexer *lexer, const char *text, GStringChunk *strings);
  * does not count. FALSE if the text is used up. */
 gboolean clx_lexer_read_line (ClxLexer *lexer, GArray *tokens);
 
+/* The same, but of a line that is no directive it gives only the first token, and it may pass over
+ * more such lines. */
+gboolean clx_lexer_skim_line (ClxLexer *lexer, GArray *tokens);
+
 /* An array of tokens that always has an END after its last one. */
 GArray *clx_tokens_new (void);
 

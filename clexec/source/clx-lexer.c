@@ -201,8 +201,31 @@ read_token (ClxLexer *lexer, GString *text)
   return CLX_TOKEN_NAME;
 }
 
-gboolean
-clx_lexer_read_line (ClxLexer *lexer, GArray *tokens)
+static gboolean
+is_followed_by_code (const char *line_end)
+{
+  return *line_end == '\n' && is_name_character (line_end[1 + strspn (line_end + 1, " \t")]);
+}
+
+/* Stops only at what can start a comment or a literal, or end or join lines. */
+static void
+skip_code (ClxLexer *lexer, GString *scratch)
+{
+  for (;;)
+    {
+      lexer->offset += strcspn (lexer->text + lexer->offset, "\n/\"'\\?");
+      skip_gap (lexer);
+      if (is_followed_by_code (lexer->text + lexer->offset))
+        take (lexer);
+      else if (ends_line (peek (lexer)))
+        return;
+      else
+        read_token (lexer, g_string_truncate (scratch, 0));
+    }
+}
+
+static gboolean
+read_line (ClxLexer *lexer, GArray *tokens, gboolean skims)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
@@ -223,10 +246,24 @@ clx_lexer_read_line (ClxLexer *lexer, GArray *tokens)
       token.end = lexer->offset;
       token.text = g_string_chunk_insert_const (lexer->strings, text->str);
       g_array_append_val (tokens, token);
+      if (skims && !clx_token_is (clx_tokens_get (tokens), "#"))
+        skip_code (lexer, text);
     }
 
   take (lexer);
   return TRUE;
+}
+
+gboolean
+clx_lexer_read_line (ClxLexer *lexer, GArray *tokens)
+{
+  return read_line (lexer, tokens, FALSE);
+}
+
+gboolean
+clx_lexer_skim_line (ClxLexer *lexer, GArray *tokens)
+{
+  return read_line (lexer, tokens, TRUE);
 }
 
 GArray *

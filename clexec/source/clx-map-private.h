@@ -4,6 +4,7 @@
 
 G_BEGIN_DECLS
 
+#define CLX_MAX_MAP_BYTES 65536
 #define CLX_MAP_KERNEL_NAME "map"
 
 /* A value of the pipeline that a map may name. */

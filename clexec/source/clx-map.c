@@ -4,7 +4,6 @@
 #include "clexec/source/clx-builtin-private.h"
 #include "clexec/source/clx-source-file-private.h"
 
-#define MAX_MAP_BYTES 65536
 #define INDEX "map_index_"
 
 typedef struct
@@ -278,10 +277,10 @@ read_statements (const char *statements, GError **error)
   g_autoptr (GBytes) bytes = g_bytes_new_static (statements, strlen (statements));
   ClxSourceFile *file;
 
-  if (g_bytes_get_size (bytes) > MAX_MAP_BYTES)
+  if (g_bytes_get_size (bytes) > CLX_MAX_MAP_BYTES)
     {
       g_set_error (error, CLX_ERROR, CLX_ERROR_LIMIT_EXCEEDED,
-                   "A map may be %u bytes long; write a kernel instead", MAX_MAP_BYTES);
+                   "A map may be %u bytes long; write a kernel instead", CLX_MAX_MAP_BYTES);
       return NULL;
     }
 

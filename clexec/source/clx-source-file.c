@@ -44,7 +44,7 @@ survey (ClxSourceFile *file, GError **error)
   ClxLexer lexer;
 
   clx_lexer_init (&lexer, file->text, strings);
-  while (clx_lexer_read_line (&lexer, tokens))
+  while (clx_lexer_skim_line (&lexer, tokens))
     {
       const ClxToken *line = clx_tokens_get (tokens);
       const char *directive = tokens->len > 1 && clx_token_is (line, "#") ? line[1].text : "";

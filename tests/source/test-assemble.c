@@ -84,6 +84,10 @@ test_includes (gpointer fixture, gconstpointer data)
   assert_compiles_to ("#include HEADER\n%: inc\\\nlude <b.h>\nm", "b@b.h:2 m@ma\"in:4");
   assert_compiles_to ("#if 0\n#include <b.h>\n#endif\nm\n#include <b.h>", "m@ma\"in:4 b@b.h:2");
   assert_compiles_to ("/*\n#include <no.h>\n*/ m", "m@ma\"in:3");
+  assert_compiles_to ("m\nn /*\n#include <no.h>\n*/ o // \\\n#include <no.h>",
+                      "m@ma\"in:1 n@ma\"in:2 o@ma\"in:4");
+  assert_compiles_to ("m\nn '\"' \"/*\"\n #include <b.h>",
+                      "m@ma\"in:1 n@ma\"in:2 '\"'@ma\"in:2 \"/*\"@ma\"in:2 b@b.h:2");
   assert_compiles_to ("#if __has_include(<b.h>) && !__has_include(<a.h>)\nm\n#endif", "m@ma\"in:2");
 }
 
