@@ -34,6 +34,14 @@ if introspection_dep.found()
   subdir('examples')
   subdir('benchmarks/python')
 
+  if have_cli
+    benchmark('limits', python,
+      args: [files('benchmarks/bench-limits.py'), clx_command],
+      env: user_env,
+      timeout: 600,
+    )
+  endif
+
   if have_cli and have_examples and have_vala
     foreach folder : ['packaging', 'bindings', 'cli', 'examples']
       test('pytest', python,

@@ -1,5 +1,6 @@
 #include "cli-npy.h"
 
+#include "clexec/base/clx-refuse-private.h"
 #include "cli-convert.h"
 
 #define MAGIC "\x93NUMPY"
@@ -7,6 +8,8 @@
 #define MAX_HEADER_BYTES 65535
 #define DATA_ALIGNMENT 64
 #define NATIVE_ORDER (G_BYTE_ORDER == G_LITTLE_ENDIAN ? '<' : '>')
+
+#define fail(error, ...) clx_refuse (error, CLX_ERROR_PARSE, __VA_ARGS__)
 
 typedef struct
 {
@@ -30,19 +33,6 @@ typedef struct
   gboolean swapped;
   gboolean fortran_order;
 } Header;
-
-static gboolean fail (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
-
-static gboolean
-fail (GError **error, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_propagate_error (error, g_error_new_valist (CLX_ERROR, CLX_ERROR_PARSE, format, arguments));
-  va_end (arguments);
-  return FALSE;
-}
 
 gboolean
 cli_npy_has_magic (GBytes *contents)

@@ -11,8 +11,20 @@ G_BEGIN_DECLS
 /* A parsed JSON text that knows the line of each node, and has no key twice in an object. */
 typedef struct _ClxJson ClxJson;
 
+/* How many objects the lists under one key may hold, all of them together. */
+typedef struct
+{
+  const char *key;
+  guint max_objects;
+} ClxJsonQuota;
+
+/* Refuses text that is not JSON or is past a limit, without building anything. @text ends in a
+ * zero. */
+gboolean clx_json_screen (const char *text, gsize length, ClxJsonQuota quota, guint *line,
+                          GError **error);
+
 /* On failure @line says where, or is 0. The message names neither file nor line. */
-ClxJson *clx_json_parse (GBytes *bytes, guint *line, GError **error);
+ClxJson *clx_json_parse (GBytes *bytes, ClxJsonQuota quota, guint *line, GError **error);
 void clx_json_free (ClxJson *self);
 
 JsonNode *clx_json_get_root (ClxJson *self);

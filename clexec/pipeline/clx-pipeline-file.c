@@ -683,7 +683,8 @@ clx_pipeline_file_parse (GBytes *bytes, const char *file_name, GError **error)
   g_autoptr (ClxPipelineFile) self = g_new0 (ClxPipelineFile, 1);
   g_autofree char *name = g_path_get_basename (file_name);
   guint line = 0;
-  g_autoptr (ClxJson) json = clx_json_parse (bytes, &line, error);
+  g_autoptr (ClxJson) json =
+      clx_json_parse (bytes, (ClxJsonQuota){ "stages", CLX_MAX_STAGES }, &line, error);
   Reader reader = { self, json, error };
 
   self->script = clx_script_new (name, file_name);

@@ -11,9 +11,6 @@ G_BEGIN_DECLS
 /* A recipe is a script that has been checked, with its names resolved, its kernels built for one
  * device and its stages in order. Only sizes are still open. It never changes. */
 
-#define CLX_MAX_STAGES 100000
-#define CLX_MAX_LOOP_DEPTH 16
-
 #define CLX_REPEAT_TYPE ((ClxElementType){ CLX_SCALAR_ULONG, 1 })
 #define CLX_REPEAT_RULE "“repeat” is a number of rounds, but "
 

@@ -7,6 +7,9 @@ G_BEGIN_DECLS
 
 /* A script is what was said to a builder or written in a file, unchecked and in that order. */
 
+#define CLX_MAX_STAGES 100000
+#define CLX_MAX_LOOP_DEPTH 16
+
 /* The comments name the subject and the two words. A subject that names a stage may be NULL. */
 typedef enum
 {

@@ -21,6 +21,7 @@ layer_sources = files(
   'clx-explanation.c',
   'clx-fusion.c',
   'clx-inputs.c',
+  'clx-json-screen.c',
   'clx-json.c',
   'clx-pipeline-build.c',
   'clx-pipeline-builder.c',

@@ -108,6 +108,7 @@ test_builder_misuse (void)
 {
   g_autoptr (ClxPipelineBuilder) builder = g_object_new (CLX_TYPE_PIPELINE_BUILDER, NULL);
   g_autoptr (ClxPipelineBuilder) deep = clx_pipeline_builder_new (NULL);
+  g_autoptr (ClxPipelineBuilder) many = clx_pipeline_builder_new (NULL);
 
   clx_pipeline_builder_begin_loop (builder, "open", CLX_VALUE (1));
   assert_build_fails (builder, CLX_ERROR_INVALID_PIPELINE, "“open”: the loop is never ended");
@@ -119,6 +120,10 @@ test_builder_misuse (void)
   for (guint i = 0; i < 17; i++)
     clx_pipeline_builder_begin_loop (deep, NULL, CLX_VALUE (1));
   assert_build_fails (deep, CLX_ERROR_LIMIT_EXCEEDED, "16 deep");
+
+  for (guint i = 0; i < 100001; i++)
+    clx_pipeline_builder_add_map (many, NULL, "");
+  assert_build_fails (many, CLX_ERROR_LIMIT_EXCEEDED, "100000 stages");
 }
 
 static void
@@ -214,6 +219,16 @@ test_file_mistakes (void)
   assert_load_fails ("'name': '\\ud800'", parse, "bad escape");
   assert_load_fails ("'version': 1e999", parse, "too large");
   assert_load_fails ("\n'name': 'caf\xe9'", parse, ":2: The text is not UTF-8");
+  assert_load_fails ("\n'name':\u00a0'pasted'", parse, ":2: The character U+00A0");
+  assert_load_fails ("'name': “pasted”", parse, "U+201C is not JSON");
+  assert_load_fails ("\n'stages': [{}\n{}]", parse, ":2: A comma is missing");
+  assert_load_fails ("\n'stages' []", parse, ":2: A colon is missing");
+  assert_load_fails ("'name': ,", parse, "A value is missing");
+  assert_load_fails ("'name': 'a',,", parse, "A key in double quotes is missing");
+  assert_load_fails ("\n'stages': [\n{}", parse, ":3: The “[” of line 2 is not closed");
+  assert_text_fails ("{\"a\": {}\n", parse, "The “{” of line 1 is not closed");
+  assert_text_fails ("]", parse, "A value is missing");
+  assert_text_fails ("null", parse, "one object");
   assert_text_fails ("", parse, "empty");
   assert_text_fails ("{} {}", parse, "more text");
   assert_text_fails ("[]", parse, "one object");
