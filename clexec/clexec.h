@@ -1,11 +1,14 @@
 #pragma once
 
+#define CLX_INSIDE
+
 #include <clexec/base/clx-array.h>
 #include <clexec/base/clx-bytes.h>
 #include <clexec/base/clx-error.h>
 #include <clexec/base/clx-values.h>
 #include <clexec/base/clx-vector.h>
 #include <clexec/clx-enum-types.h>
+#include <clexec/clx-version.h>
 #include <clexec/engine/clx-execution-engine.h>
 #include <clexec/pipeline/clx-pipeline-builder.h>
 #include <clexec/pipeline/clx-stream.h>
@@ -13,3 +16,5 @@
 #include <clexec/runtime/clx-image.h>
 #include <clexec/runtime/clx-program.h>
 #include <clexec/runtime/clx-sampler.h>
+
+#undef CLX_INSIDE

@@ -18,16 +18,29 @@ clx_enums = gnome.mkenums_simple('clx-enum-types',
   install_dir: get_option('includedir') / api_name / 'clexec',
 )
 
+version_numbers = meson.project_version().split('.')
+clx_version_header = configure_file(
+  input: 'clx-version.h.in',
+  output: 'clx-version.h',
+  configuration: {
+    'major': version_numbers[0],
+    'minor': version_numbers[1],
+    'micro': version_numbers[2],
+  },
+  install_dir: get_option('includedir') / api_name / 'clexec',
+)
+
 clx_deps = [gio_dep, json_dep, opencl_dep, math_dep, threads_dep]
 
 # Tests link this copy to reach what the shared library hides.
 clx_static = static_library('clexec-internal', clx_sources, clx_enums,
-  c_args: ['-DG_LOG_DOMAIN="Clx"', '-DG_DISABLE_CAST_CHECKS'],
+  c_args: ['-DCLX_COMPILATION', '-DG_LOG_DOMAIN="Clx"', '-DG_DISABLE_CAST_CHECKS'],
   dependencies: clx_deps,
   include_directories: [root_include, include_directories(layers)],
   gnu_symbol_visibility: 'hidden',
 )
 clx_internal_dep = declare_dependency(
+  compile_args: '-DCLX_COMPILATION',
   link_with: clx_static,
   sources: clx_enums[1],
   dependencies: clx_deps,

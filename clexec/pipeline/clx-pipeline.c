@@ -255,7 +255,7 @@ clx_pipeline_get_name (ClxPipeline *self)
  *
  * Gets [property@Pipeline:engine].
  *
- * Returns: (transfer none) (nullable): the engine; %NULL only for a pipeline that was never built
+ * Returns: (transfer none): the engine
  */
 ClxExecutionEngine *
 clx_pipeline_get_engine (ClxPipeline *self)

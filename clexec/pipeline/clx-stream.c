@@ -196,7 +196,7 @@ clx_stream_new (ClxPipeline *pipeline)
  *
  * Gets [property@Stream:pipeline].
  *
- * Returns: (transfer none) (nullable): the pipeline; %NULL only for a stream made without one
+ * Returns: (transfer none): the pipeline
  */
 ClxPipeline *
 clx_stream_get_pipeline (ClxStream *self)

@@ -7,8 +7,10 @@
 G_BEGIN_DECLS
 
 #define CLX_TYPE_MEMORY (clx_memory_get_type ())
+#ifndef __GI_SCANNER__
 #define CLX_MEMORY(object) (G_TYPE_CHECK_INSTANCE_CAST ((object), CLX_TYPE_MEMORY, ClxMemory))
 #define CLX_IS_MEMORY(object) (G_TYPE_CHECK_INSTANCE_TYPE ((object), CLX_TYPE_MEMORY))
+#endif
 
 typedef struct _ClxMemory ClxMemory;
 typedef struct _ClxMemoryClass ClxMemoryClass;

@@ -143,6 +143,8 @@ def main(gir: str, stubs: str) -> None:
     for node in namespace:
         if any(key.endswith("}get-type") for key in node.attrib):
             lines += class_lines(node)
+        elif node.tag.endswith("}constant"):
+            lines.append(f"\n{node.get('name')}: {type_of(node)}")
     lines.append("\ndef error_quark() -> int: ...\n")
     pathlib.Path(stubs).write_text("\n".join(lines))
 

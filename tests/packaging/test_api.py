@@ -42,3 +42,27 @@ def test_every_function_and_type_is_documented(gir, functions):
     types = [node for node in gir.iter() if node.get(f"{GLIB}get-type")]
     assert [node.get(f"{C}identifier", node.get("name")) for node in functions + types
             if node.find("{*}doc") is None and not node.get("name").endswith("quark")] == []
+
+
+def test_getters_that_can_fail_hand_over_a_reference_and_the_others_lend(functions):
+    results = {node: node.find("{*}return-value") for node in functions
+               if re.match("get(_|$)", node.get("name"))}
+    assert [node.get(f"{C}identifier") for node, result in results.items()
+            if (result.get("transfer-ownership") == "full") != bool(node.get("throws"))
+            and result[-1].get(f"{C}type").endswith("*")] == []
+
+
+def test_the_headers_tell_their_version_and_have_one_way_in(run, build):
+    found = {"PKG_CONFIG_PATH": str(build / "meson-uninstalled")}
+    flags = run("pkg-config", "--cflags", "clexec-1.0", env=found).stdout.split()
+    version = run("pkg-config", "--modversion", "clexec-1.0", env=found).stdout
+    major, minor, micro = version.split(".")
+    check = ["cc", "-fsyntax-only", "-xc", "-", *flags]
+    run(*check, input=f"""
+        #include <clexec/clexec.h>
+        G_STATIC_ASSERT (CLX_CHECK_VERSION ({major}, {minor}, {micro}));
+        G_STATIC_ASSERT (CLX_CHECK_VERSION ({major} - 1, 99, 99));
+        G_STATIC_ASSERT (!CLX_CHECK_VERSION ({major}, {minor}, {micro} + 1));
+        G_STATIC_ASSERT (!CLX_CHECK_VERSION ({major}, {minor} + 1, 0));""")
+    assert "Only <clexec/clexec.h>" in run(*check, input="#include <clexec/runtime/clx-buffer.h>",
+                                           status=1).stderr
