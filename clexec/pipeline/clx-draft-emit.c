@@ -194,15 +194,16 @@ static ClxKernel *
 build_pass (const Pass *pass, const ClxFused *fused, guint index, const char *flags, GError **error)
 {
   const ClxFusedPass *launch = &fused->passes[index];
+  guint64 group_size = launch->local[0] * launch->local[1] * launch->local[2];
   g_autoptr (ClxKernel) kernel = clx_kernel_new_generated (pass->draft->recipe->core, fused->text,
                                                            flags, launch->kernel_name, error);
 
-  if (kernel == NULL || launch->local[0] <= clx_kernel_get_signature (kernel)->max_group_size)
+  if (kernel == NULL || group_size <= clx_kernel_get_signature (kernel)->max_group_size)
     return g_steal_pointer (&kernel);
 
   g_set_error (error, CLX_ERROR, CLX_ERROR_BUILD,
                "it needs work-groups of %" G_GUINT64_FORMAT " items, but the driver allows %zu",
-               launch->local[0], clx_kernel_get_signature (kernel)->max_group_size);
+               group_size, clx_kernel_get_signature (kernel)->max_group_size);
   return NULL;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clexec/source/clx-generate-fused-private.h"
-#include "clexec/source/clx-layout-private.h"
+#include "clexec/source/clx-legs-private.h"
 
 G_BEGIN_DECLS
 
@@ -37,6 +37,10 @@ void clx_emit_coordinates (ClxEmitter *self);
 
 /* Loads element clx_e, runs the stages on it and stores it, leaving buffer N's value in clx_rN. */
 void clx_emit_element (ClxEmitter *self);
+
+/* The same for some of the stages, on element clx_x of a run that starts at clx_first. A value that
+ * a later leg needs waits in the array clx_keptN. */
+void clx_emit_leg (ClxEmitter *self, ClxLeg leg);
 
 /* Runs the @n_lanes dense elements from clx_first on, with one load and store for each buffer where
  * that fits 16 bytes, and @epilogue after each. Stops at the end of the range. */

@@ -6,7 +6,7 @@ static ClxRewriter
 get_rewriter (const ClxEmitter *self, guint stage, GString *out)
 {
   return (ClxRewriter){ out, self->layout->group->stages[stage].facts->model->unit,
-                        self->programs[stage] };
+                        self->programs[stage], self->layout->group->target.is_cpu };
 }
 
 static void
@@ -53,21 +53,6 @@ append_register_type (ClxEmitter *self, guint number)
   g_string_append_printf (self->text, " clx_t%u;\n", number);
 }
 
-/* PoCL's library converts a vector one component at a time. Conversions to integers are left to it,
- * as a value out of range might come out differently. */
-static void
-append_vector_conversions (GString *text)
-{
-  g_string_append (text, "#ifdef __clang__\n");
-  for (guint width = 2; width <= 16; width *= 2)
-    g_string_append_printf (
-        text,
-        "#undef convert_float%u\n"
-        "#define convert_float%u(...) __builtin_convertvector ((__VA_ARGS__), float%u)\n",
-        width, width, width);
-  g_string_append (text, "#endif\n");
-}
-
 void
 clx_emitter_init (ClxEmitter *self, const ClxLayout *layout)
 {
@@ -85,12 +70,10 @@ clx_emitter_init (ClxEmitter *self, const ClxLayout *layout)
     .programs = g_new0 (guint, group->n_stages),
   };
 
-  if (group->target.is_cpu)
-    append_vector_conversions (self->text);
-
   /* GPUs compute faster in 32 bits; on CPUs a narrow index hinders the vectoriser. */
   clx_rewrite_append_prelude (
-      self->text, group->target.is_cpu || layout->n_items > G_MAXINT32 ? "size_t" : "uint");
+      self->text, group->target.is_cpu || layout->n_items > G_MAXINT32 ? "size_t" : "uint",
+      group->target.is_cpu);
 
   for (guint i = 0; i < group->n_stages; i++)
     while (group->stages[self->programs[i]].facts->model->unit !=
@@ -298,36 +281,72 @@ get_wide_type (const ClxEmitter *self, guint number, guint n_lanes)
 }
 
 static void
-emit_lane (ClxEmitter *self, guint n_lanes)
+emit_register (ClxEmitter *self, guint number, guint n_lanes, ClxLeg leg)
 {
-  const ClxLayout *layout = self->layout;
+  clx_emit (self, "    clx_t%u clx_r%u%s;\n", number, number,
+            self->layout->buffers[number].type.width != 0 ? " = 0" : "");
 
-  for (guint i = 0; i < layout->group->n_buffers; i++)
-    {
-      if (layout->buffers[i].in_register)
-        clx_emit (self, "    clx_t%u clx_r%u%s;\n", i, i,
-                  layout->buffers[i].type.width != 0 ? " = 0" : "");
+  if (clx_layout_carries (self->layout, number, leg.first))
+    clx_emit (self, "    clx_r%u = clx_kept%u[clx_x - clx_first];\n", number, number);
+  else if (is_loaded (self, number) && get_wide_type (self, number, n_lanes) != NULL)
+    clx_emit (self, "    clx_r%u = clx_v%u.lanes[clx_lane];\n", number, number);
+  else if (is_loaded (self, number))
+    emit_transfer (self, number, FALSE);
+}
 
-      if (is_loaded (self, i) && get_wide_type (self, i, n_lanes) != NULL)
-        clx_emit (self, "    clx_r%u = clx_v%u.lanes[clx_lane];\n", i, i);
-      else if (is_loaded (self, i))
-        emit_transfer (self, i, FALSE);
-    }
+static void
+emit_result (ClxEmitter *self, guint number, guint n_lanes, ClxLeg leg)
+{
+  if (clx_layout_carries (self->layout, number, leg.end))
+    clx_emit (self, "    clx_kept%u[clx_x - clx_first] = clx_r%u;\n", number, number);
+  else if (is_stored (self, number) && get_wide_type (self, number, n_lanes) != NULL)
+    clx_emit (self, "    clx_v%u.lanes[clx_lane] = clx_r%u;\n", number, number);
+  else if (is_stored (self, number))
+    emit_transfer (self, number, TRUE);
+}
 
-  for (guint i = 0; i < layout->group->n_stages; i++)
+static ClxLeg
+get_whole (const ClxEmitter *self)
+{
+  return (ClxLeg){ 0, self->layout->group->n_stages };
+}
+
+/* The whole group also has the register of a reduction, which no stage need hold. */
+static gboolean
+has_register (const ClxEmitter *self, guint number, ClxLeg leg)
+{
+  return leg.end - leg.first == self->layout->group->n_stages
+             ? self->layout->buffers[number].in_register
+             : clx_layout_holds (self->layout, number, leg.first, leg.end);
+}
+
+static void
+emit_lane (ClxEmitter *self, guint n_lanes, ClxLeg leg)
+{
+  guint n_buffers = self->layout->group->n_buffers;
+
+  for (guint i = 0; i < n_buffers; i++)
+    if (has_register (self, i, leg))
+      emit_register (self, i, n_lanes, leg);
+
+  for (guint i = leg.first; i < leg.end; i++)
     emit_call (self, i);
 
-  for (guint i = 0; i < layout->group->n_buffers; i++)
-    if (is_stored (self, i) && get_wide_type (self, i, n_lanes) != NULL)
-      clx_emit (self, "    clx_v%u.lanes[clx_lane] = clx_r%u;\n", i, i);
-    else if (is_stored (self, i))
-      emit_transfer (self, i, TRUE);
+  for (guint i = 0; i < n_buffers; i++)
+    if (has_register (self, i, leg))
+      emit_result (self, i, n_lanes, leg);
 }
 
 void
 clx_emit_element (ClxEmitter *self)
 {
-  emit_lane (self, 1);
+  emit_lane (self, 1, get_whole (self));
+}
+
+void
+clx_emit_leg (ClxEmitter *self, ClxLeg leg)
+{
+  emit_lane (self, 1, leg);
 }
 
 void
@@ -366,7 +385,7 @@ clx_emit_lanes (ClxEmitter *self, guint n_lanes, const char *epilogue)
             "    const clx_index clx_e = clx_first + clx_lane;\n",
             n_lanes);
   clx_emit_coordinates (self);
-  emit_lane (self, n_lanes);
+  emit_lane (self, n_lanes, get_whole (self));
   clx_emit (self, "%s    }\n", epilogue);
 
   for (guint i = 0; i < n_buffers; i++)
@@ -379,7 +398,7 @@ clx_emit_lanes (ClxEmitter *self, guint n_lanes, const char *epilogue)
                   "#pragma unroll 1\n"
                   "  for (clx_index clx_e = clx_first; clx_e < clx_n; clx_e++) {\n");
   clx_emit_coordinates (self);
-  emit_lane (self, 1);
+  clx_emit_element (self);
   clx_emit (self, "%s  }\n", epilogue);
 }
 

@@ -3,22 +3,12 @@
 /* A CPU's item loops over this many elements of a row, which its compiler vectorises. */
 #define CPU_RUN 128
 
+/* PoCL puts the arrays of a whole work-group on one stack. */
+#define KEEPING_GROUP_SIZE 16
+
 /* A GPU is fastest with loads of 16 bytes, and slower with more. */
 #define GPU_LOAD_BYTES 16
 #define GPU_MAX_LANES 4
-
-static gboolean
-reaches_memory (const ClxLayout *layout, guint position)
-{
-  const ClxGroupStage *stage = &layout->group->stages[position];
-
-  for (guint i = 0; i < stage->facts->n_parameters; i++)
-    if (stage->arguments[i].buffer != CLX_NO_BUFFER && !clx_stage_ignores (stage, i) &&
-        !layout->stages[position].in_register[i])
-      return TRUE;
-
-  return FALSE;
-}
 
 static guint
 count_gpu_lanes (const ClxEmitter *emitter)
@@ -27,9 +17,8 @@ count_gpu_lanes (const ClxEmitter *emitter)
   guint n_lanes = layout->is_dense ? GPU_MAX_LANES : 1;
 
   /* A stencil wants work-groups that are tiles, for the sake of the cache. */
-  for (guint i = 0; layout->n_dims > 1 && i < layout->group->n_stages; i++)
-    if (reaches_memory (layout, i))
-      return 1;
+  if (layout->n_dims > 1 && clx_layout_reaches_memory (layout))
+    return 1;
 
   for (guint i = 0; i < layout->group->n_buffers; i++)
     while (n_lanes > 1 && clx_emitter_moves (emitter, i) &&
@@ -65,11 +54,38 @@ emit_flat (ClxEmitter *emitter, guint n_lanes, ClxFusedPass *pass)
   pass->range[0] = (emitter->layout->n_items + n_lanes - 1) / n_lanes;
 }
 
+static void
+emit_leg (ClxEmitter *emitter, const char *opening, ClxLeg leg)
+{
+  const ClxLayout *layout = emitter->layout;
+
+  clx_emit (emitter, "  %s {\n    const clx_index clx_e = clx_x", opening);
+  for (guint d = 1; d < layout->n_dims; d++)
+    clx_emit (emitter, " + clx_%c * (clx_index) %s", "xyz"[d],
+              clx_emitter_use_size (emitter, d == 1 ? "clx_row" : "clx_slice", layout->stride[d]));
+  clx_emit (emitter, ";\n");
+  clx_emit_leg (emitter, leg);
+  clx_emit (emitter, "  }\n");
+}
+
+/* Work-groups run down the rows, where there are any. */
+static void
+fix_local_size (const ClxLayout *layout, ClxFusedPass *pass)
+{
+  guint along = layout->n_dims > 1;
+  guint64 size = MIN (KEEPING_GROUP_SIZE, layout->group->target.max_group_size);
+
+  for (guint d = 0; d < 3; d++)
+    pass->local[d] = d == along ? size : 1;
+  pass->range[along] = (pass->range[along] + size - 1) / size * size;
+}
+
 /* An item takes @run elements of one row. */
 static void
 emit_rows (ClxEmitter *emitter, guint run, ClxFusedPass *pass)
 {
   const ClxLayout *layout = emitter->layout;
+  g_autoptr (GArray) legs = clx_find_legs (layout);
   const char *width = layout->n_dims > 1 ? "clx_w" : "clx_n";
 
   clx_emit (emitter, "  const clx_index clx_y = %s, clx_z = %s;\n",
@@ -82,25 +98,23 @@ emit_rows (ClxEmitter *emitter, guint run, ClxFusedPass *pass)
               clx_emitter_use_size (emitter, "clx_depth", layout->extent[2]));
 
   clx_emit (emitter, "  const clx_index clx_first = get_global_id (0) * %u;\n", run);
-  if (run == 1)
-    clx_emit (emitter, "  const clx_index clx_x = clx_first;\n  if (clx_x < %s) {\n", width);
-  else
-    clx_emit (emitter,
-              "  const clx_index clx_end = clx_first + %u < %s ? clx_first + %u : %s;\n"
-              "  for (clx_index clx_x = clx_first; clx_x < clx_end; clx_x++) {\n",
-              run, width, run, width);
+  clx_emit (emitter, "  const clx_index clx_end = clx_first + %u < %s ? clx_first + %u : %s;\n",
+            run, width, run, width);
+  for (guint i = 0; i < layout->group->n_buffers; i++)
+    if (clx_legs_keep (legs, layout, i))
+      clx_emit (emitter, "  clx_t%u clx_kept%u[%u];\n", i, i, run);
 
-  clx_emit (emitter, "    const clx_index clx_e = clx_x");
-  for (guint d = 1; d < layout->n_dims; d++)
-    clx_emit (emitter, " + clx_%c * (clx_index) %s", "xyz"[d],
-              clx_emitter_use_size (emitter, d == 1 ? "clx_row" : "clx_slice", layout->stride[d]));
-  clx_emit (emitter, ";\n");
-  clx_emit_element (emitter);
-  clx_emit (emitter, "  }\n");
+  for (guint i = 0; i < legs->len; i++)
+    emit_leg (emitter,
+              run == 1 ? "const clx_index clx_x = clx_first;\n  if (clx_x < clx_end)"
+                       : "for (clx_index clx_x = clx_first; clx_x < clx_end; clx_x++)",
+              g_array_index (legs, ClxLeg, i));
 
   pass->n_dims = layout->n_dims;
   memcpy (pass->range, layout->extent, sizeof pass->range);
   pass->range[0] = layout->n_items > 0 ? (layout->extent[0] + run - 1) / run : 0;
+  if (legs->len > 1)
+    fix_local_size (layout, pass);
 }
 
 static void

@@ -49,7 +49,7 @@ clx_generate_guarded (const ClxKernelFacts *facts, guint n_dims, gboolean for_cp
     return NULL;
 
   out = rewriter.out = g_string_new (NULL);
-  clx_rewrite_append_prelude (out, "size_t");
+  clx_rewrite_append_prelude (out, "size_t", FALSE);
   clx_rewriter_append_support (&rewriter, &model, 1);
   clx_rewriter_append_kernel (&rewriter, facts, "clx_kernel", NULL, FALSE);
 

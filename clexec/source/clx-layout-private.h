@@ -44,6 +44,15 @@ typedef struct
 ClxLayout *clx_layout_new (const ClxGroup *group, char **reason);
 void clx_layout_free (ClxLayout *layout);
 
+/* Whether a stage from @first to before @end has its element of @buffer in a register. */
+gboolean clx_layout_holds (const ClxLayout *layout, guint buffer, guint first, guint end);
+
+/* Whether a value of @buffer passes from the stages before @cut to those from it on. */
+gboolean clx_layout_carries (const ClxLayout *layout, guint buffer, guint cut);
+
+/* Whether any stage reaches memory by itself, as a stencil or a lookup does. */
+gboolean clx_layout_reaches_memory (const ClxLayout *layout);
+
 /* Whether the kernel never mentions this pointer. */
 static inline gboolean
 clx_stage_ignores (const ClxGroupStage *stage, guint parameter)

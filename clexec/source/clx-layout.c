@@ -506,3 +506,38 @@ clx_group_check (const ClxGroup *group)
 
   return layout == NULL ? reason : NULL;
 }
+
+gboolean
+clx_layout_holds (const ClxLayout *layout, guint buffer, guint first, guint end)
+{
+  for (guint s = first; s < end; s++)
+    for (guint i = 0; i < layout->group->stages[s].facts->n_parameters; i++)
+      if (layout->stages[s].in_register[i] &&
+          layout->group->stages[s].arguments[i].buffer == buffer)
+        return TRUE;
+
+  return FALSE;
+}
+
+gboolean
+clx_layout_carries (const ClxLayout *layout, guint buffer, guint cut)
+{
+  return layout->buffers[buffer].is_written && clx_layout_holds (layout, buffer, 0, cut) &&
+         clx_layout_holds (layout, buffer, cut, layout->group->n_stages);
+}
+
+gboolean
+clx_layout_reaches_memory (const ClxLayout *layout)
+{
+  for (guint s = 0; s < layout->group->n_stages; s++)
+    {
+      const ClxGroupStage *stage = &layout->group->stages[s];
+
+      for (guint i = 0; i < stage->facts->n_parameters; i++)
+        if (stage->arguments[i].buffer != CLX_NO_BUFFER && !clx_stage_ignores (stage, i) &&
+            !layout->stages[s].in_register[i])
+          return TRUE;
+    }
+
+  return FALSE;
+}

@@ -12,11 +12,12 @@ typedef struct
   GString *out;
   const ClxUnit *unit;
   guint number;      /* of the program, for the prefix */
+  gboolean is_cpu;   /* as given to clx_rewrite_append_prelude() */
   GHashTable *edits; /* or NULL */
 } ClxRewriter;
 
 /* Defines clx_item, with the fields id0 to id2 and size0 to size2 of type @index_type. */
-void clx_rewrite_append_prelude (GString *out, const char *index_type);
+void clx_rewrite_append_prelude (GString *out, const char *index_type, gboolean is_cpu);
 
 /* Appends all that the kernels of @models need, but for their own definitions. */
 void clx_rewriter_append_support (const ClxRewriter *self, const ClxKernelModel *const *models,

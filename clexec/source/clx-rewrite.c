@@ -9,9 +9,24 @@ typedef struct
   char text[];
 } Edit;
 
+/* PoCL's library converts a vector one component at a time. Conversions from floats to integers are
+ * left to it, as a value out of range might come out differently. */
+static const char vector_conversion[] =
+    "#ifdef __clang__\n"
+    "#define CLX_IS_FLOAT(vector) ((__typeof__ ((vector).s0)) 0.5f != 0)\n"
+    "#define clx_convert(type, ...) ({ __auto_type clx_from = (__VA_ARGS__); \\\n"
+    "  CLX_IS_FLOAT (clx_from) && !CLX_IS_FLOAT ((type) 0) ? convert_##type (clx_from) \\\n"
+    "  : __builtin_convertvector (clx_from, type); })\n"
+    "#else\n"
+    "#define clx_convert(type, ...) convert_##type (__VA_ARGS__)\n"
+    "#endif\n";
+
 void
-clx_rewrite_append_prelude (GString *out, const char *index_type)
+clx_rewrite_append_prelude (GString *out, const char *index_type, gboolean is_cpu)
 {
+  if (is_cpu)
+    g_string_append (out, vector_conversion);
+
   g_string_append_printf (out,
                           "typedef %s clx_index;\n"
                           "typedef struct { clx_index id0, id1, id2, size0, size1, size2; } "
@@ -56,6 +71,20 @@ append_opening (const ClxRewriter *self, const ClxToken *name, const char *item)
   return last;
 }
 
+/* The "float4" of a call to convert_float4(), or NULL. */
+static const char *
+get_converted_type (const ClxToken *token)
+{
+  const char *name = token->text + (g_str_has_prefix (token->text, "convert_") ? 8 : 0);
+  ClxElementType type;
+
+  return name != token->text && clx_token_is (token + 1, "(") &&
+                 clx_element_type_parse (name, &type, NULL) && type.width > 1 &&
+                 type.scalar != CLX_SCALAR_HALF
+             ? name
+             : NULL;
+}
+
 static const ClxToken *
 append_token (const ClxRewriter *self, const ClxToken *token)
 {
@@ -63,6 +92,12 @@ append_token (const ClxRewriter *self, const ClxToken *token)
 
   if (role == CLX_ROLE_KERNEL_MARK)
     return token;
+
+  if (role == CLX_ROLE_NONE && self->is_cpu && get_converted_type (token) != NULL)
+    {
+      g_string_append_printf (self->out, "clx_convert (%s,", get_converted_type (token));
+      return token + 1;
+    }
 
   if (role != CLX_ROLE_NONE)
     g_string_append_printf (self->out, "clx_%u_", self->number);
@@ -206,7 +241,7 @@ clx_rewriter_append_kernel (const ClxRewriter *self, const ClxKernelFacts *facts
 {
   const ClxKernelModel *model = facts->model;
   g_autoptr (GHashTable) edits = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  ClxRewriter editor = { self->out, self->unit, self->number, edits };
+  ClxRewriter editor = { self->out, self->unit, self->number, self->is_cpu, edits };
 
   for (guint i = 0; drop_guards && i < model->guards->len; i++)
     {
@@ -216,8 +251,10 @@ clx_rewriter_append_kernel (const ClxRewriter *self, const ClxKernelFacts *facts
                 guard->holds_inside ? "(true)" : "(false)");
     }
 
+  /* Left to itself, PoCL calls a long stage, and passes its registers through memory. */
   start_line (self->out);
-  g_string_append_printf (self->out, "void %s (clx_item clx_it", name);
+  g_string_append_printf (self->out, "__attribute__ ((always_inline)) void %s (clx_item clx_it",
+                          name);
   for (guint i = 0; i < facts->n_parameters; i++)
     {
       const ClxPointerModel *pointer = &model->pointers[i];

@@ -13,6 +13,7 @@ layer_sources = files(
   'clx-generate-reduction.c',
   'clx-guard.c',
   'clx-layout.c',
+  'clx-legs.c',
   'clx-lexer.c',
   'clx-log.c',
   'clx-macro.c',

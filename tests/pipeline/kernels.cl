@@ -25,6 +25,11 @@ STAGE (by_copy) { int i = get_global_id (0); global const uint *p = a + (i == 0)
 STAGE (by_cast) { int i = get_global_id (0); out[i] = ((global const uchar *) a)[i] + k; }
 STAGE (by_index) { int i = get_global_id (0); uint x = b[i]; i = n - 1 - i; out[i] = a[i] + x; }
 
+/* With so much arithmetic, a merged kernel runs as several loops on a CPU. */
+#define ROUND x = (x ^ (x >> 5)) * 9 + k;
+STAGE (churn) { int i = get_global_id (0); uint x = a[i]; ROUND ROUND ROUND out[i] = x + b[i]; }
+STAGE (forage) { int i = get_global_id (0); uint x = a[i]; ROUND ROUND ROUND out[i] = b[x % n]; }
+
 STAGE (rows)
 {
   int i = get_global_id (1) * n + get_global_id (0);

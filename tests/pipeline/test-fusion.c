@@ -178,6 +178,30 @@ test_clashing_sources (void)
                     ==, 1);
 }
 
+/* A CPU runs these as one loop for each stage, and converts vectors by other means. */
+static void
+test_long_vector_stages (void)
+{
+  g_autoptr (GFile) file = write_file ("vectors.cl",
+      "#define I get_global_id (0)\n"
+      "#define ALL(v, T) convert_##T (convert_char4 (v)) + convert_##T (convert_ushort4 (v)) \\\n"
+      "  + convert_##T (convert_long4 (v) >> 40) + convert_##T (convert_uchar4_sat (v))\n"
+      "kernel void spread (global const uint *x, global int4 *a)\n"
+      "{ a[I] = as_int4 (x[I] * (uint4) (1, 77777, -3, 2654435761u)); a[I] ^= ALL (a[I], int4); }\n"
+      "kernel void round_off (global int4 *a, global float4 *b)\n"
+      "{ b[I] = ALL (a[I], float4); if (a[I].x & 1) a[I] = convert_int4 (convert_float4 (a[I] / 2)); }\n"
+      "kernel void fold (global const uint *x, global const int4 *a, global const float4 *b, global uint *y)\n"
+      "{ uint4 v = convert_uint4 (a[I] ^ convert_int4 (b[I])); y[I] = x[I] + v.x + 3 * v.y + 5 * v.z + 7 * v.w; }\n");
+  g_autoptr (ClxPipeline) pipeline = load (
+      X_TO_Y "'sources': ['vectors.cl'], 'buffers': {'a': 'int4[n]', 'b': 'float4[n]', 'y': 'uint[n]'},"
+      "'stages': [{'kernel': 'spread', 'size': 'n', 'args': ['x', 'a']},"
+      "{'kernel': 'round_off', 'size': 'n', 'args': ['a', 'b']},"
+      "{'kernel': 'fold', 'size': 'n', 'args': ['x', 'a', 'b', 'y']}]");
+  g_autoptr (ClxPipelineResult) result = run_both_ways (pipeline, 4099);
+
+  g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==, 1);
+}
+
 #define FILLED WITH_T_AND_Y "'stages': [{'fill': 't', 'value': 7}, {'fill': 'y', 'value': 8}, "
 
 static void
@@ -254,6 +278,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/fusion/keeps-what-a-stage-does-not-write", test_partial_writes);
   g_test_add_func ("/pipeline/fusion/names-the-line-that-reaches-elsewhere", test_other_elements);
   g_test_add_func ("/pipeline/fusion/keeps-each-source-its-own-names", test_clashing_sources);
+  g_test_add_func ("/pipeline/fusion/merges-long-stages-over-vectors", test_long_vector_stages);
   g_test_add_func ("/pipeline/fusion/respects-ranges-strides-and-types", test_ranges);
   g_test_add_func ("/pipeline/fusion/gives-reasons-from-the-graph", test_reasons);
   g_test_add_func ("/pipeline/fusion/keeps-compiler-options-apart", test_different_options);

@@ -8,6 +8,7 @@
 #define DEFAULT_GRAPHS 8
 #define N_INPUTS 2
 #define N_BUFFERS 7
+#define N_MERGEABLE 16 /* the first kinds, which get most of the draws */
 #define MAX_DEPTH 2
 
 static const char *const names[N_BUFFERS] = { "x", "y", "b2", "b3", "b4", "b5", "b6" };
@@ -40,9 +41,11 @@ static const Kind kinds[] = {
   { "early", PARTIAL },
   { "some", PARTIAL },
   { "twice" },
+  { "churn" },
   { "rows", PLANAR },
   { "dense", PLANAR },
   { "columns", PLANAR },
+  { "forage", GATHERS },
   { "lookup", GATHERS },
   { "stencil", GATHERS },
   { "by_macro", GATHERS },
@@ -121,7 +124,7 @@ static gboolean
 add_launch (Graph *graph, Operation *operation)
 {
   const Kind *kind = operation->kind =
-      &kinds[below (graph, below (graph, 2) ? 14 : G_N_ELEMENTS (kinds))];
+      &kinds[below (graph, below (graph, 2) ? N_MERGEABLE : G_N_ELEMENTS (kinds))];
   gboolean is_planar = (kind->traits & PLANAR) != 0;
   gboolean slides = kind->map != NULL || below (graph, 3) == 0;
 
@@ -340,7 +343,7 @@ compare (Graph *graph, ClxPipeline *pipeline, ClxArray *x, ClxArray *y, guint32 
 static guint64
 check_graph (guint32 seed)
 {
-  static const gsize widths[] = { 1, 8, 13, 64 };
+  static const gsize widths[] = { 1, 8, 13, 64, 200 };
   g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
   g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new (NULL);
   g_autoptr (GArray) operations = g_array_new (FALSE, FALSE, sizeof (Operation));
