@@ -21,6 +21,14 @@ if overrides_dir == ''
   endforeach
   overrides_dir = packages_dir / 'gi' / 'overrides'
 endif
+
+native_sources = files(
+  'native/enqueue.c',
+  'native/execute.c',
+  'native/interrupt.c',
+  'native/module.c',
+  'native/short-cut.c',
+)
 subdir('gi/overrides')
 
 fs = import('fs')

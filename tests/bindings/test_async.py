@@ -1,8 +1,6 @@
 import asyncio
 import concurrent.futures
 import gc
-import signal
-import subprocess
 import sys
 
 import numpy as np
@@ -12,13 +10,6 @@ from gi.repository import Clx, Gio, GLib
 import photo
 
 ONES = np.ones(4, np.float32)
-PREAMBLE = """
-import gi, numpy as np
-gi.require_version("Clx", "1.0")
-from gi.repository import Clx, GLib
-context = Clx.Context.new()
-gate = context.get_event_pool().acquire(Clx.EventKind.USER)
-"""
 
 
 def test_await_from_start_to_end(photograph):
@@ -133,29 +124,15 @@ def test_garbage_collection_with_work_in_flight(context, kernels, gate):
 
 
 def test_exit_with_work_in_flight(run):
-    done = run(sys.executable, "-c", PREAMBLE + """
+    done = run(sys.executable, "-c", """
+import gi, numpy as np
+gi.require_version("Clx", "1.0")
+from gi.repository import Clx
+context = Clx.Context.new()
+gate = context.get_event_pool().acquire(Clx.EventKind.USER)
 held, free = (Clx.Buffer.new(context, "float", [1 << 24]) for _ in range(2))
 held.fill(0, [gate])
 for buffer in held, free:
     buffer.write_async(np.ones(1 << 24, np.float32), None, print)
 """)
     assert done.stderr == ""
-
-
-def test_ctrl_c_ends_a_blocking_call():
-    script = PREAMBLE + """
-import signal, threading
-signal.signal(signal.SIGINT, signal.default_int_handler)
-for _ in range(2):
-    try:
-        threading.Timer(0.01, lambda: print("waiting", flush=True)).start()
-        gate.wait()
-    except KeyboardInterrupt:
-        context.synchronize()
-print("usable")
-"""
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as process:
-        for _ in range(2):
-            assert process.stdout.readline() == b"waiting\n"
-            process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=60)[0] == b"usable\n"

@@ -4,7 +4,7 @@ import struct
 
 import numpy as np
 import pytest
-from gi.repository import Clx, GLib
+from gi.repository import Clx, Gio, GLib
 
 
 class Item(ctypes.Structure):
@@ -117,3 +117,29 @@ def test_enqueue_is_the_same_either_way(context, engine, kernels, by_keyword):
     ]:
         with pytest.raises(exception):
             enqueue(*given)
+
+
+@pytest.mark.parametrize("by_keyword", [False, True], ids=["native short cut", "wrapper"])
+def test_execute_is_the_same_either_way(context, doubler, by_keyword):
+    def execute(inputs, cancellable=None, name="x"):
+        if by_keyword:
+            return doubler.execute(inputs, cancellable=cancellable).get_output(name=name)
+        return doubler.execute(inputs, cancellable).get_output(name)
+
+    x, cancelled = Clx.Buffer.from_numpy(context, np.float32([1])), Gio.Cancellable()
+    cancelled.cancel()
+    for factor in 3, 0.5, 2**40, True, None:
+        output = execute({"x": x, "factor": factor}, Gio.Cancellable())
+    assert type(output) is Clx.Buffer and output.to_numpy().tolist() == [3 * 2**40]
+    for given, exception, words in [
+        (({},), GLib.Error, "no value"),
+        (({"x": x, "é": 1},), GLib.Error, "no input “é”"),
+        (({"x": context},), GLib.Error, "ClxContext"),
+        (({"x": x}, cancelled), GLib.Error, "cancelled"),
+        (({"x": x}, None, "y"), GLib.Error, "no output “y”"),
+        (({"x": x}, None, 1), TypeError, "str"),
+        (({1: x},), TypeError, "str"),
+        (({"x": x}, x), TypeError, "Cancellable"),
+    ]:
+        with pytest.raises(exception, match=words):
+            execute(*given)

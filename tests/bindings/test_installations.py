@@ -1,7 +1,9 @@
-"""A missing override is silent, so the typelib must serve on its own."""
+"""The override may be missing, silently, and its native module is optional."""
 
 import os
 import sys
+
+import pytest
 
 SCRIPT = """
 import struct, sys, gi
@@ -20,8 +22,21 @@ engine.enqueue(program.get_kernel("scale"), [2], None, [x, (1, 2)], None)
 """
 
 
+def without(name):
+    """An environment in which Python finds no such file among the overrides."""
+    return {"PYTHONPATH": os.pathsep.join(
+        path for path in sys.path if not os.path.exists(f"{path}/gi/overrides/{name}"))}
+
+
 def test_without_the_override(run, root):
-    others = [path for path in sys.path if not os.path.exists(f"{path}/gi/overrides/Clx.py")]
     done = run(sys.executable, "-c", SCRIPT, root / "tests/bindings/kernels.cl", status=1,
-               env={"PYTHONPATH": os.pathsep.join(others)})
+               env=without("Clx.py"))
     assert done.stdout == "(2.5, 5.0)\n" and "gi/overrides/Clx.py" in done.stderr
+
+
+@pytest.mark.parametrize("env", [{}, without("_clx_native.abi3.so")], ids=["native", "pure"])
+def test_ctrl_c_ends_blocking_calls(run, root, env):
+    folder = root / "tests/bindings"
+    done = run(sys.executable, folder / "interrupted.py", folder / "kernels.cl", env=env)
+    assert done.stdout.splitlines() == 5 * ["interrupted"] + ["own handler", "[1.] True"]
+    assert done.stderr == ""

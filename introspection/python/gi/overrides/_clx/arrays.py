@@ -1,0 +1,128 @@
+"""NumPy in and out. It is imported on first use, because the library is of use without it."""
+
+import string
+
+from . import Clx, adds, invalid
+
+_DTYPES = {
+    "char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4",
+    "long": "i8", "ulong": "u8", "half": "f2", "float": "f4", "double": "f8",
+}
+_ELEMENT_TYPES = {code: name for name, code in _DTYPES.items()}
+_ELEMENT_TYPES.update(b1="uchar", c8="float2", c16="double2")
+
+
+def _split_type(element_type):
+    scalar = element_type.rstrip(string.digits)
+    return scalar, int(element_type[len(scalar):] or 1)
+
+
+def packed(data):
+    """The data in C order and the host's byte order; copied only if it is not so already."""
+    import numpy
+
+    data = numpy.asarray(data)
+    if data.flags.c_contiguous and data.flags.aligned and data.dtype.isnative:
+        return data
+    return data.astype(data.dtype.newbyteorder("="), order="C")
+
+
+def _layout(data):
+    """The element type and shape that stand for the data. A record becomes a row of bytes."""
+    dtype = data.dtype
+    if dtype.kind == "V" and not dtype.hasobject:
+        return "uchar", data.shape + (dtype.itemsize,)
+    try:
+        return _ELEMENT_TYPES[dtype.str[1:]], data.shape
+    except KeyError:
+        raise invalid(f"OpenCL C has no type for an array of {dtype}") from None
+
+
+def _as_vectors(data, own_type, shape, element_type):
+    """The data and its shape once the last axis is taken for the components of a vector."""
+    import numpy
+
+    scalar, width = _split_type(element_type)
+    if scalar != own_type or shape[-1:] != (width,):
+        raise invalid(f"An array of {data.dtype} with shape {data.shape} "
+                      f"does not hold elements of {element_type}")
+    if width == 3:
+        padded = numpy.zeros(shape[:-1] + (4,), data.dtype)
+        padded[..., :3] = data
+        data = padded
+    return data, shape[:-1]
+
+
+def array_from_numpy(data, element_type=None):
+    """Describes a NumPy array as a Clx.Array, which shares its memory if it is packed."""
+    data = packed(data)
+    own_type, shape = _layout(data)
+    if element_type not in (None, own_type):
+        data, shape = _as_vectors(data, own_type, shape, element_type)
+    contents = Clx.bytes_new_from_address(data.__array_interface__["data"][0], data.nbytes, data)
+    return Clx.Array.new(element_type or own_type, shape, contents)
+
+
+class _Loan:
+    """Shows NumPy the bytes of a Clx.Array, and keeps them alive as the base of its arrays."""
+
+    def __init__(self, contents, typestr, shape, writable):
+        self.contents = contents
+        address = contents.get_region(1, 0, contents.get_size())
+        self.__array_interface__ = {
+            "version": 3, "typestr": typestr, "shape": shape, "data": (address, not writable),
+        }
+
+
+def _view(array, dtype, writable):
+    import numpy
+
+    scalar, width = _split_type(array.get_element_type())
+    stored = numpy.dtype(_DTYPES[scalar])
+    shape = tuple(array.get_shape()) + {1: (), 3: (4,)}.get(width, (width,))
+    if 0 in shape:
+        data = numpy.empty(shape, stored)
+    else:
+        data = numpy.asarray(_Loan(array.get_bytes(), stored.str, shape, writable))
+
+    if dtype is None:
+        return data[..., :3] if width == 3 else data
+    data = data.view(dtype)
+    return data[..., 0] if data.dtype.itemsize > stored.itemsize and data.shape[-1] == 1 else data
+
+
+Clx.Array.from_numpy = staticmethod(array_from_numpy)
+
+
+@adds(Clx.Array)
+def to_numpy(self, dtype=None):
+    """A read-only view of the elements. A dtype reinterprets the bytes, as for records."""
+    return _view(self, dtype, writable=False)
+
+
+@adds(Clx.Memory)
+def to_numpy(self, dtype=None, cancellable=None):  # noqa: F811
+    """Downloads the elements into a new array. A dtype reinterprets the bytes, as for records."""
+    return _view(self.read(cancellable), dtype, writable=True)
+
+
+@adds(Clx.Array, Clx.Memory)
+def __array__(self, dtype=None, copy=None):
+    data = self.to_numpy()
+    return data.astype(data.dtype if dtype is None else dtype, copy=bool(copy))
+
+
+@adds(Clx.Buffer, static=True)
+def from_numpy(context, data, element_type=None, cancellable=None):
+    """Uploads a NumPy array into a new buffer."""
+    return Clx.Buffer.new_from_array(context, array_from_numpy(data, element_type), cancellable)
+
+
+@adds(Clx.Image, static=True)
+def from_numpy(context, data, element_type=None, flags=0, cancellable=None):  # noqa: F811
+    """Uploads a NumPy array into a new image. Name the element type to give it channels."""
+    array = array_from_numpy(data, element_type)
+    image = Clx.Image.new(context, array.get_element_type(), array.get_shape(),
+                          Clx.ImageFlags(flags))
+    image.write(array, cancellable)
+    return image

@@ -1,0 +1,78 @@
+"""Ctrl-C during a blocking call, where the native module is not there to see to it."""
+
+import _signal  # The wrappers of `signal` cost more than a launch.
+import os
+import threading
+
+from gi.repository import Gio
+
+
+class _Interrupter:
+    """Cancels the main thread's blocking call on Ctrl-C.
+
+    Python runs signal handlers only between bytecodes, but it writes each signal's number to its
+    wake-up file at once, and a thread of ours reads that. The default handler is put aside for the
+    call, or it would raise in the middle of PyGObject's conversion of the error.
+    """
+
+    def __init__(self):
+        self.main_thread = threading.main_thread().ident
+        self.interrupted = False
+        self.cancellable = None
+        self.spare = None
+        self.pipe = -1
+        self.outer_pipe = -1
+
+    def call(self, function, *arguments):
+        """The last argument is the function's cancellable, or None."""
+        *arguments, cancellable = arguments
+        if (threading.get_ident() != self.main_thread
+                or _signal.getsignal(_signal.SIGINT) is not _signal.default_int_handler):
+            return function(*arguments, cancellable)
+        if self.pipe < 0:
+            self.start()
+        if cancellable is None:
+            cancellable = self.spare = self.spare or Gio.Cancellable()
+
+        self.interrupted = False
+        _signal.signal(_signal.SIGINT, self.note)
+        try:
+            self.cancellable = cancellable
+            self.outer_pipe = _signal.set_wakeup_fd(self.pipe)
+            return function(*arguments, cancellable)
+        finally:
+            self.cancellable = None
+            _signal.set_wakeup_fd(self.outer_pipe)
+            _signal.signal(_signal.SIGINT, _signal.default_int_handler)
+            if self.interrupted:
+                self.spare = None
+                raise KeyboardInterrupt from None
+
+    def note(self, number, frame):
+        self.interrupted = True
+        self.cancel()
+
+    def cancel(self):
+        if (cancellable := self.cancellable) is not None:
+            cancellable.cancel()
+
+    def start(self):
+        reader, self.pipe = os.pipe()
+        os.set_blocking(self.pipe, False)
+        threading.Thread(target=self.watch, args=(reader,), name="clx-sigint", daemon=True).start()
+
+    def watch(self, reader):
+        while numbers := os.read(reader, 64):
+            if _signal.SIGINT in numbers and self.cancellable is not None:
+                self.spare = None
+                self.cancel()
+            if self.outer_pipe >= 0:
+                try:
+                    os.write(self.outer_pipe, numbers)
+                except OSError:
+                    pass  # As in Python itself: the event loop has left, or is awake already.
+
+
+_interrupter = _Interrupter()
+os.register_at_fork(after_in_child=_interrupter.__init__)
+interruptible = _interrupter.call

@@ -1,0 +1,94 @@
+"""From what Python programmers write to what PyGObject can pass on."""
+
+import ctypes
+import operator
+import os
+import sys
+
+from gi.repository import Gio, GLib, GObject
+
+from . import Clx, invalid
+from .arrays import array_from_numpy, packed
+
+_PLAIN = frozenset((float, bool, str, Clx.Buffer, Clx.Image, Clx.Sampler, Clx.Array, Clx.Vector,
+                    Clx.LocalMemory, GLib.Bytes, GObject.Value))
+_NULL = GObject.Value(GObject.TYPE_OBJECT)
+
+
+def _integer(number):
+    if -0x80000000 <= number <= 0x7fffffff:
+        return number
+    if -2**63 <= number < 2**63:
+        return GObject.Value(GObject.TYPE_INT64, number)
+    if 0 < number < 2**64:
+        return GObject.Value(GObject.TYPE_UINT64, number)
+    # Rounding must not bring the number back into the range of a long.
+    return float(number) if number > 0 else min(float(number), -2.0**63 - 2048)
+
+
+def _numpy_value(value):
+    if value.ndim > 0:
+        return array_from_numpy(value)
+    if value.dtype.kind == "V":
+        return GLib.Bytes.new(packed(value).tobytes())
+    return to_value(float(value) if value.dtype.kind == "f" else value.item())
+
+
+def to_value(value):
+    if type(value) in _PLAIN:
+        return value
+    if value is None:
+        return _NULL
+    if isinstance(value, int):
+        return _integer(int(value))
+    if isinstance(value, (tuple, list)):
+        return Clx.Vector.new(value)
+    if isinstance(value, complex):
+        return Clx.Vector.new((value.real, value.imag))
+    if isinstance(value, (bytes, bytearray, ctypes.Structure, ctypes.Union)):
+        return GLib.Bytes.new(bytes(value))
+    if isinstance(value, GObject.Object):
+        return value
+    numpy = sys.modules.get("numpy")
+    if numpy and isinstance(value, (numpy.ndarray, numpy.generic)):
+        return _numpy_value(value)
+    raise invalid(f"A Python {type(value).__name__} is no number, vector, array or memory")
+
+
+def to_values(values):
+    if type(values) is not list:
+        values = [] if values is None else list(values)
+    for value in values:
+        kind = type(value)
+        if kind not in _PLAIN and not (kind is int and -0x80000000 <= value <= 0x7fffffff):
+            return [to_value(value) for value in values]
+    return values
+
+
+def to_sizes(sizes):
+    """PyGObject would cut 2.5 down to 2."""
+    if sizes is None:
+        return None
+    if isinstance(sizes, (list, tuple)) or hasattr(sizes, "__len__"):
+        return sizes if type(sum(sizes)) is int else [operator.index(size) for size in sizes]
+    return [operator.index(sizes)]
+
+
+def to_array(data):
+    return data if isinstance(data, Clx.Array) else array_from_numpy(data)
+
+
+def to_wait_list(events):
+    if events is None or isinstance(events, Clx.EventList):
+        return events
+    events = [events] if isinstance(events, Clx.Event) else list(events)
+    wait_list = Clx.EventList.new(len(events))
+    for event in events:
+        wait_list.add(event)
+    return wait_list
+
+
+def to_file(file):
+    if isinstance(file, (str, os.PathLike)):
+        return Gio.File.new_for_commandline_arg(os.fspath(file))
+    return file

@@ -1,0 +1,92 @@
+"""Gives each method the conversions, defaults, Ctrl-C and `await` that its signature calls for.
+
+The wrappers are compiled from text, as dataclasses are, for a true signature and a cheap call.
+"""
+
+import gi
+
+from . import Clx, values
+from .awaiting import start_call
+from .inputs import taking_inputs
+
+_CONVERTERS = {
+    "Value": "to_value", "[Value]": "to_values", "[guint64]": "to_sizes", "[guint32]": "to_sizes",
+    "Array": "to_array", "EventList": "to_wait_list", "File": "to_file",
+}
+
+
+def _type_name(info):
+    """Such as "Array", or "[guint64]" for an array of them."""
+    tag = info.get_tag_as_string()
+    if tag == "interface":
+        return info.get_interface().get_name()
+    if tag == "array":
+        return f"[{_type_name(info.get_param_type(0))}]"
+    return tag
+
+
+def _parameters(method):
+    """(name, type name, whether it may be None) for each parameter that Python callers pass."""
+    parameters = []
+    for argument in method.get_arguments():
+        follows_array = parameters and parameters[-1][1].startswith("[")
+        name = argument.get_name()
+        if argument.get_direction() != gi._gi.Direction.IN or name == "user_data":
+            continue
+        if not (follows_array and name.startswith("n_")):
+            get_type = getattr(argument, "get_type_info", None) or argument.get_type
+            parameters.append((name, _type_name(get_type()), argument.may_be_null()))
+    return parameters
+
+
+def _wrapper_source(name, is_method, parameters):
+    """The text of a function that converts its arguments and calls `raw`; None if it need not."""
+    n_required = max((i + 1 for i, (*_, nullable) in enumerate(parameters) if not nullable),
+                     default=0)
+    formal = ["self"] * is_method + [
+        parameter if i < n_required else f"{parameter}=None"
+        for i, (parameter, *_) in enumerate(parameters)]
+    actual = ["self"] * is_method + [
+        f"{_CONVERTERS[kind]}({parameter})" if kind in _CONVERTERS and parameter != "collector"
+        else parameter
+        for parameter, kind, _ in parameters]
+
+    if actual[-2:] == ["cancellable", "callback"]:
+        formal[-1] = "callback=..., *more, user_data=..."
+        finish = "lambda task: finish(self, task)" if is_method else "finish"
+        call = (f"start_call(raw, {finish}, [{', '.join(actual[:-2])}], cancellable, callback, "
+                "more if user_data is ... else (user_data,))")
+    elif actual[-1:] == ["cancellable"]:
+        call = f"interruptible(raw, {', '.join(actual)})"
+    elif actual != formal:
+        call = f"raw({', '.join(actual)})"
+    else:
+        return None
+    return (f"def bind(raw, finish):\n"
+            f"    def {name}({', '.join(formal)}): return {call}\n"
+            f"    return {name}")
+
+
+def _wrap_methods(cls, helpers):
+    for method in cls.__info__.get_methods():
+        name, parameters = method.get_name(), _parameters(method)
+        source = _wrapper_source(name, method.is_method(), parameters)
+        if source is None:
+            continue
+        scope = {}
+        exec(compile(source, f"<Clx.{cls.__name__}.{name}>", "exec"), helpers, scope)
+        finish = getattr(cls, name.removesuffix("_async") + "_finish", None)
+        raw = getattr(cls, name)
+        takes_inputs = parameters[0][0] == "inputs"
+        wrapper = scope["bind"](taking_inputs(raw) if takes_inputs else raw, finish)
+        wrapper.__qualname__ = f"{cls.__name__}.{name}"
+        setattr(cls, name, wrapper if method.is_method() else staticmethod(wrapper))
+
+
+def wrap_all(interruptible):
+    """interruptible(function, *arguments) is what makes the blocking calls."""
+    helpers = {name: getattr(values, name) for name in _CONVERTERS.values()}
+    helpers.update(interruptible=interruptible, start_call=start_call)
+    for info in gi.Repository.get_default().get_infos("Clx"):
+        if isinstance(info, (gi._gi.ObjectInfo, gi._gi.StructInfo)) and info.get_methods():
+            _wrap_methods(getattr(Clx, info.get_name()), helpers)

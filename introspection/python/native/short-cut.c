@@ -1,0 +1,59 @@
+#include "native.h"
+
+gboolean
+short_cut_install (ShortCut *self, PyObject *namespace)
+{
+  g_autoptr (PyObject) class = PyObject_GetAttrString (namespace, self->class_name);
+  g_autoptr (PyObject) method = NULL;
+
+  self->general = class != NULL ? PyObject_GetAttrString (class, self->method.ml_name) : NULL;
+  if (self->general == NULL)
+    return FALSE;
+
+  method = PyDescr_NewMethod ((PyTypeObject *) class, &self->method);
+  return method != NULL && PyObject_SetAttrString (class, self->method.ml_name, method) == 0;
+}
+
+PyObject *
+short_cut_decline (const ShortCut *self, PyObject *instance, PyObject *given, PyObject *keywords)
+{
+  g_autoptr (PyObject) first = PyTuple_Pack (1, instance);
+  g_autoptr (PyObject) all = first != NULL ? PySequence_Concat (first, given) : NULL;
+
+  return all != NULL ? PyObject_Call (self->general, all, keywords) : NULL;
+}
+
+gpointer
+peek_object (PyObject *item, GType type)
+{
+  GObject *object = PyObject_TypeCheck (item, &PyGObject_Type) ? pygobject_get (item) : NULL;
+
+  return G_TYPE_CHECK_INSTANCE_TYPE (object, type) ? object : NULL;
+}
+
+gboolean
+read_integer (PyObject *item, long *number)
+{
+  int overflow = 1;
+
+  if (PyLong_CheckExact (item))
+    *number = PyLong_AsLongAndOverflow (item, &overflow);
+  return overflow == 0;
+}
+
+gboolean
+borrow_value (PyObject *item, GValue *value)
+{
+  GObject *object = peek_object (item, G_TYPE_OBJECT);
+  long number;
+
+  if (object != NULL)
+    *value = *CLX_VALUE (object);
+  else if (PyFloat_CheckExact (item))
+    *value = *CLX_VALUE (PyFloat_AsDouble (item));
+  else if (read_integer (item, &number))
+    *value = *CLX_VALUE (number);
+  else
+    return FALSE;
+  return TRUE;
+}
