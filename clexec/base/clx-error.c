@@ -7,4 +7,6 @@
  *
  * Returns: the domain
  */
-G_DEFINE_QUARK (clx_error_quark, clx_error)
+/* clang-format off */
+G_DEFINE_QUARK (clx-error-quark, clx_error)
+/* clang-format on */
