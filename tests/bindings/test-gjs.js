@@ -10,7 +10,7 @@ for (const [owner, ...methods] of [
     [Clx.Context.prototype, 'synchronize_async', 'close_async'],
     [Clx.Program, 'new_from_file_async', 'new_from_source_async'],
     [Clx.Buffer, 'new_from_array_async'],
-    [Clx.Memory.prototype, 'read_async', 'write_async'],
+    [Clx.Memory.prototype, 'read_async', 'write_async', 'read_region_async', 'write_region_async'],
     [Clx.Event.prototype, 'wait_async'],
     [Clx.EventList.prototype, 'wait_async'],
     [Clx.EventPool.prototype, 'acquire_async'],
@@ -18,7 +18,7 @@ for (const [owner, ...methods] of [
     [Clx.PipelineBuilder.prototype, 'build_async'],
     [Clx.Pipeline.prototype, 'execute_async', 'explain_async'],
     [Clx.Profiler.prototype, 'stop_async'],
-    [Clx.Stream.prototype, 'push_async', 'pull_async'],
+    [Clx.Stream.prototype, 'push_async', 'pull_async', 'close_async'],
 ])
     methods.forEach(method => Gio._promisify(owner, method));
 
@@ -75,8 +75,11 @@ const tests = {
         program = await Clx.Program.new_from_file_async(context, file, null, null);
 
         equal(Clx.Device.list().includes(context.get_device()), true);
-        equal(program.get_kernel('scale').list_parameters().map(p => [p.get_name(), p.get_kind()]),
-            [['x', Clx.ParameterKind.BUFFER], ['factor', Clx.ParameterKind.VALUE]]);
+        equal([Clx.DeviceKind.CPU, Clx.DeviceKind.GPU].includes(context.device.get_kind()), true);
+        equal(context.device.get_max_local_size().length, 3);
+        equal(program.get_kernel('scale').list_parameters().map(p => [p.get_kind(), p.get_access()]),
+            [[Clx.ParameterKind.BUFFER, Clx.Access.READ_WRITE],
+                [Clx.ParameterKind.VALUE, Clx.Access.READ]]);
     },
 
     async 'typed arrays go through a kernel'() {
@@ -86,6 +89,29 @@ const tests = {
         equal(result.get_global_size(), [3]);
         equal(result.get_event().get_status(), Clx.EventStatus.COMPLETE);
         equal(numbers(await x.read_async(null)), [2, 4, 6]);
+    },
+
+    async 'regions, views and an array without axes'() {
+        const x = await upload(1, 2, 3, 4);
+        await x.write_region_async([1], floats(7, 8), null);
+        x.view(0, 'float2', [2]).fill_region([1], [1], Clx.Vector.new([5, 6]), null);
+        equal(numbers(await x.read_region_async([1], [3], null)), [7, 5, 6]);
+        equal(Clx.Array.new('float', [], bytes(new Float32Array(1))).get_shape(), []);
+        await fails(() => x.read_region_async([-1], [1], null), Clx.Error, Clx.Error.OUT_OF_RANGE);
+    },
+
+    async 'objects made from properties'() {
+        const options = new Clx.BuildOptions({optimization: Clx.Optimization.NONE, fastMath: true});
+        const launch = new Clx.Launch({kernel: program.get_kernel('scale')});
+        const events = new Clx.EventList({capacity: 1});
+        equal([options.get_optimization(), options.get_fast_math()], [Clx.Optimization.NONE, true]);
+
+        launch.set_global_size([1]);
+        launch.set_arguments([await upload(1), 2]);
+        launch.set_collector(events);
+        await new Clx.ExecutionEngine({context}).execute_launch_async(launch, null);
+        equal(events.get(0).get_end_ns() >= events.get(0).get_start_ns(), true);
+        await fails(() => new Clx.Buffer().read_async(null), Clx.Error, Clx.Error.FAILED, 'new');
     },
 
     'large integers and a null buffer'() {
@@ -131,6 +157,14 @@ const tests = {
             Clx.Error, Clx.Error.BUILD, 'nonsense');
     },
 
+    async 'a failed event fails what waits for it'() {
+        const event = await gate();
+        const filled = (await upload(1)).fill(0, waitList(event));
+        event.fail('no frame');
+        await fails(() => filled.wait_async(null), Clx.Error, Clx.Error.DEPENDENCY_FAILED, 'no frame');
+        equal(event.dup_error().matches(Clx.Error, Clx.Error.FAILED), true);
+    },
+
     async 'cancelled work does not run'() {
         const [x, event, cancellable] = [await upload(1), await gate(), new Gio.Cancellable()];
         const pending = engine.execute_async(program.get_kernel('scale'), [1], null, [x, 2],
@@ -157,6 +191,33 @@ const tests = {
         equal(numbers(await reading), [3, 6]);
     },
 
+    async 'garbage collection of a pipeline and a stream with work in flight'() {
+        const event = await gate();
+        const [running, pulling] = await (async () => {
+            const [x, y, pipeline] = [await upload(0), await upload(0), await scaler(1)];
+            const stream = Clx.Stream.new(pipeline);
+            [x, y].forEach(buffer => buffer.fill(3, waitList(event)));
+            await stream.push_async({x: y}, null);
+            return [pipeline.execute_async({x}, null), stream.pull_async(null)];
+        })();
+        System.gc();
+        event.complete();
+        equal(numbers((await running).get_output('x').read(null)), [-6]);
+        equal(numbers((await pulling).get_result().get_array('x')), [-6]);
+    },
+
+    async 'a reduction'() {
+        const builder = new Clx.PipelineBuilder({name: 'sum'});
+        builder.add_input('next', 'float[n]');
+        builder.add_buffer('left', 'float[1]');
+        builder.add_reduce(null, Clx.Reduction.SUM, 'next', 'left');
+        builder.add_output('left');
+        const pipeline = await builder.build_async(engine, null);
+        const result = await pipeline.execute_async({next: floats(1, 2, 4)}, null);
+        equal(numbers(result.get_output('left').read(null)), [7]);
+        equal(result.list_stages().map(stage => stage.get_kind()), [Clx.StageKind.REDUCE]);
+    },
+
     async 'a pipeline with its records'() {
         const pipeline = await scaler(3);
         const result = await pipeline.execute_async({x: floats(1, 2)}, null);
@@ -165,7 +226,8 @@ const tests = {
         equal(result.get_stage('again').get_rounds(), 3);
         equal(explanation.list_fusions().map(f => [f.get_producer(), f.get_consumer()]),
             [['first', 'second']]);
-        equal(pipeline.list_inputs().map(port => port.get_declaration()), ['float[n]', 'float']);
+        equal(pipeline.list_inputs().map(port => [port.get_declaration(), port.get_kind()]),
+            [['float[n]', Clx.PortKind.BUFFER], ['float', Clx.PortKind.SCALAR]]);
         equal(pipeline.get_statistics().get_runs(), 1);
     },
 
@@ -187,12 +249,23 @@ const tests = {
         equal(seen, [[0, -2], [1, -0.5]]);
     },
 
+    async 'a waiting pull can be cancelled, and fails on a close'() {
+        const [stream, cancellable] = [Clx.Stream.new(await scaler(1)), new Gio.Cancellable()];
+        const cancelled = stream.pull_async(cancellable);
+        cancellable.cancel();
+        await fails(() => cancelled, Gio.IOErrorEnum, Gio.IOErrorEnum.CANCELLED);
+        await Promise.all([fails(() => stream.pull_async(null), Clx.Error, Clx.Error.CLOSED),
+            stream.close_async(null)]);
+    },
+
     async 'the profiler and statistics'() {
         const x = await upload(1);
+        await context.synchronize_async(null);
         context.get_profiler().start('one launch');
         engine.enqueue(program.get_kernel('scale'), [1], null, [x, 2], null);
         const recording = await context.get_profiler().stop_async(null);
-        equal(recording.list_timings().map(t => [t.get_name(), t.get_count()]), [['scale', 1]]);
+        equal(recording.list_timings().map(t => [t.get_name(), t.get_activity(), t.get_count()]),
+            [['scale', Clx.Activity.KERNEL, 1]]);
         const cache = context.get_program_cache_statistics();
         equal([
             context.get_memory_pool().get_statistics().get_active_bytes(),

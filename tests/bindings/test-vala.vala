@@ -37,7 +37,7 @@ async Clx.Pipeline scaler () throws Error {
     builder.add_stage ("second", program.get_kernel ("scale"), "n", { "x", -1 });
     builder.end_loop ();
     builder.add_output ("x");
-    return yield builder.build_async (engine, null);
+    return yield builder.build_async (engine);
 }
 
 async void set_up () throws Error {
@@ -55,9 +55,30 @@ async void test_launch () throws Error {
 
     assert_true (result.get_global_size ()[0] == 3);
     assert_true (result.get_event ().get_status () == COMPLETE);
-    assert_floats (yield x.read_async (null), { 2, 4, 6 });
+    assert_floats (yield x.read_async (), { 2, 4, 6 });
     assert_true (program.get_kernel ("scale").list_parameters ()[1].get_name () == "factor");
     assert_true (Clx.Device.list ().find (context.get_device ()));
+}
+
+async void test_descriptions () throws Error {
+    var parameter = program.get_kernel ("wide").list_parameters ()[3];
+    var device = Clx.Device.list ()[0];
+    var options = new Clx.BuildOptions () { optimization = NONE };
+
+    // Both have outlived their lists.
+    assert_true (parameter.get_kind () == BUFFER && parameter.get_access () == READ);
+    assert_true (device.get_kind () != OTHER && device.get_max_local_size ().length == 3);
+    assert_true (options.get_optimization () == NONE);
+    assert_true ("weigh" in program.get_kernel_names ());
+    assert_true (Clx.MAJOR_VERSION == 1);
+}
+
+async void test_regions () throws Error {
+    var x = new Clx.Buffer.from_array (context, floats ({ 1, 2, 3, 4 }));
+
+    yield x.write_region_async ({ 1 }, floats ({ 7, 8 }));
+    x.copy_region ({ 0 }, { 1 }, x, { 3 }, null);
+    assert_floats (yield x.read_region_async ({ 1 }, { 3 }), { 7, 8, 1 });
 }
 
 async void test_arguments () throws Error {
@@ -78,7 +99,7 @@ async void test_image () throws Error {
     var sampler = new Clx.Sampler (context, false, CLAMP_TO_EDGE, NEAREST);
     var result = new Clx.Buffer (context, "float4", { 1 });
 
-    yield image.fill (new Clx.Vector ({ 1, 2, 3, 4 }), null).wait_async (null);
+    yield image.fill (new Clx.Vector ({ 1, 2, 3, 4 }), null).wait_async ();
     engine.enqueue (program.get_kernel ("peek"), { 1 }, null, { image, sampler, result }, null);
     assert_floats (result.read (null), { 1, 2, 3, 4 });
 }
@@ -92,6 +113,19 @@ async void test_typed_errors () throws Error {
         assert_not_reached ();
     } catch (Clx.Error.BUILD error) {
         assert_true ("nonsense" in error.message);
+    }
+}
+
+async void test_failed_event () throws Error {
+    var gate = context.get_event_pool ().acquire (USER, null);
+    var filled = new Clx.Buffer (context, "float", { 1 }).fill (0, wait_list (gate));
+
+    gate.fail ("no frame");
+    try {
+        yield wait_list (filled).wait_async ();
+        assert_not_reached ();
+    } catch (Clx.Error.DEPENDENCY_FAILED error) {
+        assert_true (gate.dup_error () is Clx.Error.FAILED);
     }
 }
 
@@ -124,28 +158,54 @@ async void test_dropping_work_in_flight () throws Error {
     x.copy (copy, null);
     x = null;
     gate.complete ();
-    assert_floats (yield copy.read_async (null), { 3, 6 });
+    assert_floats (yield copy.read_async (), { 3, 6 });
 }
 
 async void test_pipeline () throws Error {
     var pipeline = yield scaler ();
-    var result = yield pipeline.execute_async (inputs ({ 1, 2 }, 2), null);
-    var explanation = yield pipeline.explain_async (inputs ({ 1, 2 }, 2), null);
+    var result = yield pipeline.execute_async (inputs ({ 1, 2 }, 2));
+    var explanation = yield pipeline.explain_async (inputs ({ 1, 2 }, 2));
 
     assert_floats (result.get_output ("x").read (null), { -8, -16 });
     assert_true (result.get_stage ("again").get_rounds () == 3);
     assert_true (explanation.list_fusions ()[0].get_consumer () == "second");
     assert_true (pipeline.list_inputs ()[0].get_declaration () == "float[n]");
+    assert_true (pipeline.list_inputs ()[1].get_kind () == SCALAR);
     assert_true (pipeline.get_statistics ().get_runs () == 1);
+}
+
+async void test_reduction () throws Error {
+    var builder = new Clx.PipelineBuilder ("sum");
+    var table = new HashTable<string, Value?> (str_hash, str_equal);
+
+    builder.add_input ("next", "float[n]");
+    builder.add_buffer ("left", "float[1]");
+    builder.add_reduce (null, SUM, "next", "left");
+    builder.add_output ("left");
+    table["next"] = floats ({ 1, 2, 4 });
+
+    var result = yield builder.build (engine).execute_async (table);
+
+    assert_floats (result.get_output ("left").read (), { 7 });
+    assert_true (result.list_stages ()[0].get_kind () == REDUCE);
+}
+
+async void test_progress () throws Error {
+    var pipeline = yield scaler ();
+    var last = "";
+
+    pipeline.progress.connect ((loop, round, repeat) => last = @"$loop: $round of $repeat");
+    yield pipeline.execute_async (inputs ({ 1 }, 2));
+    assert_cmpstr (last, EQ, "again: 3 of 3");
 }
 
 async void test_stream () throws Error {
     var stream = new Clx.Stream (yield scaler ());
 
-    yield stream.push_async (inputs ({ 8 }, 0.5), null);
+    yield stream.push_async (inputs ({ 8 }, 0.5));
     stream.end ();
-    assert_floats ((yield stream.pull_async (null)).get_result ().get_array ("x"), { -1 });
-    assert_null (yield stream.pull_async (null));
+    assert_floats ((yield stream.pull_async ()).get_result ().get_array ("x"), { -1 });
+    assert_null (yield stream.pull_async ());
 }
 
 async void test_profiler_and_statistics () throws Error {
@@ -154,10 +214,11 @@ async void test_profiler_and_statistics () throws Error {
     context.get_profiler ().start ("one launch");
     engine.enqueue (program.get_kernel ("scale"), { 1 }, null, { x, 2 }, null);
 
-    var timings = (yield context.get_profiler ().stop_async (null)).list_timings ();
+    var timings = (yield context.get_profiler ().stop_async ()).list_timings ();
     var cache = context.get_program_cache_statistics ();
 
     assert_true (timings.length == 1 && timings[0].get_name () == "scale");
+    assert_true (timings[0].get_activity () == KERNEL);
     assert_true (context.get_memory_pool ().get_statistics ().get_active_bytes () > 0);
     assert_true (context.get_event_pool ().get_statistics ().get_created () > 0);
     assert_true (context.get_queue_pool_statistics ().get_commands () > 0);
@@ -165,9 +226,9 @@ async void test_profiler_and_statistics () throws Error {
 }
 
 async void test_close () throws Error {
-    yield context.close_async (null);
+    yield context.close_async ();
     try {
-        yield context.synchronize_async (null);
+        yield context.synchronize_async ();
         assert_not_reached ();
     } catch (Clx.Error.CLOSED error) {
         assert_true ("closed" in error.message);
@@ -200,13 +261,18 @@ void add (string name, owned Begin begin, owned End end) {
 int main (string[] args) {
     Test.init (ref args);
     add ("launch", (d) => test_launch.begin (d), (t) => test_launch.end (t));
+    add ("descriptions", (d) => test_descriptions.begin (d), (t) => test_descriptions.end (t));
+    add ("regions", (d) => test_regions.begin (d), (t) => test_regions.end (t));
     add ("arguments", (d) => test_arguments.begin (d), (t) => test_arguments.end (t));
     add ("image", (d) => test_image.begin (d), (t) => test_image.end (t));
     add ("typed-errors", (d) => test_typed_errors.begin (d), (t) => test_typed_errors.end (t));
+    add ("failed-event", (d) => test_failed_event.begin (d), (t) => test_failed_event.end (t));
     add ("cancellation", (d) => test_cancellation.begin (d), (t) => test_cancellation.end (t));
     add ("dropping-work-in-flight", (d) => test_dropping_work_in_flight.begin (d),
          (t) => test_dropping_work_in_flight.end (t));
     add ("pipeline", (d) => test_pipeline.begin (d), (t) => test_pipeline.end (t));
+    add ("reduction", (d) => test_reduction.begin (d), (t) => test_reduction.end (t));
+    add ("progress", (d) => test_progress.begin (d), (t) => test_progress.end (t));
     add ("stream", (d) => test_stream.begin (d), (t) => test_stream.end (t));
     add ("profiler-and-statistics", (d) => test_profiler_and_statistics.begin (d),
          (t) => test_profiler_and_statistics.end (t));

@@ -1,23 +1,21 @@
-import json
+"""What every object has: lifetimes, reprs and stubs."""
+
+import asyncio
+import inspect
 import sys
 
 import numpy as np
 import pytest
-from gi.repository import Clx, GLib
+from gi.repository import Clx, GLib, GObject
+
+import photo
 
 ONES = np.ones(4, np.float32)
 
 
-def error_code(function, *arguments):
-    with pytest.raises(GLib.Error) as caught:
-        function(*arguments)
-    return caught.value.code, caught.value.message
-
-
-def test_devices(context):
-    device = context.get_device()
-    assert device in Clx.Device.list() and device == Clx.Device.get_default()
-    assert error_code(Clx.Device.find, "abacus")[0] == Clx.Error.NO_DEVICE
+def classes(base):
+    found = (getattr(Clx, name) for name in dir(Clx))
+    return [cls for cls in found if isinstance(cls, type) and issubclass(cls, base)]
 
 
 def test_a_missing_driver(run, tmp_path):
@@ -27,65 +25,96 @@ def test_a_missing_driver(run, tmp_path):
     assert "GError" in done.stderr and "pocl" in done.stderr.lower()
 
 
-def test_a_compile_error_names_the_file_and_line(context, tmp_path):
-    (tmp_path / "bad.cl").write_text("kernel void k(global int *a)\n{ a[0] = N + ON + missing; }")
-    options = Clx.BuildOptions.new()
-    options.define("N", np.int64(3))
-    options.define("ON")
-    code, message = error_code(Clx.Program.new_from_file, context, tmp_path / "bad.cl", options)
-    assert code == Clx.Error.BUILD and "bad.cl:2" in message and "N'" not in message
-
-
-def test_mistakes_in_a_pipeline(engine, doubler):
-    assert "did you mean “factor”" in error_code(doubler.execute, {"x": ONES, "facter": 1})[1]
-
-    builder = Clx.PipelineBuilder.new("circle")
-    for name in "ab":
-        builder.add_buffer(name, "int[1]")
-        builder.add_fill(f"fill {name}", name, 0)
-        builder.add_output(name)
-    builder.add_dependency("fill a", "fill b")
-    builder.add_dependency("fill b", "fill a")
-    assert error_code(builder.build, engine)[0] == Clx.Error.CYCLE
-
-
-def test_with_closes_and_releases():
+def test_with_closes_and_releases(fails):
     with Clx.Context.new() as context, Clx.ExecutionEngine.new(context):
         with Clx.Buffer.from_numpy(context, ONES) as buffer:
             pass
-        assert error_code(buffer.to_numpy)[0] == Clx.Error.CLOSED
-    assert error_code(context.synchronize)[0] == Clx.Error.CLOSED
+        fails(Clx.Error.CLOSED, buffer.to_numpy)
+    fails(Clx.Error.CLOSED, context.synchronize)
 
 
-def test_a_loop_with_a_map_and_a_reduction(engine):
-    builder = Clx.PipelineBuilder.new("count")
-    builder.add_input("x", "float[n]")
-    builder.add_buffer("total", "float[1]")
-    builder.begin_loop("again", 5)
-    builder.add_map(None, "x = x + 1.0f")
-    builder.end_loop()
-    builder.add_reduce(None, Clx.Reduction.SUM, "x", "total")
-    builder.add_output("total")
-    result = builder.build(engine).execute({"x": ONES})
-    assert result.get_output("total").to_numpy().tolist() == [24]
-    assert result.get_stage("again").get_rounds() == 5
-
-
-def test_a_stream_is_iterable(doubler):
+def test_values_outlive_their_references_and_their_makers(engine, kernels, doubler):
+    context, x = engine.get_context(), Clx.Buffer.from_numpy(engine.get_context(), ONES)
+    context.get_profiler().start("values")
     with Clx.Stream.new(doubler) as stream:
         stream.push({"x": ONES})
-        stream.push({"x": ONES, "factor": 3})
-        stream.end()
-        assert [item.get_result().get_array("x").to_numpy()[0] for item in stream] == [2, 3]
+        item = stream.pull()
+    builder = Clx.PipelineBuilder.new()
+    builder.add_input("x", "float[n]")
+    builder.add_stage("first", kernels["scale"], "n", ["x", 2])
+    builder.add_stage("second", kernels["scale"], "n", ["x", -1])
+    builder.add_output("x")
+    plan, recording = builder.build(engine).explain({"x": x}), context.get_profiler().stop()
+
+    values = [
+        item, item.get_result(), plan, plan.list_fusions()[0], plan.list_stages()[0], recording,
+        recording.list_timings()[0], x.read(), Clx.Vector.new([1, 2]), doubler.list_inputs()[0],
+        Clx.LocalMemory.new("int[1]"), kernels["scale"].list_parameters()[0],
+        engine.execute(kernels["scale"], 4, None, [x, 1]), doubler.get_statistics(),
+        context.get_event_pool().get_statistics(), context.get_memory_pool().get_statistics(),
+        context.get_queue_pool_statistics(), context.get_program_cache_statistics()]
+    assert set(map(type, values)) == set(classes(GObject.GBoxed))
+
+    texts, copies = list(map(repr, values)), [value.ref() for value in values]
+    for value in values:
+        value.unref()  # PyGObject lends it a reference of its own to drop.
+    del values, value, item, plan, recording
+    assert list(map(repr, copies)) == texts
 
 
-def test_profiler(context, doubler):
-    context.get_profiler().start("session")
-    doubler.execute({"x": ONES})
-    recording = context.get_profiler().stop()
-    [timing] = [timing for timing in recording.list_timings() if timing.get_name() == "scale"]
-    assert repr(timing).startswith("<Clx.Timing name='scale' count=1 median_ns=")
-    assert json.loads(recording.to_trace_json())["traceEvents"]
+@pytest.mark.parametrize("cls", [cls for cls in classes(GObject.Object) if cls is not Clx.Memory],
+                         ids=lambda cls: cls.__name__)
+def test_an_instance_made_without_its_constructor_is_harmless(cls, capfd):
+    async def call(method):
+        try:
+            outcome = method()
+            return await outcome if inspect.isawaitable(outcome) else outcome
+        except GLib.Error as error:
+            assert error.domain == "clx-error-quark"
+
+    for owner in {cls, cls.__base__} - {GObject.Object}:
+        for method in owner.__info__.get_methods():
+            names = {argument.get_name() for argument in method.get_arguments()}
+            if method.is_method() and names <= {"cancellable", "callback", "user_data", "inputs"}:
+                asyncio.run(call(getattr(cls(), method.get_name())))
+    assert cls.__name__ in repr(cls()) and capfd.readouterr().err == ""
+
+
+def test_such_an_instance_is_refused_as_an_argument(context, engine, kernels, doubler, capfd):
+    def build(kernel, engine):
+        builder = Clx.PipelineBuilder()
+        builder.add_input("x", "float[1]")
+        builder.add_stage(None, kernel, "1", ["x", 2])
+        builder.add_output("x")
+        builder.build(engine)
+
+    x, image = Clx.Buffer.new(context, "float", 4), Clx.Image.new(context, "float4", [1, 1], 0)
+    for function, *arguments in [
+        (Clx.Context.new, Clx.Device()),
+        (Clx.Device().split, 1),
+        (Clx.Buffer.new, Clx.Context(), "float", 1),
+        (Clx.Buffer().view, 0, "float", 1),
+        (Clx.Buffer().cast, "int"),
+        (Clx.Program.new_from_source, Clx.Context(), ""),
+        (Clx.Program().get_kernel, "scale"),
+        (Clx.EventList().add, Clx.Event()),
+        (x.copy, Clx.Buffer()),
+        (engine.enqueue, Clx.Kernel(), [1], None, []),
+        (engine.enqueue, kernels["scale"], [1], None, [Clx.Buffer(), 1]),
+        (engine.enqueue, kernels["peek"], [1], None, [image, Clx.Sampler(), x]),
+        (engine.enqueue_launch, Clx.Launch()),
+        (engine.tune, Clx.Launch()),
+        (Clx.ExecutionEngine().enqueue, kernels["scale"], [1], None, [x, 1]),
+        (Clx.Pipeline.new_from_file, Clx.ExecutionEngine(), photo.PIPELINE),
+        (build, Clx.Kernel(), engine),
+        (build, kernels["scale"], Clx.ExecutionEngine()),
+        (doubler.execute, {"x": Clx.Buffer()}),
+        (Clx.Stream.new(doubler).add_context, Clx.Context()),
+        (Clx.Stream.new(Clx.Pipeline()).push, {}),
+    ]:
+        with pytest.raises(GLib.Error):
+            function(*arguments)
+    assert capfd.readouterr().err == ""
 
 
 def test_reprs(context, kernels, doubler, gate):

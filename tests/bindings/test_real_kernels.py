@@ -45,11 +45,8 @@ def locate(name):
 
 
 @pytest.fixture(scope="module")
-def queue(context):
-    name = context.get_device().get_name()
-    return cl.CommandQueue(cl.Context([next(
-        device for platform in cl.get_platforms() for device in platform.get_devices()
-        if device.name.strip() == name)]))
+def queue(cl_device):
+    return cl.CommandQueue(cl.Context([cl_device]))
 
 
 @functools.cache
