@@ -81,14 +81,21 @@ void save_in_full () throws Error {
 
 void take_screenshot () {
     var paintable = new Gtk.WidgetPaintable (window);
-    var snapshot = new Gtk.Snapshot ();
-    var n_frames = 0;
+    var painted = false;
+    Gsk.RenderNode? node = null;
 
-    window.add_tick_callback (() => ++n_frames < 3);
-    while (n_frames < 3)
+    // The paintable is empty, or out of date, until some time after the window's next frame.
+    paintable.invalidate_contents.connect (() => painted = true);
+    window.queue_draw ();
+    while (node == null) {
+        var snapshot = new Gtk.Snapshot ();
+
         MainContext.default ().iteration (true);
-    paintable.snapshot (snapshot, window.get_width (), window.get_height ());
-    assert_true (window.get_renderer ().render_texture (snapshot.to_node (), null)
+        if (painted)
+            paintable.snapshot (snapshot, window.get_width (), window.get_height ());
+        node = snapshot.to_node ();
+    }
+    assert_true (window.get_renderer ().render_texture (node, null)
                        .save_to_png (Test.build_filename (BUILT, "editor.png")));
 }
 
