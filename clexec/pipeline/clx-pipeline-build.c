@@ -10,6 +10,7 @@ typedef struct
   ClxExecutionEngine *engine;
   ClxScript *script;
   GFile *file;
+  GArray *sources; /* of ClxSourceBuild */
 } Build;
 
 static gpointer
@@ -23,7 +24,7 @@ run_build (gpointer data, GCancellable *cancellable, GError **error)
 
   if (build->script == NULL)
     build->script = clx_pipeline_file_load (clx_execution_engine_get_context (build->engine),
-                                            build->file, cancellable, error);
+                                            build->file, build->sources, cancellable, error);
   if (build->script == NULL)
     return NULL;
 
@@ -34,10 +35,17 @@ static void
 report_build (gpointer data, gpointer recipe, const GError *error, gint64 duration_ns)
 {
   Build *build = data;
+  ClxContext *context = clx_execution_engine_get_context (build->engine);
+
+  for (guint i = 0; i < build->sources->len; i++)
+    {
+      const ClxSourceBuild *source = &g_array_index (build->sources, ClxSourceBuild, i);
+
+      clx_context_log (context, "build", source->name, source->duration_ns, source->error);
+    }
 
   if (build->script != NULL && clx_execution_engine_get_scope (build->engine) != NULL)
-    clx_context_log (clx_execution_engine_get_context (build->engine), "build pipeline",
-                     build->script->name, duration_ns, error);
+    clx_context_log (context, "build pipeline", build->script->name, duration_ns, error);
 }
 
 static void
@@ -47,6 +55,7 @@ build_free (gpointer data)
 
   g_clear_pointer (&build->script, clx_script_free);
   g_clear_object (&build->file);
+  g_array_unref (build->sources);
   g_object_unref (build->engine);
   g_free (build);
 }
@@ -66,6 +75,8 @@ build_new (ClxExecutionEngine *engine, ClxScript *script, GFile *file)
   build->engine = g_object_ref (engine);
   build->script = script;
   g_set_object (&build->file, file);
+  build->sources = g_array_new (FALSE, FALSE, sizeof (ClxSourceBuild));
+  g_array_set_clear_func (build->sources, (GDestroyNotify) clx_source_build_clear);
   return build;
 }
 

@@ -26,9 +26,19 @@ typedef struct
 ClxPipelineFile *clx_pipeline_file_parse (GBytes *bytes, const char *file_name, GError **error);
 void clx_pipeline_file_free (ClxPipelineFile *self);
 
-/* Reads @file, builds its sources and finds its kernels. Blocks. */
-ClxScript *clx_pipeline_file_load (ClxContext *context, GFile *file, GCancellable *cancellable,
-                                   GError **error);
+/* The build of one source, kept for the log: an application's log writer expects its own thread. */
+typedef struct
+{
+  char *name;
+  gint64 duration_ns;
+  GError *error;
+} ClxSourceBuild;
+
+void clx_source_build_clear (ClxSourceBuild *self);
+
+/* Reads @file, builds its sources, which it notes in @builds, and finds its kernels. Blocks. */
+ClxScript *clx_pipeline_file_load (ClxContext *context, GFile *file, GArray *builds,
+                                   GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxPipelineFile, clx_pipeline_file_free)
 

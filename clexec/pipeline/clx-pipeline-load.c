@@ -1,11 +1,13 @@
 #include "clexec/base/clx-suggest-private.h"
 #include "clexec/pipeline/clx-pipeline-file-private.h"
+#include "clexec/runtime/clx-program-private.h"
 
 /* Reads a pipeline file from its place, and gives its stages their kernels. */
 
 typedef struct
 {
   const ClxPipelineFile *file;
+  GArray *builds;
   GPtrArray *programs; /* one for each source */
   GHashTable *kernels; /* by the name that a stage used */
 } Library;
@@ -36,6 +38,31 @@ get_source (const Library *library, guint index)
   return &g_array_index (library->file->sources, ClxFileSource, index);
 }
 
+void
+clx_source_build_clear (ClxSourceBuild *self)
+{
+  g_free (self->name);
+  g_clear_error (&self->error);
+}
+
+static gboolean
+build_source (Library *library, ClxContext *context, GFile *source, GCancellable *cancellable,
+              GError **error)
+{
+  gint64 start_us = g_get_monotonic_time ();
+  ClxSourceBuild build = { g_file_get_parse_name (source) };
+  ClxProgram *program =
+      clx_program_load (context, source, library->file->options, cancellable, &build.error);
+
+  build.duration_ns = (g_get_monotonic_time () - start_us) * 1000;
+  g_array_append_val (library->builds, build);
+  if (program != NULL)
+    g_ptr_array_add (library->programs, program);
+  else
+    g_propagate_error (error, g_error_copy (build.error));
+  return program != NULL;
+}
+
 static gboolean
 build_sources (Library *library, ClxContext *context, GFile *folder, GCancellable *cancellable,
                GError **error)
@@ -54,18 +81,12 @@ build_sources (Library *library, ClxContext *context, GFile *folder, GCancellabl
     {
       g_autoptr (GFile) source =
           g_file_resolve_relative_path (folder, get_source (library, i)->path);
-      ClxProgram *program;
 
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
-
-      program = clx_program_new_from_file (context, source, file->options, NULL, error);
-      if (program == NULL)
+      if (!build_source (library, context, source, cancellable, error))
         {
           clx_script_locate_error (file->script, get_source (library, i)->line, error);
           return FALSE;
         }
-      g_ptr_array_add (library->programs, program);
     }
 
   return TRUE;
@@ -89,13 +110,14 @@ refuse_unknown (const Library *library, const char *name, GError **error)
                name, hint);
 }
 
-/* "lib/blur.cl" may be called "blur.cl" too. */
 static gboolean
-is_called (const char *path, const char *name)
+has_source (const Library *library, const char *path)
 {
-  g_autofree char *base = g_path_get_basename (path);
+  for (guint i = 0; i < library->programs->len; i++)
+    if (g_str_equal (get_source (library, i)->path, path))
+      return TRUE;
 
-  return g_str_equal (path, name) || g_str_equal (base, name);
+  return FALSE;
 }
 
 static ClxKernel *
@@ -104,19 +126,20 @@ find_kernel (const Library *library, const char *name, GError **error)
   const char *colon = strrchr (name, ':');
   const char *bare = colon != NULL ? colon + 1 : name;
   g_autofree char *wanted = colon != NULL ? g_strndup (name, colon - name) : NULL;
+  gboolean is_path = wanted != NULL && has_source (library, wanted);
   const char *found = NULL;
   ClxProgram *program = NULL;
 
   for (guint i = 0; i < library->programs->len; i++)
     {
       const char *path = get_source (library, i)->path;
+      /* "lib/blur.cl" may be called "blur.cl" too, unless that is another source. */
+      g_autofree char *called = is_path ? g_strdup (path) : g_path_get_basename (path);
 
-      if ((wanted != NULL && !is_called (path, wanted)) || g_strcmp0 (path, found) == 0 ||
+      if ((wanted != NULL && !g_str_equal (called, wanted)) || g_strcmp0 (path, found) == 0 ||
           !g_strv_contains (clx_program_get_kernel_names (library->programs->pdata[i]), bare))
         continue;
 
-      if (g_strcmp0 (path, wanted) == 0)
-        return clx_program_get_kernel (library->programs->pdata[i], bare, error);
       if (found != NULL)
         {
           g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_PIPELINE,
@@ -164,7 +187,8 @@ bind_kernels (Library *library, GError **error)
 }
 
 ClxScript *
-clx_pipeline_file_load (ClxContext *context, GFile *file, GCancellable *cancellable, GError **error)
+clx_pipeline_file_load (ClxContext *context, GFile *file, GArray *builds, GCancellable *cancellable,
+                        GError **error)
 {
   g_autofree char *file_name = g_file_get_parse_name (file);
   g_autoptr (GFile) folder = g_file_resolve_relative_path (file, "..");
@@ -173,7 +197,7 @@ clx_pipeline_file_load (ClxContext *context, GFile *file, GCancellable *cancella
       bytes != NULL ? clx_pipeline_file_parse (bytes, file_name, error) : NULL;
   g_autoptr (GPtrArray) programs = g_ptr_array_new_with_free_func (g_object_unref);
   g_autoptr (GHashTable) kernels = g_hash_table_new (g_str_hash, g_str_equal);
-  Library library = { parsed, programs, kernels };
+  Library library = { parsed, builds, programs, kernels };
 
   if (parsed == NULL || !build_sources (&library, context, folder, cancellable, error) ||
       !bind_kernels (&library, error))

@@ -4,6 +4,7 @@
 #include "clexec/runtime/clx-core-private.h"
 #include "clexec/runtime/clx-job-private.h"
 #include "clexec/runtime/clx-kernel-private.h"
+#include "clexec/runtime/clx-program-private.h"
 #include "clexec/source/clx-assemble-private.h"
 #include "clexec/source/clx-source-file-private.h"
 
@@ -167,6 +168,17 @@ build_report (gpointer data, gpointer program, const GError *error, gint64 durat
 }
 
 static const ClxJobClass build_job = { build_run, build_free, g_object_unref, build_report };
+
+ClxProgram *
+clx_program_load (ClxContext *context, GFile *file, ClxBuildOptions *options,
+                  GCancellable *cancellable, GError **error)
+{
+  Build *build = build_new (context, NULL, file, options);
+  ClxProgram *program = build_run (build, cancellable, error);
+
+  build_free (build);
+  return program;
+}
 
 /**
  * clx_program_new_from_source:
