@@ -18,6 +18,9 @@ typedef gboolean (*ClxLookupFunc) (const char *name, gint64 *value, gconstpointe
 /* Letters, digits and underscores, not starting with a digit. Accented letters count. */
 gboolean clx_is_name (const char *text);
 
+/* Empty, or white space alone. */
+gboolean clx_is_blank (const char *text);
+
 ClxExpression *clx_expression_parse (const char *text, GError **error);
 
 /* Expressions between commas, as an array that owns them. Blank text gives an empty one. */

@@ -47,6 +47,12 @@ clx_is_name (const char *text)
          *skip_name (text) == '\0';
 }
 
+gboolean
+clx_is_blank (const char *text)
+{
+  return text[strspn (text, " \t\r\n")] == '\0';
+}
+
 static char
 peek (Parser *parser)
 {

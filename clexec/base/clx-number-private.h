@@ -28,6 +28,9 @@ char *clx_number_to_string (ClxNumber number);
 /* Writes @number as a @scalar, unless that would lose more than a float's rounding. */
 gboolean clx_number_store (ClxNumber number, ClxScalar scalar, gpointer bytes, GError **error);
 
+/* The inverse of clx_number_store(). */
+ClxNumber clx_number_load (ClxScalar scalar, gconstpointer bytes);
+
 /* Writes one element of @type, padding included, from a number (for every component) or a
  * ClxVector. Error messages are clauses to follow "but": "2.5 is not a whole number". */
 gboolean clx_value_store (const GValue *value, ClxElementType type, gpointer bytes, GError **error);

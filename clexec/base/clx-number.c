@@ -135,6 +135,50 @@ clx_number_store (ClxNumber number, ClxScalar scalar, gpointer bytes, GError **e
                                       : store_integer (number, scalar, bytes, error);
 }
 
+static double
+from_half (guint16 bits)
+{
+  int exponent = (bits >> 10) & 0x1f;
+  int mantissa = bits & 0x3ff;
+  double magnitude = exponent == 0x1f ? (mantissa != 0 ? NAN : INFINITY)
+                     : exponent == 0  ? ldexp (mantissa, -24)
+                                      : ldexp (mantissa + 0x400, exponent - 25);
+
+  return bits & 0x8000 ? -magnitude : magnitude;
+}
+
+ClxNumber
+clx_number_load (ClxScalar scalar, gconstpointer bytes)
+{
+#define CASE(name, ctype, number_kind, field, convert)                                             \
+  case name:                                                                                       \
+    {                                                                                              \
+      ctype stored;                                                                                \
+                                                                                                   \
+      memcpy (&stored, bytes, sizeof stored);                                                      \
+      return (ClxNumber){ .kind = (number_kind), .field = convert (stored) };                      \
+    }
+
+  switch (scalar)
+    {
+      CASE (CLX_SCALAR_CHAR, gint8, CLX_NUMBER_SIGNED, i, (gint64))
+      CASE (CLX_SCALAR_SHORT, gint16, CLX_NUMBER_SIGNED, i, )
+      CASE (CLX_SCALAR_INT, gint32, CLX_NUMBER_SIGNED, i, )
+      CASE (CLX_SCALAR_LONG, gint64, CLX_NUMBER_SIGNED, i, )
+      CASE (CLX_SCALAR_UCHAR, guint8, CLX_NUMBER_UNSIGNED, u, )
+      CASE (CLX_SCALAR_USHORT, guint16, CLX_NUMBER_UNSIGNED, u, )
+      CASE (CLX_SCALAR_UINT, guint32, CLX_NUMBER_UNSIGNED, u, )
+      CASE (CLX_SCALAR_ULONG, guint64, CLX_NUMBER_UNSIGNED, u, )
+      CASE (CLX_SCALAR_HALF, guint16, CLX_NUMBER_REAL, d, from_half)
+      CASE (CLX_SCALAR_FLOAT, float, CLX_NUMBER_REAL, d, )
+      CASE (CLX_SCALAR_DOUBLE, double, CLX_NUMBER_REAL, d, )
+    default:
+      g_assert_not_reached ();
+    }
+
+#undef CASE
+}
+
 gboolean
 clx_value_store (const GValue *value, ClxElementType type, gpointer bytes, GError **error)
 {

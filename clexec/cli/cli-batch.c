@@ -218,7 +218,7 @@ push_file (Batch *self, char *file, GError **error)
 {
   g_autoptr (GError) failure = NULL;
   g_autoptr (ClxArray) array = cli_data_load (file, self->port, &failure);
-  g_autoptr (GHashTable) inputs = cli_inputs_new ();
+  g_autoptr (GHashTable) inputs = clx_inputs_new (NULL, NULL);
   GHashTableIter iter;
   gpointer name, value;
 
@@ -305,7 +305,7 @@ cli_batch_run (ClxStream *stream, GPtrArray *inputs, GPtrArray *outputs, CliTota
     .totals = totals,
     .cancellable = cancellable,
     .files = g_ptr_array_new_with_free_func (g_free),
-    .fixed = cli_inputs_new (),
+    .fixed = clx_inputs_new (NULL, NULL),
   };
 
   if (!gather_inputs (&batch, inputs, error) || !prepare_destinations (&batch, error) ||

@@ -1,5 +1,7 @@
 #include "cli-convert.h"
 
+#include "clexec/base/clx-refuse-private.h"
+
 #include <math.h>
 
 ClxShape
@@ -43,50 +45,6 @@ cli_array_allocate (const ClxShape *shape, guint8 **data, GError **error)
   return wrap (shape, bytes, error);
 }
 
-static double
-from_half (guint16 bits)
-{
-  int exponent = (bits >> 10) & 0x1f;
-  int mantissa = bits & 0x3ff;
-  double magnitude = exponent == 0   ? ldexp (mantissa, -24)
-                     : exponent < 31 ? ldexp (mantissa + 1024, exponent - 25)
-                     : mantissa == 0 ? INFINITY
-                                     : NAN;
-
-  return bits & 0x8000 ? -magnitude : magnitude;
-}
-
-ClxNumber
-cli_number_load (ClxScalar scalar, const guint8 *data, gsize index)
-{
-#define CASE(name, ctype, number_kind, field, convert)                                             \
-  case CLX_SCALAR_##name:                                                                          \
-    {                                                                                              \
-      ctype stored;                                                                                \
-      memcpy (&stored, data + index * sizeof stored, sizeof stored);                               \
-      return (ClxNumber){ .kind = CLX_NUMBER_##number_kind, .field = convert (stored) };           \
-    }
-
-  switch (scalar)
-    {
-      CASE (CHAR, gint8, SIGNED, i, (gint64))
-      CASE (SHORT, gint16, SIGNED, i, (gint64))
-      CASE (INT, gint32, SIGNED, i, (gint64))
-      CASE (LONG, gint64, SIGNED, i, (gint64))
-      CASE (UCHAR, guint8, UNSIGNED, u, (guint64))
-      CASE (USHORT, guint16, UNSIGNED, u, (guint64))
-      CASE (UINT, guint32, UNSIGNED, u, (guint64))
-      CASE (ULONG, guint64, UNSIGNED, u, (guint64))
-      CASE (HALF, guint16, REAL, d, from_half)
-      CASE (FLOAT, float, REAL, d, (double) )
-      CASE (DOUBLE, double, REAL, d, (double) )
-    default:
-      g_assert_not_reached ();
-    }
-
-#undef CASE
-}
-
 static long double
 widen (ClxNumber number)
 {
@@ -96,11 +54,19 @@ widen (ClxNumber number)
 }
 
 static gboolean
-store_exactly (ClxNumber number, ClxScalar scalar, guint8 *data, gsize index)
+convert_number (ClxNumber number, ClxScalar from, ClxScalar scalar, guint8 *bytes, GError **error)
 {
-  return clx_number_store (number, scalar, data + index * clx_scalar_get_size (scalar), NULL) &&
-         (isnan (widen (number)) ||
-          widen (cli_number_load (scalar, data, index)) == widen (number));
+  g_autofree char *text = NULL;
+
+  if (clx_number_store (number, scalar, bytes, NULL) &&
+      (isnan (widen (number)) || widen (clx_number_load (scalar, bytes)) == widen (number)))
+    return TRUE;
+
+  text = clx_number_to_string (number);
+  return clx_refuse (error, CLX_ERROR_INVALID_ARGUMENT,
+                     "its numbers are %s, and %s would lose precision or range as %s; "
+                     "convert the file first",
+                     clx_scalar_get_name (from), text, clx_scalar_get_name (scalar));
 }
 
 ClxArray *
@@ -119,16 +85,9 @@ cli_convert_scalars (ClxArray *array, ClxScalar scalar, GError **error)
   shape.type.scalar = scalar;
   converted = cli_array_allocate (&shape, &data, error);
   for (gsize i = 0; converted != NULL && i < count; i++)
-    if (!store_exactly (cli_number_load (from, source, i), scalar, data, i))
-      {
-        g_autofree char *text = clx_number_to_string (cli_number_load (from, source, i));
-
-        g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
-                     "its numbers are %s, and %s would lose precision or range as %s; "
-                     "convert the file first",
-                     clx_scalar_get_name (from), text, clx_scalar_get_name (scalar));
-        return NULL;
-      }
+    if (!convert_number (clx_number_load (from, source + i * clx_scalar_get_size (from)), from,
+                         scalar, data + i * clx_scalar_get_size (scalar), error))
+      return NULL;
 
   return g_steal_pointer (&converted);
 }

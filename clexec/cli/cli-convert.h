@@ -11,8 +11,6 @@ ClxShape cli_array_get_shape (ClxArray *array);
 /* A zeroed array, and in @data the place to fill it. */
 ClxArray *cli_array_allocate (const ClxShape *shape, guint8 **data, GError **error);
 
-ClxNumber cli_number_load (ClxScalar scalar, const guint8 *data, gsize index);
-
 /* The same numbers as another scalar type; an error if one of them would change. */
 ClxArray *cli_convert_scalars (ClxArray *array, ClxScalar scalar, GError **error);
 

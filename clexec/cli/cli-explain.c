@@ -39,7 +39,7 @@ static ClxExplanation *
 explain (ClxPipeline *pipeline, GPtrArray *bindings, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) ports = clx_pipeline_list_inputs (pipeline);
-  g_autoptr (GHashTable) inputs = cli_inputs_new ();
+  g_autoptr (GHashTable) inputs = clx_inputs_new (NULL, NULL);
 
   if (!cli_bindings_resolve (bindings, ports, "input", error))
     return NULL;

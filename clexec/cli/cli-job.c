@@ -97,18 +97,6 @@ cli_open_pipeline (ClxContext *context, const char *path, gboolean fusion,
   return pipeline;
 }
 
-static void
-free_value (gpointer value)
-{
-  g_boxed_free (G_TYPE_VALUE, value);
-}
-
-GHashTable *
-cli_inputs_new (void)
-{
-  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_value);
-}
-
 void
 cli_inputs_set (GHashTable *inputs, const char *name, const GValue *value)
 {
@@ -127,8 +115,6 @@ load_value (const CliBinding *binding, GValue *value, GError **error)
   array = cli_data_load (binding->text, binding->port, error);
   if (array == NULL)
     return FALSE;
-  if (is_scalar)
-    return cli_value_from_array (array, value, error);
 
   g_value_set_boxed (g_value_init (value, CLX_TYPE_ARRAY), array);
   return TRUE;

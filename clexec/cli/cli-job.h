@@ -31,6 +31,5 @@ ClxPipeline *cli_open_pipeline (ClxContext *context, const char *path, gboolean 
 /* Reads the file or value of a resolved binding into @inputs, where its name must be new. */
 gboolean cli_inputs_load (GHashTable *inputs, const CliBinding *binding, GError **error);
 void cli_inputs_set (GHashTable *inputs, const char *name, const GValue *value);
-GHashTable *cli_inputs_new (void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CliBinding, cli_binding_free)

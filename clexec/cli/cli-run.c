@@ -174,7 +174,7 @@ save_output (Run *self, ClxPipelineResult *result, const CliBinding *output, GEr
 static gboolean
 run_once (Run *self, GError **error)
 {
-  g_autoptr (GHashTable) inputs = cli_inputs_new ();
+  g_autoptr (GHashTable) inputs = clx_inputs_new (NULL, NULL);
   g_autoptr (ClxPipelineResult) result = NULL;
 
   for (guint i = 0; i < self->inputs->len; i++)

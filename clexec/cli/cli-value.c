@@ -1,6 +1,6 @@
 #include "cli-value.h"
 
-#include "cli-convert.h"
+#include "clexec/base/clx-number-private.h"
 
 #include <errno.h>
 #include <math.h>
@@ -73,24 +73,4 @@ cli_value_parse (const char *text, const char *element_type, GValue *value, GErr
     g_set_error (error, CLX_ERROR, CLX_ERROR_PARSE, "“%s” is not a number%s", text,
                  n_parts == 2 ? "; write decimals with a point" : "");
   return FALSE;
-}
-
-gboolean
-cli_value_from_array (ClxArray *array, GValue *value, GError **error)
-{
-  ClxShape shape = cli_array_get_shape (array);
-  const guint8 *data = g_bytes_get_data (clx_array_get_bytes (array), NULL);
-  gsize n_numbers = clx_shape_get_n_elements (&shape) * shape.type.width;
-  ClxNumber numbers[MAX_COMPONENTS];
-
-  if (n_numbers == 0 || n_numbers > MAX_COMPONENTS)
-    {
-      g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
-                   "it is a scalar, but the file holds %zu numbers", n_numbers);
-      return FALSE;
-    }
-
-  for (gsize i = 0; i < n_numbers; i++)
-    numbers[i] = cli_number_load (shape.type.scalar, data, i);
-  return pack (numbers, n_numbers, value, error);
 }

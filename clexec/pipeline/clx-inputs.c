@@ -108,30 +108,32 @@ refuse_shape (const ClxShape *shape, GError **error)
   return refuse ("the data is ", text, error);
 }
 
+/* An array is how a number or a vector comes out of a file or an earlier run. */
 static gboolean
-bind_scalar (const ClxVariable *input, const GValue *value, guint8 *bytes, GError **error)
+store_array (const ClxArray *array, ClxElementType type, guint8 *bytes, GError **error)
 {
-  const ClxArray *array = G_VALUE_HOLDS (value, CLX_TYPE_ARRAY) ? g_value_get_boxed (value) : NULL;
-  const guint8 *data;
-  ClxShape shape;
+  ClxScalar scalar = array->shape.type.scalar;
+  const guint8 *data = g_bytes_get_data (array->bytes, NULL);
+  gsize n_numbers = clx_shape_get_n_elements (&array->shape) * array->shape.type.width;
+  gsize step = n_numbers > 1 ? clx_scalar_get_size (scalar) : 0;
 
-  if (array == NULL)
-    return clx_value_store (value, input->type, bytes, error);
-
-  /* An array of one element is how a number comes out of a file or an earlier run. */
-  if (!clx_shape_regroup (
-          &array->shape, (ClxElementType){ array->shape.type.scalar, input->type.width }, &shape) ||
-      clx_shape_get_n_elements (&shape) != 1)
+  if (n_numbers != 1 && n_numbers != type.width)
     return refuse_shape (&array->shape, error);
 
-  data = g_bytes_get_data (array->bytes, NULL);
-  for (guint i = 0; i < input->type.width; i++)
-    if (!clx_number_store (
-            clx_number_load (shape.type.scalar, data + i * clx_scalar_get_size (shape.type.scalar)),
-            input->type.scalar, bytes + i * clx_scalar_get_size (input->type.scalar), error))
+  for (guint i = 0; i < type.width; i++)
+    if (!clx_number_store (clx_number_load (scalar, data + i * step), type.scalar,
+                           bytes + i * clx_scalar_get_size (type.scalar), error))
       return FALSE;
 
   return TRUE;
+}
+
+static gboolean
+bind_scalar (const ClxVariable *input, const GValue *value, guint8 *bytes, GError **error)
+{
+  return G_VALUE_HOLDS (value, CLX_TYPE_ARRAY)
+             ? store_array (g_value_get_boxed (value), input->type, bytes, error)
+             : clx_value_store (value, input->type, bytes, error);
 }
 
 static gboolean

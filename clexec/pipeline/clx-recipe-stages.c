@@ -35,7 +35,7 @@ reserve_name (Pass *pass, const ClxStatement *statement, guint *target, GError *
 
   if (!starts_stage (statement) || name == NULL)
     return TRUE;
-  if (name[strspn (name, " \t\r\n")] == '\0')
+  if (clx_is_blank (name))
     return refuse ("The name of a stage is blank", error);
   if (g_hash_table_insert (pass->indices, (gpointer) name, GUINT_TO_POINTER (CLX_NONE)))
     return TRUE;

@@ -1,3 +1,4 @@
+#include "clexec/base/clx-refuse-private.h"
 #include "clexec/pipeline/clx-recipe-private.h"
 #include "clexec/plan/clx-order-private.h"
 
@@ -91,6 +92,13 @@ put_in_order (ClxRecipe *self, GError **error)
   return self->order != NULL;
 }
 
+static gboolean
+check_name (const ClxScript *script, GError **error)
+{
+  return !clx_is_blank (script->name) ||
+         clx_refuse (error, CLX_ERROR_INVALID_PIPELINE, "The name of the pipeline is blank");
+}
+
 ClxRecipe *
 clx_recipe_new (const ClxScript *script, ClxCore *core, GCancellable *cancellable, GError **error)
 {
@@ -108,7 +116,8 @@ clx_recipe_new (const ClxScript *script, ClxCore *core, GCancellable *cancellabl
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
   g_array_set_clear_func (self->stages, clear_stage);
 
-  if (!clx_recipe_declare_variables (self, error) || !clx_recipe_declare_stages (self, error) ||
+  if (!check_name (script, error) || !clx_recipe_declare_variables (self, error) ||
+      !clx_recipe_declare_stages (self, error) ||
       !clx_recipe_resolve_stages (self, cancellable, error) ||
       !clx_recipe_settle_variables (self, error) || !put_in_order (self, error))
     return NULL;

@@ -31,7 +31,4 @@ gboolean clx_scalars_get_repeat (const ClxScalars *self, const ClxStage *loop, g
 /* FALSE if @operand is no integer, or is not the same in every run of the plan. */
 gboolean clx_scalars_get_fixed (const ClxScalars *self, const ClxOperand *operand, gint64 *value);
 
-/* The inverse of clx_number_store(). */
-ClxNumber clx_number_load (ClxScalar scalar, gconstpointer bytes);
-
 G_END_DECLS
