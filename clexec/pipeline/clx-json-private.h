@@ -30,6 +30,15 @@ void clx_json_free (ClxJson *self);
 JsonNode *clx_json_get_root (ClxJson *self);
 guint clx_json_get_line (ClxJson *self, JsonNode *node);
 
+/* NULL for a key that @object lacks. */
+JsonNode *clx_json_get (JsonNode *object, const char *key);
+const char *clx_json_get_text (JsonNode *object, const char *key);
+
+/* NULL counts as an empty object or list. The keys are in the order of the text. */
+GList *clx_json_list_keys (JsonNode *object);
+guint clx_json_count (JsonNode *list);
+JsonNode *clx_json_item (JsonNode *list, guint index);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxJson, clx_json_free)
 
 G_END_DECLS

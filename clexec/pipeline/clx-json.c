@@ -125,3 +125,34 @@ clx_json_get_line (ClxJson *self, JsonNode *node)
 {
   return GPOINTER_TO_UINT (g_hash_table_lookup (self->lines, node));
 }
+
+JsonNode *
+clx_json_get (JsonNode *object, const char *key)
+{
+  return json_object_get_member (json_node_get_object (object), key);
+}
+
+const char *
+clx_json_get_text (JsonNode *object, const char *key)
+{
+  return clx_json_get (object, key) != NULL ? json_node_get_string (clx_json_get (object, key))
+                                            : NULL;
+}
+
+guint
+clx_json_count (JsonNode *list)
+{
+  return list != NULL ? json_array_get_length (json_node_get_array (list)) : 0;
+}
+
+JsonNode *
+clx_json_item (JsonNode *list, guint index)
+{
+  return json_array_get_element (json_node_get_array (list), index);
+}
+
+GList *
+clx_json_list_keys (JsonNode *object)
+{
+  return object != NULL ? json_object_get_members (json_node_get_object (object)) : NULL;
+}

@@ -19,6 +19,7 @@ layer_sources = files(
   'clx-draft-measure.c',
   'clx-draft-nominate.c',
   'clx-explanation.c',
+  'clx-form.c',
   'clx-fusion.c',
   'clx-inputs.c',
   'clx-json-screen.c',

@@ -47,7 +47,9 @@ static void
 test_names (void)
 {
   const ClxError invalid = CLX_ERROR_INVALID_PIPELINE;
+  g_autoptr (ClxPipelineBuilder) blank = clx_pipeline_builder_new (" ");
 
+  assert_build_fails (blank, invalid, "The name of the pipeline is blank");
   assert_load_fails (X_TO_Y "'stages': []", CLX_ERROR_NOT_FOUND, "Output “y”");
   assert_load_fails (WITH_Y "'stages': []", invalid, "“y” is an output, but no stage writes it");
   assert_load_fails (X_TO_Y "'buffers': {'x': 'uint[n]'}, 'stages': []", invalid, "one thing");
@@ -193,6 +195,46 @@ test_file_as_saved (void)
 }
 
 static void
+test_sources_of_one_name (void)
+{
+  g_autoptr (GFile) a = write_file ("a/kernels.cl", "kernel void increment (void) {}");
+  g_autoptr (GFile) b = write_file ("b/kernels.cl", "kernel void increment (void) {}");
+
+  g_object_unref (
+      load ("'sources': ['a/kernels.cl', 'b/kernels.cl', 'kernels.cl']," WITH_Y
+            "'stages': [{'kernel': 'kernels.cl:increment', 'size': 1, 'args': ['y']}]"));
+}
+
+static GPrivate operations; /* a GString in the one thread that listens */
+
+static GLogWriterOutput
+write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpointer unused)
+{
+  for (gsize i = 0; i < n_fields && g_private_get (&operations) != NULL; i++)
+    if (g_str_equal (fields[i].key, "CLX_OPERATION"))
+      g_string_append_printf (g_private_get (&operations), "%s;", (const char *) fields[i].value);
+
+  return g_log_writer_default (level, fields, n_fields, NULL);
+}
+
+static void
+test_logs_in_the_callers_thread (void)
+{
+  g_autoptr (GFile) file = write_file (
+      "logged.json",
+      "{\"version\": 1, \"sources\": [\"kernels.cl\"], \"stages\": [], \"outputs\": []}");
+  g_autoptr (GString) log = g_string_new (NULL);
+  g_autoptr (GAsyncResult) slot = NULL;
+
+  g_private_set (&operations, log);
+  clx_pipeline_new_from_file_async (engine, file, NULL, keep_result, &slot);
+  g_object_unref (clx_pipeline_new_from_file_finish (await_result (&slot), NULL));
+  g_private_set (&operations, NULL);
+
+  g_assert_cmpstr (log->str, ==, "build;build pipeline;");
+}
+
+static void
 test_file_mistakes (void)
 {
   const ClxError parse = CLX_ERROR_PARSE;
@@ -270,6 +312,7 @@ test_image_formats (void)
 int
 main (int argc, char **argv)
 {
+  g_log_set_writer_func (write_log, NULL, NULL);
   workbench_init (&argc, &argv);
   g_test_add_func ("/pipeline/build/names-a-bad-argument", test_arguments);
   g_test_add_func ("/pipeline/build/names-a-bad-name", test_names);
@@ -279,6 +322,8 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/build/reports-unmatched-loops", test_builder_misuse);
   g_test_add_func ("/pipeline/build/builds-the-description-as-it-was", test_builds_a_snapshot);
   g_test_add_func ("/pipeline/file/reads-a-file-as-people-save-it", test_file_as_saved);
+  g_test_add_func ("/pipeline/file/tells-sources-of-one-name-apart", test_sources_of_one_name);
+  g_test_add_func ("/pipeline/file/logs-in-the-callers-thread", test_logs_in_the_callers_thread);
   g_test_add_func ("/pipeline/file/gives-the-line-of-a-mistake", test_file_mistakes);
   g_test_add_func ("/pipeline/file/has-limits", test_file_limits);
   return workbench_run ();
