@@ -1,7 +1,9 @@
 #include "cli-batch.h"
 
+#include "cli-claims.h"
 #include "cli-console.h"
 #include "cli-data.h"
+#include "cli-output.h"
 #include "cli-progress.h"
 
 #include <errno.h>
@@ -11,6 +13,7 @@ typedef struct
 {
   ClxStream *stream;
   GPtrArray *outputs;
+  GHashTable *claims;
   CliTotals *totals;
   GCancellable *cancellable;
 
@@ -149,32 +152,23 @@ destination_of (const char *file, const CliBinding *output)
                       extension, NULL);
 }
 
-/* One spelling for each file, whether it exists yet or not. */
-static char *
-identify (const char *path)
-{
-  char *real = realpath (path, NULL);
+typedef gboolean (*Visit) (Batch *self, const char *file, const char *destination, GError **error);
 
-  return real != NULL ? real : g_canonicalize_filename (path, NULL);
+static gboolean
+claim_destination (Batch *self, const char *file, const char *destination, GError **error)
+{
+  g_autofree char *what = g_strdup_printf ("the result of “%s”", file);
+
+  return cli_claim_output (self->claims, destination, what, error);
 }
 
 static gboolean
-claim_destination (GHashTable *owners, const char *path, char *file, GError **error)
+make_room (Batch *self, const char *file, const char *destination, GError **error)
 {
-  g_autofree char *folder = g_path_get_dirname (path);
-  g_autofree char *key = identify (path);
-  gpointer owner;
-
-  if (g_hash_table_lookup_extended (owners, key, NULL, &owner))
-    return owner == NULL
-               ? cli_usage_error (error, "The result of “%s” would replace the input “%s”", file,
-                                  path)
-               : cli_usage_error (error, "Results of “%s” and “%s” would both be written to “%s”",
-                                  (char *) owner, file, path);
-  g_hash_table_insert (owners, g_steal_pointer (&key), file);
+  g_autofree char *folder = g_path_get_dirname (destination);
 
   if (g_mkdir_with_parents (folder, 0777) == 0)
-    return TRUE;
+    return cli_output_check (destination, error);
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, "Cannot create the folder “%s”: %s", folder,
                g_strerror (errno));
@@ -182,23 +176,28 @@ claim_destination (GHashTable *owners, const char *path, char *file, GError **er
 }
 
 static gboolean
-prepare_destinations (Batch *self, GError **error)
+visit_destinations (Batch *self, Visit visit, GError **error)
 {
-  g_autoptr (GHashTable) owners = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-
-  for (guint i = 0; i < self->files->len; i++)
-    g_hash_table_insert (owners, identify (self->files->pdata[i]), NULL);
-
   for (guint i = 0; i < self->files->len; i++)
     for (guint j = 0; j < self->outputs->len; j++)
       {
         g_autofree char *path = destination_of (self->files->pdata[i], self->outputs->pdata[j]);
 
-        if (!claim_destination (owners, path, self->files->pdata[i], error))
+        if (!visit (self, self->files->pdata[i], path, error))
           return FALSE;
       }
 
   return TRUE;
+}
+
+static gboolean
+prepare_destinations (Batch *self, GError **error)
+{
+  for (guint i = 0; i < self->files->len; i++)
+    cli_claim_input (self->claims, self->files->pdata[i]);
+
+  return visit_destinations (self, claim_destination, error) &&
+         visit_destinations (self, make_room, error);
 }
 
 static void
@@ -296,12 +295,13 @@ process_files (Batch *self, GError **error)
 }
 
 gboolean
-cli_batch_run (ClxStream *stream, GPtrArray *inputs, GPtrArray *outputs, CliTotals *totals,
-               guint *n_failed, GCancellable *cancellable, GError **error)
+cli_batch_run (ClxStream *stream, GPtrArray *inputs, GPtrArray *outputs, GHashTable *claims,
+               CliTotals *totals, guint *n_failed, GCancellable *cancellable, GError **error)
 {
   g_auto (Batch) batch = {
     .stream = stream,
     .outputs = outputs,
+    .claims = claims,
     .totals = totals,
     .cancellable = cancellable,
     .files = g_ptr_array_new_with_free_func (g_free),

@@ -2,6 +2,18 @@
 
 #include "cli-progress.h"
 
+/* GOption leaves a "--" in place if an operand after it starts with a dash. */
+static void
+drop_separator (GStrv words)
+{
+  while (*words != NULL && !g_str_equal (*words, "--"))
+    words++;
+
+  g_free (*words);
+  for (; *words != NULL; words++)
+    words[0] = words[1];
+}
+
 gboolean
 cli_parse_options (GStrv *arguments, const char *operands, guint min_operands, guint max_operands,
                    const GOptionEntry *entries, GError **error)
@@ -15,6 +27,7 @@ cli_parse_options (GStrv *arguments, const char *operands, guint min_operands, g
   if (!g_option_context_parse_strv (context, arguments, error))
     return FALSE;
 
+  drop_separator (*arguments);
   n_operands = g_strv_length (*arguments) - 1;
   if (n_operands < min_operands)
     return cli_usage_error (error, "Usage: %s [OPTION...] %s", command, operands);

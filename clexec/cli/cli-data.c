@@ -1,5 +1,6 @@
 #include "cli-data.h"
 
+#include "clexec/base/clx-refuse-private.h"
 #include "cli-npy.h"
 #include "cli-output.h"
 #include "cli-picture.h"
@@ -20,8 +21,8 @@ cli_format_of_path (const char *path)
   return CLI_FORMAT_OTHER;
 }
 
-static ClxElementType
-get_element_type (ClxPort *port)
+ClxElementType
+cli_port_get_element_type (ClxPort *port)
 {
   ClxElementType type = { 0 };
 
@@ -29,16 +30,26 @@ get_element_type (ClxPort *port)
   return type;
 }
 
+/* 0 unless the last axis is a plain number. */
+static guint64
+read_last_axis (const char *declaration)
+{
+  char *end;
+  guint64 length = g_ascii_strtoull (strrchr (declaration, ',') + 1, &end, 10);
+
+  return end[strspn (end, " \t")] == ']' ? length : 0;
+}
+
 /* Channels are a vector's components, as in uchar4[h, w], or a last axis, as in uchar[h, w, 3]. */
 static int
 count_channels (ClxPort *port)
 {
-  ClxElementType type = get_element_type (port);
+  ClxElementType type = cli_port_get_element_type (port);
   guint n_axes = clx_port_get_n_axes (port);
   guint64 n_channels = type.width;
 
   if (n_axes == 3 && type.width == 1)
-    n_channels = g_ascii_strtoull (strrchr (clx_port_get_declaration (port), ',') + 1, NULL, 10);
+    n_channels = read_last_axis (clx_port_get_declaration (port));
   else if (n_axes != 2)
     return NO_PICTURE;
 
@@ -53,10 +64,21 @@ cli_port_takes_pictures (ClxPort *port)
   return count_channels (port) != NO_PICTURE;
 }
 
+gboolean
+cli_data_check_format (const char *path, ClxPort *port, GError **error)
+{
+  CliFormat format = cli_format_of_path (path);
+
+  return (format != CLI_FORMAT_PNG && format != CLI_FORMAT_JPEG) ||
+         cli_port_takes_pictures (port) ||
+         clx_refuse (error, CLX_ERROR_INVALID_ARGUMENT, "Cannot write “%s”: %s " CLI_NO_PICTURE,
+                     path, clx_port_get_declaration (port));
+}
+
 static ClxArray *
 decode_picture (GBytes *contents, const char *path, ClxPort *port, GError **error)
 {
-  ClxElementType type = get_element_type (port);
+  ClxElementType type = cli_port_get_element_type (port);
   g_autoptr (ClxArray) array = NULL;
 
   if (!cli_port_takes_pictures (port))
@@ -78,7 +100,7 @@ decode_picture (GBytes *contents, const char *path, ClxPort *port, GError **erro
 static ClxArray *
 decode (GBytes *contents, const char *path, ClxPort *port, GError **error)
 {
-  ClxElementType type = get_element_type (port);
+  ClxElementType type = cli_port_get_element_type (port);
   gboolean is_npy = cli_npy_has_magic (contents) || cli_format_of_path (path) == CLI_FORMAT_NPY;
   g_autoptr (ClxArray) stored =
       is_npy ? cli_npy_decode (contents, error) : decode_picture (contents, path, port, error);

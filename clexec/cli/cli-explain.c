@@ -1,6 +1,7 @@
 #include "cli-command.h"
 #include "cli-console.h"
 #include "cli-convert.h"
+#include "cli-data.h"
 #include "cli-job.h"
 
 /* A plan depends on an array's shape alone, so "[2160,3840]" can stand in for a file. */
@@ -16,15 +17,19 @@ static gboolean
 load_shape (GHashTable *inputs, const CliBinding *binding, GError **error)
 {
   g_auto (GStrv) axes = g_strsplit (binding->text + 1, ",", -1);
-  ClxShape shape = { .n_axes = g_strv_length (axes) };
+  ClxShape shape = { cli_port_get_element_type (binding->port), g_strv_length (axes) };
   g_autoptr (ClxArray) array = NULL;
   guint8 *untouched;
 
   for (guint i = 0; i < shape.n_axes; i++)
     shape.axes[i] = g_ascii_strtoull (axes[i], NULL, 10);
 
-  if (clx_element_type_parse (clx_port_get_element_type (binding->port), &shape.type, error))
-    array = cli_array_allocate (&shape, &untouched, error);
+  /* NumPy has the components of a vector as a last axis. */
+  if (shape.type.width > 1 && shape.n_axes > clx_port_get_n_axes (binding->port) &&
+      shape.axes[shape.n_axes - 1] == shape.type.width)
+    shape.n_axes--;
+
+  array = cli_array_allocate (&shape, &untouched, error);
   if (array == NULL)
     {
       g_prefix_error (error, "Input “%s”: ", binding->name);
@@ -40,6 +45,7 @@ explain (ClxPipeline *pipeline, GPtrArray *bindings, GCancellable *cancellable, 
 {
   g_autoptr (GPtrArray) ports = clx_pipeline_list_inputs (pipeline);
   g_autoptr (GHashTable) inputs = clx_inputs_new (NULL, NULL);
+  ClxExplanation *explanation;
 
   if (!cli_bindings_resolve (bindings, ports, "input", error))
     return NULL;
@@ -49,7 +55,10 @@ explain (ClxPipeline *pipeline, GPtrArray *bindings, GCancellable *cancellable, 
                                                                          error))
       return NULL;
 
-  return clx_pipeline_explain (pipeline, inputs, cancellable, error);
+  explanation = clx_pipeline_explain (pipeline, inputs, cancellable, error);
+  if (explanation == NULL)
+    cli_bindings_blame (bindings, error);
+  return explanation;
 }
 
 static void
@@ -127,6 +136,7 @@ cli_explain (GStrv *arguments, GCancellable *cancellable, GError **error)
   g_autoptr (ClxExplanation) explanation = NULL;
   g_autofree char *graph = NULL;
 
+  cli_bindings_spread (arguments);
   if (cli_parse_options (arguments, "PIPELINE.json", 1, 1, entries, error))
     bindings = cli_bindings_parse ("--in", in, error);
   if (bindings != NULL)

@@ -14,8 +14,8 @@ cli_binding_new (const char *name, const char *text)
   return self;
 }
 
-void
-cli_binding_free (CliBinding *self)
+static void
+binding_free (CliBinding *self)
 {
   g_clear_pointer (&self->port, clx_port_unref);
   g_free (self->name);
@@ -23,11 +23,38 @@ cli_binding_free (CliBinding *self)
   g_free (self);
 }
 
+static gboolean
+is_binding (const char *word)
+{
+  return g_regex_match_simple ("^[^-/=][^/=]*=", word, G_REGEX_RAW, 0) &&
+         !g_file_test (word, G_FILE_TEST_EXISTS);
+}
+
+void
+cli_bindings_spread (GStrv *arguments)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) given = *arguments;
+  const char *option = NULL;
+
+  for (char **word = given; *word != NULL; word++)
+    {
+      if (g_str_equal (*word, "--in") || g_str_equal (*word, "--out"))
+        option = *word;
+      else if (!is_binding (*word))
+        option = NULL;
+      else if (option != NULL && word[-1] != option)
+        g_strv_builder_add (builder, option);
+      g_strv_builder_add (builder, *word);
+    }
+
+  *arguments = g_strv_builder_end (builder);
+}
+
 GPtrArray *
 cli_bindings_parse (const char *option, GStrv values, GError **error)
 {
-  g_autoptr (GPtrArray) bindings =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) cli_binding_free);
+  g_autoptr (GPtrArray) bindings = g_ptr_array_new_with_free_func ((GDestroyNotify) binding_free);
 
   for (; values != NULL && *values != NULL; values++)
     {
@@ -73,6 +100,22 @@ cli_bindings_resolve (GPtrArray *bindings, GPtrArray *ports, const char *what, G
     if (!resolve (bindings->pdata[i], ports, what, error))
       return FALSE;
   return TRUE;
+}
+
+gboolean
+cli_bindings_blame (GPtrArray *inputs, GError **error)
+{
+  for (guint i = 0; i < inputs->len && error != NULL; i++)
+    {
+      const CliBinding *input = inputs->pdata[i];
+      g_autofree char *subject = g_strdup_printf ("Input “%s” ", input->name);
+
+      if (g_str_has_prefix ((*error)->message, subject) &&
+          g_file_test (input->text, G_FILE_TEST_EXISTS))
+        g_prefix_error (error, "“%s”: ", input->text);
+    }
+
+  return FALSE;
 }
 
 ClxContext *

@@ -57,6 +57,12 @@ cli_metadata_is_deep (GBytes *contents, GdkPixbuf *pixbuf)
   return tiff_bits != NULL ? g_ascii_strtoull (tiff_bits, NULL, 10) > 8 : is_deep_pnm (contents);
 }
 
+gboolean
+cli_metadata_is_premultiplied (GBytes *contents)
+{
+  return has_text (contents, 0, "II") || has_text (contents, 0, "MM");
+}
+
 /* 0 if the Exif data at @start does not say. */
 static gsize
 read_orientation (GBytes *contents, gsize start)

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static gboolean
 fail (const char *path, int number, GError **error)
@@ -12,16 +13,58 @@ fail (const char *path, int number, GError **error)
   return FALSE;
 }
 
+/* The recursion is short: a long chain of links is ELOOP. */
+char *
+cli_output_resolve (const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *name = g_path_get_basename (path);
+  g_autofree char *link = g_file_read_link (path, NULL);
+  g_autofree char *real_folder = realpath (folder, NULL);
+  g_autofree char *next = NULL;
+  char *real = realpath (path, NULL);
+
+  if (real != NULL)
+    return real;
+  if (errno != ENOENT || real_folder == NULL)
+    return g_canonicalize_filename (path, NULL);
+  if (link == NULL)
+    return g_build_filename (real_folder, name, NULL);
+
+  next = g_build_filename (g_path_is_absolute (link) ? "" : real_folder, link, NULL);
+  return cli_output_resolve (next);
+}
+
+/* Also under another name, such as /dev/stdout: what is there may have been opened to append. */
+static gboolean
+is_standard_output (const char *path)
+{
+  struct stat file, output;
+
+  return g_str_equal (path, "-") ||
+         (stat (path, &file) == 0 && fstat (STDOUT_FILENO, &output) == 0 &&
+          file.st_dev == output.st_dev && file.st_ino == output.st_ino);
+}
+
+gboolean
+cli_output_replaces (const char *path)
+{
+  return !is_standard_output (path) &&
+         (!g_file_test (path, G_FILE_TEST_EXISTS) || g_file_test (path, G_FILE_TEST_IS_REGULAR));
+}
+
 gboolean
 cli_output_check (const char *path, GError **error)
 {
-  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *target = cli_output_resolve (path);
+  g_autofree char *folder = g_path_get_dirname (target);
 
-  if (g_str_equal (path, "-"))
-    return TRUE;
-  if (g_file_test (path, G_FILE_TEST_IS_DIR))
+  if (g_file_test (target, G_FILE_TEST_IS_DIR) && !is_standard_output (path))
     return fail (path, EISDIR, error);
-  return g_access (g_file_test (path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) == 0 ||
+  if (!cli_output_replaces (path))
+    return TRUE;
+
+  return ((g_access (target, W_OK) == 0 || errno == ENOENT) && g_access (folder, W_OK) == 0) ||
          fail (path, errno, error);
 }
 
@@ -39,25 +82,34 @@ write_in_place (const char *path, const char *data, gsize size_bytes, GError **e
   return (fclose (stream) == 0 && written) || fail (path, errno, error);
 }
 
-gboolean
-cli_output_write (const char *path, const char *data, gsize size_bytes, GError **error)
+static gboolean
+replace (const char *path, const char *data, gsize size_bytes, GError **error)
 {
-  g_autofree char *target = realpath (path, NULL);
+  g_autofree char *target = cli_output_resolve (path);
   GStatBuf old;
-  gboolean exists = g_stat (path, &old) == 0;
+  gboolean exists = g_stat (target, &old) == 0;
+  int mode = exists ? (int) (old.st_mode & 0777) : 0666;
 
-  if (g_str_equal (path, "-"))
-    return fwrite (data, 1, size_bytes, stdout) == size_bytes || fail (path, errno, error);
-  if (exists && !S_ISREG (old.st_mode))
-    return write_in_place (path, data, size_bytes, error);
-
-  if (!g_file_set_contents_full (target != NULL ? target : path, data, (gssize) size_bytes,
+  if (!g_file_set_contents_full (target, data, (gssize) size_bytes,
                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                 exists ? (int) (old.st_mode & 0777) : 0666, error))
+                                 mode, error))
     {
       g_prefix_error (error, "Cannot write “%s”: ", path);
       return FALSE;
     }
 
+  /* The umask may have taken bits away. This fails only where a file system has no modes. */
+  if (exists)
+    g_chmod (target, mode);
   return TRUE;
+}
+
+gboolean
+cli_output_write (const char *path, const char *data, gsize size_bytes, GError **error)
+{
+  if (is_standard_output (path))
+    return fwrite (data, 1, size_bytes, stdout) == size_bytes || fail (path, errno, error);
+
+  return cli_output_replaces (path) ? replace (path, data, size_bytes, error)
+                                    : write_in_place (path, data, size_bytes, error);
 }

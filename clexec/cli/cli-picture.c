@@ -60,6 +60,8 @@ load_upright (GBytes *contents, const char *path, GError **error)
   /* A write that fails closes the loader itself. */
   if (gdk_pixbuf_loader_write_bytes (loader, contents, &failure))
     gdk_pixbuf_loader_close (loader, &failure);
+  if (g_error_matches (failure, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_UNKNOWN_TYPE))
+    g_prefix_error (&failure, "it is no .npy file, and no picture that gdk-pixbuf reads: ");
   if (refusal != NULL || failure != NULL)
     {
       g_propagate_error (error, g_error_copy (refusal != NULL ? refusal : failure));
@@ -137,6 +139,10 @@ cli_picture_decode (GBytes *contents, const char *path, ClxScalar scalar, guint 
                            gdk_pixbuf_get_n_channels (pixbuf), width, scalar, n_channels,
                            data + y * stride);
 
+  if (!opaque && cli_metadata_is_premultiplied (contents))
+    cli_complain ("“%s” is a TIFF file with transparency, whose colours are read multiplied by "
+                  "their alpha; a PNG file keeps them",
+                  path);
   if (!opaque && n_channels < 4)
     cli_complain ("“%s” has transparency, and the input has no channel for it", path);
   return array;
@@ -214,9 +220,7 @@ cli_picture_encode (ClxArray *array, const char *path, gboolean jpeg, GError **e
                              (int) shape.axes[0]);
   if (pixbuf == NULL)
     {
-      g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
-                   "%s is no grey, RGB or RGBA picture of uchar or float; write a .npy file",
-                   declaration);
+      g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT, "%s " CLI_NO_PICTURE, declaration);
       return NULL;
     }
 

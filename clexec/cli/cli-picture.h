@@ -4,6 +4,8 @@
 
 #include "cli-convert.h"
 
+#define CLI_NO_PICTURE "is no grey, RGB or RGBA picture of uchar or float; write a .npy file"
+
 /* Whether pixels of @scalar can be read from and written to pictures. */
 gboolean cli_picture_takes (ClxScalar scalar);
 

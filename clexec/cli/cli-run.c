@@ -1,4 +1,5 @@
 #include "cli-batch.h"
+#include "cli-claims.h"
 #include "cli-command.h"
 #include "cli-console.h"
 #include "cli-data.h"
@@ -14,6 +15,7 @@ typedef struct
   GPtrArray *inputs;
   GPtrArray *outputs;
   gboolean is_batch;
+  GHashTable *claims;
 
   ClxContext *context;
   ClxPipeline *pipeline;
@@ -27,6 +29,7 @@ run_clear (Run *self)
   cli_totals_clear (&self->totals);
   g_clear_pointer (&self->inputs, g_ptr_array_unref);
   g_clear_pointer (&self->outputs, g_ptr_array_unref);
+  g_hash_table_unref (self->claims);
   g_clear_object (&self->pipeline);
   g_clear_object (&self->context);
   g_strfreev (self->devices);
@@ -56,6 +59,7 @@ parse_options (Run *self, GStrv *arguments, GError **error)
     G_OPTION_ENTRY_NULL,
   };
 
+  cli_bindings_spread (arguments);
   if (cli_parse_options (arguments, "PIPELINE.json [FILE...]", 1, G_MAXUINT, entries, error))
     self->inputs = cli_bindings_parse ("--in", in, error);
   if (self->inputs != NULL)
@@ -64,10 +68,18 @@ parse_options (Run *self, GStrv *arguments, GError **error)
 }
 
 static gboolean
-check_output (Run *self, guint index, GError **error)
+prepare_file (Run *self, const char *path, const char *what, GError **error)
 {
-  const char *text = ((CliBinding *) self->outputs->pdata[index])->text;
+  return path == NULL ||
+         (cli_claim_output (self->claims, path, what, error) && cli_output_check (path, error));
+}
+
+static gboolean
+check_output (Run *self, const CliBinding *output, GError **error)
+{
+  const char *text = output->text;
   gboolean is_folder = self->is_batch && strstr (text, "{}") == NULL;
+  g_autofree char *what = g_strdup_printf ("output “%s”", output->name);
 
   if (cli_batch_is_destination (text) != self->is_batch)
     return cli_usage_error (error, "Either every --out is a folder, for a batch, or none is");
@@ -75,15 +87,12 @@ check_output (Run *self, guint index, GError **error)
     return cli_usage_error (
         error, "“%s” must end in .npy, .png, .jpg or .jpeg, or in / for a folder", text);
 
-  for (guint i = 0; i < index; i++)
-    if (g_str_equal (text, ((CliBinding *) self->outputs->pdata[i])->text))
-      return cli_usage_error (error, "Two outputs would be written to “%s”", text);
-
-  return self->is_batch || cli_output_check (text, error);
+  return self->is_batch || prepare_file (self, text, what, error);
 }
 
+/* @operands are the pipeline and the files without a name. */
 static gboolean
-check_options (Run *self, GError **error)
+check_options (Run *self, GStrv operands, GError **error)
 {
   if (self->outputs->len == 0 && self->report_path == NULL && self->trace_path == NULL)
     return cli_usage_error (error, "Nothing would be written; give --out NAME=FILE");
@@ -92,13 +101,21 @@ check_options (Run *self, GError **error)
                    cli_batch_is_destination (((CliBinding *) self->outputs->pdata[0])->text);
   if (!self->is_batch && self->devices != NULL && self->devices[1] != NULL)
     return cli_usage_error (error, "Only a batch can use several devices");
+  if (!self->is_batch && g_strv_length (operands) > 2)
+    return cli_usage_error (error, "Several files make a batch, which needs --out NAME=FOLDER/");
 
   for (guint i = 0; i < self->outputs->len; i++)
-    if (!check_output (self, i, error))
+    if (!check_output (self, self->outputs->pdata[i], error))
       return FALSE;
 
-  return (self->report_path == NULL || cli_output_check (self->report_path, error)) &&
-         (self->trace_path == NULL || cli_output_check (self->trace_path, error));
+  /* Only now, since an output that is named outright may replace its input. */
+  for (; *operands != NULL; operands++)
+    cli_claim_input (self->claims, *operands);
+  for (guint i = 0; i < self->inputs->len; i++)
+    cli_claim_input (self->claims, ((CliBinding *) self->inputs->pdata[i])->text);
+
+  return prepare_file (self, self->report_path, "the report", error) &&
+         prepare_file (self, self->trace_path, "the trace", error);
 }
 
 static gboolean
@@ -161,6 +178,21 @@ resolve_names (Run *self, GStrv files, GError **error)
 }
 
 static gboolean
+check_formats (Run *self, GError **error)
+{
+  for (guint i = 0; i < self->outputs->len; i++)
+    {
+      const CliBinding *output = self->outputs->pdata[i];
+
+      if (!g_file_test (output->text, G_FILE_TEST_IS_DIR) &&
+          !cli_data_check_format (output->text, output->port, error))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+static gboolean
 save_output (Run *self, ClxPipelineResult *result, const CliBinding *output, GError **error)
 {
   g_autoptr (ClxMemory) memory = clx_pipeline_result_get_output (result, output->name, error);
@@ -183,7 +215,7 @@ run_once (Run *self, GError **error)
 
   result = clx_pipeline_execute (self->pipeline, inputs, self->cancellable, error);
   if (result == NULL)
-    return FALSE;
+    return cli_bindings_blame (self->inputs, error);
 
   cli_totals_add (&self->totals, result);
   for (guint i = 0; i < self->outputs->len; i++)
@@ -206,8 +238,8 @@ run_batch (Run *self, GError **error)
         return FALSE;
     }
 
-  return cli_batch_run (stream, self->inputs, self->outputs, &self->totals, &self->n_failed,
-                        self->cancellable, error);
+  return cli_batch_run (stream, self->inputs, self->outputs, self->claims, &self->totals,
+                        &self->n_failed, self->cancellable, error);
 }
 
 static gboolean
@@ -231,11 +263,11 @@ write_trace (Run *self, GError **error)
 gboolean
 cli_run (GStrv *arguments, GCancellable *cancellable, GError **error)
 {
-  g_auto (Run) run = { .cancellable = cancellable, .fusion = TRUE };
+  g_auto (Run) run = { .cancellable = cancellable, .fusion = TRUE, .claims = cli_claims_new () };
 
-  if (!parse_options (&run, arguments, error) || !check_options (&run, error) ||
+  if (!parse_options (&run, arguments, error) || !check_options (&run, *arguments + 1, error) ||
       !open_pipeline (&run, (*arguments)[1], error) ||
-      !resolve_names (&run, *arguments + 2, error) ||
+      !resolve_names (&run, *arguments + 2, error) || !check_formats (&run, error) ||
       !(run.is_batch ? run_batch (&run, error) : run_once (&run, error)))
     return FALSE;
 

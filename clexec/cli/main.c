@@ -3,6 +3,7 @@
 #include "cli-console.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <signal.h>
 
 #define EXIT_USAGE 2
@@ -80,7 +81,6 @@ dispatch (GStrv *arguments, GCancellable *cancellable, GError **error)
   return cli_usage_error (error, "There is no command “%s”%s", name, hint);
 }
 
-/* The locale is left alone: numbers have a decimal point, and text is UTF-8, everywhere. */
 int
 main (int argc, char **argv)
 {
@@ -93,6 +93,9 @@ main (int argc, char **argv)
       fputs (usage, stderr);
       return EXIT_USAGE;
     }
+
+  /* For --help alone: numbers have a decimal point, and messages are UTF-8, everywhere. */
+  setlocale (LC_CTYPE, "");
 
   /* Past a file size limit, a write fails like one to a full disk. */
   signal (SIGXFSZ, SIG_IGN);

@@ -67,8 +67,19 @@ def test_nothing_is_written_over_an_input_or_twice(passthrough, pictures):
     assert "would replace the input" in passthrough("uchar4[h, w]", "in [1]", "./in [1]/",
                                                     status=2).stderr
     pathlib.Path("in [1]/2.bmp").touch()
-    assert "would both be written" in passthrough("uchar4[h, w]", "in [1]", "out/", status=2).stderr
+    assert "be written to “out/2.png”" in passthrough("uchar4[h, w]", "in [1]", "out/",
+                                                      status=2).stderr
+    assert not os.path.exists("out")
     assert "has no files" in passthrough("uchar4[h, w]", "*.jpg", "out/", status=1).stderr
+
+
+def test_an_input_that_stays_the_same_is_not_replaced(clexec, pictures):
+    pathlib.Path("p.json").write_text(json.dumps({
+        "version": 1, "inputs": {"a": "uchar4[h, w]", "mask": "uchar[y, x]"}, "stages": [],
+        "outputs": ["a"]}))
+    pathlib.Path("3.png").write_bytes(pathlib.Path("in [1]/0.png").read_bytes())
+    assert "would replace the input “./3.png”" in clexec(
+        "run", "p.json", "--in", "a=in [1]", "mask=3.png", "--out", "a=.", status=2).stderr
 
 
 def test_a_terminal_gets_a_progress_bar(build, pictures):

@@ -89,6 +89,7 @@ def test_explain(clexec, crop):
     text = clexec("explain", photo.PIPELINE, "--in", "photo=in.npy").stdout
     assert "Launches  1" in text and "blur → sharpen: merged" in text
     assert clexec("explain", photo.PIPELINE, "--in", "photo=[331, 517]").stdout == text
+    assert clexec("explain", photo.PIPELINE, "--in", "photo=[331,517,4]").stdout == text
     assert "not merged" in clexec("explain", photo.PIPELINE, "--in", "photo=in.npy",
                                   "--no-fuse").stdout
     assert clexec("explain", photo.PIPELINE, "--in", "photo=in.npy", "--dot").stdout.startswith(
@@ -104,6 +105,21 @@ def test_values(clexec):
     np.save("zero-dimensional.npy", np.array(7, ">i2"))
     clexec("run", "fill.json", "--in", "v=a.npy", "--in", "k=zero-dimensional.npy", *outputs)
     assert np.load("a.npy").tolist() == [[1, -2.5, 300, 4]] and np.load("b.npy")[0] == 7
+
+    clexec("run", "fill.json", "--in", "v=b.npy", "k=3", "--out", "a=a.npy", "b=b.npy")
+    assert np.load("a.npy").tolist() == [[7, 7, 7, 7]] and np.load("b.npy")[0] == 3
+    assert "“a.npy”: Input “k” is declared as long, but the data is float[1, 4]" in clexec(
+        "run", "fill.json", "--in", "v=1", "k=a.npy", *outputs, status=1).stderr
+
+
+def test_a_file_that_looks_like_an_option(clexec, crop):
+    os.rename("in.npy", "-in.npy")
+    clexec("run", photo.PIPELINE, "--out", "result=out.npy", "--", "-in.npy")
+    photo.assert_enhanced(np.load("out.npy"), crop)
+
+
+def test_help_is_in_the_encoding_of_the_terminal(clexec):
+    assert "[OPTION…]" in clexec("run", "--help", env={"LC_ALL": "C.UTF-8"}).stdout
 
 
 def test_a_decimal_comma_locale(clexec, run, crop, tmp_path):
@@ -123,7 +139,11 @@ def test_a_decimal_comma_locale(clexec, run, crop, tmp_path):
     (["run", "p.json"], "--out"),
     (["run", "p.json", "--in", "photo"], "NAME=FILE"),
     (["run", "p.json", "--out", "result=out.gif"], ".png"),
-    (["run", "p.json", "--out", "a=x.npy", "--out", "b=x.npy"], "Two outputs"),
+    (["run", "p.json", "--out", "a=x.npy", "--out", "b=./x.npy"], "output “a” and output “b”"),
+    (["run", "p.json", "--report", "x", "--trace", "x"], "the report and the trace"),
+    (["run", "p.json", "--report", "p.json"], "would replace the input “p.json”"),
+    (["run", "p.json", "--in", "a=x.npy", "--trace", "x.npy"], "would replace the input “x.npy”"),
+    (["run", "p.json", "1.png", "2.png", "--out", "a=x.png"], "NAME=FOLDER/"),
 ])
 def test_wrong_usage(clexec, words, cause):
     assert cause in clexec(*words, status=2).stderr
@@ -157,8 +177,17 @@ def test_a_full_disk_leaves_the_output_whole(passthrough):
 
 def test_an_output_keeps_its_link_and_mode(passthrough):
     np.save("in.npy", np.ones(1, np.float32))
-    pathlib.Path("private.npy").touch(0o600)
-    os.symlink("private.npy", "out.npy")
+    os.symlink("shared.npy", "out.npy")
     passthrough("float[n]", "in.npy")
-    assert os.path.islink("out.npy") and np.load("private.npy").tolist() == [1]
-    assert stat.S_IMODE(os.stat("private.npy").st_mode) == 0o600
+    os.chmod("shared.npy", 0o660)
+    passthrough("float[n]", "out.npy", umask=0o022)
+    assert os.path.islink("out.npy") and np.load("shared.npy").tolist() == [1]
+    assert stat.S_IMODE(os.stat("shared.npy").st_mode) == 0o660
+
+
+def test_a_report_can_be_appended_to_a_log(run, build, crop):
+    pathlib.Path("log").write_text("old\n")
+    run("sh", "-c", '"$@" >> log', "sh", build / "clexec/cli/clexec", "run", photo.PIPELINE,
+        "in.npy", "--report", "/dev/stdout")
+    old, report = pathlib.Path("log").read_text().split("\n", 1)
+    assert old == "old" and json.loads(report)["runs"] == 1

@@ -105,3 +105,9 @@ def test_damaged_files_are_named(passthrough, contents, cause):
     pathlib.Path("in.npy").write_bytes(contents)
     message = passthrough("float[n]", "in.npy", status=1).stderr
     assert "in.npy" in message and cause in message
+
+
+def test_a_file_of_the_wrong_shape_is_named(passthrough):
+    np.save("in.npy", CUBE)
+    assert "“in.npy”: Input “a” is declared as float[n], but the data is float[2, 3, 4]" in (
+        passthrough("float[n]", "in.npy", status=1).stderr)

@@ -22,6 +22,7 @@ def with_alpha(rgb, alpha=255):
     ("uchar[h, w, 3]", lambda rgb: rgb),
     ("uchar[h, w, 4]", with_alpha),
     ("uchar[h, w, channels]", lambda rgb: rgb),
+    ("uchar[h, w, 2 + 1]", lambda rgb: rgb),
     ("uchar[h, w]", lambda rgb: np.array(Image.fromarray(rgb).convert("L"))),
     ("float[h, w]", lambda rgb: rgb @ [0.299, 0.587, 0.114] / 255),
     ("float4[h, w]", lambda rgb: with_alpha(rgb) / 255),
@@ -80,6 +81,10 @@ def test_losses_are_told(passthrough, rgb):
     with Image.open("out.jpeg") as result:
         assert result.format == "JPEG" and np.abs(np.array(result, int) - rgb).mean() < 5
 
+    Image.fromarray(with_alpha(rgb, 128)).save("in.tiff")
+    assert "multiplied by their alpha" in passthrough("uchar4[h, w]", "in.tiff").stderr
+    np.testing.assert_allclose(np.load("out.npy")[..., :3], rgb * (128 / 255), atol=1)
+
     np.save("in.npy", np.array([[-1, 0.2, 2, np.nan]], np.float32))
     assert "clipped" in passthrough("float[h, w]", "in.npy", "out.png").stderr
     with Image.open("out.png") as result:
@@ -90,7 +95,12 @@ def test_other_types_are_no_pictures(passthrough, rgb):
     Image.fromarray(rgb).save("in.png")
     np.save("in.npy", np.zeros((2, 2), np.int32))
     assert "a picture cannot be int[h, w]" in passthrough("int[h, w]", "in.png", status=1).stderr
-    assert "int[2, 2] is no grey" in passthrough("int[h, w]", "in.npy", "out.png", status=1).stderr
+    assert "int[h, w] is no grey" in passthrough("int[h, w]", "in.npy", "out.png", status=1).stderr
+    np.save("in.npy", np.zeros((2, 2, 5), np.uint8))
+    assert "uchar[2, 2, 5] is no grey" in passthrough("uchar[h, w, c]", "in.npy", "out.png",
+                                                      status=1).stderr
+    assert "it is no .npy file, and no picture" in passthrough("uchar[h, w]", "copy.json",
+                                                               status=1).stderr
 
 
 @pytest.mark.parametrize("name", ["in.png", "in.jpg", "in.bmp", "in.gif", "in.ppm"])
