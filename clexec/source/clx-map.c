@@ -81,6 +81,9 @@ collect_parameters (Writer *self, GError **error)
 
       if (name < 0)
         continue;
+      if (clx_token_is_in (token, " global local constant private kernel default signed ") ||
+          clx_builtin_find_type (token->text, &type))
+        return refuse (error, token, "is a word of OpenCL C; give the value another name");
       if (token > self->tokens && clx_builtin_find_type (token[-1].text, &type))
         return refuse (error, token, "is a value of the pipeline, and cannot be declared again");
 
