@@ -87,6 +87,7 @@ typedef struct
   const GPtrArray *size;       /* of ClxExpression */
   const GPtrArray *local_size; /* likewise, or NULL */
   guint check_every;
+  const char *sole_writer_of; /* a needed buffer that only this loop writes, or NULL */
 } ClxStage;
 
 /* The values of a run are one string of bytes. It starts with the key of the plan: a guint32 that
@@ -101,10 +102,9 @@ typedef struct
   guint n_inputs;
   guint n_sizes;
   GHashTable *variable_indices; /* by name, plus one */
-  GHashTable
-      *declarations;      /* by text; owns them, as most variables of a large pipeline are alike */
-  GHashTable *size_lists; /* likewise for the sizes of stages */
-  GArray *outputs;        /* of guint */
+  GHashTable *declarations;     /* by text; owns them, as many variables are alike */
+  GHashTable *size_lists;       /* likewise for the sizes of stages */
+  GArray *outputs;              /* of guint */
   gsize key_bytes;
   gsize values_bytes;
 
@@ -141,6 +141,7 @@ gboolean clx_recipe_declare_variables (ClxRecipe *self, GError **error);
 gboolean clx_recipe_declare_stages (ClxRecipe *self, GError **error);
 gboolean clx_recipe_resolve_stages (ClxRecipe *self, GCancellable *cancellable, GError **error);
 gboolean clx_recipe_settle_variables (ClxRecipe *self, GError **error);
+void clx_recipe_mark_needed_loops (ClxRecipe *self);
 
 /* The recipe keeps the list, and @text must last as long. */
 const GPtrArray *clx_recipe_parse_sizes (ClxRecipe *self, const char *text, GError **error);

@@ -122,6 +122,7 @@ clx_recipe_new (const ClxScript *script, ClxCore *core, GCancellable *cancellabl
       !clx_recipe_settle_variables (self, error) || !put_in_order (self, error))
     return NULL;
 
+  clx_recipe_mark_needed_loops (self);
   return g_steal_pointer (&self);
 }
 

@@ -119,11 +119,17 @@ clx_scalars_get_repeat (const ClxScalars *self, const ClxStage *loop, guint64 *r
   Evaluated room;
   const GValue *value = evaluate (self, &loop->operands[CLX_LOOP_REPEAT], &room, error);
 
-  if (value != NULL && clx_value_store (value, CLX_REPEAT_TYPE, repeat, error))
+  if (value == NULL)
+    return clx_recipe_blame (self->recipe, loop, error);
+
+  if (!clx_value_store (value, CLX_REPEAT_TYPE, repeat, error))
+    g_prefix_error (error, CLX_REPEAT_RULE);
+  else if (*repeat == 0 && loop->sole_writer_of != NULL)
+    g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+                 "the loop has no rounds, so nothing writes “%s”", loop->sole_writer_of);
+  else
     return TRUE;
 
-  if (value != NULL)
-    g_prefix_error (error, CLX_REPEAT_RULE);
   return clx_recipe_blame (self->recipe, loop, error);
 }
 

@@ -36,6 +36,7 @@ layer_sources = files(
   'clx-player.c',
   'clx-port.c',
   'clx-progress.c',
+  'clx-recipe-loops.c',
   'clx-recipe-operands.c',
   'clx-recipe-stages.c',
   'clx-recipe-variables.c',

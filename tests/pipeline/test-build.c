@@ -56,6 +56,9 @@ test_names (void)
   assert_load_fails (X_TO_Y "'buffers': {'': 'uint[n]'}, 'stages': []", invalid, "blank");
   assert_load_fails (X_TO_Y "'buffers': {'y': 'uint[m]'}, 'stages': []", CLX_ERROR_NOT_FOUND,
                      "“m”");
+  assert_load_fails (
+      "'buffers': {'global': 'int'}, 'outputs': [], 'stages': [{'map': 'global = 1'}]",
+      CLX_ERROR_PARSE, "word of OpenCL C");
   assert_load_fails (WITH_Y "'defaults': {'x': 1}, 'stages': []", invalid, "scalar input");
   assert_load_fails (WITH_Y "'stages': [{'fill': 'y', 'value': 0, 'name': ' '}]", invalid, "blank");
   assert_load_fails (WITH_Y "'stages': [{'fill': 'y', 'value': 0, 'name': 'a'},"
@@ -90,6 +93,28 @@ test_stages (void)
   assert_load_fails (WITH_T_AND_Y "'stages': [" STAGE ("add", "t", "y",
                                                        "0") "," STAGE ("scale", "y", "t", "0") "]",
                      CLX_ERROR_CYCLE, "“add” → “scale” → “add”");
+}
+
+static void
+test_loop_of_no_rounds (void)
+{
+  g_autoptr (ClxPipeline) direct =
+      load (WITH_Y "'stages': [{'repeat': 0, 'stages': [{'copy': 'x', 'into': 'y'}]}]");
+  g_autoptr (ClxPipeline) nested =
+      load ("'inputs': {'x': 'uint[n]', 'k': 'int'}, 'outputs': ['y'],"
+            "'buffers': {'t': 'uint[n]', 'y': 'uint[n]'}, 'stages': [{'copy': 't', 'into': 'y'},"
+            "{'repeat': 2, 'stages': [{'repeat': 'k', 'stages': [{'copy': 'x', 'into': 't'}]}]}]");
+  g_autoptr (ClxArray) x = count_from (4, 2);
+  g_autoptr (ClxPipelineResult) result = NULL;
+
+  assert_run_fails (direct, INPUT_X (x), CLX_ERROR_INVALID_ARGUMENT, "nothing writes “y”");
+  for (guint i = 0; i < 2; i++)
+    assert_run_fails (nested, clx_inputs_new ("x", CLX_VALUE (x), "k", CLX_VALUE (0), NULL),
+                      CLX_ERROR_INVALID_ARGUMENT,
+                      "“loop#2”: the loop has no rounds, so nothing writes “t”");
+
+  result = execute (nested, clx_inputs_new ("x", CLX_VALUE (x), "k", CLX_VALUE (1), NULL));
+  assert_words (read_output (result, "y"), 4, 5);
 }
 
 static void
@@ -318,6 +343,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/build/names-a-bad-name", test_names);
   g_test_add_func ("/pipeline/build/names-a-bad-stage", test_stages);
   g_test_add_func ("/pipeline/build/refuses-an-image-of-the-wrong-format", test_image_formats);
+  g_test_add_func ("/pipeline/build/gives-out-nothing-unwritten", test_loop_of_no_rounds);
   g_test_add_func ("/pipeline/build/orders-by-stated-access", test_stated_access);
   g_test_add_func ("/pipeline/build/reports-unmatched-loops", test_builder_misuse);
   g_test_add_func ("/pipeline/build/builds-the-description-as-it-was", test_builds_a_snapshot);
