@@ -6,7 +6,7 @@
 #include "clexec/runtime/clx-crew-private.h"
 #include "clexec/runtime/clx-memory-private.h"
 
-#define CHUNK_BYTES ((gsize) 2 << 20)
+#define CHUNK_BYTES ((gsize) 512 << 10)
 
 typedef struct
 {

@@ -12,6 +12,8 @@
 /* What the driver copies at a time, between looks at the cancellable. */
 #define PIECE_BYTES ((gsize) 64 << 20)
 
+#define POLL_US 10
+
 /* Pinned memory for one thread: it copies one chunk while the device moves the other. */
 typedef struct
 {
@@ -35,29 +37,67 @@ get_action (const ClxBulkCopy *copy)
   return copy->to_device ? "upload" : "download";
 }
 
+/* Blocks if there is no @event to wait for. */
 static gboolean
-enqueue (const ClxBulkCopy *copy, gsize offset, gsize length, guint8 *host, cl_event *event,
-         GError **error)
+start (const ClxBulkCopy *copy, gsize offset, gsize length, guint8 *host, cl_event *event,
+       GError **error)
 {
   cl_bool blocking = event == NULL;
-  gsize start = copy->offset_bytes + offset;
+  gsize first = copy->offset_bytes + offset;
+  cl_int status =
+      CLX_DRIVER (copy->to_device ? clEnqueueWriteBuffer (copy->queue, copy->memory, blocking,
+                                                          first, length, host, 0, NULL, event)
+                                  : clEnqueueReadBuffer (copy->queue, copy->memory, blocking, first,
+                                                         length, host, 0, NULL, event));
 
-  return clx_check (CLX_DRIVER (copy->to_device
-                                    ? clEnqueueWriteBuffer (copy->queue, copy->memory, blocking,
-                                                            start, length, host, 0, NULL, event)
-                                    : clEnqueueReadBuffer (copy->queue, copy->memory, blocking,
-                                                           start, length, host, 0, NULL, event)),
-                    error, "%s %zu bytes", get_action (copy), copy->size_bytes);
+  if (status == CL_SUCCESS && !blocking &&
+      (status = CLX_DRIVER (clFlush (copy->queue))) != CL_SUCCESS)
+    {
+      CLX_DRIVER (clWaitForEvents (1, event));
+      g_clear_pointer (event, clx_release_event);
+    }
+
+  return clx_check (status, error, "%s %zu bytes", get_action (copy), copy->size_bytes);
 }
 
+/* The driver is done with the host's memory afterwards, whatever the outcome. A GPU driver's own
+ * wait would keep a core from the threads that copy. */
+static gboolean
+await (const ClxBulkCopy *copy, cl_event event, GError **error)
+{
+  gboolean polls = clx_work_get_core (copy->work)->device->stages_transfers;
+  cl_int status;
+
+  while (polls &&
+         CLX_DRIVER (clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
+                                     &status, NULL)) == CL_SUCCESS &&
+         status > CL_COMPLETE)
+    g_usleep (POLL_US);
+
+  if (clx_check (CLX_DRIVER (clWaitForEvents (1, &event)), error, "%s %zu bytes", get_action (copy),
+                 copy->size_bytes))
+    return TRUE;
+
+  CLX_DRIVER (clFinish (copy->queue));
+  return FALSE;
+}
+
+/* While one thread is in a blocking transfer, NVIDIA's driver starts no other. So only small ones
+ * block, and uploads overlap downloads. */
 static gboolean
 copy_plainly (const ClxBulkCopy *copy, GError **error)
 {
   for (gsize offset = 0; offset < copy->size_bytes; offset += PIECE_BYTES)
-    if (!clx_work_check_cancelled (copy->work, error) ||
-        !enqueue (copy, offset, MIN (PIECE_BYTES, copy->size_bytes - offset), copy->host + offset,
-                  NULL, error))
-      return FALSE;
+    {
+      gsize length = MIN (PIECE_BYTES, copy->size_bytes - offset);
+      g_auto (cl_event) event = NULL;
+
+      if (!clx_work_check_cancelled (copy->work, error) ||
+          !start (copy, offset, length, copy->host + offset,
+                  length < MIN_BULK_BYTES ? NULL : &event, error) ||
+          (event != NULL && !await (copy, event, error)))
+        return FALSE;
+    }
 
   return TRUE;
 }
@@ -214,16 +254,10 @@ slot_finish (Slot *slot, Shared *shared)
   if (event == NULL)
     return;
 
-  if (!clx_check (CLX_DRIVER (clWaitForEvents (1, &event)), &error, "%s %zu bytes",
-                  get_action (copy), copy->size_bytes))
-    {
-      CLX_DRIVER (clFinish (copy->queue));
-      report (shared, error);
-    }
+  if (!await (copy, event, &error))
+    report (shared, error);
   else if (!copy->to_device)
-    {
-      memcpy (copy->host + slot->offset, slot->pinned, slot->length);
-    }
+    memcpy (copy->host + slot->offset, slot->pinned, slot->length);
 }
 
 static gboolean
@@ -238,8 +272,7 @@ slot_start (Slot *slot, Shared *shared)
 
   if (copy->to_device)
     memcpy (slot->pinned, copy->host + slot->offset, slot->length);
-  if (enqueue (copy, slot->offset, slot->length, slot->pinned, &slot->event, &error) &&
-      clx_check (CLX_DRIVER (clFlush (copy->queue)), &error, "start to %s", get_action (copy)))
+  if (start (copy, slot->offset, slot->length, slot->pinned, &slot->event, &error))
     return TRUE;
 
   report (shared, error);

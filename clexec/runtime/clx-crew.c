@@ -1,6 +1,6 @@
 #include "clexec/runtime/clx-crew-private.h"
 
-#define MAX_THREADS 8
+#define MAX_THREADS 12
 
 typedef struct
 {
@@ -47,12 +47,12 @@ clx_crew_get_max_threads (void)
 {
   static gsize n_threads;
 
-  /* A larger machine keeps half of its cores for the application. */
+  /* A larger machine keeps a quarter of its cores for the application. */
   if (g_once_init_enter (&n_threads))
     {
       guint n_cores = g_get_num_processors ();
 
-      g_once_init_leave (&n_threads, CLAMP (n_cores / 2, MIN (n_cores, 2), MAX_THREADS));
+      g_once_init_leave (&n_threads, CLAMP (n_cores * 3 / 4, MIN (n_cores, 2), MAX_THREADS));
     }
 
   return n_threads;

@@ -43,8 +43,11 @@ void clx_emit_element (ClxEmitter *self);
 void clx_emit_leg (ClxEmitter *self, ClxLeg leg);
 
 /* Runs the @n_lanes dense elements from clx_first on, with one load and store for each buffer where
- * that fits 16 bytes, and @epilogue after each. Stops at the end of the range. */
+ * that fits 16 bytes, and @epilogue after each. */
 void clx_emit_lanes (ClxEmitter *self, guint n_lanes, const char *epilogue);
+
+/* The same for the few elements from clx_first to the end of the range. */
+void clx_emit_last_lanes (ClxEmitter *self, const char *epilogue);
 
 /* Appends the kernel to the text, gives @pass its arguments, and starts afresh. */
 void clx_emitter_finish_kernel (ClxEmitter *self, const char *name, ClxFusedPass *pass);

@@ -367,7 +367,7 @@ clx_emit_lanes (ClxEmitter *self, guint n_lanes, const char *epilogue)
 {
   guint n_buffers = self->layout->group->n_buffers;
 
-  clx_emit (self, "  if (clx_first + %u <= clx_n) {\n", n_lanes);
+  clx_emit (self, "  {\n");
   for (guint i = 0; i < n_buffers; i++)
     {
       const char *wide = get_wide_type (self, i, n_lanes);
@@ -393,9 +393,13 @@ clx_emit_lanes (ClxEmitter *self, guint n_lanes, const char *epilogue)
       clx_emit (self, "    ((global %s *) %s)[clx_first / %u] = clx_v%u.all;\n",
                 get_wide_type (self, i, n_lanes), clx_emitter_use_buffer (self, i, FALSE, TRUE),
                 n_lanes, i);
+  clx_emit (self, "  }\n");
+}
 
-  clx_emit (self, "  } else\n"
-                  "#pragma unroll 1\n"
+void
+clx_emit_last_lanes (ClxEmitter *self, const char *epilogue)
+{
+  clx_emit (self, "#pragma unroll 1\n"
                   "  for (clx_index clx_e = clx_first; clx_e < clx_n; clx_e++) {\n");
   clx_emit_coordinates (self);
   clx_emit_element (self);

@@ -49,7 +49,10 @@ static void
 emit_flat (ClxEmitter *emitter, guint n_lanes, ClxFusedPass *pass)
 {
   clx_emit (emitter, "  const clx_index clx_first = get_global_id (0) * %u;\n", n_lanes);
+  clx_emit (emitter, "  if (clx_first + %u <= clx_n)\n", n_lanes);
   clx_emit_lanes (emitter, n_lanes, "");
+  clx_emit (emitter, "  else\n");
+  clx_emit_last_lanes (emitter, "");
   pass->n_dims = 1;
   pass->range[0] = (emitter->layout->n_items + n_lanes - 1) / n_lanes;
 }

@@ -8,7 +8,7 @@
 #define CPU_BLOCK 16384
 #define CPU_TILE_BYTES 1024
 #define GPU_GROUP_SIZE 256
-#define GPU_MAX_GROUPS 2048
+#define GPU_MAX_GROUPS 1024
 #define GPU_LOCAL_BYTES 16384
 
 static gboolean
@@ -179,11 +179,12 @@ emit_gpu_pass (ClxEmitter *emitter, const char *value, guint group_size)
   g_autofree char *take = g_strdup_printf ("    CLX_TAKE (clx_total, %s)\n", value);
 
   clx_emit (emitter,
-            "  for (clx_index clx_first = get_global_id (0) * %u; clx_first < clx_n;\n"
-            "       clx_first += get_global_size (0) * %u) {\n",
-            n_lanes, n_lanes);
+            "  clx_index clx_first = get_global_id (0) * %u;\n"
+            "#pragma unroll 4\n"
+            "  for (; clx_first + %u <= clx_n; clx_first += get_global_size (0) * %u)\n",
+            n_lanes, n_lanes, n_lanes);
   clx_emit_lanes (emitter, n_lanes, take);
-  clx_emit (emitter, "  }\n");
+  clx_emit_last_lanes (emitter, take);
   emit_tree (emitter, group_size);
 
   return MIN (emitter->layout->n_items / (group_size * n_lanes * 4) + 1, GPU_MAX_GROUPS);
@@ -200,6 +201,7 @@ emit_last_pass (ClxEmitter *emitter, guint64 n_parts, guint group_size)
 
   clx_emit (emitter,
             "  clx_total clx_s = CLX_NOTHING, clx_c = 0;\n"
+            "#pragma unroll 4\n"
             "  for (size_t clx_i = get_local_id (0); clx_i < %s; clx_i += %u)\n"
             "    { CLX_TAKE (clx_total, %s[2 * clx_i]) clx_c += %s[2 * clx_i + 1]; }\n",
             clx_emitter_use_size (emitter, "clx_n_parts", n_parts), group_size, parts, parts);

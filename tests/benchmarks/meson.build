@@ -7,6 +7,7 @@ foreach name : [
   'pipeline',
   'planning',
   'responsiveness',
+  'stream',
   'transfers',
   'work-sizes',
 ]

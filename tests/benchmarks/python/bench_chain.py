@@ -39,6 +39,7 @@ def with_clexec():
         builder.add_stage(None, kernel, "n", [f"v{i}", f"v{i + 1}", gain, offset, "n"])
     builder.add_output("v8")
     pipeline, inputs = builder.build(engine), {"v0": Clx.Buffer.from_numpy(context, data)}
+    pipeline.tune(inputs)
     check(pipeline.execute(inputs).get_output("v8").to_numpy())
     return lambda: pipeline.execute(inputs)
 
