@@ -1,7 +1,7 @@
 project('clexec', 'c',
   version: '1.0.0',
   meson_version: '>= 1.0.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized', 'b_pch=false'],
 )
 
 api_version = '1.0'

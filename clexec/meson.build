@@ -34,6 +34,7 @@ clx_deps = [gio_dep, json_dep, opencl_dep, math_dep, threads_dep]
 
 # Tests link this copy to reach what the shared library hides.
 clx_static = static_library('clexec-internal', clx_sources, clx_enums,
+  c_pch: 'pch/clx-pch.h',
   c_args: ['-DCLX_COMPILATION', '-DG_LOG_DOMAIN="Clx"', '-DG_DISABLE_CAST_CHECKS'],
   dependencies: clx_deps,
   include_directories: [root_include, include_directories(layers)],

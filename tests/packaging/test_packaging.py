@@ -13,7 +13,7 @@ import photo
 
 # Nothing may lead back to the build that is being tested.
 OUTSIDE = {"LD_LIBRARY_PATH": "", "GI_TYPELIB_PATH": "", "PYTHONPATH": ""}
-QUICK = ["--buildtype=plain", "-Dauto_features=disabled"]
+QUICK = ["--buildtype=plain", "-Db_pch=true", "-Dauto_features=disabled"]
 
 
 @pytest.fixture
