@@ -19,10 +19,10 @@ public class Editor.Darkroom : Object {
     public signal void failed (Error error);
 
     public async Darkroom () throws Error {
-        var context = yield Clx.Context.new_async (null, null);
+        var context = yield Clx.Context.new_async (null);
         var engine = new Clx.ExecutionEngine (context);
 
-        pipeline = yield new Clx.Pipeline.from_file_async (engine, File.new_for_uri (PIPELINE), null);
+        pipeline = yield new Clx.Pipeline.from_file_async (engine, File.new_for_uri (PIPELINE));
         pipeline.set_profiling (true);
 
         // A slider moves faster than a device works. Such a stream skips what is out of date.
@@ -48,7 +48,7 @@ public class Editor.Darkroom : Object {
         try {
             Clx.StreamItem? item;
 
-            while ((item = yield previews.pull_async (null)) != null)
+            while ((item = yield previews.pull_async ()) != null)
                 deliver (item);
         } catch (Error error) {
             failed (error);
@@ -66,7 +66,7 @@ public class Editor.Darkroom : Object {
     public async void request_preview (Photo photo, Settings settings) {
         n_requested++;
         try {
-            yield previews.push_async (inputs (photo.preview, settings, photo.scale), null);
+            yield previews.push_async (inputs (photo.preview, settings, photo.scale));
         } catch (Error error) {
             failed (error);
         }
@@ -74,9 +74,9 @@ public class Editor.Darkroom : Object {
 
     public async Clx.Array develop (Clx.Array pixels, Settings settings, double scale = 1)
         throws Error {
-        var result = yield pipeline.execute_async (inputs (pixels, settings, scale), null);
+        var result = yield pipeline.execute_async (inputs (pixels, settings, scale));
 
-        return yield result.get_output ("result").read_async (null);
+        return yield result.get_output ("result").read_async ();
     }
 
     /* Lets the loop that delivers previews end, and with it this object. */

@@ -1,5 +1,3 @@
-/* enhance-c PIPELINE.json PICTURE OUTPUT.png */
-
 #include <clexec/clexec.h>
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
@@ -28,7 +26,10 @@ int
 main (int argc, char **argv)
 {
   if (argc != 4)
-    return 2;
+    {
+      g_printerr ("Usage: %s PIPELINE.json PICTURE OUTPUT.png\n", argv[0]);
+      return 2;
+    }
 
   g_autoptr (GdkPixbuf) loaded = check (gdk_pixbuf_new_from_file (argv[2], &error));
   g_autoptr (GdkPixbuf) rgba = gdk_pixbuf_add_alpha (loaded, FALSE, 0, 0, 0);
