@@ -96,6 +96,14 @@ def test_a_download_is_the_callers_own(context):
     np.testing.assert_array_equal(first, GRID + 1)
 
 
+def test_numpy_is_told_when_a_copy_cannot_be_avoided(context):
+    array = Clx.Array.from_numpy(GRID)
+    assert np.shares_memory(array.__array__(np.float32, copy=False), GRID)
+    for data, dtype in (array, np.float64), (Clx.Buffer.from_numpy(context, GRID), None):
+        with pytest.raises(ValueError, match="without a copy"):
+            data.__array__(dtype, copy=False)
+
+
 def test_regions(context):
     a, b = Clx.Buffer.from_numpy(context, GRID), Clx.Buffer.new(context, "float", GRID.shape)
     b.fill(0)

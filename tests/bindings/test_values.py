@@ -1,5 +1,7 @@
 import ctypes
 import enum
+import pathlib
+import shutil
 import struct
 
 import numpy as np
@@ -73,6 +75,14 @@ def test_sizes(context, engine, kernels):
     with pytest.raises(GLib.Error) as caught:
         engine.enqueue(kernels["scale"], [8], [3], [x, 2])
     assert caught.value.code == Clx.Error.INVALID_WORK_SIZE
+
+
+def test_a_path_is_never_a_uri_but_text_may_be(context, root, tmp_path, monkeypatch):
+    source = root / "tests/bindings/kernels.cl"
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(source, "take:2.cl")
+    for file in pathlib.Path("take:2.cl"), source.as_uri(), str(source):
+        assert "scale" in Clx.Program.new_from_file(context, file).get_kernel_names()
 
 
 def test_a_list_is_a_wait_list(context, engine, kernels, gate):

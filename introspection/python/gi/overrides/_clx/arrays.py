@@ -108,7 +108,11 @@ def to_numpy(self, dtype=None, cancellable=None):  # noqa: F811
 
 @adds(Clx.Array, Clx.Memory)
 def __array__(self, dtype=None, copy=None):
+    if copy is False and isinstance(self, Clx.Memory):
+        raise ValueError("Device memory cannot become a NumPy array without a copy")
     data = self.to_numpy()
+    if copy is False and dtype is not None and data.dtype != dtype:
+        raise ValueError(f"An array of {data.dtype} cannot become one of {dtype} without a copy")
     return data.astype(data.dtype if dtype is None else dtype, copy=bool(copy))
 
 

@@ -89,6 +89,6 @@ def to_wait_list(events):
 
 
 def to_file(file):
-    if isinstance(file, (str, os.PathLike)):
-        return Gio.File.new_for_commandline_arg(os.fspath(file))
-    return file
+    if isinstance(file, os.PathLike):
+        return Gio.File.new_for_path(os.fspath(file))
+    return Gio.File.new_for_commandline_arg(file) if isinstance(file, str) else file
