@@ -20,6 +20,7 @@ class _Interrupter:
         self.interrupted = False
         self.cancellable = None
         self.spare = None
+        self.watcher = None
         self.pipe = -1
         self.outer_pipe = -1
 
@@ -29,7 +30,7 @@ class _Interrupter:
         if (threading.get_ident() != self.main_thread
                 or _signal.getsignal(_signal.SIGINT) is not _signal.default_int_handler):
             return function(*arguments, cancellable)
-        if self.pipe < 0:
+        if self.watcher is None:
             self.start()
         if cancellable is None:
             cancellable = self.spare = self.spare or Gio.Cancellable()
@@ -45,7 +46,7 @@ class _Interrupter:
             _signal.set_wakeup_fd(self.outer_pipe)
             _signal.signal(_signal.SIGINT, _signal.default_int_handler)
             if self.interrupted:
-                self.spare = None
+                self.stop()
                 raise KeyboardInterrupt from None
 
     def note(self, number, frame):
@@ -59,18 +60,26 @@ class _Interrupter:
     def start(self):
         reader, self.pipe = os.pipe()
         os.set_blocking(self.pipe, False)
-        threading.Thread(target=self.watch, args=(reader,), name="clx-sigint", daemon=True).start()
+        self.watcher = threading.Thread(target=self.watch, args=(reader,), name="clx-sigint",
+                                        daemon=True)
+        self.watcher.start()
+
+    def stop(self):
+        """The signal may still be in the pipe, and must not cancel the next call."""
+        watcher, self.watcher, self.spare = self.watcher, None, None
+        os.close(self.pipe)
+        watcher.join()
 
     def watch(self, reader):
         while numbers := os.read(reader, 64):
-            if _signal.SIGINT in numbers and self.cancellable is not None:
-                self.spare = None
+            if _signal.SIGINT in numbers:
                 self.cancel()
             if self.outer_pipe >= 0:
                 try:
                     os.write(self.outer_pipe, numbers)
                 except OSError:
                     pass  # As in Python itself: the event loop has left, or is awake already.
+        os.close(reader)
 
 
 _interrupter = _Interrupter()
