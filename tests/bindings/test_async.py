@@ -123,6 +123,27 @@ def test_garbage_collection_with_work_in_flight(context, kernels, gate):
     assert (asyncio.run(main()).to_numpy() == 6).all()
 
 
+def test_garbage_collection_of_a_pipeline_and_a_stream(context, kernels, gate):
+    def start():
+        builder = Clx.PipelineBuilder.new()
+        builder.add_input("x", "float[n]")
+        builder.add_stage(None, kernels["scale"], "n", ["x", 2])
+        builder.add_output("x")
+        pipeline = builder.build(Clx.ExecutionEngine.new(context))
+        stream = Clx.Stream.new(pipeline)
+        x, y = (Clx.Buffer.new(context, "float", 1) for _ in range(2))
+        x.fill(3, gate)
+        y.fill(4, gate)
+        stream.push({"x": y})
+        return pipeline.execute_async({"x": x}), stream.pull_async()
+
+    running, pulling = start()
+    gc.collect()
+    gate.complete()
+    assert asyncio.run(running).get_output("x").to_numpy().tolist() == [6]
+    assert asyncio.run(pulling).get_result().get_array("x").to_numpy().tolist() == [8]
+
+
 def test_exit_with_work_in_flight(run):
     done = run(sys.executable, "-c", """
 import gi, numpy as np
