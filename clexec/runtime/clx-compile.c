@@ -1,3 +1,4 @@
+#include "clexec/base/clx-refuse-private.h"
 #include "clexec/runtime/clx-compile-private.h"
 #include "clexec/runtime/clx-core-private.h"
 #include "clexec/source/clx-assemble-private.h"
@@ -87,11 +88,25 @@ clx_compile_from_binary (ClxCore *core, GBytes *binary, const char *flags, GErro
   return g_steal_pointer (&program);
 }
 
+/* PoCL takes 256 MiB to measure a binary, and crashes if it cannot have them, as under a limit on
+ * the address space. It compiles kernels first, so as much again must be free. */
+static gboolean
+check_room_for_binary (GError **error)
+{
+  g_autofree void *room = g_try_malloc ((gsize) 512 << 20);
+
+  return room != NULL ||
+         clx_refuse (error, CLX_ERROR_OUT_OF_MEMORY, "There is no memory for a program's binary");
+}
+
 GBytes *
 clx_compile_fetch_binary (cl_program program, GError **error)
 {
   g_autofree guint8 *data = NULL;
   gsize size_bytes = 0;
+
+  if (!check_room_for_binary (error))
+    return NULL;
 
   /* In an adopted context of several devices the driver refuses this, and nothing is cached. */
   if (!clx_check (CLX_DRIVER (clGetProgramInfo (program, CL_PROGRAM_BINARY_SIZES, sizeof size_bytes,
