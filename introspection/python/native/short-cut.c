@@ -23,10 +23,16 @@ short_cut_decline (const ShortCut *self, PyObject *instance, PyObject *given, Py
   return all != NULL ? PyObject_Call (self->general, all, keywords) : NULL;
 }
 
+static GObject *
+unwrap (PyObject *item)
+{
+  return PyObject_TypeCheck (item, &PyGObject_Type) ? pygobject_get (item) : NULL;
+}
+
 gpointer
 peek_object (PyObject *item, GType type)
 {
-  GObject *object = PyObject_TypeCheck (item, &PyGObject_Type) ? pygobject_get (item) : NULL;
+  GObject *object = unwrap (item);
 
   return G_TYPE_CHECK_INSTANCE_TYPE (object, type) ? object : NULL;
 }
@@ -44,15 +50,15 @@ read_integer (PyObject *item, long *number)
 gboolean
 borrow_value (PyObject *item, GValue *value)
 {
-  GObject *object = peek_object (item, G_TYPE_OBJECT);
+  GObject *object;
   long number;
 
-  if (object != NULL)
-    *value = *CLX_VALUE (object);
-  else if (PyFloat_CheckExact (item))
+  if (PyFloat_CheckExact (item))
     *value = *CLX_VALUE (PyFloat_AsDouble (item));
   else if (read_integer (item, &number))
     *value = *CLX_VALUE (number);
+  else if ((object = unwrap (item)) != NULL)
+    *value = *CLX_VALUE (object);
   else
     return FALSE;
   return TRUE;
