@@ -1,18 +1,8 @@
+#include "clexec/base/clx-refuse-private.h"
 #include "clexec/engine/clx-argument-private.h"
 #include "clexec/runtime/clx-core-private.h"
 
-G_GNUC_PRINTF (2, 3)
-static gboolean
-refuse (GError **error, const char *format, ...)
-{
-  va_list args;
-
-  va_start (args, format);
-  g_propagate_error (error,
-                     g_error_new_valist (CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT, format, args));
-  va_end (args);
-  return FALSE;
-}
+#define refuse(error, ...) clx_refuse (error, CLX_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
 static gboolean
 store_struct (const ClxParameter *parameter, const GValue *value, gpointer bytes, GError **error)

@@ -200,10 +200,36 @@ clx_call_clear (gpointer call)
   g_object_unref (((ClxCall *) call)->kernel);
 }
 
+/* It needs the kernel's analysis, which may take long the first time. So it waits for the submit.
+ */
+static gboolean
+check_reach (const ClxCall *call, const ClxSignature *signature, GError **error)
+{
+  const ClxKernelFacts *facts = clx_kernel_get_facts (call->kernel);
+  gint64 amounts[CLX_MAX_ANALYSED_PARAMETERS];
+  guint culprit;
+
+  for (guint i = 0; i < MIN (signature->n_parameters, G_N_ELEMENTS (amounts)); i++)
+    amounts[i] =
+        facts->parameters[i].decides_layout
+            ? clx_number_load (signature->parameters[i]->type.scalar, call->arguments[i].bytes).i
+            : (gint64) call->arguments[i].size_bytes;
+
+  if (clx_check_reach (facts, call->range.global, call->range.offset, amounts, &culprit, error))
+    return TRUE;
+
+  clx_argument_prefix_error (error, signature, culprit);
+  g_prefix_error (error, "Cannot launch: ");
+  return FALSE;
+}
+
 gboolean
 clx_call_apply (const ClxCall *call, ClxLauncher *launcher, GError **error)
 {
   const ClxSignature *signature = clx_kernel_get_signature (call->kernel);
+
+  if (!check_reach (call, signature, error))
+    return FALSE;
 
   for (guint i = 0; i < signature->n_parameters; i++)
     {
@@ -217,7 +243,7 @@ clx_call_apply (const ClxCall *call, ClxLauncher *launcher, GError **error)
       else if (kind == CLX_PARAMETER_KIND_SAMPLER)
         clx_launcher_set_sampler (launcher, i, bound->sampler);
       else
-        clx_launcher_set_block (launcher, i, bound->block, NULL);
+        clx_launcher_set_block (launcher, i, bound->block);
     }
 
   return clx_launcher_set_range (launcher, &call->range, error);

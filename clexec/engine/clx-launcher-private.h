@@ -25,8 +25,7 @@ void clx_launcher_free (ClxLauncher *self);
 /* Arguments stay until they are set again, and must have passed clx-argument-private.h. The
  * launcher holds no reference to a block, which may be NULL; set it anew for each work. */
 void clx_launcher_set_bytes (ClxLauncher *self, guint index, gconstpointer bytes);
-void clx_launcher_set_block (ClxLauncher *self, guint index, ClxBlock *block,
-                             const ClxShape *shape);
+void clx_launcher_set_block (ClxLauncher *self, guint index, ClxBlock *block);
 void clx_launcher_set_local (ClxLauncher *self, guint index, gsize size_bytes);
 void clx_launcher_set_sampler (ClxLauncher *self, guint index, ClxSamplerMode mode);
 

@@ -77,7 +77,7 @@ clx_launcher_set_bytes (ClxLauncher *self, guint index, gconstpointer bytes)
 }
 
 void
-clx_launcher_set_block (ClxLauncher *self, guint index, ClxBlock *block, const ClxShape *shape)
+clx_launcher_set_block (ClxLauncher *self, guint index, ClxBlock *block)
 {
   clx_binding_set_block (self->binding, index, block);
 }

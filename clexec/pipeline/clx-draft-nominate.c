@@ -1,3 +1,4 @@
+#include "clexec/engine/clx-argument-private.h"
 #include "clexec/pipeline/clx-draft-private.h"
 #include "clexec/pipeline/clx-inputs-private.h"
 #include "clexec/pipeline/clx-pipeline-builder.h"
@@ -185,8 +186,36 @@ nominate_stages (ClxDraft *self, guint position, guint end, const gboolean *shar
     }
 }
 
-void
-clx_draft_nominate (ClxDraft *self)
+static gboolean
+check_reach (const ClxDraft *self, guint candidate, GError **error)
+{
+  const ClxGroupStage *described = &self->all.candidates[candidate].stage;
+  guint index = clx_indices_get (self->stage_of, candidate);
+  const ClxStage *stage = clx_recipe_get_stage (self->recipe, index);
+  g_autofree gint64 *amounts = g_new (gint64, stage->n_operands);
+  guint culprit;
+
+  for (guint i = 0; i < stage->n_operands; i++)
+    {
+      const ClxGroupArgument *argument = &described->arguments[i];
+
+      amounts[i] = argument->buffer != CLX_NO_BUFFER
+                       ? (gint64) self->buffers[argument->buffer].size_bytes
+                   : stage->operands[i].kind == CLX_OPERAND_NULL ? 0
+                   : argument->is_known                          ? argument->value
+                                                                 : -1;
+    }
+
+  if (clx_check_reach (described->facts, self->ranges[index].global, self->ranges[index].offset,
+                       amounts, &culprit, error))
+    return TRUE;
+
+  clx_argument_prefix_error (error, clx_kernel_get_signature (stage->kernel), culprit);
+  return clx_recipe_blame (self->recipe, stage, error);
+}
+
+gboolean
+clx_draft_nominate (ClxDraft *self, GError **error)
 {
   const ClxDevice *device = self->recipe->core->device;
   g_autofree gboolean *shared = find_hazards (self);
@@ -208,4 +237,10 @@ clx_draft_nominate (ClxDraft *self)
     .buffers = self->buffers,
     .n_buffers = self->recipe->variables->len,
   };
+
+  for (guint i = 0; i < self->candidates->len; i++)
+    if (self->all.candidates[i].stage.facts != NULL && !check_reach (self, i, error))
+      return FALSE;
+
+  return TRUE;
 }

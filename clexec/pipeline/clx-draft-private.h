@@ -34,7 +34,7 @@ typedef struct
 
 /* The passes, in order. */
 gboolean clx_draft_measure (ClxDraft *self, GError **error);
-void clx_draft_nominate (ClxDraft *self);
+gboolean clx_draft_nominate (ClxDraft *self, GError **error);
 gboolean clx_draft_emit (ClxDraft *self, GError **error);
 
 static inline const ClxShape *

@@ -193,10 +193,9 @@ clx_plan_new (const ClxRecipe *recipe, const guint8 *values, GError **error)
   g_auto (ClxDraft) draft = { self, recipe };
   g_autofree ClxPlacement *placements = NULL;
 
-  if (!clx_draft_measure (&draft, error))
+  if (!clx_draft_measure (&draft, error) || !clx_draft_nominate (&draft, error))
     return NULL;
 
-  clx_draft_nominate (&draft);
   report_stages (&draft, self->report);
   draft.links = clx_find_links (&draft.all);
   draft.groups = clx_merge_candidates (&draft.all, draft.links);

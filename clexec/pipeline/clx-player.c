@@ -76,7 +76,7 @@ set_argument (ClxPlayer *self, const ClxSetting *setting, const ClxScalars *scal
            clx_recipe_blame (scalars->recipe, stage, error);
 
   if (operand->kind == CLX_OPERAND_NULL)
-    clx_launcher_set_block (launcher, setting->index, NULL, NULL);
+    clx_launcher_set_block (launcher, setting->index, NULL);
   else if (operand->kind == CLX_OPERAND_SAMPLER)
     clx_launcher_set_sampler (launcher, setting->index,
                               *(ClxSamplerMode *) g_value_get_boxed (operand->value));
@@ -344,11 +344,8 @@ submit (ClxPlayer *self, const ClxStep *step, Cue cue, ClxRecord **mark, GError 
   if (step->kind == CLX_STEP_LAUNCH)
     {
       for (guint i = step->first_attachment; i < step->first_attachment + step->n_attachments; i++)
-        {
-          buffer = clx_plan_get_buffer (self->plan, attachments[i].buffer);
-          clx_launcher_set_block (cue.launcher, attachments[i].index, self->blocks[buffer->slot],
-                                  &buffer->shape);
-        }
+        clx_launcher_set_block (cue.launcher, attachments[i].index,
+                                *find_block (self, attachments[i].buffer));
 
       /* Asking sets up one trial, so every launch and every round of a loop can be one. */
       if (self->is_tuning)

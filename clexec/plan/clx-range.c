@@ -1,21 +1,11 @@
+#include "clexec/base/clx-refuse-private.h"
 #include "clexec/plan/clx-work-size-private.h"
 
 /* Drivers cut ids and offsets to 32 bits, or abort. */
 #define MAX_EXTENT G_GUINT64_CONSTANT (0xffffffff)
 #define MAX_ITEMS (G_GUINT64_CONSTANT (1) << 40)
 
-G_GNUC_PRINTF (2, 3)
-static gboolean
-refuse (GError **error, const char *format, ...)
-{
-  va_list args;
-
-  va_start (args, format);
-  g_propagate_error (error,
-                     g_error_new_valist (CLX_ERROR, CLX_ERROR_INVALID_WORK_SIZE, format, args));
-  va_end (args);
-  return FALSE;
-}
+#define refuse(error, ...) clx_refuse (error, CLX_ERROR_INVALID_WORK_SIZE, __VA_ARGS__)
 
 static gboolean
 check_dimension (const ClxRange *range, guint i, gboolean has_local, GError **error)

@@ -306,7 +306,6 @@ query_limits (cl_kernel kernel, cl_device_id device, ClxSignature *signature)
   QUERY (CL_KERNEL_WORK_GROUP_SIZE, signature->max_group_size);
   QUERY (CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, signature->preferred_multiple);
   QUERY (CL_KERNEL_LOCAL_MEM_SIZE, signature->local_memory_bytes);
-  QUERY (CL_KERNEL_PRIVATE_MEM_SIZE, signature->private_memory_bytes);
 #undef QUERY
 
   signature->max_group_size = MAX (signature->max_group_size, 1);

@@ -15,10 +15,9 @@ typedef struct
   gsize max_group_size;
   gsize preferred_multiple;
   guint64 local_memory_bytes; /* what the kernel itself declares */
-  guint64 private_memory_bytes;
 } ClxSignature;
 
-#define CLX_SIGNATURE_FORMAT "(ay(ttt)tttta(ayayuuyytubb))"
+#define CLX_SIGNATURE_FORMAT "(ay(ttt)ttta(ayayuuyytubb))"
 
 void clx_signature_free (ClxSignature *self);
 GVariant *clx_signature_serialize (const ClxSignature *self);

@@ -26,10 +26,10 @@ clx_signature_serialize (const ClxSignature *self)
                              p->image_dims, p->is_constant, p->is_enum);
     }
 
-  return g_variant_new ("(^ay(ttt)tttta(ayayuuyytubb))", self->name, (guint64) required[0],
+  return g_variant_new ("(^ay(ttt)ttta(ayayuuyytubb))", self->name, (guint64) required[0],
                         (guint64) required[1], (guint64) required[2],
                         (guint64) self->max_group_size, (guint64) self->preferred_multiple,
-                        self->local_memory_bytes, self->private_memory_bytes, &parameters);
+                        self->local_memory_bytes, &parameters);
 }
 
 static ClxParameter *
@@ -58,9 +58,9 @@ clx_signature_deserialize (GVariant *variant)
   g_autoptr (GVariant) parameters = NULL;
   guint64 required[3], max_group_size, preferred_multiple;
 
-  g_variant_get (variant, "(^ay(ttt)tttt@a(ayayuuyytubb))", &self->name, &required[0], &required[1],
+  g_variant_get (variant, "(^ay(ttt)ttt@a(ayayuuyytubb))", &self->name, &required[0], &required[1],
                  &required[2], &max_group_size, &preferred_multiple, &self->local_memory_bytes,
-                 &self->private_memory_bytes, &parameters);
+                 &parameters);
   for (guint i = 0; i < 3; i++)
     self->required_local_size[i] = required[i];
   self->max_group_size = max_group_size;

@@ -4,6 +4,8 @@
 
 G_BEGIN_DECLS
 
+#define CLX_MAX_ANALYSED_PARAMETERS 64
+
 /* The preprocessed and scanned form of one program. It never changes, and threads may share it. */
 typedef struct _ClxUnit ClxUnit;
 
@@ -53,6 +55,12 @@ void clx_unit_free (ClxUnit *unit);
 ClxKernelFacts *clx_kernel_facts_new (const ClxUnit *unit, const char *kernel_name,
                                       ClxParameter *const *parameters, guint n_parameters);
 void clx_kernel_facts_free (ClxKernelFacts *facts);
+
+/* Refuses a launch in which an item is sure to pass the end of a buffer, and sets @culprit to that
+ * parameter. @amounts has each buffer's size in bytes and the value of each integer that decides
+ * the layout, or -1 if that is not known. The message is a clause to follow "but". */
+gboolean clx_check_reach (const ClxKernelFacts *facts, const gsize global[3], const gsize offset[3],
+                          const gint64 *amounts, guint *culprit, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxUnit, clx_unit_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxKernelFacts, clx_kernel_facts_free)

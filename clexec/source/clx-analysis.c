@@ -40,7 +40,7 @@ find_obscure (const GPtrArray *declarations)
 {
   for (guint i = 0; i < declarations->len; i++)
     {
-      const ClxDeclaration *declaration = declarations->pdata[i];
+      const ClxSourceDeclaration *declaration = declarations->pdata[i];
 
       if (declaration->obscure != NULL)
         return declaration->obscure;
@@ -142,7 +142,7 @@ survey_node (ClxKernelFacts *facts, const ClxNode *node)
 }
 
 static void
-survey (ClxKernelFacts *facts, const ClxDeclaration *declaration)
+survey (ClxKernelFacts *facts, const ClxSourceDeclaration *declaration)
 {
   if (declaration->function != NULL)
     survey_node (facts, declaration->function->body);
@@ -166,7 +166,7 @@ survey_later_pragmas (ClxKernelModel *model)
 
   for (guint i = model->function->definition->index + 1; i < declarations->len; i++)
     {
-      const ClxToken *first = ((const ClxDeclaration *) declarations->pdata[i])->first;
+      const ClxToken *first = ((const ClxSourceDeclaration *) declarations->pdata[i])->first;
 
       if (first->pragmas != NULL && strstr (first->pragmas, "FP_CONTRACT") != NULL)
         note_obstacle (model, first, "is followed by a change of FP_CONTRACT, before");

@@ -192,7 +192,7 @@ list_functions (const ClxKernelModel *model)
 
   for (guint i = 0; i < model->declarations->len; i++)
     {
-      const ClxDeclaration *declaration = model->declarations->pdata[i];
+      const ClxSourceDeclaration *declaration = model->declarations->pdata[i];
 
       if (declaration->function != NULL)
         g_ptr_array_add (functions, declaration->function);

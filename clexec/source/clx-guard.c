@@ -1,5 +1,5 @@
-/* Finds the bounds checks that open a kernel, and the elements that are always assigned past them.
- */
+/* Finds the bounds checks that open a kernel, and the elements that are always assigned or reached
+ * past them. */
 
 #include "clexec/source/clx-model-private.h"
 
@@ -148,6 +148,36 @@ follow_list (const ClxNode *statement, const ClxPointerModel *pointer)
   return state;
 }
 
+static gboolean
+may_return (const ClxNode *node)
+{
+  static const ClxSymbol unused;
+
+  return touches (node, &unused);
+}
+
+/* Whether @node and those after it are sure to use one of the pointer's sites. */
+static gboolean
+reaches (const ClxNode *node, const ClxPointerModel *pointer)
+{
+  while (node != NULL && !touches (node, pointer->symbol))
+    node = node->next;
+
+  if (node == NULL || node->kind == CLX_NODE_LOOP || clx_token_is (node->token, "sizeof") ||
+      (node->kind != CLX_NODE_BLOCK && node->kind != CLX_NODE_IF && may_return (node)))
+    return FALSE;
+  if (g_ptr_array_find (pointer->sites, node, NULL))
+    return TRUE;
+
+  /* Of these, only the first part is sure to be evaluated. */
+  if ((node->kind == CLX_NODE_IF || node->kind == CLX_NODE_CHOICE ||
+       clx_node_is (node, CLX_NODE_BINARY, "&&") || clx_node_is (node, CLX_NODE_BINARY, "||")) &&
+      !touches (node->child, pointer->symbol))
+    return FALSE;
+
+  return reaches (node->child, pointer);
+}
+
 void
 clx_find_guards (ClxKernelFacts *facts)
 {
@@ -160,6 +190,12 @@ clx_find_guards (ClxKernelFacts *facts)
 
   rest = read_guards (model, model->function->body->child, &is_reached);
   for (guint i = 0; is_reached && i < facts->n_parameters; i++)
-    facts->parameters[i].overwritten =
-        facts->parameters[i].own_element && follow_list (rest, &model->pointers[i]) == ASSIGNED;
+    if (facts->parameters[i].own_element)
+      {
+        ClxPointerModel *pointer = &model->pointers[i];
+
+        facts->parameters[i].overwritten = follow_list (rest, pointer) == ASSIGNED;
+        pointer->is_always_reached = facts->parameters[i].overwritten || reaches (rest, pointer);
+        model->reaches_any |= pointer->is_always_reached;
+      }
 }

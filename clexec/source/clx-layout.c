@@ -7,7 +7,6 @@
 #include "clexec/source/clx-rewrite-private.h"
 
 #define UNKNOWN G_MAXUINT32
-#define NARROW_LIMIT (1u << 23)
 
 /* What every device with images allows. */
 #define MAX_IMAGES 8
@@ -29,7 +28,6 @@ static gboolean
 get_factors (const ClxLayout *layout, guint position, guint32 factors[CLX_N_FACTORS])
 {
   const ClxGroupStage *stage = &layout->group->stages[position];
-  const GArray *narrow = stage->facts->model->narrow;
 
   for (guint d = 0; d < 3; d++)
     {
@@ -46,12 +44,7 @@ get_factors (const ClxLayout *layout, guint position, guint32 factors[CLX_N_FACT
           is_known ? MIN ((guint64) argument->value, UNKNOWN) : UNKNOWN;
     }
 
-  for (guint i = 0; i < narrow->len; i++)
-    if (clx_polynomial_evaluate (&g_array_index (narrow, ClxPolynomial, i), factors) >=
-        NARROW_LIMIT)
-      return FALSE;
-
-  return TRUE;
+  return clx_model_is_exact (stage->facts->model, factors);
 }
 
 /* The part of a stage's range that its guards let through. Returns whether all of them are known.
@@ -59,24 +52,11 @@ get_factors (const ClxLayout *layout, guint position, guint32 factors[CLX_N_FACT
 static gboolean
 get_live_range (const ClxLayout *layout, guint position, guint64 live[3])
 {
-  const GArray *guards = layout->group->stages[position].facts->model->guards;
   guint32 factors[CLX_N_FACTORS];
-  gboolean is_exact = get_factors (layout, position, factors);
-  gboolean all_known = TRUE;
 
+  get_factors (layout, position, factors);
   memcpy (live, layout->stages[position].range, 3 * sizeof *live);
-  for (guint i = 0; i < guards->len; i++)
-    {
-      const ClxGuard *guard = &g_array_index (guards, ClxGuard, i);
-      guint32 bound = clx_polynomial_evaluate (&guard->bound, factors);
-
-      if (is_exact && bound <= G_MAXINT32)
-        live[guard->dimension] = MIN (live[guard->dimension], bound);
-      else
-        all_known = FALSE;
-    }
-
-  return all_known;
+  return clx_model_apply_guards (layout->group->stages[position].facts->model, factors, live);
 }
 
 static char *

@@ -11,10 +11,10 @@ typedef struct
   ClxUnit *unit;
   const ClxToken *next;
   const ClxToken *failure;
-  ClxDeclaration *declaration; /* the one being read */
-  GHashTable *visible;         /* name → ClxSymbol */
-  GPtrArray *hidden;           /* pairs of a name and what it meant outside its scope */
-  GHashTable *member_levels;   /* name → the highest n_levels of any member so called */
+  ClxSourceDeclaration *declaration; /* the one being read */
+  GHashTable *visible;               /* name → ClxSymbol */
+  GPtrArray *hidden;                 /* pairs of a name and what it meant outside its scope */
+  GHashTable *member_levels;         /* name → the highest n_levels of any member so called */
   guint n_scopes;
   guint nesting;
 } ClxParser;

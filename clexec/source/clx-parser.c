@@ -193,7 +193,7 @@ clx_unit_parse (ClxUnit *unit)
 
   while (parser.next->kind != CLX_TOKEN_END)
     {
-      parser.declaration = g_new0 (ClxDeclaration, 1);
+      parser.declaration = g_new0 (ClxSourceDeclaration, 1);
       parser.declaration->index = unit->declarations->len;
       parser.declaration->first = parser.next;
       parser.declaration->uses = g_ptr_array_new ();

@@ -7,7 +7,6 @@ G_BEGIN_DECLS
 /* An index as a sum of products. There is no subtraction, so no part of it exceeds the whole: if
  * the whole fits in 31 bits, it is the same in int, uint and size_t. */
 
-#define CLX_MAX_ANALYSED_PARAMETERS 64
 #define CLX_MAX_TERMS 8
 #define CLX_MAX_FACTORS 4
 

@@ -142,14 +142,14 @@ clx_rewriter_append_support (const ClxRewriter *self, const ClxKernelModel *cons
   for (guint i = 0; i < n_models; i++)
     for (guint j = 0; j < models[i]->declarations->len; j++)
       {
-        const ClxDeclaration *declaration = models[i]->declarations->pdata[j];
+        const ClxSourceDeclaration *declaration = models[i]->declarations->pdata[j];
 
         is_needed[declaration->index] |= declaration->function != models[i]->function;
       }
 
   for (guint i = 0; i < declarations->len; i++)
     {
-      const ClxDeclaration *declaration = declarations->pdata[i];
+      const ClxSourceDeclaration *declaration = declarations->pdata[i];
 
       if (is_needed[i])
         clx_rewriter_append (self, declaration->first, declaration->last);
@@ -278,7 +278,7 @@ clx_rewriter_finish (const ClxRewriter *self)
 {
   for (guint i = 0; i < self->unit->declarations->len; i++)
     {
-      const ClxDeclaration *declaration = self->unit->declarations->pdata[i];
+      const ClxSourceDeclaration *declaration = self->unit->declarations->pdata[i];
       const char *pragmas = declaration->first->pragmas;
 
       if (pragmas != NULL && strstr (pragmas, "FP_CONTRACT") != NULL)

@@ -74,7 +74,7 @@ typedef struct
   const ClxToken *shared;  /* the first local or volatile in it, or NULL */
   const ClxToken *pinned;  /* the first thing that only a kernel may hold, or NULL */
   gboolean has_goto;
-} ClxDeclaration;
+} ClxSourceDeclaration;
 
 typedef enum
 {
@@ -103,7 +103,7 @@ struct _ClxSymbol
 
   GPtrArray *parameters; /* of a function */
   const ClxNode *body;
-  const ClxDeclaration *definition;
+  const ClxSourceDeclaration *definition;
 };
 
 /* What must happen to a token when its program is pasted into another. */
@@ -123,7 +123,7 @@ struct _ClxUnit
   guint8 *roles;           /* a ClxRole for each token */
   GPtrArray *nodes;        /* only to own them */
   GPtrArray *symbols;      /* ClxSymbol */
-  GPtrArray *declarations; /* ClxDeclaration */
+  GPtrArray *declarations; /* ClxSourceDeclaration */
   GHashTable *file_scope;  /* name → ClxSymbol */
   char *failure;           /* the "file:line" that made all of it unreadable, or NULL */
 };

@@ -14,7 +14,7 @@ symbol_free (gpointer data)
 static void
 declaration_free (gpointer data)
 {
-  ClxDeclaration *declaration = data;
+  ClxSourceDeclaration *declaration = data;
 
   g_ptr_array_unref (declaration->uses);
   g_free (declaration);
@@ -64,12 +64,13 @@ clx_unit_collect (const ClxUnit *unit, const ClxSymbol *function)
 
   /* Tags are not looked up, so every struct, union and enum comes along. */
   for (guint i = 0; i < unit->declarations->len; i++)
-    if (((ClxDeclaration *) unit->declarations->pdata[i])->declares_type)
+    if (((ClxSourceDeclaration *) unit->declarations->pdata[i])->declares_type)
       g_ptr_array_add (pending, unit->declarations->pdata[i]);
 
   while (pending->len > 0)
     {
-      const ClxDeclaration *declaration = g_ptr_array_steal_index_fast (pending, pending->len - 1);
+      const ClxSourceDeclaration *declaration =
+          g_ptr_array_steal_index_fast (pending, pending->len - 1);
 
       for (guint i = 0; !is_needed[declaration->index] && i < declaration->uses->len; i++)
         if (g_hash_table_add (seen, declaration->uses->pdata[i]))

@@ -24,6 +24,7 @@ layer_sources = files(
   'clx-parser.c',
   'clx-polynomial.c',
   'clx-preprocess.c',
+  'clx-reach.c',
   'clx-rewrite.c',
   'clx-source-file.c',
   'clx-unit.c',

@@ -23,6 +23,9 @@ static const char source[] =
     "  a[get_global_id (0)] = t[get_local_size (0) - 1 - i]; }\n"
     "kernel void idle (void) {}\n"
     "kernel void scan (global int *length, int step) { length[0] += step; }\n"
+    "kernel void rows (global int *a, global const int *b, int w, int h)\n"
+    "{ int x = get_global_id (0), y = get_global_id (1);\n"
+    "  if (x < w && y < h) a[y * w + x] = w > 1 ? b[y * w + x] : 7; }\n"
     "kernel void inc (global int *a) { a[get_global_id (0)] += 1; }\n";
 
 static GError *
@@ -85,6 +88,37 @@ test_refuses_wrong_values (Fixture *f)
   assert_refused (&error, CLX_ERROR_INVALID_ARGUMENT, "integers()", "“uchar c”", "no argument");
   error = try_launch (f, "integers", CLX_ARGS (o, 0, 0, 0, 0, 0));
   assert_refused (&error, CLX_ERROR_INVALID_ARGUMENT, "has 5 parameters", "6 arguments");
+}
+
+static void
+test_refuses_sure_overruns (Fixture *f)
+{
+  g_autoptr (ClxBuffer) a = make_ints (f, 12, 0);
+  g_autoptr (ClxLaunch) launch = clx_launch_new (fixture_kernel (f, "inc"));
+  GError *error = NULL;
+
+  g_assert_null (clx_execution_engine_execute (f->engine, fixture_kernel (f, "inc"),
+                                               CLX_SIZE (1 << 24), CLX_AUTO, CLX_ARGS (a), NULL,
+                                               NULL, &error));
+  assert_refused (&error, CLX_ERROR_OUT_OF_RANGE, "“global int *a”", "element 16777215", "for 12");
+  g_assert_null (clx_execution_engine_enqueue (f->engine, fixture_kernel (f, "rows"),
+                                               CLX_SIZE (8, 8), CLX_SIZE (8, 8),
+                                               CLX_ARGS (a, a, 4, 4), NULL, &error));
+  assert_refused (&error, CLX_ERROR_OUT_OF_RANGE, "parameter 1 of rows()", "element 15");
+  error = try_launch (f, "inc", CLX_ARGS (NULL));
+  assert_refused (&error, CLX_ERROR_OUT_OF_RANGE, "element 0", "for 0");
+
+  clx_launch_set_global_size (launch, CLX_SIZE (12));
+  clx_launch_set_offset (launch, CLX_SIZE (1));
+  clx_launch_set_arguments (launch, CLX_ARGS (a));
+  g_assert_false (clx_execution_engine_enqueue_launch (f->engine, launch, &error));
+  assert_refused (&error, CLX_ERROR_OUT_OF_RANGE, "element 12");
+  assert_ints (a, 0);
+
+  /* The guard keeps the range within a, and b is not sure to be read. */
+  run (f, "rows", CLX_SIZE (16, 16), CLX_ARGS (a, NULL, 1, 12));
+  run (f, "rows", CLX_SIZE (16, 16), CLX_ARGS (NULL, NULL, -1, 12));
+  assert_ints (a, 7);
 }
 
 static void
@@ -315,6 +349,7 @@ main (int argc, char **argv)
   ADD ("converts-numbers", test_converts_numbers);
   ADD ("refuses-wrong-values", test_refuses_wrong_values);
   ADD ("checks-buffer-types", test_checks_buffer_types);
+  ADD ("refuses-sure-overruns", test_refuses_sure_overruns);
   ADD ("vectors", test_vectors);
   ADD ("structs", test_structs);
   ADD ("accepts-unusual-parameters", test_accepts_unusual_parameters);

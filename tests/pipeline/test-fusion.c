@@ -202,6 +202,22 @@ test_long_vector_stages (void)
   g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==, 1);
 }
 
+static void
+test_overrun (void)
+{
+  g_autoptr (ClxPipeline) pipeline = load (
+      X_TO_Y "'buffers': {'t': 'uint[n - 1]', 'y': 'uint[n]'},"
+      "'stages': [" SCALE_TO_T "," STAGE ("shift", "t", "y", "1") "]");
+  g_autoptr (ClxArray) x = count_from (0, 60);
+
+  for (int fusion = 0; fusion < 2; fusion++)
+    {
+      clx_pipeline_set_fusion (pipeline, fusion);
+      assert_run_fails (pipeline, INPUT_X (x), CLX_ERROR_OUT_OF_RANGE,
+                        "“global uint *out”, but the range reaches its element 59");
+    }
+}
+
 #define FILLED WITH_T_AND_Y "'stages': [{'fill': 't', 'value': 7}, {'fill': 'y', 'value': 8}, "
 
 static void
@@ -279,6 +295,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/fusion/names-the-line-that-reaches-elsewhere", test_other_elements);
   g_test_add_func ("/pipeline/fusion/keeps-each-source-its-own-names", test_clashing_sources);
   g_test_add_func ("/pipeline/fusion/merges-long-stages-over-vectors", test_long_vector_stages);
+  g_test_add_func ("/pipeline/fusion/refuses-a-short-buffer-merged-or-not", test_overrun);
   g_test_add_func ("/pipeline/fusion/respects-ranges-strides-and-types", test_ranges);
   g_test_add_func ("/pipeline/fusion/gives-reasons-from-the-graph", test_reasons);
   g_test_add_func ("/pipeline/fusion/keeps-compiler-options-apart", test_different_options);

@@ -63,6 +63,51 @@ static const char *const bodies[][3] = {
   { "#if __has_builtin (x)\n#endif", "b[i] = 1;", "rw-- rw-- g" },
 };
 
+/* Whether 9 items are sure to pass the end of a, which has 8 ints, when n is 9. */
+static const struct
+{
+  const char *body;
+  gboolean overruns;
+} reaches[] = {
+  { "b[i] = a[i];", TRUE },
+  { "if (i >= n) return; int v = 2 * a[i]; if (v) b[i] = v;", TRUE },
+  { "if (a[i] > 0 && n) b[i] = 1;", TRUE },
+  { "if (b[i]) a[i] = 1; else a[i] = 2;", TRUE },
+  { "if (i < 5) b[i] = vload2 (i, a).x;", TRUE },
+  { "if (i < 4) b[i] = vload2 (i, a).x;", FALSE },
+  { "if (i < 8) b[i] = a[i];", FALSE },
+  { "if (i < n - 1) b[i] = a[i];", FALSE },
+  { "if (i > 7) return; b[i] = a[i];", FALSE },
+  { "b[i] = 0; if (i == 8) return; a[i] = 1;", FALSE },
+  { "b[i] = 0; { if (i == 8) return; } a[i] = 1;", FALSE },
+  { "b[i] = i < 8 ? a[i] : 0;", FALSE },
+  { "b[i] = i < 8 && a[i];", FALSE },
+  { "b[i] = i == 8 || a[i];", FALSE },
+  { "b[i] = sizeof a[i];", FALSE },
+  { "for (int k = i; k < 8; k++) a[i]++;", FALSE },
+  { "switch (i) { case 0: a[i] = 1; }", FALSE },
+  { "do { if (i == 8) break; a[i] = 1; } while (0);", FALSE },
+  { "if (i == 8) goto end; a[i] = 1; end:;", FALSE },
+  { "b[i] = 0; if (i != 8) a[i] = 1;", FALSE },
+  { "b[i] = ({ if (i == 8) return; 1; }) + a[i];", FALSE },
+  { "a[i] = ({ if (i == 8) return; 1; });", FALSE },
+  { "a[i] += ({ if (i == 8) return; 1; });", FALSE },
+};
+
+static void
+test_reach (void)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (reaches); i++)
+    {
+      g_autoptr (Analysed) kernel = analyse_body ("", reaches[i].body);
+      guint culprit;
+
+      if (clx_check_reach (kernel->facts, (gsize[]){ 9, 1, 1 }, (gsize[3]){ 0 },
+                           (gint64[]){ 32, 36, 9 }, &culprit, NULL) == reaches[i].overruns)
+        g_test_fail_printf ("%s", reaches[i].body);
+    }
+}
+
 static void
 test_bodies (void)
 {
@@ -123,7 +168,7 @@ list_elementwise (const char *text, guint *n_kernels, guint *n_unknown)
   g_assert_cmpstr (unit->failure, ==, NULL);
   for (guint i = 0; i < unit->declarations->len; i++)
     {
-      const ClxDeclaration *declaration = unit->declarations->pdata[i];
+      const ClxSourceDeclaration *declaration = unit->declarations->pdata[i];
       g_autoptr (GPtrArray) parameters =
           g_ptr_array_new_with_free_func ((GDestroyNotify) clx_parameter_unref);
       const ClxSymbol *function = declaration->function;
@@ -191,5 +236,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/source/analysis/reads-ufo", UFO_FOLDER, test_package);
   g_test_add_data_func ("/source/analysis/reads-darktable", "/usr/share/darktable/kernels",
                         test_package);
+  g_test_add_func ("/source/analysis/finds-only-sure-overruns", test_reach);
   return g_test_run ();
 }
