@@ -75,7 +75,7 @@ print_kernel (ClxKernel *kernel)
               clx_parameter_get_type_name (parameter),
               clx_parameter_get_kind (parameter) == CLX_PARAMETER_KIND_UNSUPPORTED
                   ? "cannot be given"
-                  : cli_enum_nick (CLX_TYPE_ACCESS, clx_parameter_get_access (parameter)));
+                  : cli_access_name (clx_parameter_get_access (parameter)));
     }
 }
 

@@ -69,3 +69,9 @@ cli_enum_nick (GType type, int value)
 
   return g_enum_get_value (class, value)->value_nick;
 }
+
+const char *
+cli_access_name (ClxAccess access)
+{
+  return access == CLX_ACCESS_READ_WRITE ? "read_write" : cli_enum_nick (CLX_TYPE_ACCESS, access);
+}

@@ -17,3 +17,6 @@ gboolean cli_usage_error (GError **error, const char *format, ...) G_GNUC_PRINTF
 void cli_complain (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
 const char *cli_enum_nick (GType type, int value);
+
+/* As a pipeline file spells it. */
+const char *cli_access_name (ClxAccess access);

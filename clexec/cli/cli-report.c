@@ -77,8 +77,8 @@ describe_parameter (JsonObject *object, gpointer parameter)
 {
   json_object_set_string_member (object, "name", clx_parameter_get_name (parameter));
   json_object_set_string_member (object, "type", clx_parameter_get_type_name (parameter));
-  json_object_set_string_member (
-      object, "access", cli_enum_nick (CLX_TYPE_ACCESS, clx_parameter_get_access (parameter)));
+  json_object_set_string_member (object, "access",
+                                 cli_access_name (clx_parameter_get_access (parameter)));
   json_object_set_string_member (
       object, "kind", cli_enum_nick (CLX_TYPE_PARAMETER_KIND, clx_parameter_get_kind (parameter)));
 }

@@ -45,7 +45,7 @@ def test_check_lists_kernels(clexec):
         "blur": False, "sharpen": True, "colour": True}
     first, second = kernels["blur"]["parameters"][:2]
     assert (first["name"], first["access"], second["name"]) == ("photo", "read", "soft")
-    assert "uchar4" in first["type"]
+    assert "uchar4" in first["type"] and second["access"] == "read_write"
     assert "colour (element-wise)" in clexec("check", source).stdout
 
 
