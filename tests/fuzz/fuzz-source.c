@@ -29,6 +29,19 @@ generate (const Analysed *kernel, guint n_dims, gboolean is_cpu)
   g_assert_true ((fused == NULL) == (reason != NULL));
 }
 
+static void
+check_reach (const Analysed *kernel)
+{
+  gint64 amounts[CLX_MAX_ANALYSED_PARAMETERS];
+  guint culprit = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (amounts); i++)
+    amounts[i] = 64;
+  if (!clx_check_reach (kernel->facts, (gsize[]){ 7, 5, 3 }, (gsize[]){ 1, 0, 2 }, amounts,
+                        &culprit, NULL))
+    g_assert_cmpuint (culprit, <, kernel->parameters->len);
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 {
@@ -48,6 +61,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   g_auto (GStrv) macros = clx_source_list_driver_macros (text);
   g_autoptr (Analysed) kernel = analyse (text, "k");
   g_autofree char *guarded = clx_generate_guarded (kernel->facts, 3, TRUE);
+  check_reach (kernel);
   generate (kernel, 1, FALSE);
   generate (kernel, 2, TRUE);
   return 0;

@@ -3,6 +3,7 @@ fuzzers = {
   'cache-entry': [],
   'declaration': [],
   'pipeline-file': [],
+  'source': [],
   'npy': files('../../clexec/cli/cli-convert.c', '../../clexec/cli/cli-npy.c'),
 }
 
