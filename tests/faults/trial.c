@@ -1,5 +1,6 @@
 #include "trial.h"
 
+#include "clexec/clexec-cl.h"
 #include "clexec/runtime/clx-device-private.h"
 
 #define RELEASE_PATIENCE_US (30 * G_USEC_PER_SEC)
@@ -61,6 +62,22 @@ build_pipeline (Trial *self, const Scenario *scenario)
   return pipeline;
 }
 
+/* A GPU's driver takes half a second to make a context, so its trials adopt the anchor's. */
+static ClxContext *
+open_context (ClxDevice *device, GError **error)
+{
+  cl_command_queue queue;
+  ClxContext *context;
+
+  if (clx_device_get_kind (device) != CLX_DEVICE_KIND_GPU)
+    return clx_context_new (device, NULL, error);
+
+  queue = clCreateCommandQueue (clx_context_get_cl_context (anchor, NULL), device->id, 0, NULL);
+  context = clx_context_new_from_cl (queue, error);
+  clReleaseCommandQueue (queue);
+  return context;
+}
+
 void
 trial_init (Trial *self, ClxDevice *device, const Scenario *scenario, gboolean async)
 {
@@ -70,7 +87,7 @@ trial_init (Trial *self, ClxDevice *device, const Scenario *scenario, gboolean a
   *self = (Trial){ .device = device, .cancellable = g_cancellable_new (), .async = async };
   self->slots = g_ptr_array_new_with_free_func (g_free);
 
-  fixture->context = clx_context_new (device, NULL, &error);
+  fixture->context = open_context (device, &error);
   g_assert_no_error (error);
   fixture->engine = clx_execution_engine_new (fixture->context);
   fixture->program =

@@ -6,7 +6,7 @@
 #include "clexec/source/clx-generate-guarded-private.h"
 #include "clexec/source/clx-map-private.h"
 
-#include <CL/cl.h>
+#include <clexec/clexec-cl.h>
 #include <math.h>
 
 #define N_BUFFERS 6
@@ -28,16 +28,11 @@ typedef struct
 static void
 open_device (void)
 {
-  cl_platform_id platforms[16];
-  cl_uint n_platforms;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ClxDevice) chosen = clx_device_get_default (&error);
 
-  CHECK (clGetPlatformIDs (G_N_ELEMENTS (platforms), platforms, &n_platforms));
-  for (guint i = 0; device == NULL && i < 2 * n_platforms; i++)
-    if (clGetDeviceIDs (platforms[i % n_platforms],
-                        i < n_platforms ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_ALL, 1, &device,
-                        NULL) != CL_SUCCESS)
-      device = NULL;
-
+  g_assert_no_error (error);
+  device = clx_device_get_cl_device (chosen);
   context = clCreateContext (NULL, 1, &device, NULL, NULL, NULL);
   queue = clCreateCommandQueue (context, device, 0, NULL);
   g_assert_nonnull (queue);

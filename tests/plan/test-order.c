@@ -5,7 +5,7 @@
 static char *
 order (const char *description, GError **error)
 {
-  g_auto (GStrv) lines = g_strsplit (description, "; ", -1);
+  g_auto (GStrv) lines = g_strsplit_set (description, ";", -1);
   guint n_stages = g_strv_length (lines);
   g_autofree ClxOutline *stages = g_new0 (ClxOutline, n_stages);
   g_autoptr (GPtrArray) all_words = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
@@ -23,7 +23,7 @@ order (const char *description, GError **error)
 
   for (guint i = 0; i < n_stages; i++)
     {
-      GStrv words = g_strsplit (lines[i], " ", -1);
+      GStrv words = g_strsplit (g_strchug (lines[i]), " ", -1);
       ClxOutline *stage = &stages[i];
 
       g_ptr_array_add (all_words, words);
