@@ -160,9 +160,13 @@ survey (ClxKernelFacts *facts, const ClxSourceDeclaration *declaration)
 
 /* Generated code has the kernel after everything else, where a later pragma would reach it. */
 static void
-survey_later_pragmas (ClxKernelModel *model)
+survey_pragmas (ClxKernelModel *model)
 {
   const GPtrArray *declarations = model->unit->declarations;
+
+  if (model->unit->lasting != NULL)
+    note_obstacle (model, model->unit->lasting,
+                   "is in a program with a pragma that would reach other code, before");
 
   for (guint i = model->function->definition->index + 1; i < declarations->len; i++)
     {
@@ -244,7 +248,7 @@ analyse (ClxKernelFacts *facts)
   for (guint i = 0; i < model->declarations->len; i++)
     survey (facts, model->declarations->pdata[i]);
 
-  survey_later_pragmas (model);
+  survey_pragmas (model);
   clx_find_own_elements (facts);
   clx_find_guards (facts);
   for (guint i = 0; i < facts->n_parameters; i++)

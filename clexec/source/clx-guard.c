@@ -163,7 +163,8 @@ reaches (const ClxNode *node, const ClxPointerModel *pointer)
   while (node != NULL && !touches (node, pointer->symbol))
     node = node->next;
 
-  if (node == NULL || node->kind == CLX_NODE_LOOP || clx_token_is (node->token, "sizeof") ||
+  if (node == NULL || node->kind == CLX_NODE_LOOP ||
+      clx_token_is_in (node->token, " sizeof vec_step ") ||
       (node->kind != CLX_NODE_BLOCK && node->kind != CLX_NODE_IF && may_return (node)))
     return FALSE;
   if (g_ptr_array_find (pointer->sites, node, NULL))

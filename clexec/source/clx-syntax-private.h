@@ -125,6 +125,7 @@ struct _ClxUnit
   GPtrArray *symbols;      /* ClxSymbol */
   GPtrArray *declarations; /* ClxSourceDeclaration */
   GHashTable *file_scope;  /* name → ClxSymbol */
+  const ClxToken *lasting; /* the first after a pragma that would reach pasted code, or NULL */
   char *failure;           /* the "file:line" that made all of it unreadable, or NULL */
 };
 

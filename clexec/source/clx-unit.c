@@ -20,6 +20,21 @@ declaration_free (gpointer data)
   g_free (declaration);
 }
 
+/* These change what code means, and unlike FP_CONTRACT they cannot be undone in a portable way. */
+static const ClxToken *
+find_lasting_pragma (const ClxToken *token)
+{
+  static const char *const pragmas[] = { "#pragma pack", "#pragma float_control",
+                                         "#pragma clang fp", "#pragma clang attribute" };
+
+  for (; token->kind != CLX_TOKEN_END; token++)
+    for (guint i = 0; token->pragmas != NULL && i < G_N_ELEMENTS (pragmas); i++)
+      if (strstr (token->pragmas, pragmas[i]) != NULL)
+        return token;
+
+  return NULL;
+}
+
 ClxUnit *
 clx_unit_new (const char *text, GHashTable *driver_macros)
 {
@@ -34,6 +49,7 @@ clx_unit_new (const char *text, GHashTable *driver_macros)
   if (unit->tokens != NULL)
     {
       unit->roles = g_new0 (guint8, unit->tokens->len + 1);
+      unit->lasting = find_lasting_pragma (clx_tokens_get (unit->tokens));
       clx_unit_parse (unit);
     }
 

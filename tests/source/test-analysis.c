@@ -84,6 +84,7 @@ static const struct
   { "b[i] = i < 8 && a[i];", FALSE },
   { "b[i] = i == 8 || a[i];", FALSE },
   { "b[i] = sizeof a[i];", FALSE },
+  { "b[i] = vec_step (a[i]);", FALSE },
   { "for (int k = i; k < 8; k++) a[i]++;", FALSE },
   { "switch (i) { case 0: a[i] = 1; }", FALSE },
   { "do { if (i == 8) break; a[i] = 1; } while (0);", FALSE },
@@ -139,6 +140,18 @@ test_reason (void)
 
   g_assert_cmpstr (kernel->facts->reason, ==,
                    "k() may reach other items’ elements of “a” (k.cl:4)");
+}
+
+static void
+test_pragmas (void)
+{
+  g_autoptr (Analysed) packed = analyse_body ("#pragma pack (1)", "b[i] = a[i];");
+  g_autoptr (Analysed) exact = analyse_body ("#pragma clang fp contract (off)", "b[i] = a[i];");
+  g_autoptr (Analysed) unrolled = analyse_body ("", "#pragma unroll\nwhile (n--) b[i]++;");
+
+  g_assert_nonnull (strstr (packed->facts->reason, "a pragma that would reach other code"));
+  g_assert_nonnull (exact->facts->reason);
+  g_assert_true (unrolled->facts->elementwise);
 }
 
 static void
@@ -232,6 +245,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/source/analysis/finds-accesses-and-groups", test_bodies);
   g_test_add_func ("/source/analysis/names-the-line", test_reason);
+  g_test_add_func ("/source/analysis/keeps-pragmas-from-other-programs", test_pragmas);
   g_test_add_func ("/source/analysis/gives-up-on-huge-input", test_bounds);
   g_test_add_data_func ("/source/analysis/reads-ufo", UFO_FOLDER, test_package);
   g_test_add_data_func ("/source/analysis/reads-darktable", "/usr/share/darktable/kernels",
