@@ -31,11 +31,11 @@ clx_find_reaches (const ClxCandidates *all, const GPtrArray *groups)
 }
 
 /* Whether the group sees nothing of what it wrote to @buffer a round earlier: its first use
- * assigns every element that it ever writes. */
+ * assigns every element that it ever writes, and is that stage's only one. */
 static gboolean
 starts_afresh (const ClxGroup *group, guint buffer)
 {
-  guint n_uses = 0;
+  guint first_stage = CLX_NONE;
 
   for (guint s = 0; s < group->n_stages; s++)
     for (guint p = 0; p < group->stages[s].facts->n_parameters; p++)
@@ -43,11 +43,12 @@ starts_afresh (const ClxGroup *group, guint buffer)
         {
           const ClxParameterFacts *facts = &group->stages[s].facts->parameters[p];
 
-          if (n_uses++ == 0 ? !facts->overwritten : facts->written)
+          if (first_stage == CLX_NONE ? !facts->overwritten : s == first_stage || facts->written)
             return FALSE;
+          first_stage = MIN (first_stage, s);
         }
 
-  return n_uses > 0;
+  return first_stage != CLX_NONE;
 }
 
 const ClxGroup *

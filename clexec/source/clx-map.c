@@ -5,6 +5,7 @@
 #include "clexec/source/clx-source-file-private.h"
 
 #define INDEX "map_index_"
+#define END "map_end_"
 
 typedef struct
 {
@@ -30,7 +31,8 @@ check_tokens (const ClxToken *tokens, GError **error)
   g_autoptr (GPtrArray) open = g_ptr_array_new ();
 
   for (const ClxToken *token = tokens; token->kind != CLX_TOKEN_END; token++)
-    if (token->kind == CLX_TOKEN_OTHER || clx_token_is_in (token, " # ## _Pragma " INDEX " "))
+    if (token->kind == CLX_TOKEN_OTHER ||
+        clx_token_is_in (token, " # ## _Pragma " INDEX " " END " "))
       return refuse (error, token, "cannot be used here");
     else if (clx_token_is_in (token, " ( [ { "))
       g_ptr_array_add (open, (gpointer) token);
@@ -141,12 +143,23 @@ append_conversions (const Writer *self, GString *out, gboolean stores)
     }
 }
 
+static gboolean
+has_halves (const Writer *self)
+{
+  for (guint i = 0; i < self->parameters->len; i++)
+    if (is_half (&self->names[g_array_index (self->parameters, ClxMapParameter, i).name]))
+      return TRUE;
+
+  return FALSE;
+}
+
 static char *
 write_source (const Writer *self, gboolean keep_halves)
 {
   GString *out = g_string_new ("#ifdef cl_khr_fp64\n"
                                "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
                                "#endif\n");
+  gboolean jumps = FALSE;
   guint offset = 0;
 
   append_signature (self, out, keep_halves);
@@ -159,14 +172,20 @@ write_source (const Writer *self, gboolean keep_halves)
     {
       int name = find_name (self, token);
 
-      g_string_append_len (out, self->file->text + offset, token->end - offset);
+      /* A return must not skip the stores of halves. */
+      gboolean is_jump = keep_halves && clx_token_is (token, "return") && has_halves (self);
+
+      g_string_append_len (out, self->file->text + offset,
+                           (is_jump ? token->begin : token->end) - offset);
+      g_string_append (out, is_jump ? "goto " END : "");
+      jumps |= is_jump;
       offset = token->end;
       if (name >= 0 && self->names[name].is_buffer &&
           !(keep_halves && is_half (&self->names[name])))
         g_string_append (out, find_parameter (self, name)->is_walked ? "[" INDEX "]" : "[0]");
     }
 
-  g_string_append (out, "; }\n");
+  g_string_append (out, jumps ? "; }\n" END ":;\n" : "; }\n");
   if (keep_halves)
     append_conversions (self, out, TRUE);
 

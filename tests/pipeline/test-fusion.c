@@ -150,6 +150,18 @@ test_partial_writes (void)
 }
 
 static void
+test_loop_in_place (void)
+{
+  g_autoptr (GFile) file = write_file ("next.cl",
+      "kernel void next (global uint *out, global const uint *in)\n"
+      "{ out[get_global_id (0)] = in[get_global_id (0)] + 1; }\n");
+
+  g_assert_cmpuint (count_launches (WITH_Y "'sources': ['next.cl'], 'stages': [{'repeat': 3, 'stages': ["
+                                    "{'kernel': 'next', 'size': 'n', 'args': ['x', 'x']},"
+                                    "{'kernel': 'next', 'size': 'n', 'args': ['y', 'x']}]}]"), ==, 3);
+}
+
+static void
 test_other_elements (void)
 {
   assert_kept_apart (AFTER_SCALE (STAGE ("stencil", "t", "y", "0")), "kernels.cl:21");
@@ -200,6 +212,18 @@ test_long_vector_stages (void)
   g_autoptr (ClxPipelineResult) result = run_both_ways (pipeline, 4099);
 
   g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==, 1);
+}
+
+static void
+test_map_returns (void)
+{
+  g_autoptr (ClxPipeline) pipeline = load (
+      X_TO_Y "'buffers': {'h': 'half[n]', 'y': 'uint[n]'},"
+      "'stages': [{'map': 'if (x & 1) { h = 1; return; } h = 2;'}, {'map': 'y = h'}]");
+  g_autoptr (ClxArray) x = count_from (3, 2);
+  g_autoptr (ClxPipelineResult) result = execute (pipeline, INPUT_X (x));
+
+  assert_words (read_output (result, "y"), 1, 2);
 }
 
 static void
@@ -292,9 +316,12 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/fusion/merges-diamonds-stencils-and-tables", test_shapes);
   g_test_add_func ("/pipeline/fusion/cuts-200-stages-to-fit", test_cuts_a_long_chain);
   g_test_add_func ("/pipeline/fusion/keeps-what-a-stage-does-not-write", test_partial_writes);
+  g_test_add_func ("/pipeline/fusion/carries-a-buffer-passed-twice-round-a-loop",
+                   test_loop_in_place);
   g_test_add_func ("/pipeline/fusion/names-the-line-that-reaches-elsewhere", test_other_elements);
   g_test_add_func ("/pipeline/fusion/keeps-each-source-its-own-names", test_clashing_sources);
   g_test_add_func ("/pipeline/fusion/merges-long-stages-over-vectors", test_long_vector_stages);
+  g_test_add_func ("/pipeline/fusion/stores-the-halves-of-a-map-that-returns", test_map_returns);
   g_test_add_func ("/pipeline/fusion/refuses-a-short-buffer-merged-or-not", test_overrun);
   g_test_add_func ("/pipeline/fusion/respects-ranges-strides-and-types", test_ranges);
   g_test_add_func ("/pipeline/fusion/gives-reasons-from-the-graph", test_reasons);
