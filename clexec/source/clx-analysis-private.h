@@ -22,7 +22,7 @@ typedef struct
 {
   gboolean read;
   gboolean written;
-  gboolean escapes; /* used other than by subscript, vloadN or vstoreN: cast, copied, passed on */
+  gboolean escapes; /* cast, copied or passed on */
   ClxImageUse image_use;
   gboolean own_element;    /* each item touches only the element that its ids select */
   gboolean overwritten;    /* each item within the guard assigns that element before reading it */

@@ -283,7 +283,11 @@ clx_kernel_facts_new (const ClxUnit *unit, const char *kernel_name, ClxParameter
   model->narrow = g_array_new (FALSE, FALSE, sizeof (ClxPolynomial));
   model->pointers = g_new0 (ClxPointerModel, n_parameters);
   for (guint i = 0; i < n_parameters; i++)
-    model->pointers[i].sites = g_ptr_array_new ();
+    {
+      model->pointers[i].sites = g_ptr_array_new ();
+      model->pointers[i].tests = g_ptr_array_new ();
+      model->pointers[i].narrow = g_array_new (FALSE, FALSE, sizeof (ClxPolynomial));
+    }
 
   model->obstacle = find_kernel (facts, kernel_name);
   if (model->obstacle == NULL && !clx_find_effects (facts))
@@ -304,6 +308,8 @@ clx_kernel_facts_free (ClxKernelFacts *facts)
   for (guint i = 0; i < facts->n_parameters; i++)
     {
       g_ptr_array_unref (model->pointers[i].sites);
+      g_ptr_array_unref (model->pointers[i].tests);
+      g_array_unref (model->pointers[i].narrow);
       g_free (model->pointers[i].reason);
     }
 

@@ -160,6 +160,9 @@ visit (Effects *self, const ClxNode *node)
       set = visit_children (self, node);
       self->lost |= node->type.n_levels == 0 && !is_discard (node) ? set : 0;
       return set;
+    case CLX_NODE_CHOICE:
+      visit (self, node->child);
+      return visit (self, node->child->next) | visit (self, node->last_child);
     default:
       set = visit_children (self, node);
       return clx_token_is_in (node->token, " ! == != < > <= >= && || sizeof ") ? 0 : set;

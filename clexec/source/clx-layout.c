@@ -285,6 +285,8 @@ place (ClxLayout *layout, const Use *use)
                               stage, buffer);
   if (memcmp (use->stride, layout->stride, sizeof use->stride) != 0)
     return clx_format_reason (where, "“%s” walks “%s” with a different row stride", stage, buffer);
+  if (pointer->tests->len > 0 && layout->group->buffers[use->buffer].size_bytes == 0)
+    return clx_format_reason (where, "“%s” tests “%s”, which is empty, for null", stage, buffer);
   if (use->facts->model->parameters[use->parameter]->size_bytes == 0 || !take_type (layout, use))
     return clx_format_reason (where, "“%s” takes “%s” as a different element type", stage, buffer);
 

@@ -9,7 +9,9 @@ typedef struct
 {
   const ClxSymbol *symbol;
   GPtrArray *sites;    /* the p[i], *(p + i), vloadN() and vstoreN() nodes in the kernel's body */
-  ClxPolynomial index; /* which they share, if it is the item's own element */
+  GPtrArray *tests;    /* the nodes that ask only whether it is null */
+  ClxPolynomial index; /* which the sites share, if it is the item's own element */
+  GArray *narrow;      /* ClxPolynomial: what must fit in 23 bits for that */
   guint vector_width;  /* the N of vloadN() and vstoreN(); 0 for subscripts */
   gboolean is_always_reached; /* by every item within the guards, at that index */
   char *reason;               /* why it is not the item's own element, or NULL */

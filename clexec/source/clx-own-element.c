@@ -1,5 +1,5 @@
 /* Finds the pointers through which each item reaches only its own element. Every mention of such a
- * pointer in the kernel's body is an access, and all of them have the same index. */
+ * pointer in the kernel's body is an access or a test for null, and all accesses have one index. */
 
 #include "clexec/source/clx-builtin-private.h"
 #include "clexec/source/clx-model-private.h"
@@ -58,7 +58,7 @@ note_site (ClxKernelFacts *facts, guint position, const ClxNode *site, const Clx
   if (pointer->reason != NULL)
     return;
 
-  if (!clx_polynomial_from_node (index_node, model->function, model->narrow, &index) ||
+  if (!clx_polynomial_from_node (index_node, model->function, pointer->narrow, &index) ||
       !clx_polynomial_is_own_index (&index) || !covers_asked_ids (model, &index) ||
       (pointer->sites->len > 0 &&
        (!clx_polynomial_equal (&index, &pointer->index) || vector_width != pointer->vector_width)))
@@ -116,6 +116,38 @@ walk_vector_access (ClxKernelFacts *facts, const ClxNode *node)
   return TRUE;
 }
 
+static gboolean
+is_null (const ClxNode *node)
+{
+  return clx_node_is (node, CLX_NODE_LITERAL, "0") ||
+         (clx_node_is (node, CLX_NODE_NAME, "NULL") && node->symbol == NULL);
+}
+
+static gboolean
+is_condition_of (const ClxNode *node, const ClxNode *parent)
+{
+  if (parent->kind == CLX_NODE_IF || parent->kind == CLX_NODE_CHOICE)
+    return node == parent->child;
+
+  return clx_node_is (parent, CLX_NODE_UNARY, "!") || clx_node_is (parent, CLX_NODE_BINARY, "&&") ||
+         clx_node_is (parent, CLX_NODE_BINARY, "||");
+}
+
+/* "p == NULL", "p != 0", or "p" as a condition. */
+static gboolean
+walk_null_test (ClxKernelFacts *facts, const ClxNode *node, const ClxNode *parent)
+{
+  int position = is_condition_of (node, parent) ? find_pointer (facts, node) : -1;
+
+  if (node->kind == CLX_NODE_BINARY && clx_token_is_in (node->token, " == != ") &&
+      (is_null (node->child) || is_null (node->last_child)))
+    position = find_pointer (facts, is_null (node->child) ? node->last_child : node->child);
+  if (position >= 0)
+    g_ptr_array_add (facts->model->pointers[position].tests, (gpointer) node);
+
+  return position >= 0;
+}
+
 /* @is_addressed: the address of @node, or of a part of it, is taken. */
 static void
 walk (ClxKernelFacts *facts, const ClxNode *node, gboolean is_addressed)
@@ -137,7 +169,8 @@ walk (ClxKernelFacts *facts, const ClxNode *node, gboolean is_addressed)
     is_addressed = node->kind == CLX_NODE_ADDRESS;
 
   for (const ClxNode *child = node->child; child != NULL; child = child->next)
-    walk (facts, child, is_addressed && child == node->child);
+    if (!walk_null_test (facts, child, node))
+      walk (facts, child, is_addressed && child == node->child);
 }
 
 void
@@ -153,7 +186,12 @@ clx_find_own_elements (ClxKernelFacts *facts)
 
       if (kind == CLX_PARAMETER_KIND_IMAGE)
         refuse (facts, i, pointer->symbol->name, "takes the image");
+      if (pointer->tests->len > 0 && pointer->sites->len == 0)
+        refuse (facts, i, pointer->symbol->name, "only tests the pointer");
+
       facts->parameters[i].own_element =
           kind == CLX_PARAMETER_KIND_BUFFER && pointer->reason == NULL;
+      if (facts->parameters[i].own_element)
+        g_array_append_vals (model->narrow, pointer->narrow->data, pointer->narrow->len);
     }
 }

@@ -219,6 +219,14 @@ edit_sites (GHashTable *edits, const ClxPointerModel *pointer)
       else
         add_edit (edits, site->first, site->last, element);
     }
+
+  for (guint i = 0; i < pointer->tests->len; i++)
+    {
+      const ClxNode *test = pointer->tests->pdata[i];
+
+      add_edit (edits, test->first, test->last,
+                clx_token_is (test->token, "==") ? "(false)" : "(true)");
+    }
 }
 
 static void

@@ -162,6 +162,18 @@ test_loop_in_place (void)
 }
 
 static void
+test_optional_buffers (void)
+{
+  g_autoptr (GFile) file = write_file ("optional.cl",
+      "kernel void mask (global const uint *in, global const uint *aux, global uint *out)\n"
+      "{ int i = get_global_id (0); out[i] = in[i] * (aux ? aux[i] : 7) + (aux == NULL) + 2 * !aux; }\n");
+
+  g_assert_cmpuint (count_launches (MANY "'sources': ['optional.cl'], 'stages': ["
+                                    "{'kernel': 'mask', 'size': 'n', 'args': ['x', null, 't']},"
+                                    "{'kernel': 'mask', 'size': 'n', 'args': ['x', 't', 'y']}]"), ==, 1);
+}
+
+static void
 test_other_elements (void)
 {
   assert_kept_apart (AFTER_SCALE (STAGE ("stencil", "t", "y", "0")), "kernels.cl:21");
@@ -318,6 +330,8 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/fusion/keeps-what-a-stage-does-not-write", test_partial_writes);
   g_test_add_func ("/pipeline/fusion/carries-a-buffer-passed-twice-round-a-loop",
                    test_loop_in_place);
+  g_test_add_func ("/pipeline/fusion/merges-through-a-buffer-that-may-be-null",
+                   test_optional_buffers);
   g_test_add_func ("/pipeline/fusion/names-the-line-that-reaches-elsewhere", test_other_elements);
   g_test_add_func ("/pipeline/fusion/keeps-each-source-its-own-names", test_clashing_sources);
   g_test_add_func ("/pipeline/fusion/merges-long-stages-over-vectors", test_long_vector_stages);

@@ -12,7 +12,8 @@ static const char source[] =
     "K (shift, int) { b[X] = a[X + 1]; }\n"
     "K (back, int) { a[X] = b[X]; }\n"
     "K (real, float) { b[X] = a[X]; }\n"
-    "K (grouped, int) { b[X] = get_group_id (0); }\n";
+    "K (grouped, int) { b[X] = get_group_id (0); }\n"
+    "K (table, int) { b[X] = a[mad24 ((int) X, n, 1)]; }\n";
 
 typedef struct
 {
@@ -68,6 +69,7 @@ test_decisions (void)
     const char *reason;
   } cases[] = {
     { { { "shift", { 9 } }, { "flat", { 9 }, 0, 1 } } },
+    { { { "table", { 9 } }, { "flat", { 9 }, 0, 1 } } },
     { { { "guarded", { 16 }, 9 }, { "flat", { 9 }, 0, 1 } } },
     { { { "rows", { 3, 3 }, 3 }, { "flat", { 9 }, 0, 1 } } },
     { { { "rows", { 3, 3 }, 5 }, { "rows", { 3, 3 }, 5, 1 } } },
