@@ -116,7 +116,8 @@ clx_wait (ClxRecord *record, ClxWaitFlags flags, GCancellable *cancellable, ClxR
       if (done || is_cancelled (cancellable, on_behalf))
         break;
 
-      if (clx_record_get_state (record) != CLX_RECORD_PENDING)
+      /* One that has ended since the poll may never have had a driver event, and has woken us. */
+      if (clx_record_get_state (record) == CLX_RECORD_SUBMITTED)
         sleep_us = clx_wait_prepare_sleep (record, waker, g_get_monotonic_time () - since_us);
       if (sleep_us != 0)
         clx_waker_sleep (waker, ticket, sleep_us);
