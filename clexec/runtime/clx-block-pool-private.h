@@ -47,6 +47,10 @@ void clx_block_pool_clear (ClxBlockPool *self);
 void clx_block_pool_trim (ClxBlockPool *self, guint64 keep_bytes);
 void clx_block_pool_close (ClxBlockPool *self);
 
+/* If @failure is a lack of memory, empties the pool and returns TRUE: it is worth a second try.
+ * Otherwise sets @error to a copy of it. */
+gboolean clx_block_pool_make_room (ClxBlockPool *self, const GError *failure, GError **error);
+
 /* For clx_block_unref(). */
 void clx_block_pool_take_back (ClxBlock *block);
 

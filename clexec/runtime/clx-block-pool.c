@@ -71,6 +71,19 @@ clx_block_pool_trim (ClxBlockPool *self, guint64 keep_bytes)
   g_slist_free_full (evicted, (GDestroyNotify) clx_block_free);
 }
 
+gboolean
+clx_block_pool_make_room (ClxBlockPool *self, const GError *failure, GError **error)
+{
+  if (!g_error_matches (failure, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY))
+    {
+      g_propagate_error (error, g_error_copy (failure));
+      return FALSE;
+    }
+
+  clx_block_pool_trim (self, 0);
+  return TRUE;
+}
+
 static void
 free_evicted (gpointer data)
 {
@@ -220,15 +233,8 @@ allocate (ClxCore *core, const ClxShape *shape, ClxStorage storage, gsize size_b
     return NULL;
 
   memory = clx_allocate (core, shape, storage, &failure);
-  if (g_error_matches (failure, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY))
-    {
-      clx_block_pool_trim (self, 0);
-      memory = clx_allocate (core, shape, storage, error);
-    }
-  else if (memory == NULL)
-    {
-      g_propagate_error (error, g_steal_pointer (&failure));
-    }
+  if (memory == NULL && clx_block_pool_make_room (self, failure, error))
+    memory = clx_allocate (core, shape, storage, error);
 
   g_mutex_lock (&self->lock);
   if (memory != NULL)

@@ -149,6 +149,21 @@ enqueue_on_lane (ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data, ClxR
   return CL_SUCCESS;
 }
 
+/* A GPU allocates on first use, so a command can find its memory taken by the pool's idle blocks.
+ */
+static cl_int
+enqueue_making_room (ClxWork *self, ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data,
+                     ClxRecord *record, ClxRecord **old_checkpoint)
+{
+  cl_int status = enqueue_on_lane (lane, enqueue, data, record, old_checkpoint);
+
+  if (G_LIKELY (status != CL_MEM_OBJECT_ALLOCATION_FAILURE))
+    return status;
+
+  clx_block_pool_trim (&self->core->blocks, 0);
+  return enqueue_on_lane (lane, enqueue, data, record, old_checkpoint);
+}
+
 /* Some drivers start nothing without a flush, and a command on another queue may wait for this. */
 static cl_int
 flush (ClxWork *self, ClxLane *lane)
@@ -171,7 +186,8 @@ static cl_int
 emit_shared (ClxWork *self, ClxEnqueueFunc enqueue, gconstpointer data, ClxRecord **mark)
 {
   g_autoptr (ClxRecord) checkpoint = NULL;
-  cl_int status = enqueue_on_lane (&self->lanes[0], enqueue, data, self->record, &checkpoint);
+  cl_int status =
+      enqueue_making_room (self, &self->lanes[0], enqueue, data, self->record, &checkpoint);
 
   if (status == CL_SUCCESS && (status = flush (self, &self->lanes[0])) != CL_SUCCESS)
     force_drain (&self->lanes[0]);
@@ -188,7 +204,7 @@ emit_leased (ClxWork *self, ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer
              gboolean marked)
 {
   g_autoptr (ClxRecord) record = marked ? clx_record_acquire (self->core) : NULL;
-  cl_int status = enqueue_on_lane (lane, enqueue, data, record, NULL);
+  cl_int status = enqueue_making_room (self, lane, enqueue, data, record, NULL);
 
   if (status != CL_SUCCESS)
     return status;
@@ -259,6 +275,29 @@ end_window (ClxWork *self, GError **error)
   return clx_pacer_end_window (self->pacer, self, marks, error) && prune_marks (self, 1, error);
 }
 
+static gsize
+count_bytes (ClxWork *self)
+{
+  gsize size_bytes = 0;
+
+  for (guint i = 0; i < self->n_claims; i++)
+    size_bytes += self->claims[i].root->size_bytes;
+  for (guint i = 0; self->adopted != NULL && i < self->adopted->len; i++)
+    size_bytes += ((ClxBlock *) self->adopted->pdata[i])->size_bytes;
+
+  return size_bytes;
+}
+
+static gboolean
+check_command (ClxWork *self, cl_int status, const char *verb, const char *object, GError **error)
+{
+  if (G_UNLIKELY (status == CL_MEM_OBJECT_ALLOCATION_FAILURE))
+    return clx_check (status, error, "allocate the %zu bytes needed to %s %s", count_bytes (self),
+                      verb, object);
+
+  return clx_check (status, error, "%s %s", verb, object);
+}
+
 gboolean
 clx_work_emit (ClxWork *self, guint index, ClxEnqueueFunc enqueue, gconstpointer data,
                guint64 n_items, ClxRecord **mark, const char *verb, const char *object,
@@ -268,7 +307,7 @@ clx_work_emit (ClxWork *self, guint index, ClxEnqueueFunc enqueue, gconstpointer
   gboolean ends_window;
 
   if (self->shares_lane)
-    return clx_check (emit_shared (self, enqueue, data, mark), error, "%s %s", verb, object);
+    return check_command (self, emit_shared (self, enqueue, data, mark), verb, object, error);
 
   /* The wait comes before the next command, so that there is none after the last. */
   if (!clx_work_check_cancelled (self, error) ||
@@ -276,8 +315,8 @@ clx_work_emit (ClxWork *self, guint index, ClxEnqueueFunc enqueue, gconstpointer
     return FALSE;
 
   self->window_is_full = ends_window = clx_pacer_count (self->pacer, n_items);
-  if (!clx_check (emit_leased (self, lane, enqueue, data, mark != NULL || ends_window), error,
-                  "%s %s", verb, object))
+  if (!check_command (self, emit_leased (self, lane, enqueue, data, mark != NULL || ends_window),
+                      verb, object, error))
     return FALSE;
 
   if (mark != NULL)

@@ -68,11 +68,23 @@ move_buffer (const ClxBulkCopy *whole, const ClxRegion *region, const char *acti
       if (slab.n_rows == 1 ? !clx_bulk_copy (&copy, error)
                            : !clx_work_check_cancelled (copy.work, error) ||
                                  !clx_check (CLX_DRIVER (move_rectangle (&copy, &slab)), error,
-                                             "%s a region", action))
+                                             "%s a region of %zu bytes", action,
+                                             clx_shape_get_size_bytes (&region->part)))
         return FALSE;
     }
 
   return TRUE;
+}
+
+static gboolean
+move (const ClxBulkCopy *copy, ClxStorage storage, const ClxRegion *region, const char *action,
+      GError **error)
+{
+  if (storage == CLX_STORAGE_BUFFER)
+    return move_buffer (copy, region, action, error);
+
+  return clx_check (CLX_DRIVER (move_image (copy, region)), error, "%s an image of %zu bytes",
+                    action, clx_shape_get_size_bytes (&region->part));
 }
 
 static gboolean
@@ -81,6 +93,7 @@ transfer (ClxWork *self, ClxBlock *block, const ClxRegion *region, guint8 *host,
 {
   ClxBulkCopy copy = { self, .memory = block->handle.raw, .host = host, .to_device = to_device };
   const char *action = to_device ? "upload" : "download";
+  g_autoptr (GError) failure = NULL;
   ClxQueue *queue;
   gint64 start_us;
   gboolean ok;
@@ -93,9 +106,9 @@ transfer (ClxWork *self, ClxBlock *block, const ClxRegion *region, guint8 *host,
 
   start_us = g_get_monotonic_time ();
   copy.queue = queue->handle.raw;
-  ok = block->storage == CLX_STORAGE_BUFFER
-           ? move_buffer (&copy, region, action, error)
-           : clx_check (CLX_DRIVER (move_image (&copy, region)), error, "%s an image", action);
+  ok = move (&copy, block->storage, region, action, &failure) ||
+       (clx_block_pool_make_room (&self->core->blocks, failure, error) &&
+        move (&copy, block->storage, region, action, error));
   clx_queue_return (self->core, queue);
 
   if (ok)

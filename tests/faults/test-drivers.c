@@ -73,6 +73,39 @@ test_full_memory (void)
 }
 
 static void
+leave_in_pool (Trial *trial, gsize size_bytes)
+{
+  g_object_unref (allocate (trial, size_bytes, NULL));
+}
+
+static void
+test_lazy_allocation (void)
+{
+  g_autoptr (ClxDevice) device = trial_new_device (TRUE);
+  GError *error = NULL;
+  g_auto (Trial) trial;
+
+  trial_init (&trial, device, NULL, FALSE);
+  fault_layer_set_usable_bytes (1 << 20);
+
+  leave_in_pool (&trial, 1 << 20);
+  g_autoptr (ClxBuffer) x = make_ints (&trial.fixture, 256, 1);
+  leave_in_pool (&trial, 1 << 20);
+  run (&trial.fixture, "add", CLX_SIZE (256), CLX_ARGS (x, x, 1));
+  leave_in_pool (&trial, 1 << 20);
+  g_object_unref (clx_memory_fill_region (CLX_MEMORY (x), CLX_SIZE (0), CLX_SIZE (1), CLX_VALUE (2),
+                                          NULL, NULL));
+  assert_ints (x, 2);
+
+  g_autoptr (ClxBuffer) large = make_buffer (&trial.fixture, "int", CLX_SIZE (1 << 18), NULL);
+  g_assert_null (clx_execution_engine_enqueue (
+      trial.fixture.engine, fixture_kernel (&trial.fixture, "add"), CLX_SIZE (256), CLX_AUTO,
+      CLX_ARGS (x, large, 1), NULL, &error));
+  assert_refused (&error, CLX_ERROR_OUT_OF_MEMORY, "1049600 bytes", "launch add");
+  fault_layer_set_usable_bytes (0);
+}
+
+static void
 test_large_group (void)
 {
   g_autoptr (ClxDevice) device = trial_new_device (TRUE);
@@ -169,6 +202,7 @@ main (int argc, char **argv)
                         GINT_TO_POINTER (FAULT_CALLBACKS_DELAY), test_callbacks);
   g_test_add_func ("/faults/drivers/small-gpu/runs-everything", test_small_gpu);
   g_test_add_func ("/faults/drivers/small-gpu/refuses-and-regains-memory", test_full_memory);
+  g_test_add_func ("/faults/drivers/small-gpu/allocates-on-first-use", test_lazy_allocation);
   g_test_add_func ("/faults/drivers/small-gpu/refuses-a-large-group", test_large_group);
   g_test_add_func ("/faults/drivers/rectangles-of-views-are-copied", test_rectangles_of_views);
   g_test_add_func ("/faults/drivers/an-empty-platform-hides-no-other", test_empty_platform);

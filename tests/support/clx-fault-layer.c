@@ -28,7 +28,7 @@ static const cl_platform_id empty_platform = (cl_platform_id) &has_empty_platfor
 static GMutex lock; /* guards all below */
 static GHashTable *handles;
 static guint n_references;
-static gsize allocated_bytes;
+static gsize allocated_bytes, usable_bytes;
 static FaultCallbacks callbacks;
 static GQueue delayed;
 static struct
@@ -350,6 +350,14 @@ layer_clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size, void 
 }
 
 static gboolean
+is_overcommitted (void)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  return usable_bytes > 0 && allocated_bytes > usable_bytes;
+}
+
+static gboolean
 group_fits (cl_uint n_dims, const size_t *local)
 {
   gsize n_items = 1;
@@ -406,6 +414,8 @@ end_command (const char *name, cl_command_queue queue, gboolean blocking, gboole
                                                                                                    \
     if (FAILS () || !(is_valid))                                                                   \
       return INJECTED;                                                                             \
+    if ((gpointer) handle != q && is_overcommitted ())                                             \
+      return CL_MEM_OBJECT_ALLOCATION_FAILURE;                                                     \
                                                                                                    \
     use (handle);                                                                                  \
     use_all (q, n_waits, waits);                                                                   \
@@ -661,6 +671,14 @@ void
 fault_layer_set_small_gpu (gboolean is_small_gpu)
 {
   g_atomic_int_set (&small_gpu, is_small_gpu);
+}
+
+void
+fault_layer_set_usable_bytes (gsize size_bytes)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  usable_bytes = size_bytes;
 }
 
 void

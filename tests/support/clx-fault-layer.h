@@ -41,6 +41,10 @@ void fault_layer_set_callbacks (FaultCallbacks mode);
 #define FAULT_SMALL_GROUP_SIZE 16
 void fault_layer_set_small_gpu (gboolean small_gpu);
 
+/* Like a driver that allocates on first use: while buffers of more than this size exist in all, it
+ * refuses every command but a marker. 0 turns that off. */
+void fault_layer_set_usable_bytes (gsize size_bytes);
+
 /* Lists a platform without devices before the real ones. */
 void fault_layer_add_empty_platform (void);
 
