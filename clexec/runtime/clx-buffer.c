@@ -46,16 +46,12 @@ ClxBuffer *
 clx_buffer_new (ClxContext *context, const char *element_type, const gsize *shape, gsize n_axes,
                 GError **error)
 {
-  ClxShape parsed;
-
   g_return_val_if_fail (CLX_IS_CONTEXT (context), NULL);
   g_return_val_if_fail (element_type != NULL, NULL);
   g_return_val_if_fail (shape != NULL || n_axes == 0, NULL);
 
-  if (!clx_shape_parse (&parsed, element_type, shape, n_axes, error))
-    return NULL;
-
-  return CLX_BUFFER (clx_memory_new (context, &parsed, CLX_STORAGE_BUFFER, error));
+  return CLX_BUFFER (
+      clx_memory_new (context, element_type, shape, n_axes, CLX_STORAGE_BUFFER, error));
 }
 
 static ClxBuffer *

@@ -43,17 +43,12 @@ ClxImage *
 clx_image_new (ClxContext *context, const char *element_type, const gsize *shape, gsize n_axes,
                ClxImageFlags flags, GError **error)
 {
-  ClxShape parsed;
-
   g_return_val_if_fail (CLX_IS_CONTEXT (context), NULL);
   g_return_val_if_fail (element_type != NULL, NULL);
   g_return_val_if_fail (shape != NULL || n_axes == 0, NULL);
 
-  if (!clx_shape_parse (&parsed, element_type, shape, n_axes, error))
-    return NULL;
-
   return CLX_IMAGE (clx_memory_new (
-      context, &parsed,
+      context, element_type, shape, n_axes,
       flags & CLX_IMAGE_FLAGS_NORMALIZED ? CLX_STORAGE_NORMALIZED_IMAGE : CLX_STORAGE_IMAGE,
       error));
 }

@@ -17,8 +17,8 @@ struct _ClxMemory
 };
 
 /* Allocates. */
-ClxMemory *clx_memory_new (ClxContext *context, const ClxShape *shape, ClxStorage storage,
-                           GError **error);
+ClxMemory *clx_memory_new (ClxContext *context, const char *element_type, const gsize *axes,
+                           gsize n_axes, ClxStorage storage, GError **error);
 
 /* A ClxBuffer or ClxImage, by the storage of @block, which it refs. Any thread may make one. */
 ClxMemory *clx_memory_new_for_block (ClxContext *context, ClxBlock *block, const ClxShape *shape);

@@ -52,13 +52,18 @@ clx_memory_new_for_block (ClxContext *context, ClxBlock *block, const ClxShape *
 }
 
 ClxMemory *
-clx_memory_new (ClxContext *context, const ClxShape *shape, ClxStorage storage, GError **error)
+clx_memory_new (ClxContext *context, const char *element_type, const gsize *axes, gsize n_axes,
+                ClxStorage storage, GError **error)
 {
   ClxCore *core = clx_context_get_core (context);
-  g_autoptr (ClxBlock) block =
-      clx_core_check (core, error) ? clx_block_acquire (core, shape, storage, error) : NULL;
+  g_autoptr (ClxBlock) block = NULL;
+  ClxShape shape;
 
-  return block != NULL ? clx_memory_new_for_block (context, block, shape) : NULL;
+  if (!clx_shape_parse (&shape, element_type, axes, n_axes, error) || !clx_core_check (core, error))
+    return NULL;
+
+  block = clx_block_acquire (core, &shape, storage, error);
+  return block != NULL ? clx_memory_new_for_block (context, block, &shape) : NULL;
 }
 
 const ClxShape *
