@@ -33,10 +33,15 @@ clx_driver_kernel_new (ClxBinary *binary, guint index, GError **error)
 {
   const ClxSignature *signature = binary->signatures->pdata[index];
   const char *name = signature->name;
+  g_autoptr (ClxCoreUse) use = clx_core_enter (binary->core, error);
+  g_auto (cl_kernel) kernel = NULL;
   ClxDriverKernel *self;
   cl_int status;
-  g_auto (cl_kernel) kernel = clx_create_kernel (binary->program.raw, name, &status);
 
+  if (use == NULL)
+    return NULL;
+
+  kernel = clx_create_kernel (binary->program.raw, name, &status);
   if (status == CL_SUCCESS && signature->n_parameters == 0)
     status = CLX_DRIVER (set_spare_parameter (kernel));
   if (!clx_check (status, error, "create the kernel %s()", name))
