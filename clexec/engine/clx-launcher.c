@@ -233,13 +233,24 @@ find_choice (ClxLauncher *self, const ClxRange *range)
   return NULL;
 }
 
+/* Other launchers share the tuner, and may have found a better size since the last launch here. */
+static gboolean
+keeps_its_size (const Choice *choice)
+{
+  gsize best[3];
+  gboolean is_settled;
+
+  return !clx_tuner_may_compile (choice->tuner) &&
+         memcmp (clx_tuner_get_best (choice->tuner, best, &is_settled) ? best : choice->usual_local,
+                 choice->used.local, sizeof best) == 0;
+}
+
 gboolean
 clx_launcher_is_warm (ClxLauncher *self, const ClxRange *range)
 {
   Choice *choice = find_choice (self, range);
 
-  return choice != NULL && choice->is_warm &&
-         (choice->tuner == NULL || !clx_tuner_may_compile (choice->tuner));
+  return choice != NULL && choice->is_warm && (choice->tuner == NULL || keeps_its_size (choice));
 }
 
 gboolean
