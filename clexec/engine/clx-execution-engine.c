@@ -135,22 +135,10 @@ prepare (ClxExecutionEngine *self, const ClxRequest *request, gboolean timed, GE
                                  !clx_work_fill_record (work, record, error)))
     return NULL;
 
-  /* It fails only if another thread has just closed the list, which then wants no more. */
-  if (request->collector != NULL)
-    clx_event_list_append (request->collector, clx_work_get_record (work), NULL);
-
+  clx_work_set_collector (work, request->collector);
   ((ClxCall *) clx_work_get_data (work))->timed =
       timed || (record != NULL && record->kind == CLX_EVENT_KIND_PROFILING);
   return g_steal_pointer (&work);
-}
-
-static ClxExecutionResult *
-execute (ClxExecutionEngine *self, const ClxRequest *request, GCancellable *cancellable,
-         GError **error)
-{
-  ClxWork *work = prepare (self, request, TRUE, error);
-
-  return work != NULL ? clx_work_run (work, cancellable, error) : NULL;
 }
 
 static gboolean
@@ -165,6 +153,20 @@ is_warm (const ClxCall *call)
   warm = clx_launcher_is_warm (shared->launcher, &call->range);
   g_mutex_unlock (&shared->lock);
   return warm;
+}
+
+static ClxExecutionResult *
+execute (ClxExecutionEngine *self, const ClxRequest *request, GCancellable *cancellable,
+         GError **error)
+{
+  ClxWork *work = prepare (self, request, TRUE, error);
+
+  if (work == NULL)
+    return NULL;
+
+  return cancellable == NULL || is_warm (clx_work_get_data (work))
+             ? clx_work_run (work, cancellable, error)
+             : clx_work_run_slow (work, cancellable, error);
 }
 
 static void
@@ -279,7 +281,7 @@ clx_execution_engine_enqueue (ClxExecutionEngine *self, ClxKernel *kernel, const
     return NULL;
 
   event = clx_event_new_for_record (clx_work_get_record (work));
-  return clx_work_enqueue (work, TRUE, error) ? g_steal_pointer (&event) : NULL;
+  return clx_work_enqueue (work, CLX_START_HERE, error) ? g_steal_pointer (&event) : NULL;
 }
 
 /**
@@ -391,7 +393,7 @@ clx_execution_engine_enqueue_launch (ClxExecutionEngine *self, ClxLaunch *launch
 
   work = clx_launch_get_request (launch, &request, error) ? prepare (self, &request, FALSE, error)
                                                           : NULL;
-  return work != NULL && clx_work_enqueue (work, TRUE, error);
+  return work != NULL && clx_work_enqueue (work, CLX_START_HERE, error);
 }
 
 /**
@@ -494,7 +496,7 @@ clx_execution_engine_tune (ClxExecutionEngine *self, ClxLaunch *launch, GCancell
   g_return_val_if_fail (CLX_IS_LAUNCH (launch), FALSE);
 
   work = prepare_tuning (self, launch, error);
-  return work != NULL && clx_work_run (work, cancellable, error) != NULL;
+  return work != NULL && clx_work_run_slow (work, cancellable, error) != NULL;
 }
 
 /**

@@ -26,7 +26,7 @@ struct _ClxBlock
   ClxUses reads; /* since that write */
   GQueue claims; /* of ClxClaim, in the order issued */
   guint n_writers;
-  guint gate_stamp;
+  guint gated_use_stamp, gated_write_stamp; /* the core's gate_stamp, if gated work has a claim */
   int is_resident; /* it has been used, so the driver has really allocated it; atomic */
 };
 

@@ -79,7 +79,7 @@ acquire (ClxEventPool *self, ClxEventKind kind, const char *name, GError **error
 
   record = clx_record_acquire (self->core);
   record->kind = kind;
-  record->is_blank = kind != CLX_EVENT_KIND_USER;
+  record->filling = kind == CLX_EVENT_KIND_USER ? CLX_RECORD_AWAITABLE : CLX_RECORD_BLANK;
   record->name = name != NULL ? g_utf8_make_valid (name, -1) : NULL;
   return clx_event_new_for_record (record);
 }

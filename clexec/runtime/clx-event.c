@@ -94,7 +94,7 @@ hold_open_record (ClxEvent *self, GError **error)
 gboolean
 clx_record_check_awaitable (ClxRecord *record, GError **error)
 {
-  if (!g_atomic_int_get (&record->is_blank))
+  if (g_atomic_int_get (&record->filling) == CLX_RECORD_AWAITABLE)
     return TRUE;
 
   g_set_error_literal (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,

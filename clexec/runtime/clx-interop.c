@@ -150,7 +150,7 @@ clx_buffer_new_from_cl (ClxContext *context, cl_mem memory, const char *element_
 
   block = clx_block_new (work->core, memory, clx_shape_get_size_bytes (&parsed));
   clx_work_claim (work, block, TRUE);
-  if (!clx_work_enqueue (g_steal_pointer (&work), TRUE, error))
+  if (!clx_work_enqueue (g_steal_pointer (&work), CLX_START_HERE, error))
     return NULL;
 
   return CLX_BUFFER (clx_memory_new_for_block (context, block, &parsed));
@@ -272,5 +272,7 @@ clx_context_enqueue_cl (ClxContext *self, ClxMemory *const *memories, gsize n_me
     return NULL;
 
   event = clx_event_new_for_record (clx_work_get_record (work));
-  return clx_work_enqueue (g_steal_pointer (&work), TRUE, error) ? g_steal_pointer (&event) : NULL;
+  return clx_work_enqueue (g_steal_pointer (&work), CLX_START_HERE, error)
+             ? g_steal_pointer (&event)
+             : NULL;
 }

@@ -35,6 +35,23 @@ submit_edit (ClxWork *work, gpointer data, GError **error)
 
 static const ClxWorkClass edit_class = { submit_edit };
 
+static gboolean
+is_whole_buffer (ClxBlock *block, const ClxRegion *region)
+{
+  return clx_block_get_storage (block) == CLX_STORAGE_BUFFER &&
+         clx_shape_equal (&region->part, &region->whole);
+}
+
+/* Any other edit may allocate, or take so many commands that the later ones wait for the device. */
+static ClxStart
+choose_start (const Edit *edit)
+{
+  return is_whole_buffer (edit->into, &edit->into_region) &&
+                 (edit->from == NULL || is_whole_buffer (edit->from, &edit->from_region))
+             ? CLX_START_IF_QUICK
+             : CLX_START_IN_WORKER;
+}
+
 static ClxEvent *
 issue (ClxMemory *self, const Edit *edit, ClxEventList *wait_list, GError **error)
 {
@@ -51,7 +68,9 @@ issue (ClxMemory *self, const Edit *edit, ClxEventList *wait_list, GError **erro
   clx_work_claim (work, edit->into, TRUE);
 
   event = clx_event_new_for_record (clx_work_get_record (work));
-  return clx_work_enqueue (g_steal_pointer (&work), FALSE, error) ? g_steal_pointer (&event) : NULL;
+  return clx_work_enqueue (g_steal_pointer (&work), choose_start (edit), error)
+             ? g_steal_pointer (&event)
+             : NULL;
 }
 
 static ClxEvent *

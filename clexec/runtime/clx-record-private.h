@@ -12,6 +12,13 @@ typedef enum
   CLX_RECORD_DONE,      /* the device has drained; the error is final */
 } ClxRecordState;
 
+typedef enum
+{
+  CLX_RECORD_AWAITABLE,
+  CLX_RECORD_BLANK,    /* acquired by the application, and no work has taken it yet */
+  CLX_RECORD_PROMISED, /* to work that is not in the schedule yet */
+} ClxRecordFilling;
+
 /* The host's side of an event. The core's lock guards changes of state, error, work, listeners,
  * causes and watched; state and error are also read atomically. The driver's side is set once,
  * before anyone else can see it. */
@@ -27,7 +34,7 @@ struct _ClxRecord
   GError *error;
   int cancelled;
   ClxEventKind kind;
-  int is_blank;     /* acquired by the application, and no work has taken it yet */
+  int filling;      /* ClxRecordFilling; atomic */
   gboolean is_mark; /* it is one command within some work */
   char *name;
 

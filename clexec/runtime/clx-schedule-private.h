@@ -48,6 +48,7 @@ struct _ClxWork
   guint n_claims, max_claims;
   GPtrArray *views;        /* of ClxBlock: claimed through their roots; or NULL */
   GPtrArray *dependencies; /* of ClxRecord, each with a reference to its core; or NULL */
+  ClxEventList *collector; /* borrowed until the start; or NULL */
 
   /* Guarded by the core's lock. */
   GList link;
@@ -68,13 +69,6 @@ struct _ClxWork
   ClxClaim inline_claims[CLX_INLINE_CLAIMS];
 };
 
-typedef enum
-{
-  CLX_START_HERE,     /* submit in this thread, unless the work is held */
-  CLX_START_IF_QUICK, /* the same, but only if that cannot take long */
-  CLX_START_IN_WORKER,
-} ClxStart;
-
 /* Puts the work in the schedule, which takes over the caller's hold on it. Returns FALSE only if
  * the scope is closed, or the submit function ran here and failed. @ran_here may be NULL. */
 gboolean clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **error);
@@ -88,6 +82,10 @@ GPtrArray *clx_schedule_list_unfinished (ClxScope *scope);
 
 /* For the record of the work, as it stops being pending. */
 void clx_work_leave_schedule_locked (ClxWork *self);
+
+/* Lets wait lists name the work, once it has its place in the schedule. Any sooner, and work that
+ * waits for it could get ahead of it in the queue of a block, where neither would ever go. */
+void clx_work_announce (ClxWork *self);
 
 ClxWork *clx_work_ref (ClxWork *self);
 void clx_work_unref (ClxWork *self);

@@ -318,6 +318,7 @@ clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **er
     }
   g_mutex_unlock (&work->core->lock);
 
+  clx_work_announce (work);
   if (closed != NULL)
     {
       clx_record_advance (work->record, CLX_RECORD_DONE, g_error_copy (closed));
@@ -367,6 +368,20 @@ is_in_scope (ClxWork *work, ClxScope *wanted)
   return scope != NULL;
 }
 
+static gboolean
+is_behind_gated_claim (const ClxClaim *claim, guint stamp)
+{
+  return stamp == (claim->writes ? claim->root->gated_use_stamp : claim->root->gated_write_stamp);
+}
+
+static void
+stamp_claim (const ClxClaim *claim, guint stamp)
+{
+  claim->root->gated_use_stamp = stamp;
+  if (claim->writes)
+    claim->root->gated_write_stamp = stamp;
+}
+
 /* What comes before @work in the schedule has been looked at already. */
 static gboolean
 is_gated_locked (ClxWork *work)
@@ -375,7 +390,7 @@ is_gated_locked (ClxWork *work)
     return FALSE;
 
   for (guint i = 0; i < work->n_claims; i++)
-    if (!work->claims[i].granted && work->claims[i].root->gate_stamp == work->core->gate_stamp)
+    if (is_behind_gated_claim (&work->claims[i], work->core->gate_stamp))
       return TRUE;
 
   for (guint i = 0; work->dependencies != NULL && i < work->dependencies->len; i++)
@@ -407,7 +422,7 @@ clx_schedule_fail_gated (ClxScope *scope, const char *what)
 
       work->is_gated = is_gated_locked (work);
       for (guint i = 0; work->is_gated && i < work->n_claims; i++)
-        work->claims[i].root->gate_stamp = core->gate_stamp;
+        stamp_claim (&work->claims[i], core->gate_stamp);
 
       if (work->is_gated && is_in_scope (work, scope))
         {

@@ -30,6 +30,13 @@ typedef struct
   gboolean needs_idle_memory;
 } ClxWorkClass;
 
+typedef enum
+{
+  CLX_START_HERE,     /* submit in this thread, unless the work is held */
+  CLX_START_IF_QUICK, /* the same, but only if that cannot take long */
+  CLX_START_IN_WORKER,
+} ClxStart;
+
 /* The work comes with @data_size zeroed bytes for its class. */
 ClxWork *clx_work_new (ClxScope *scope, const ClxWorkClass *work_class, gsize data_size,
                        GError **error);
@@ -50,6 +57,10 @@ void clx_work_take_claim (ClxWork *self, ClxBlock *block, gboolean writes);
 gpointer clx_work_run (ClxWork *self, GCancellable *cancellable, GError **error);
 void clx_work_run_async (ClxWork *self, GTask *task);
 
+/* Like clx_work_run(), for a submit function that may compile. That cannot be interrupted, so it
+ * runs in a worker if there is a @cancellable. */
+gpointer clx_work_run_slow (ClxWork *self, GCancellable *cancellable, GError **error);
+
 /* Before the start: holds the work until the events of @wait_list, which may be NULL, have reached
  * the driver, and fails it if one of them fails. */
 gboolean clx_work_wait_for (ClxWork *self, ClxEventList *wait_list, GError **error);
@@ -58,9 +69,12 @@ gboolean clx_work_wait_for (ClxWork *self, ClxEventList *wait_list, GError **err
 gboolean clx_work_fill_record (ClxWork *self, ClxRecord *record, GError **error);
 ClxRecord *clx_work_get_record (ClxWork *self);
 
-/* Starts work that nobody waits for, and takes it over. It is submitted in this thread if it is not
- * held and @may_block; FALSE if that fails. Its data is cleared as soon as it is submitted. */
-gboolean clx_work_enqueue (ClxWork *self, gboolean may_block, GError **error);
+/* Before the start, which then adds the work's record to @collector. That may be NULL. */
+void clx_work_set_collector (ClxWork *self, ClxEventList *collector);
+
+/* Starts work that nobody waits for, and takes it over. FALSE if it is refused, or is submitted in
+ * this thread and fails. Its data is cleared as soon as it is submitted. */
+gboolean clx_work_enqueue (ClxWork *self, ClxStart how, GError **error);
 
 /* Like clx_work_run_async(), for one command on the shared lane that the driver has seen before.
  * That is submitted at once if the driver is free, which spares a change of threads. */

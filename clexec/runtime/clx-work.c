@@ -213,7 +213,8 @@ clx_work_fill_record (ClxWork *self, ClxRecord *record, GError **error)
     problem = "belongs to another context";
   else if (record->kind == CLX_EVENT_KIND_USER)
     problem = "is a user event";
-  else if (!g_atomic_int_compare_and_exchange (&record->is_blank, TRUE, FALSE))
+  else if (!g_atomic_int_compare_and_exchange (&record->filling, CLX_RECORD_BLANK,
+                                               CLX_RECORD_PROMISED))
     problem = "already stands for other work; acquire a new one for each launch";
 
   if (problem != NULL)
@@ -224,6 +225,23 @@ clx_work_fill_record (ClxWork *self, ClxRecord *record, GError **error)
 
   self->record = clx_record_ref (record);
   return TRUE;
+}
+
+void
+clx_work_set_collector (ClxWork *self, ClxEventList *collector)
+{
+  self->collector = collector;
+}
+
+void
+clx_work_announce (ClxWork *self)
+{
+  if (g_atomic_int_get (&self->record->filling) == CLX_RECORD_PROMISED)
+    g_atomic_int_set (&self->record->filling, CLX_RECORD_AWAITABLE);
+
+  /* It fails only if another thread has just closed the list, which then wants no more. */
+  if (self->collector != NULL)
+    clx_event_list_append (g_steal_pointer (&self->collector), self->record, NULL);
 }
 
 gboolean
@@ -237,12 +255,12 @@ clx_work_check_cancelled (ClxWork *self, GError **error)
 }
 
 gboolean
-clx_work_enqueue (ClxWork *self, gboolean may_block, GError **error)
+clx_work_enqueue (ClxWork *self, ClxStart how, GError **error)
 {
   gboolean ok;
 
   clx_work_get_record (self);
-  ok = clx_schedule_start (self, may_block ? CLX_START_HERE : CLX_START_IF_QUICK, NULL, error);
+  ok = clx_schedule_start (self, how, NULL, error);
   clx_home_run_pending ();
   return ok;
 }
@@ -283,8 +301,8 @@ cancel_record (GCancellable *cancellable, gpointer record)
   clx_record_cancel (record);
 }
 
-gpointer
-clx_work_run (ClxWork *self, GCancellable *cancellable, GError **error)
+static gpointer
+run (ClxWork *self, ClxStart how, GCancellable *cancellable, GError **error)
 {
   ClxRecord *record = clx_work_get_record (self);
   gulong handler = 0;
@@ -293,13 +311,25 @@ clx_work_run (ClxWork *self, GCancellable *cancellable, GError **error)
   if (cancellable != NULL)
     handler = g_cancellable_connect (cancellable, G_CALLBACK (cancel_record), record, NULL);
 
-  start_awaited (self, CLX_START_HERE, cancellable);
+  start_awaited (self, how, cancellable);
   clx_wait (record, CLX_WAIT_SPIN | CLX_WAIT_CANCELS_WORK, cancellable, NULL);
   g_cancellable_disconnect (cancellable, handler);
 
   result = conclude (self, error);
   clx_home_run_pending ();
   return result;
+}
+
+gpointer
+clx_work_run (ClxWork *self, GCancellable *cancellable, GError **error)
+{
+  return run (self, CLX_START_HERE, cancellable, error);
+}
+
+gpointer
+clx_work_run_slow (ClxWork *self, GCancellable *cancellable, GError **error)
+{
+  return run (self, cancellable != NULL ? CLX_START_IN_WORKER : CLX_START_HERE, cancellable, error);
 }
 
 static void

@@ -1,5 +1,7 @@
 #include "clx-fixture.h"
 
+#include <clexec/clexec-cl.h>
+
 #define N 256
 
 static const char source[] =
@@ -208,6 +210,87 @@ test_closing_an_engine (Fixture *f)
   assert_ints (a, 2);
 }
 
+typedef struct
+{
+  Fixture *f;
+  ClxBuffer *a, *b, *c;
+  ClxEventList *list;
+  ClxEvent *gated, *ungated;
+  GAsyncResult *closed;
+} Scene;
+
+/* While this runs it holds a, so both readers are queued behind it. */
+static gboolean
+read_twice_and_close (cl_command_queue queue, gpointer data, GError **error)
+{
+  Scene *s = data;
+
+  s->gated = enqueue (s->f, "slow_copy", CLX_SIZE (N), CLX_ARGS (s->a, s->b, 0), s->list);
+  s->ungated = enqueue (s->f, "slow_copy", CLX_SIZE (N), CLX_ARGS (s->a, s->c, 0), NULL);
+  clx_execution_engine_close_async (s->f->engine, NULL, keep_result, &s->closed);
+  return TRUE;
+}
+
+static void
+test_closing_spares_a_reader (Fixture *f)
+{
+  g_autoptr (ClxBuffer) a = make_ints (f, N, 1), b = make_ints (f, N, 0), c = make_ints (f, N, 0);
+  g_autoptr (ClxEvent) gate = make_event (f, CLX_EVENT_KIND_USER), gated = NULL, ungated = NULL;
+  g_autoptr (ClxEventList) list = make_wait_list (gate);
+  g_autoptr (GAsyncResult) closed = NULL;
+  Scene scene = { f, a, b, c, list };
+
+  g_object_unref (clx_context_enqueue_cl (f->context, &(ClxMemory *){ CLX_MEMORY (a) }, 1, NULL,
+                                          read_twice_and_close, &scene, NULL, NULL));
+  gated = scene.gated;
+  ungated = scene.ungated;
+  closed = await_result (&scene.closed);
+
+  g_assert_true (clx_execution_engine_close_finish (f->engine, closed, NULL));
+  g_assert_cmpint (clx_event_get_status (gated), ==, CLX_EVENT_STATUS_FAILED);
+  g_assert_cmpint (clx_event_get_status (ungated), ==, CLX_EVENT_STATUS_COMPLETE);
+  assert_ints (c, 1);
+}
+
+#define N_CHAINED 3000
+
+static gpointer
+launch_after_all_others (gpointer data)
+{
+  Scene *s = data;
+  g_autoptr (ClxLaunch) launch = clx_launch_new (fixture_kernel (s->f, "inc"));
+
+  clx_launch_set_global_size (launch, CLX_SIZE (N));
+  clx_launch_set_arguments (launch, CLX_ARGS (s->a));
+  clx_launch_set_collector (launch, s->list);
+  clx_launch_set_wait_list (launch, s->list);
+  for (guint i = 0; i < N_CHAINED; i++)
+    {
+      g_assert_true (clx_execution_engine_enqueue_launch (s->f->engine, launch, NULL));
+      if (i % 4 == 0)
+        clx_event_list_reset (s->list);
+    }
+
+  return NULL;
+}
+
+/* A launch that got ahead of one in its wait list would hold the buffer, and both would hang. */
+static void
+test_threads_share_a_collector (Fixture *f)
+{
+  g_autoptr (ClxBuffer) a = make_ints (f, N, 0);
+  g_autoptr (ClxEventList) list = clx_event_list_new (0);
+  Scene scene = { f, a, .list = list };
+  GThread *threads[4];
+
+  for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
+    threads[i] = g_thread_new ("launcher", launch_after_all_others, &scene);
+  for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
+    g_thread_join (threads[i]);
+
+  assert_ints (a, G_N_ELEMENTS (threads) * N_CHAINED);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -223,6 +306,8 @@ main (int argc, char **argv)
   ADD ("memory-outlives-its-objects", test_memory_outlives_its_objects);
   ADD ("unwatched-events-stay-flat", test_unwatched_events_stay_flat);
   ADD ("closing-an-engine", test_closing_an_engine);
+  ADD ("closing-spares-a-reader-beside-a-gated-one", test_closing_spares_a_reader);
+  ADD ("threads-share-a-collector", test_threads_share_a_collector);
 
   return g_test_run ();
 }
