@@ -457,7 +457,7 @@ clx_pipeline_execute (ClxPipeline *self, GHashTable *inputs, GCancellable *cance
   g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
 
   work = prepare_run (self, inputs, cancellable, error);
-  return work != NULL ? clx_work_run (work, cancellable, error) : NULL;
+  return work != NULL ? clx_run_execute (work, cancellable, error) : NULL;
 }
 
 /**
@@ -640,7 +640,7 @@ clx_pipeline_tune (ClxPipeline *self, GHashTable *inputs, GCancellable *cancella
   g_return_val_if_fail (CLX_IS_PIPELINE (self), FALSE);
 
   work = prepare_tuning (self, inputs, error);
-  return work != NULL && clx_work_run (work, cancellable, error) != NULL;
+  return work != NULL && clx_work_run_slow (work, cancellable, error) != NULL;
 }
 
 /**

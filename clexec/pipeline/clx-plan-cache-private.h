@@ -17,6 +17,9 @@ void clx_plan_cache_free (ClxPlanCache *self);
 ClxPlayer *clx_plan_cache_take (ClxPlanCache *self, const guint8 *values, GError **error);
 void clx_plan_cache_give_back (ClxPlanCache *self, ClxPlayer *player);
 
+/* Whether there is a plan for @values already. */
+gboolean clx_plan_cache_has (ClxPlanCache *self, const guint8 *values);
+
 /* Forgets every plan that is not in use. */
 void clx_plan_cache_empty (ClxPlanCache *self);
 guint64 clx_plan_cache_count_made (ClxPlanCache *self);

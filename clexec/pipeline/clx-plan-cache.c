@@ -88,6 +88,15 @@ find_locked (ClxPlanCache *self, const guint8 *key)
   return NULL;
 }
 
+gboolean
+clx_plan_cache_has (ClxPlanCache *self, const guint8 *values)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  Entry *entry = find_locked (self, values);
+
+  return entry != NULL && entry->plan != NULL;
+}
+
 /* An entry without a plan is the caller's to complete. Runs that start together plan once. */
 static Entry *
 enter (ClxPlanCache *self, const guint8 *key, ClxPlayer **player)

@@ -16,6 +16,9 @@ typedef enum
 ClxWork *clx_run_new (ClxRunner *runner, ClxInputs *inputs, ClxRunFlags flags, gpointer owner,
                       ClxProgress *progress, GError **error);
 
+/* clx_work_run() for such work. A cancel ends it at once also while its plan is being built. */
+ClxPipelineResult *clx_run_execute (ClxWork *work, GCancellable *cancellable, GError **error);
+
 /* Work that runs the pipeline on copies of its inputs until every local size is settled. */
 ClxWork *clx_run_new_tuning (ClxRunner *runner, ClxInputs *inputs, GError **error);
 

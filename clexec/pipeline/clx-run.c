@@ -111,6 +111,17 @@ submit_tuning (ClxWork *work, gpointer data, GError **error)
   return with_player (data, work, play_until_tuned, error);
 }
 
+static gboolean
+submit_planning (ClxWork *work, gpointer data, GError **error)
+{
+  Run *run = data;
+  ClxPlayer *player = clx_plan_cache_take (run->runner->plans, run->inputs->values, error);
+
+  if (player != NULL)
+    clx_plan_cache_give_back (run->runner->plans, player);
+  return player != NULL;
+}
+
 static gpointer
 finish_run (ClxWork *work, gpointer data, GError **error)
 {
@@ -155,6 +166,11 @@ static const ClxWorkClass tuning_class = {
   .clear_data = clear_run,
 };
 
+static const ClxWorkClass planning_class = {
+  .submit = submit_planning,
+  .clear_data = clear_run,
+};
+
 static ClxWork *
 new_work (const ClxWorkClass *work_class, ClxRunner *runner, ClxInputs *inputs, GError **error)
 {
@@ -167,7 +183,7 @@ new_work (const ClxWorkClass *work_class, ClxRunner *runner, ClxInputs *inputs, 
   run = clx_work_get_data (work);
   run->runner = clx_runner_ref (runner);
   run->inputs = clx_inputs_ref (inputs);
-  for (guint i = 0; i < inputs->n_inputs; i++)
+  for (guint i = 0; work_class != &planning_class && i < inputs->n_inputs; i++)
     if (inputs->data[i].block != NULL)
       clx_work_claim (work, inputs->data[i].block,
                       work_class == &run_class &&
@@ -197,6 +213,26 @@ clx_run_new (ClxRunner *runner, ClxInputs *inputs, ClxRunFlags flags, gpointer o
   run->is_counted = TRUE;
   clx_runner_count_start (runner);
   return work;
+}
+
+/* Only the planning goes to a worker: progress is signalled in the thread that submits the run. */
+ClxPipelineResult *
+clx_run_execute (ClxWork *work, GCancellable *cancellable, GError **error)
+{
+  Run *run = clx_work_get_data (work);
+
+  if (cancellable != NULL && !clx_plan_cache_has (run->runner->plans, run->inputs->values))
+    {
+      ClxWork *planning = new_work (&planning_class, run->runner, run->inputs, error);
+
+      if (planning == NULL || clx_work_run_slow (planning, cancellable, error) == NULL)
+        {
+          clx_work_discard (work);
+          return NULL;
+        }
+    }
+
+  return clx_work_run (work, cancellable, error);
 }
 
 ClxWork *
