@@ -173,6 +173,20 @@ walk (ClxKernelFacts *facts, const ClxNode *node, gboolean is_addressed)
       walk (facts, child, is_addressed && child == node->child);
 }
 
+/* Generated code declares a struct with the words of the parameter, less its address space. */
+static gboolean
+can_name_element (const ClxKernelModel *model, guint position)
+{
+  const ClxParameter *parameter = model->parameters[position];
+  const ClxSymbol *symbol = model->pointers[position].symbol;
+
+  for (const ClxToken *token = symbol->first; token < symbol->name; token++)
+    if (clx_token_is_in (token, " global __global constant __constant "))
+      return TRUE;
+
+  return parameter->type.width != 0 && !parameter->is_enum;
+}
+
 void
 clx_find_own_elements (ClxKernelFacts *facts)
 {
@@ -188,6 +202,8 @@ clx_find_own_elements (ClxKernelFacts *facts)
         refuse (facts, i, pointer->symbol->name, "takes the image");
       if (pointer->tests->len > 0 && pointer->sites->len == 0)
         refuse (facts, i, pointer->symbol->name, "only tests the pointer");
+      if (pointer->sites->len > 0 && !can_name_element (model, i))
+        refuse (facts, i, pointer->symbol->name, "hides in a typedef the address space of");
 
       facts->parameters[i].own_element =
           kind == CLX_PARAMETER_KIND_BUFFER && pointer->reason == NULL;

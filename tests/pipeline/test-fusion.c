@@ -174,6 +174,18 @@ test_optional_buffers (void)
 }
 
 static void
+test_pointer_typedefs (void)
+{
+  g_autoptr (GFile) file = write_file ("quads.cl",
+      "typedef struct { uint a, b, c, d; } Quad; typedef global Quad *Quads;\n"
+      "kernel void move (Quads in, Quads out) { out[get_global_id (0)] = in[get_global_id (0)]; }\n");
+
+  assert_kept_apart (WITH_T_AND_Y "'sources': ['quads.cl'], 'stages': ["
+                     "{'kernel': 'move', 'size': 'n / 4', 'args': ['x', 't']},"
+                     "{'kernel': 'move', 'size': 'n / 4', 'args': ['t', 'y']}]", "in a typedef");
+}
+
+static void
 test_other_elements (void)
 {
   assert_kept_apart (AFTER_SCALE (STAGE ("stencil", "t", "y", "0")), "kernels.cl:21");
@@ -332,6 +344,8 @@ main (int argc, char **argv)
                    test_loop_in_place);
   g_test_add_func ("/pipeline/fusion/merges-through-a-buffer-that-may-be-null",
                    test_optional_buffers);
+  g_test_add_func ("/pipeline/fusion/does-not-take-a-pointer-typedef-for-its-struct",
+                   test_pointer_typedefs);
   g_test_add_func ("/pipeline/fusion/names-the-line-that-reaches-elsewhere", test_other_elements);
   g_test_add_func ("/pipeline/fusion/keeps-each-source-its-own-names", test_clashing_sources);
   g_test_add_func ("/pipeline/fusion/merges-long-stages-over-vectors", test_long_vector_stages);
