@@ -261,6 +261,40 @@ clx_record_new_dependency_error (ClxRecord *self)
                       "An event of the wait list failed: %s", cause->message);
 }
 
+/* Adds the causes of @self that still have causes of their own, and returns whether there are any.
+ */
+static gboolean
+push_nested_causes (ClxRecord *self, GPtrArray *stack)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->core->lock);
+  guint old_len = stack->len;
+
+  for (guint i = 0; self->causes != NULL && i < self->causes->len; i++)
+    if (((ClxRecord *) self->causes->pdata[i])->causes != NULL)
+      g_ptr_array_add (stack, clx_record_ref (self->causes->pdata[i]));
+
+  return stack->len > old_len;
+}
+
+/* Wait lists make chains of any length. Polled from the oldest, each link finds its causes done. */
+static void
+poll_nested_causes (ClxRecord *self)
+{
+  g_autoptr (GPtrArray) stack = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
+
+  push_nested_causes (self, stack);
+  while (stack->len > 0)
+    {
+      ClxRecord *top = stack->pdata[stack->len - 1];
+
+      if (push_nested_causes (top, stack))
+        continue;
+      if (!clx_record_poll (top))
+        return;
+      g_ptr_array_set_size (stack, stack->len - 1);
+    }
+}
+
 /* The causes came earlier, so they have ended too. */
 static GError *
 find_failed_cause (ClxRecord *self)
@@ -272,7 +306,11 @@ find_failed_cause (ClxRecord *self)
     causes = g_ptr_array_ref (self->causes);
   g_mutex_unlock (&self->core->lock);
 
-  for (guint i = 0; causes != NULL && i < causes->len; i++)
+  if (causes == NULL)
+    return NULL;
+
+  poll_nested_causes (self);
+  for (guint i = 0; i < causes->len; i++)
     {
       ClxRecord *cause = causes->pdata[i];
 

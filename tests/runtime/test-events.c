@@ -1,3 +1,5 @@
+#include "clexec/runtime/clx-core-private.h"
+#include "clexec/runtime/clx-event-private.h"
 #include "clx-fixture.h"
 
 #include <json-glib/json-glib.h>
@@ -194,6 +196,39 @@ test_closing_the_pool (Fixture *f)
   assert_refused (&error, CLX_ERROR_CLOSED, "event pool");
 }
 
+/* Like work that waited for @cause and has ended, while the watcher has not come round to it. */
+static ClxRecord *
+new_unnoticed (ClxRecord *ended, ClxRecord *cause)
+{
+  ClxRecord *record = clx_record_acquire (ended->core);
+
+  g_assert_cmpint (clRetainEvent (ended->event), ==, CL_SUCCESS);
+  record->event = ended->event;
+  record->state = CLX_RECORD_SUBMITTED;
+  record->causes = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
+  g_ptr_array_add (record->causes, cause);
+  return record;
+}
+
+static void
+test_long_chain_ends_without_recursion (Fixture *f)
+{
+  g_autoptr (ClxBuffer) a = make_ints (f, N, 0);
+  g_autoptr (ClxEvent) event = enqueue (f, "inc", CLX_SIZE (N), CLX_ARGS (a), NULL);
+  g_autoptr (ClxEvent) gate = make_event (f, CLX_EVENT_KIND_USER);
+  g_autoptr (ClxHeldRecord) ended = clx_event_hold_record (event, NULL);
+  g_autoptr (ClxHeldRecord) failed = clx_event_hold_record (gate, NULL);
+  g_autoptr (ClxRecord) last = clx_record_ref (failed);
+
+  g_assert_true (clx_event_wait (event, NULL, NULL));
+  g_assert_true (clx_event_fail (gate, "unplugged", NULL));
+  for (guint i = 0; i < 100000; i++)
+    last = new_unnoticed (ended, last);
+
+  g_assert_true (clx_record_poll (last));
+  g_assert_error (last->error, CLX_ERROR, CLX_ERROR_DEPENDENCY_FAILED);
+}
+
 static ClxTiming *
 find_timing (GPtrArray *timings, const char *name, ClxActivity activity)
 {
@@ -287,6 +322,7 @@ main (int argc, char **argv)
   ADD ("a-list-collects-and-grows", test_a_list_collects_and_grows);
   ADD ("cancelling-ends-only-the-wait", test_cancelling_ends_only_the_wait);
   ADD ("closing-the-pool", test_closing_the_pool);
+  ADD ("long-chain-ends-without-recursion", test_long_chain_ends_without_recursion);
   ADD ("profiler", test_profiler);
 
   return g_test_run ();
