@@ -1,3 +1,6 @@
+#include "clexec/engine/clx-call-private.h"
+#include "clexec/runtime/clx-core-private.h"
+#include "clexec/runtime/clx-tuner-private.h"
 #include "clx-fixture.h"
 
 static const char source[] =
@@ -206,6 +209,44 @@ test_tuning_adds_no_launch (Fixture *f)
   assert_ints (a, 500);
 }
 
+/* As another launcher would report it. */
+static void
+report_trial (ClxTuner *tuner, ClxCore *core, gint64 duration_ns)
+{
+  g_autoptr (ClxRecord) record = clx_record_acquire (core);
+  gsize local[3];
+
+  record->timed = record->has_span = TRUE;
+  record->end_ns = duration_ns;
+  clx_record_advance (record, CLX_RECORD_DONE, NULL);
+  clx_tuner_note_launch (tuner, clx_tuner_propose (tuner, TRUE, local), record, 1);
+  g_assert_cmpint (clx_tuner_propose (tuner, FALSE, local), ==, -1);
+}
+
+/* A warm launch is made in the main loop, where it must not compile for a new local size. */
+static void
+test_a_better_size_is_cold (Fixture *f)
+{
+  g_autoptr (ClxBuffer) a = make_ints (f, 1 << 16, 0);
+  ClxKernel *kernel = fixture_kernel (f, "box");
+  ClxLauncher *launcher = clx_kernel_get_shared_launcher (kernel)->launcher;
+  ClxCore *core = clx_kernel_get_core (kernel);
+  ClxGroupLimits limits = { .compute_units = core->device->compute_units };
+  ClxTuner *tuner;
+  ClxRange range;
+  guint index;
+
+  run (f, "box", CLX_SIZE (1 << 16), CLX_ARGS (a));
+  g_assert_true (clx_range_init (&range, CLX_SIZE (1 << 16), CLX_AUTO, NULL, 0, NULL));
+  tuner = clx_tuner_lookup (clx_kernel_get_binary (kernel, &index), "box", &range, &limits,
+                            clx_launcher_get_range (launcher)->local);
+
+  report_trial (tuner, core, 1000);
+  g_assert_true (clx_launcher_is_warm (launcher, &range));
+  report_trial (tuner, core, 10);
+  g_assert_false (clx_launcher_is_warm (launcher, &range));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -220,6 +261,7 @@ main (int argc, char **argv)
   ADD ("empty-range", test_empty_range);
   ADD ("offset", test_offset);
   ADD ("tuning-adds-no-launch", test_tuning_adds_no_launch);
+  ADD ("a-better-size-is-cold", test_a_better_size_is_cold);
   g_test_add_func ("/engine/work-sizes/tunes-on-copies-and-remembers",
                    test_tunes_on_copies_and_remembers);
 
