@@ -23,9 +23,6 @@ void clx_rewrite_append_prelude (GString *out, const char *index_type, gboolean 
 void clx_rewriter_append_support (const ClxRewriter *self, const ClxKernelModel *const *models,
                                   guint n_models);
 
-/* Appends the tokens from @first to @last. */
-void clx_rewriter_append (const ClxRewriter *self, const ClxToken *first, const ClxToken *last);
-
 /* Appends the declaration of @parameter under another name. */
 void clx_rewriter_append_parameter (const ClxRewriter *self, const ClxSymbol *parameter,
                                     const char *name);

@@ -116,8 +116,8 @@ append_token (const ClxRewriter *self, const ClxToken *token)
   return token;
 }
 
-void
-clx_rewriter_append (const ClxRewriter *self, const ClxToken *first, const ClxToken *last)
+static void
+append_tokens (const ClxRewriter *self, const ClxToken *first, const ClxToken *last)
 {
   for (const ClxToken *token = first; token <= last; token++)
     {
@@ -152,7 +152,7 @@ clx_rewriter_append_support (const ClxRewriter *self, const ClxKernelModel *cons
       const ClxSourceDeclaration *declaration = declarations->pdata[i];
 
       if (is_needed[i])
-        clx_rewriter_append (self, declaration->first, declaration->last);
+        append_tokens (self, declaration->first, declaration->last);
       else
         append_pragmas (self, declaration->first);
     }
@@ -162,10 +162,10 @@ void
 clx_rewriter_append_parameter (const ClxRewriter *self, const ClxSymbol *parameter,
                                const char *name)
 {
-  clx_rewriter_append (self, parameter->first, parameter->name - 1);
+  append_tokens (self, parameter->first, parameter->name - 1);
   g_string_append (self->out, name);
   g_string_append (self->out, parameter->last > parameter->name ? " " : "");
-  clx_rewriter_append (self, parameter->name + 1, parameter->last);
+  append_tokens (self, parameter->name + 1, parameter->last);
 }
 
 void
@@ -174,7 +174,7 @@ clx_rewriter_append_pointee (const ClxRewriter *self, const ClxSymbol *parameter
   for (const ClxToken *token = parameter->first;
        token < parameter->name && !clx_token_is (token, "*"); token++)
     if (!clx_token_is_in (token, POINTER_QUALIFIERS))
-      clx_rewriter_append (self, token, token);
+      append_tokens (self, token, token);
 }
 
 ClxElementType
@@ -274,11 +274,11 @@ clx_rewriter_append_kernel (const ClxRewriter *self, const ClxKernelFacts *facts
           edit_sites (edits, pointer);
         }
       else
-        clx_rewriter_append (self, pointer->symbol->first, pointer->symbol->last);
+        append_tokens (self, pointer->symbol->first, pointer->symbol->last);
     }
 
   g_string_append (self->out, ")\n");
-  clx_rewriter_append (&editor, model->function->body->first, model->function->body->last);
+  append_tokens (&editor, model->function->body->first, model->function->body->last);
 }
 
 void
