@@ -280,6 +280,9 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
 
+  /* G_DEFINE_QUARK() lets threads race to store the same number, which the sanitizer reports. */
+  clx_error_quark ();
+
   g_test_add_func ("/faults/threads/share-everything", test_sharing);
   g_test_add_func ("/faults/threads/one-closes-the-context", test_closing);
 
