@@ -269,6 +269,23 @@ emit_loop_boundary (Pass *pass, guint candidate)
   g_array_set_size (open_loops, open_loops->len - 1);
 }
 
+/* An image is filled from a buffer, which is the plan's so that a loop needs only one. */
+static void
+emit_image_fill (Pass *pass, guint candidate, guint image)
+{
+  guint pattern = add_buffer (
+      pass, (ClxPlanBuffer){ clx_plan_get_buffer (pass->plan, image)->shape, CLX_STORAGE_BUFFER });
+
+  start_unit (pass, &candidate, 1);
+  add_step (pass, CLX_STEP_FILL, candidate);
+  pass_operand (pass, CLX_SOURCE, candidate, CLX_SOURCE);
+  attach (pass, CLX_DESTINATION, pattern, CLX_USE_WRITE);
+
+  add_step (pass, CLX_STEP_COPY, candidate);
+  attach (pass, CLX_SOURCE, pattern, CLX_USE_READ);
+  attach (pass, CLX_DESTINATION, image, CLX_USE_WRITE);
+}
+
 static gboolean
 emit_plain (Pass *pass, guint candidate, GError **error)
 {
@@ -292,6 +309,14 @@ emit_plain (Pass *pass, guint candidate, GError **error)
   if (stage->kind == CLX_STAGE_KIND_LOOP)
     {
       emit_loop_boundary (pass, candidate);
+      return TRUE;
+    }
+
+  if (stage->kind == CLX_STAGE_KIND_FILL &&
+      clx_plan_get_buffer (pass->plan, stage->operands[CLX_DESTINATION].variable)->storage !=
+          CLX_STORAGE_BUFFER)
+    {
+      emit_image_fill (pass, candidate, stage->operands[CLX_DESTINATION].variable);
       return TRUE;
     }
 

@@ -98,7 +98,22 @@ apply_placements (const ClxDraft *draft, const ClxPlacement *placements)
     }
 }
 
-/* Images, and buffers that trade places, can share only with their like. */
+/* Whether it would show if the buffer's memory were larger: drivers hold all of it against their
+ * limit on constant memory, an empty buffer is null to a kernel, and a swap passes memory on. */
+static gboolean
+needs_exact_memory (const ClxPlan *plan, guint index)
+{
+  const ClxRecipe *recipe = plan->scalars.recipe;
+  const ClxPlanBuffer *buffer = clx_plan_get_buffer (plan, index);
+  const ClxVariable *variable =
+      index < recipe->variables->len ? clx_recipe_get_variable (recipe, index) : NULL;
+
+  return buffer->storage != CLX_STORAGE_BUFFER ||
+         (variable != NULL && variable->is_memory &&
+          (variable->is_constant || variable->is_swapped ||
+           clx_shape_get_n_elements (&buffer->shape) == 0));
+}
+
 static guint
 choose_format (const ClxPlanBuffer *buffer, GHashTable *formats)
 {
@@ -129,8 +144,7 @@ find_demands (const ClxDraft *draft)
 
       demands[i].lifetime = CLX_LIFETIME_INTERMEDIATE;
       demands[i].size_bytes = clx_shape_get_size_bytes (&buffer->shape);
-      if (buffer->storage != CLX_STORAGE_BUFFER ||
-          (i < recipe->variables->len && clx_recipe_get_variable (recipe, i)->is_swapped))
+      if (needs_exact_memory (plan, i))
         demands[i].format = choose_format (buffer, formats);
     }
 

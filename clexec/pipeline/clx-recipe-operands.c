@@ -191,6 +191,7 @@ pass_memory (const ClxRecipe *recipe, ClxOperand *operand, const ClxParameter *p
               (facts->read ? CLX_USE_READ : 0) | (facts->written ? CLX_USE_WRITE : 0));
 
   variable->image_use |= facts->image_use;
+  variable->is_constant |= parameter->is_constant;
   variable->escapes |= facts->escapes || parameter->type.scalar == CLX_SCALAR_NONE;
   variable->alignment_bytes = MAX (variable->alignment_bytes, parameter->size_bytes);
 }

@@ -29,6 +29,7 @@ typedef struct
   ClxImageUse image_use;
   gboolean is_written;
   gboolean is_swapped;
+  gboolean is_constant;  /* a kernel takes it as constant memory */
   gboolean escapes;      /* a kernel may count on any alignment at all */
   gsize alignment_bytes; /* what the kernels need otherwise */
 

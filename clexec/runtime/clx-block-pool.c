@@ -3,8 +3,8 @@
 
 #define MAX_IDLE_BLOCKS 32768
 
-/* Up to here a block is reused only for its exact size, as drivers hold a constant argument's real
- * size against their limit. A larger one may be a quarter larger than needed. */
+/* Up to here a block is reused only for its exact size. A larger one may be a quarter larger than
+ * needed. */
 #define EXACT_SIZE_BYTES ((gsize) 64 << 10)
 
 static int
@@ -153,6 +153,11 @@ find_locked (ClxBlockPool *self, const ClxShape *shape, ClxStorage storage, gsiz
     return NULL;
   if (storage != CLX_STORAGE_BUFFER)
     return clx_shape_equal (&block->image_shape, shape) ? block : NULL;
+
+  /* Drivers hold a constant argument's real size against their limit. */
+  if (size_bytes <= block->core->device->max_constant_bytes &&
+      block->size_bytes > block->core->device->max_constant_bytes)
+    return NULL;
 
   return block->size_bytes - size_bytes <= (size_bytes > EXACT_SIZE_BYTES ? size_bytes / 4 : 0)
              ? block

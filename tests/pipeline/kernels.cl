@@ -65,6 +65,12 @@ silent_copy (global uint *source, global uint *out)
 }
 
 kernel void
+consult (constant uint *table, global const uint *optional, global uint *out)
+{
+  out[0] = table[0] + (optional != 0 ? 1000 : 0);
+}
+
+kernel void
 pairs (global const uint2 *a, global uint2 *out)
 {
   out[get_global_id (0)] = a[get_global_id (0)].yx;
