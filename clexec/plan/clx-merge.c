@@ -86,6 +86,13 @@ find_obstacle (const Pass *pass, const ClxLink *link)
   return NULL;
 }
 
+/* -cl-fast-relaxed-math, -cl-finite-math-only, -cl-denorms-are-zero and their kin. */
+static gboolean
+relaxes_floats (const char *flags)
+{
+  return flags != NULL && (strstr (flags, "math") != NULL || strstr (flags, "-zero") != NULL);
+}
+
 static char *
 check_members (Pass *pass, const GArray *members)
 {
@@ -98,6 +105,10 @@ check_members (Pass *pass, const GArray *members)
       if (member->reduction != NULL && i + 1 < members->len)
         return g_strdup_printf ("The merged kernel already ends in the reduction “%s”",
                                 member->stage.name);
+      if (member->reduction != NULL && clx_scalar_is_float (member->reduction->into_type.scalar) &&
+          relaxes_floats (first->flags))
+        return g_strdup_printf ("“%s” is compiled with fast math, which would change “%s”",
+                                first->stage.name, member->stage.name);
       if (member->reduction == NULL && g_strcmp0 (member->flags, first->flags) != 0)
         return g_strdup_printf ("“%s” and “%s” are compiled with different options",
                                 first->stage.name, member->stage.name);

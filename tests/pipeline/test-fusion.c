@@ -1,5 +1,7 @@
 #include "workbench.h"
 
+#include <math.h>
+
 /* Runs with fusion and without, and returns the first result if output y is the same in both. */
 static ClxPipelineResult *
 run_both_ways (ClxPipeline *pipeline, gsize length)
@@ -331,6 +333,41 @@ test_different_options (void)
   g_assert_nonnull (strstr (clx_fusion_get_reason (fusions->pdata[0]), "different options"));
 }
 
+static void
+test_fast_math_before_reduction (void)
+{
+  static const float numbers[] = { 1, NAN, 2 };
+  g_autoptr (ClxArray) x = array_new ("float", numbers, sizeof numbers, CLX_SIZE (3));
+  g_autoptr (ClxBuildOptions) options = clx_build_options_new ();
+  g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new (NULL);
+  g_autoptr (ClxProgram) program = NULL;
+  g_autoptr (ClxKernel) fast = NULL;
+  g_autoptr (ClxPipeline) pipeline = NULL;
+  g_autoptr (ClxPipelineResult) result = NULL;
+  g_autoptr (GPtrArray) fusions = NULL;
+  g_autoptr (GBytes) least = NULL;
+
+  clx_build_options_set_fast_math (options, TRUE);
+  program = clx_program_new_from_source (context,
+                                         "kernel void fast (global float *x) { if (get_global_id "
+                                         "(0) == 2) x[get_global_id (0)] = 0; }",
+                                         options, NULL, NULL);
+  fast = clx_program_get_kernel (program, "fast", NULL);
+
+  clx_pipeline_builder_add_input (builder, "x", "float[n]");
+  clx_pipeline_builder_add_buffer (builder, "least", "float");
+  clx_pipeline_builder_add_output (builder, "least");
+  clx_pipeline_builder_add_stage (builder, NULL, fast, "n", CLX_ARGS ("x"));
+  clx_pipeline_builder_add_reduce (builder, NULL, CLX_REDUCTION_MIN, "x", "least");
+  pipeline = build (builder);
+  result = execute (pipeline, INPUT_X (x));
+  fusions = clx_pipeline_result_list_fusions (result);
+  least = read_output (result, "least");
+
+  g_assert_true (isnan (*(const float *) g_bytes_get_data (least, NULL)));
+  g_assert_nonnull (strstr (clx_fusion_get_reason (fusions->pdata[0]), "fast math"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -355,5 +392,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/fusion/gives-reasons-from-the-graph", test_reasons);
   g_test_add_func ("/pipeline/fusion/keeps-compiler-options-apart", test_different_options);
   g_test_add_func ("/pipeline/fusion/runs-the-stages-if-the-merge-does-not-build", test_falls_back);
+  g_test_add_func ("/pipeline/fusion/keeps-fast-math-out-of-a-reduction",
+                   test_fast_math_before_reduction);
   return workbench_run ();
 }
