@@ -306,6 +306,8 @@ translate_map (const ClxRecipe *recipe, const char *text, const GArray *mentions
       names[i] = (ClxMapName){ variable->name, variable->type, variable->is_memory };
       if (variable->declaration == NULL)
         names[i].type.scalar = CLX_SCALAR_INT;
+      else if (!variable->is_memory && variable->type.scalar == CLX_SCALAR_HALF)
+        names[i].type.scalar = CLX_SCALAR_FLOAT;
       else if (variable->is_memory)
         {
           ClxShape shape = clx_variable_guess_shape (variable);

@@ -261,6 +261,29 @@ check_understood (const Writer *self, const ClxSymbol *function, GError **error)
   return function != NULL && obscure == NULL;
 }
 
+/* Whether the first statement to name it only assigns components, or hands it to a function to be
+ * set, as in “s = sincos (x, &c)”. The analysis cannot tell that from reading the old value. */
+static gboolean
+starts_by_setting (const Writer *self, int name)
+{
+  const ClxToken *token = self->tokens;
+
+  while (find_name (self, token) != name)
+    token++;
+
+  if (!(clx_token_is (token + 1, ".") && token[2].kind == CLX_TOKEN_NAME &&
+        clx_token_is (token + 3, "=")) &&
+      !(token - self->tokens >= 2 && clx_token_is (token - 1, "&") &&
+        clx_token_is (token - 2, ",")))
+    return FALSE;
+
+  for (token++; token->kind != CLX_TOKEN_END && !clx_token_is (token, ";"); token++)
+    if (find_name (self, token) == name)
+      return FALSE;
+
+  return TRUE;
+}
+
 /* Analyses a draft in which every buffer may be written, to learn which are. */
 static gboolean
 find_accesses (Writer *self, GError **error)
@@ -281,8 +304,9 @@ find_accesses (Writer *self, GError **error)
     {
       ClxMapParameter *parameter = &g_array_index (self->parameters, ClxMapParameter, i);
 
-      parameter->read = facts->parameters[i].read && !facts->parameters[i].overwritten;
       parameter->written &= facts->parameters[i].written;
+      parameter->read = facts->parameters[i].read && !facts->parameters[i].overwritten &&
+                        !(parameter->written && starts_by_setting (self, parameter->name));
       parameter->is_walked &= parameter->written || !self->names[parameter->name].is_single;
       writes |= parameter->written;
     }
