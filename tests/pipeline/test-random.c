@@ -155,8 +155,9 @@ add_loop (Graph *graph, Operation operation, guint depth)
 {
   guint index = graph->operations->len;
   const char *flag = flag_names[depth];
+  Graph before = *graph;
 
-  operation.repeat = 1 + below (graph, 4);
+  operation.repeat = below (graph, 5);
   operation.countdown = 1 + below (graph, 4);
   operation.check_every = below (graph, 3);
   if (graph->inputs_are_one && (operation.a < N_INPUTS || operation.b < N_INPUTS))
@@ -177,6 +178,10 @@ add_loop (Graph *graph, Operation operation, guint depth)
     }
   clx_pipeline_builder_end_loop (graph->builder);
   g_array_index (graph->operations, Operation, index).end = graph->operations->len;
+
+  /* What a loop of no rounds would write stays undefined. */
+  if (operation.repeat == 0)
+    *graph = before;
 }
 
 static gboolean
@@ -322,15 +327,29 @@ assert_same (GBytes *found, ClxBuffer *reference, guint32 seed, const char *name
   g_bytes_unref (found);
 }
 
+/* @buffer stands in for @x unless it is NULL. */
+static ClxPipelineResult *
+run_with (Graph *graph, ClxPipeline *pipeline, ClxBuffer *buffer, ClxArray *x, ClxArray *y,
+          guint32 slider)
+{
+  return execute (pipeline,
+                  clx_inputs_new ("x", buffer != NULL ? CLX_VALUE (buffer) : CLX_VALUE (x), "y",
+                                  graph->inputs_are_one ? CLX_VALUE (buffer) : CLX_VALUE (y),
+                                  "slider", CLX_VALUE (slider), NULL));
+}
+
 static void
 compare (Graph *graph, ClxPipeline *pipeline, ClxArray *x, ClxArray *y, guint32 seed)
 {
   gboolean on_device = graph->inputs_are_one || below (graph, 2) == 0;
-  g_autoptr (ClxBuffer) buffer = upload (x);
-  g_autoptr (ClxPipelineResult) result =
-      execute (pipeline, clx_inputs_new ("x", on_device ? CLX_VALUE (buffer) : CLX_VALUE (x), "y",
-                                         graph->inputs_are_one ? CLX_VALUE (buffer) : CLX_VALUE (y),
-                                         "slider", CLX_VALUE (graph->slider), NULL));
+  g_autoptr (ClxBuffer) decoy = on_device ? upload (y) : NULL;
+  g_autoptr (ClxBuffer) buffer = on_device ? upload (x) : NULL;
+  g_autoptr (ClxPipelineResult) result = NULL;
+
+  /* Whatever a run leaves in the plan's arguments or the pool's memory must be wrong for the next.
+   */
+  clx_pipeline_result_unref (run_with (graph, pipeline, decoy, y, x, ~graph->slider));
+  result = run_with (graph, pipeline, buffer, x, y, graph->slider);
 
   for (guint i = 0; i < N_BUFFERS; i++)
     if (g_strv_contains (clx_pipeline_result_get_output_names (result), names[i]))
