@@ -88,7 +88,6 @@ typedef struct
   const GPtrArray *size;       /* of ClxExpression */
   const GPtrArray *local_size; /* likewise, or NULL */
   guint check_every;
-  const char *sole_writer_of; /* a needed buffer that only this loop writes, or NULL */
 } ClxStage;
 
 /* The values of a run are one string of bytes. It starts with the key of the plan: a guint32 that
@@ -142,7 +141,9 @@ gboolean clx_recipe_declare_variables (ClxRecipe *self, GError **error);
 gboolean clx_recipe_declare_stages (ClxRecipe *self, GError **error);
 gboolean clx_recipe_resolve_stages (ClxRecipe *self, GCancellable *cancellable, GError **error);
 gboolean clx_recipe_settle_variables (ClxRecipe *self, GError **error);
-void clx_recipe_mark_needed_loops (ClxRecipe *self);
+
+/* What the check of the order takes a stage to do with the memory of one operand. */
+ClxUseFlags clx_stage_get_declared_use (const ClxStage *stage, const ClxOperand *operand);
 
 /* The recipe keeps the list, and @text must last as long. */
 const GPtrArray *clx_recipe_parse_sizes (ClxRecipe *self, const char *text, GError **error);

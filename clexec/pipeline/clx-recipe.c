@@ -22,15 +22,16 @@ clear_outline (gpointer data)
 }
 
 /* A kernel that gets one buffer twice, once to write, may write it before it reads. */
-static gboolean
-may_write (const ClxStage *stage, guint variable)
+ClxUseFlags
+clx_stage_get_declared_use (const ClxStage *stage, const ClxOperand *operand)
 {
   for (guint i = 0; i < stage->n_operands && stage->kind == CLX_STAGE_KIND_KERNEL; i++)
-    if (stage->operands[i].kind == CLX_OPERAND_MEMORY && stage->operands[i].variable == variable &&
+    if (stage->operands[i].kind == CLX_OPERAND_MEMORY &&
+        stage->operands[i].variable == operand->variable &&
         (stage->operands[i].declared & CLX_USE_WRITE))
-      return TRUE;
+      return CLX_USE_WRITE;
 
-  return FALSE;
+  return operand->declared;
 }
 
 static ClxOutline
@@ -53,8 +54,7 @@ outline_stage (const ClxStage *stage)
         outline.swap[i - CLX_LOOP_FIRST] = operand->variable;
       else
         clx_vertex_add_use (&outline.vertex, operand->variable,
-                            may_write (stage, operand->variable) ? CLX_USE_WRITE
-                                                                 : operand->declared);
+                            clx_stage_get_declared_use (stage, operand));
     }
 
   return outline;
@@ -122,7 +122,6 @@ clx_recipe_new (const ClxScript *script, ClxCore *core, GCancellable *cancellabl
       !clx_recipe_settle_variables (self, error) || !put_in_order (self, error))
     return NULL;
 
-  clx_recipe_mark_needed_loops (self);
   return g_steal_pointer (&self);
 }
 

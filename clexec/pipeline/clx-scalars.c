@@ -122,14 +122,10 @@ clx_scalars_get_repeat (const ClxScalars *self, const ClxStage *loop, guint64 *r
   if (value == NULL)
     return clx_recipe_blame (self->recipe, loop, error);
 
-  if (!clx_value_store (value, CLX_REPEAT_TYPE, repeat, error))
-    g_prefix_error (error, CLX_REPEAT_RULE);
-  else if (*repeat == 0 && loop->sole_writer_of != NULL)
-    g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
-                 "the loop has no rounds, so nothing writes “%s”", loop->sole_writer_of);
-  else
+  if (clx_value_store (value, CLX_REPEAT_TYPE, repeat, error))
     return TRUE;
 
+  g_prefix_error (error, CLX_REPEAT_RULE);
   return clx_recipe_blame (self->recipe, loop, error);
 }
 

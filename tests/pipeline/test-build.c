@@ -118,6 +118,64 @@ test_loop_of_no_rounds (void)
 }
 
 static void
+test_loop_of_no_rounds_among_writers (void)
+{
+#define MAYBE(stage) "{'repeat': 'k', 'stages': [" stage "]},"
+#define X_INTO(name) "{'copy': 'x', 'into': '" name "'}"
+  static const struct
+  {
+    const char *stages;
+    const char *unwritten;
+  } cases[] = {
+    { MAYBE (X_INTO ("y")) MAYBE (X_INTO ("y")) X_INTO ("t"), "writes “y”" },
+    { MAYBE (X_INTO ("t")) "{'copy': 't', 'into': 'y'}," X_INTO ("t"), "writes “t”" },
+    { MAYBE (X_INTO ("t")) "{'repeat': 1, 'stages': [{'copy': 't', 'into': 'y'}]}", "writes “t”" },
+    { MAYBE (X_INTO ("t")) "{'repeat': 1, 'swap': ['t', 'y'], 'stages': []}", "writes “y”" },
+    { MAYBE (X_INTO ("y")) X_INTO ("y"), NULL },
+    { X_INTO ("y") "," MAYBE (X_INTO ("t")) MAYBE ("{'copy': 't', 'into': 'y'}") X_INTO ("t"),
+      NULL },
+  };
+#undef MAYBE
+#undef X_INTO
+  g_autoptr (ClxArray) x = count_from (4, 2);
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *members =
+          g_strconcat ("'inputs': {'x': 'uint[n]', 'k': 'int'}, 'outputs': ['y'],"
+                       "'buffers': {'t': 'uint[n]', 'y': 'uint[n]'}, 'stages': [",
+                       cases[i].stages, "]", NULL);
+      g_autoptr (ClxPipeline) pipeline = load (members);
+      GHashTable *inputs = clx_inputs_new ("x", CLX_VALUE (x), "k", CLX_VALUE (0), NULL);
+      g_autoptr (ClxPipelineResult) result = NULL;
+
+      if (cases[i].unwritten != NULL)
+        {
+          assert_run_fails (pipeline, inputs, CLX_ERROR_INVALID_ARGUMENT, cases[i].unwritten);
+          inputs = clx_inputs_new ("x", CLX_VALUE (x), "k", CLX_VALUE (1), NULL);
+        }
+
+      result = execute (pipeline, inputs);
+      assert_words (read_output (result, "y"), 4, 5);
+    }
+}
+
+static void
+test_map_sets_in_parts (void)
+{
+  g_autoptr (ClxPipeline) pipeline =
+      load ("'inputs': {'x': 'uint[n]', 'gain': 'half'}, 'defaults': {'gain': 1.5},"
+            "'buffers': {'whole': 'float[n]', 'y': 'uint2[n]'}, 'outputs': ['y'], 'stages': "
+            "[{'map': 'y.x = 10 * modf (gain * x, &whole); y.y = y.x + whole'}]");
+  g_autoptr (ClxArray) x = count_from (4, 2);
+  g_autoptr (ClxPipelineResult) result = execute (pipeline, INPUT_X (x));
+
+  assert_words (read_output (result, "y"), 0, 6, 5, 12);
+  assert_load_fails (X_TO_Y "'buffers': {'y': 'uint2[n]'}, 'stages': [{'map': 'y.x = x + y.y'}]",
+                     CLX_ERROR_INVALID_PIPELINE, "reads “y”");
+}
+
+static void
 test_stated_access (void)
 {
   g_autoptr (ClxPipeline) pipeline =
@@ -344,6 +402,10 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/build/names-a-bad-stage", test_stages);
   g_test_add_func ("/pipeline/build/refuses-an-image-of-the-wrong-format", test_image_formats);
   g_test_add_func ("/pipeline/build/gives-out-nothing-unwritten", test_loop_of_no_rounds);
+  g_test_add_func ("/pipeline/build/counts-no-skipped-loop-as-a-writer",
+                   test_loop_of_no_rounds_among_writers);
+  g_test_add_func ("/pipeline/build/takes-a-map-that-sets-in-parts-from-a-half",
+                   test_map_sets_in_parts);
   g_test_add_func ("/pipeline/build/orders-by-stated-access", test_stated_access);
   g_test_add_func ("/pipeline/build/reports-unmatched-loops", test_builder_misuse);
   g_test_add_func ("/pipeline/build/builds-the-description-as-it-was", test_builds_a_snapshot);
