@@ -179,16 +179,6 @@ clx_player_get_plan (ClxPlayer *self)
   return self->plan;
 }
 
-static gboolean
-skips_a_loop (const ClxPlayer *self)
-{
-  for (guint i = 0; i < self->plan->steps->len; i++)
-    if (clx_plan_get_step (self->plan, i)->kind == CLX_STEP_LOOP && self->cues[i].repeat == 0)
-      return TRUE;
-
-  return FALSE;
-}
-
 gboolean
 clx_player_set_values (ClxPlayer *self, const guint8 *values, GError **error)
 {
@@ -200,8 +190,9 @@ clx_player_set_values (ClxPlayer *self, const guint8 *values, GError **error)
   /* Other scalars may make the same launches take far longer. */
   self->pace = (ClxPace){ 0 };
   memcpy (self->values, values, scalars.recipe->values_bytes);
-  self->has_values = apply_settings (self, &scalars, TRUE, error) &&
-                     (!skips_a_loop (self) || clx_scalars_check_rounds (&scalars, error));
+  self->has_values =
+      apply_settings (self, &scalars, TRUE, error) &&
+      (self->plan->report->loops->len == 0 || clx_scalars_check_rounds (&scalars, error));
   return self->has_values;
 }
 

@@ -1,13 +1,14 @@
 #include "clexec/pipeline/clx-scalars-private.h"
 
-/* The check of the order counts a loop as a writer, but one of no rounds writes nothing. This walks
- * the stages again without such loops, so that a run never gives out what its memory held before.
- */
+/* The check of the order goes by each loop's first round. But a loop of no rounds writes nothing,
+ * and a swap may hand the second round an unwritten buffer. This walks the stages again with the
+ * numbers of rounds known, so that a run does not give out what its memory held before. */
 
 typedef struct
 {
   gboolean is_defined;
-  const ClxStage *skipped_writer; /* a loop that would have defined it, or NULL */
+  const ClxStage *culprit; /* the loop that leaves it undefined, or NULL */
+  gboolean is_swapped_out; /* by its swap, and not by having no rounds */
 } Contents;
 
 typedef struct
@@ -16,19 +17,24 @@ typedef struct
   Contents *contents; /* for each variable */
 } Pass;
 
+static gboolean walk (Pass *pass, guint position, guint end, GError **error);
+
 static gboolean
 check_defined (const Pass *pass, guint variable, GError **error)
 {
   const ClxRecipe *recipe = pass->scalars->recipe;
   const Contents *contents = &pass->contents[variable];
 
-  if (contents->is_defined || contents->skipped_writer == NULL)
+  if (contents->is_defined || contents->culprit == NULL)
     return TRUE;
 
-  g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
-               "the loop has no rounds, so nothing writes “%s”",
-               clx_recipe_get_variable (recipe, variable)->name);
-  return clx_recipe_blame (recipe, contents->skipped_writer, error);
+  g_set_error (
+      error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+      contents->is_swapped_out
+          ? "the second round reads “%s”, but nothing writes the buffer that it is swapped with"
+          : "the loop has no rounds, so nothing writes “%s”",
+      clx_recipe_get_variable (recipe, variable)->name);
+  return clx_recipe_blame (recipe, contents->culprit, error);
 }
 
 static void
@@ -39,29 +45,53 @@ skip_loop (Pass *pass, guint index)
   for (const ClxStage *stage = loop; stage < loop + (loop->end - index); stage++)
     for (guint i = 0; i < stage->n_operands; i++)
       if (stage->operands[i].kind == CLX_OPERAND_MEMORY &&
-          (stage->operands[i].declared & CLX_USE_WRITE))
-        pass->contents[stage->operands[i].variable].skipped_writer = loop;
+          (stage->operands[i].declared & CLX_USE_WRITE) &&
+          pass->contents[stage->operands[i].variable].culprit == NULL)
+        pass->contents[stage->operands[i].variable].culprit = loop;
 }
 
-/* Either name may hold what the other had. */
-static void
-swap_contents (Contents *a, Contents *b)
+/* Afterwards either name may hold what the other had, so no loop is walked a second time twice. */
+static gboolean
+visit_swap (Pass *pass, const ClxStage *loop, guint body, guint end, guint64 repeat, GError **error)
 {
-  if (a->is_defined || (!b->is_defined && a->skipped_writer != NULL))
-    *b = *a;
-  else
-    *a = *b;
+  Contents *a = &pass->contents[loop->operands[CLX_LOOP_FIRST].variable];
+  Contents *b = &pass->contents[loop->operands[CLX_LOOP_SECOND].variable];
+  Contents *better = a->is_defined || (!b->is_defined && a->culprit != NULL) ? a : b;
+  Contents *worse = better == a ? b : a;
+  Contents either = *better;
+
+  if (repeat > 1 && better->is_defined && !worse->is_defined)
+    {
+      *worse = either;
+      *better = (Contents){ .culprit = loop, .is_swapped_out = TRUE };
+      if (!walk (pass, body, end, error))
+        return FALSE;
+    }
+
+  *a = *b = either;
+  return TRUE;
 }
 
 static gboolean
-visit_loop (Pass *pass, const ClxOperand *operands, GError **error)
+visit_loop (Pass *pass, guint index, guint body, guint end, GError **error)
 {
-  if (operands[CLX_LOOP_FIRST].kind == CLX_OPERAND_MEMORY)
-    swap_contents (&pass->contents[operands[CLX_LOOP_FIRST].variable],
-                   &pass->contents[operands[CLX_LOOP_SECOND].variable]);
+  const ClxStage *loop = clx_recipe_get_stage (pass->scalars->recipe, index);
+  const ClxOperand *flag = &loop->operands[CLX_LOOP_FLAG];
+  guint64 repeat;
 
-  return operands[CLX_LOOP_FLAG].kind != CLX_OPERAND_MEMORY ||
-         check_defined (pass, operands[CLX_LOOP_FLAG].variable, error);
+  if (!clx_scalars_get_repeat (pass->scalars, loop, &repeat, error))
+    return FALSE;
+
+  if (repeat == 0)
+    {
+      skip_loop (pass, index);
+      return TRUE;
+    }
+
+  return walk (pass, body, end, error) &&
+         (loop->operands[CLX_LOOP_FIRST].kind != CLX_OPERAND_MEMORY ||
+          visit_swap (pass, loop, body, end, repeat, error)) &&
+         (flag->kind != CLX_OPERAND_MEMORY || check_defined (pass, flag->variable, error));
 }
 
 static gboolean
@@ -92,18 +122,10 @@ walk (Pass *pass, guint position, guint end, GError **error)
     {
       guint index = clx_indices_get (recipe->order, position);
       const ClxStage *stage = clx_recipe_get_stage (recipe, index);
-      gboolean is_loop = stage->kind == CLX_STAGE_KIND_LOOP;
-      guint64 repeat = 1;
 
       next = position + stage->end - index;
-      if (is_loop && !clx_scalars_get_repeat (pass->scalars, stage, &repeat, error))
-        return FALSE;
-
-      if (repeat == 0)
-        skip_loop (pass, index);
-      else if (is_loop ? !walk (pass, position + 1, next, error) ||
-                             !visit_loop (pass, stage->operands, error)
-                       : !visit_stage (pass, stage, error))
+      if (stage->kind == CLX_STAGE_KIND_LOOP ? !visit_loop (pass, index, position + 1, next, error)
+                                             : !visit_stage (pass, stage, error))
         return FALSE;
     }
 

@@ -161,6 +161,22 @@ test_loop_of_no_rounds_among_writers (void)
 }
 
 static void
+test_swap_with_unwritten (void)
+{
+  g_autoptr (ClxPipeline) pipeline =
+      load ("'inputs': {'x': 'uint[n]', 'k': 'int'}, 'outputs': ['y'],"
+            "'buffers': {'t': 'uint[n]', 'y': 'uint[n]'}, 'stages': ["
+            "{'repeat': 'k', 'swap': ['x', 't'], 'stages': [{'copy': 'x', 'into': 'y'}]}]");
+  g_autoptr (ClxArray) x = count_from (4, 2);
+  g_autoptr (ClxPipelineResult) result =
+      execute (pipeline, clx_inputs_new ("x", CLX_VALUE (x), "k", CLX_VALUE (1), NULL));
+
+  assert_words (read_output (result, "y"), 4, 5);
+  assert_run_fails (pipeline, clx_inputs_new ("x", CLX_VALUE (x), "k", CLX_VALUE (2), NULL),
+                    CLX_ERROR_INVALID_ARGUMENT, "the second round reads “x”");
+}
+
+static void
 test_map_sets_in_parts (void)
 {
   g_autoptr (ClxPipeline) pipeline =
@@ -404,6 +420,8 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/build/gives-out-nothing-unwritten", test_loop_of_no_rounds);
   g_test_add_func ("/pipeline/build/counts-no-skipped-loop-as-a-writer",
                    test_loop_of_no_rounds_among_writers);
+  g_test_add_func ("/pipeline/build/reads-nothing-unwritten-after-a-swap",
+                   test_swap_with_unwritten);
   g_test_add_func ("/pipeline/build/takes-a-map-that-sets-in-parts-from-a-half",
                    test_map_sets_in_parts);
   g_test_add_func ("/pipeline/build/orders-by-stated-access", test_stated_access);
