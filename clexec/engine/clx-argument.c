@@ -65,7 +65,9 @@ clx_argument_check_memory (const ClxParameter *parameter, const ClxShape *shape,
                      : refuse (error, "%s is a %uD image of %s", subject, shape->n_axes,
                                clx_element_type_get_name (shape->type));
 
-  text = clx_shape_to_string (shape);
+  /* A pipeline is checked before its sizes are known, as if they were 0. */
+  text = clx_shape_get_n_elements (shape) > 0 ? clx_shape_to_string (shape)
+                                              : g_strdup (clx_element_type_get_name (shape->type));
   if (parameter->type.width == 3 ||
       (shape->type.width == 3 && parameter->type.scalar != CLX_SCALAR_NONE))
     return refuse (error, "%s is a buffer of %s, and a vector of three takes the room of four",
