@@ -152,8 +152,9 @@ test_memory_outlives_its_objects (Fixture *f)
   g_autoptr (ClxBuffer) b = make_ints (f, N, 0), reused = NULL;
   g_autoptr (ClxMemoryPoolStatistics) statistics = NULL;
   ClxBuffer *a = make_ints (f, N, 5);
+  int n_rounds = FIXTURE_SIZE (50000, 500);
 
-  g_object_unref (enqueue (f, "slow_copy", CLX_SIZE (N), CLX_ARGS (a, b, 50000), NULL));
+  g_object_unref (enqueue (f, "slow_copy", CLX_SIZE (N), CLX_ARGS (a, b, n_rounds), NULL));
   g_object_unref (a);
 
   /* This gets the same memory from the pool while the kernel has yet to read it. */
@@ -169,15 +170,16 @@ test_unwatched_events_stay_flat (Fixture *f)
 {
   g_autoptr (ClxBuffer) a = make_ints (f, N, 0);
   g_autoptr (ClxEventPoolStatistics) statistics = NULL;
+  guint count = FIXTURE_SIZE (30000, 10000);
 
-  for (guint i = 0; i < 30000; i++)
+  for (guint i = 0; i < count; i++)
     g_object_unref (enqueue_behind (f, "inc", a, NULL));
 
   statistics = clx_event_pool_get_statistics (clx_context_get_event_pool (f->context), NULL);
   g_assert_cmpuint (clx_event_pool_statistics_get_created (statistics), <, 10);
-  g_assert_cmpuint (clx_event_pool_statistics_get_driver_events (statistics), ==, 30000);
+  g_assert_cmpuint (clx_event_pool_statistics_get_driver_events (statistics), ==, count);
   g_assert_cmpfloat (clx_event_pool_statistics_get_hit_rate (statistics), >, 0.999);
-  assert_ints (a, 30000);
+  assert_ints (a, count);
 }
 
 static void
@@ -252,7 +254,7 @@ test_closing_spares_a_reader (Fixture *f)
   assert_ints (c, 1);
 }
 
-#define N_CHAINED 3000
+#define N_CHAINED FIXTURE_SIZE (3000, 100)
 
 static gpointer
 launch_after_all_others (gpointer data)
@@ -264,7 +266,7 @@ launch_after_all_others (gpointer data)
   clx_launch_set_arguments (launch, CLX_ARGS (s->a));
   clx_launch_set_collector (launch, s->list);
   clx_launch_set_wait_list (launch, s->list);
-  for (guint i = 0; i < N_CHAINED; i++)
+  for (guint i = 0, count = N_CHAINED; i < count; i++)
     {
       g_assert_true (clx_execution_engine_enqueue_launch (s->f->engine, launch, NULL));
       if (i % 4 == 0)

@@ -105,7 +105,7 @@ test_never_pads_what_depends_on_groups (Fixture *f)
 static void
 test_large_private_arrays (Fixture *f)
 {
-  check_exact (f, "hungry", CLX_SIZE (16384), 7);
+  check_exact (f, "hungry", CLX_SIZE (FIXTURE_SIZE (16384, 64)), 7);
 }
 
 static void
@@ -201,12 +201,13 @@ test_tuning_adds_no_launch (Fixture *f)
 {
   g_autoptr (ClxBuffer) a = make_ints (f, 1 << 18, 0);
   guint64 n_before = count_commands (f);
+  guint count = FIXTURE_SIZE (500, 8);
 
-  for (guint i = 0; i < 500; i++)
+  for (guint i = 0; i < count; i++)
     run (f, "inc", CLX_SIZE (1 << 18), CLX_ARGS (a));
 
-  g_assert_cmpuint (count_commands (f) - n_before, ==, 500);
-  assert_ints (a, 500);
+  g_assert_cmpuint (count_commands (f) - n_before, ==, count);
+  assert_ints (a, count);
 }
 
 /* As another launcher would report it. */

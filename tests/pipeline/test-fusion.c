@@ -253,6 +253,25 @@ test_map_returns (void)
 }
 
 static void
+test_structs (void)
+{
+  g_autoptr (GFile) file = write_file ("structs.cl",
+      "#define I get_global_id (0)\n"
+      "typedef struct { uint low; ushort parts[2]; } Split;\n"
+      "kernel void split (global const uint *x, global Split *s)\n"
+      "{ s[I] = (Split) { x[I] & 3, { x[I] >> 2, 9 } }; }\n"
+      "kernel void edit (global Split *s) { if (s[I].low) s[I].low += 5; }\n"
+      "kernel void join (global const Split *s, global uint *y)\n"
+      "{ Split one = s[I]; y[I] = one.low * one.parts[0] + one.parts[1]; }\n");
+
+  g_assert_cmpuint (count_launches (
+      X_TO_Y "'sources': ['structs.cl'], 'buffers': {'s': 'uint2[n]', 'y': 'uint[n]'},"
+      "'stages': [{'kernel': 'split', 'size': 'n', 'args': ['x', 's']},"
+      "{'kernel': 'edit', 'size': 'n', 'args': ['s']},"
+      "{'kernel': 'join', 'size': 'n', 'args': ['s', 'y']}]"), ==, 1);
+}
+
+static void
 test_overrun (void)
 {
   g_autoptr (ClxPipeline) pipeline = load (
@@ -388,6 +407,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/fusion/merges-long-stages-over-vectors", test_long_vector_stages);
   g_test_add_func ("/pipeline/fusion/stores-the-halves-of-a-map-that-returns", test_map_returns);
   g_test_add_func ("/pipeline/fusion/refuses-a-short-buffer-merged-or-not", test_overrun);
+  g_test_add_func ("/pipeline/fusion/keeps-structs-in-registers", test_structs);
   g_test_add_func ("/pipeline/fusion/respects-ranges-strides-and-types", test_ranges);
   g_test_add_func ("/pipeline/fusion/gives-reasons-from-the-graph", test_reasons);
   g_test_add_func ("/pipeline/fusion/keeps-compiler-options-apart", test_different_options);

@@ -23,7 +23,7 @@ read_float (ClxPipelineResult *result, const char *name)
 static void
 test_map_and_sum (void)
 {
-  const gsize length = 3000017;
+  const gsize length = FIXTURE_SIZE (3000017, 50021);
   g_autofree float *data = g_new (float, length);
   g_autoptr (ClxPipeline) pipeline =
       load ("'inputs': {'x': 'float[n]', 'gain': 'float'}, 'defaults': {'gain': 0.5},"

@@ -127,6 +127,12 @@ test_overlaps_branches (void)
   g_autoptr (ClxArray) x = count_from (0, 2);
   gboolean has_overlapped = FALSE;
 
+  if (fixture_is_simulated ())
+    {
+      g_test_skip ("A simulator runs one kernel at a time");
+      return;
+    }
+
   g_object_set (pipeline, "fusion", FALSE, "profiling", TRUE, NULL);
   for (guint i = 0; i < 20 && !has_overlapped; i++)
     {
@@ -135,11 +141,7 @@ test_overlaps_branches (void)
       has_overlapped = branches_overlap (result);
     }
 
-  if (!has_overlapped &&
-      strstr (clx_device_get_name (clx_context_get_device (context)), "Oclgrind"))
-    g_test_skip ("A simulator runs one kernel at a time");
-  else
-    g_assert_true (has_overlapped);
+  g_assert_true (has_overlapped);
 }
 
 static void

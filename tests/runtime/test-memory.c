@@ -30,7 +30,9 @@ assert_array (ClxArray *array, const int *expected, gsize count)
 static void
 test_large_round_trip (Fixture *f)
 {
-  for (gsize count = (1 << 19) - 1; count < 20000000; count = count * 3 + 1)
+  gsize limit = FIXTURE_SIZE (20000000, 2000000);
+
+  for (gsize count = (1 << 19) - 1; count < limit; count = count * 3 + 1)
     {
       g_autoptr (ClxMemory) a = make_counting (f, &count, 1);
       g_autofree int *got = NULL;

@@ -214,9 +214,12 @@ test_options_reach_the_compiler (Fixture *f)
 
   g_assert_cmpfloat (
       evaluate (f, clx_program_new_from_source (f->context, text, options, NULL, NULL)), ==, 2);
+
+  /* Oclgrind ignores the flag. */
   g_object_set (options, "fast-math", TRUE, "optimization", CLX_OPTIMIZATION_AGGRESSIVE, NULL);
   g_assert_cmpfloat (
-      evaluate (f, clx_program_new_from_source (f->context, text, options, NULL, NULL)), ==, 1);
+      evaluate (f, clx_program_new_from_source (f->context, text, options, NULL, NULL)), ==,
+      fixture_is_simulated () ? 2 : 1);
 
   g_object_set (options, "fast-math", FALSE, "debug-info", TRUE, "optimization",
                 CLX_OPTIMIZATION_NONE, NULL);

@@ -33,6 +33,7 @@ static const char *const bodies[][3] = {
   { "", "b[i] = a ? 1 : 2;", "---- -wo! -" },
   { "", "b[i] = a == b ? a[i] : 0;", "r--- -w-- -" },
   { "", "(n ? a : b)[i] = 1;", "-w-- -w-- -" },
+  { "#define S(x) sizeof #x", "b[i] = S (a[0]++);", "--o- -wo! -" },
   { "", "i++; b[i] = 1;", "--o- -w-- -" },
   { "", "int *p = &i; *p = 0; b[i] = 1;", "--o- -w-- -" },
   { "", "{ int i = 0; b[i] = 1; }", "--o- -w-- -" },
@@ -149,6 +150,44 @@ test_reason (void)
                    "k() may reach other items’ elements of “a” (k.cl:4)");
 }
 
+/* Each holds in an #if. */
+static const char *const truths[] = {
+  "1 + 2 * 3 == 7 && (1 + 2) * 3 == 9 && 7 - 2 - 1 == 4",
+  "-7 / 2 == -3 && -7 % 2 == -1 && -7 / 2u > 0 && 7u % 4 == 3",
+  "1 << 40 == 0x10000000000 && -8 >> 1 == -4 && -8u >> 63 == 1 && -8 >> 1u < 0",
+  "(6 & 3) == 2 && (6 | 3) == 7 && (6 ^ 3) == 5 && ~0 == -1 && +1 == !0",
+  "-1 < 0 && -1 > 0u && 1 <= 1 && 1 >= 1 && 1 != 2 && !(1 < 1) && !(2 <= 1) && !(1 != 1)",
+  "(0 ? 1 : 2) == 2 && (1 ? 0 ? 3 : 4 : 5) == 4 && (1 ? -1 : 0u) > 0",
+  "(1 || 1 / 0) && !(0 && 1 / 0) && (1 ? 1 : 1 << 64)",
+  "010 == 8 && 0xfUL == 15 && !defined (NOTHING)",
+};
+
+/* "1" or "0" for the branch that is taken, or "?". */
+static const char *
+evaluate (const char *format, const char *condition)
+{
+  g_autoptr (GString) before = g_string_new ("#if @\n#define D 0\n#else\n#define D 1\n#endif");
+
+  g_string_replace (before, "@", format, 1);
+  g_string_replace (before, "@", condition, 1);
+
+  g_autoptr (Analysed) kernel = analyse_body (before->str, "b[i + D] = 1;");
+  return kernel->facts->depends_on_groups ? "?" : kernel->facts->elementwise ? "1" : "0";
+}
+
+static void
+test_conditions (void)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (truths); i++)
+    if (*evaluate ("@", truths[i]) != '1' || *evaluate ("!(@)", truths[i]) != '0')
+      g_test_fail_printf ("%s", truths[i]);
+
+  g_assert_cmpstr (evaluate ("@", "1 / 0"), ==, "?");
+  g_assert_cmpstr (evaluate ("@", "1 << 64"), ==, "?");
+  g_assert_cmpstr (evaluate ("@", "(1"), ==, "?");
+  g_assert_cmpstr (evaluate ("@", "1 ? 1"), ==, "?");
+}
+
 static void
 test_pragmas (void)
 {
@@ -251,6 +290,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/source/analysis/finds-accesses-and-groups", test_bodies);
+  g_test_add_func ("/source/analysis/computes-conditions-as-c-does", test_conditions);
   g_test_add_func ("/source/analysis/names-the-line", test_reason);
   g_test_add_func ("/source/analysis/keeps-pragmas-from-other-programs", test_pragmas);
   g_test_add_func ("/source/analysis/gives-up-on-huge-input", test_bounds);

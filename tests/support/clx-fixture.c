@@ -23,6 +23,14 @@ fixture_init (Fixture *fixture, const char *source)
   g_assert_no_error (error);
 }
 
+gboolean
+fixture_is_simulated (void)
+{
+  g_autoptr (ClxDevice) device = clx_device_get_default (NULL);
+
+  return strstr (clx_device_get_name (device), "Oclgrind") != NULL;
+}
+
 void
 fixture_clear (Fixture *fixture)
 {

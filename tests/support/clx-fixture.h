@@ -21,6 +21,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Fixture, fixture_clear)
 typedef void (*FixtureFunc) (Fixture *fixture);
 void fixture_add_test (const char *path, const char *source, FixtureFunc func);
 
+/* Whether the default device is Oclgrind, which interprets kernels. */
+gboolean fixture_is_simulated (void);
+#define FIXTURE_SIZE(usual, simulated) (fixture_is_simulated () ? (simulated) : (usual))
+
 /* The fixture's program keeps it. */
 ClxKernel *fixture_kernel (Fixture *fixture, const char *name);
 
