@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clexec/runtime/clx-build-options.h"
+#include "clexec/runtime/clx-device-private.h"
 
 G_BEGIN_DECLS
 
@@ -13,8 +14,9 @@ typedef struct
   GError *error; /* the first mistake in them */
 } ClxBuildSettings;
 
-/* @self may be NULL. */
-void clx_build_options_get_settings (ClxBuildOptions *self, ClxBuildSettings *settings);
+/* @self and @device may be NULL. */
+void clx_build_options_get_settings (ClxBuildOptions *self, const ClxDevice *device,
+                                     ClxBuildSettings *settings);
 void clx_build_settings_clear (ClxBuildSettings *settings);
 
 G_END_DECLS

@@ -119,7 +119,7 @@ clx_build_options_class_init (ClxBuildOptionsClass *klass)
   /**
    * ClxBuildOptions:debug-info:
    *
-   * Whether to keep what a debugger needs (`-g`).
+   * Whether to keep what a debugger needs (`-g`), on drivers that know that flag.
    */
   properties[PROP_DEBUG_INFO] = g_param_spec_boolean ("debug-info", NULL, NULL, FALSE, flags);
 
@@ -149,12 +149,14 @@ first_error (ClxBuildOptions *self)
 }
 
 void
-clx_build_options_get_settings (ClxBuildOptions *options, ClxBuildSettings *settings)
+clx_build_options_get_settings (ClxBuildOptions *options, const ClxDevice *device,
+                                ClxBuildSettings *settings)
 {
   static const char *const levels[] = { "", " -cl-opt-disable",
                                         " -cl-mad-enable -cl-no-signed-zeros" };
   g_autoptr (ClxBuildOptions) self =
       options != NULL ? g_object_ref (options) : clx_build_options_new ();
+  gboolean debug_info = self->debug_info && device != NULL && device->takes_debug_flag;
 
   *settings = (ClxBuildSettings){ g_ptr_array_new_with_free_func (g_free),
                                   g_ptr_array_new_with_free_func (g_object_unref) };
@@ -164,10 +166,9 @@ clx_build_options_get_settings (ClxBuildOptions *options, ClxBuildSettings *sett
   for (guint i = 0; i < self->include_dirs->len; i++)
     g_ptr_array_add (settings->include_dirs, g_object_ref (self->include_dirs->pdata[i]));
 
-  settings->flags = g_strchug (
-      g_strconcat (levels[self->optimization], self->fast_math ? " -cl-fast-relaxed-math" : "",
-                   self->debug_info ? " -g" : "", self->warnings_as_errors ? " -Werror" : "",
-                   self->flags->str, NULL));
+  settings->flags = g_strchug (g_strconcat (
+      levels[self->optimization], self->fast_math ? " -cl-fast-relaxed-math" : "",
+      debug_info ? " -g" : "", self->warnings_as_errors ? " -Werror" : "", self->flags->str, NULL));
 
   if (self->error != NULL)
     settings->error = g_error_copy (self->error);

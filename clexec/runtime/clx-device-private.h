@@ -33,6 +33,7 @@ struct _ClxDevice
   gboolean starts_unflushed;   /* commands start without a flush, which only costs time */
   gboolean needs_a_parameter;  /* see clx_inspect_add_spare_parameters() */
   gboolean pins_host_memory;   /* of a CL_MEM_USE_HOST_PTR buffer */
+  gboolean takes_debug_flag;   /* its compiler knows -g */
   gboolean needs_one_thread;   /* the driver crashes if two threads enter it */
 };
 

@@ -93,7 +93,7 @@ build_new (ClxContext *context, const char *source, GFile *file, ClxBuildOptions
   build->file = file != NULL ? g_object_ref (file) : NULL;
   build->text = source != NULL ? g_bytes_new (source, strlen (source)) : NULL;
   build->name = file != NULL ? g_file_get_parse_name (file) : g_strdup ("<source>");
-  clx_build_options_get_settings (options, &build->settings);
+  clx_build_options_get_settings (options, clx_context_get_device (context), &build->settings);
   return build;
 }
 

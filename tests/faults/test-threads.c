@@ -265,7 +265,7 @@ share (int n_rounds, int closing_round)
 static void
 test_sharing (void)
 {
-  share (g_test_slow () ? 40000 : 4000, 0);
+  share (g_test_slow () ? 40000 : FIXTURE_SIZE (4000, 100), 0);
 }
 
 static void
