@@ -12,6 +12,9 @@
 #define MAX_IMAGES 8
 #define MAX_SAMPLERS 8
 
+/* What every device allows one constant buffer. A GPU may have no more for all of them. */
+#define MAX_CONSTANT_BYTES 65536
+
 /* One pointer or image parameter of one stage. */
 typedef struct
 {
@@ -398,6 +401,7 @@ check_limits (const ClxGroup *group)
 {
   gsize size_bytes = 8 * sizeof (guint64);
   guint n_constants = 0, n_images = 0, n_samplers = 0;
+  guint64 constant_bytes = 0;
 
   for (guint i = 0; i < group->n_stages; i++)
     {
@@ -408,7 +412,10 @@ check_limits (const ClxGroup *group)
         {
           const ClxParameter *parameter = model->parameters[j];
           gboolean is_value = model->pointers[j].symbol->type.n_levels == 0;
+          guint buffer = group->stages[i].arguments[j].buffer;
 
+          if (parameter->is_constant && buffer != CLX_NO_BUFFER)
+            constant_bytes += group->buffers[buffer].size_bytes;
           size_bytes += is_value ? MAX (2 * parameter->size_bytes, 8) : 16;
           n_constants += parameter->is_constant;
           n_images += parameter->kind == CLX_PARAMETER_KIND_IMAGE;
@@ -422,6 +429,8 @@ check_limits (const ClxGroup *group)
       (size_bytes > group->target.max_parameter_bytes || n_images > MAX_IMAGES ||
        n_constants > group->target.max_constant_args || n_samplers > MAX_SAMPLERS))
     return g_strdup ("the merged kernel would pass the device’s limit on parameters");
+  if (!group->target.is_cpu && n_constants > 1 && constant_bytes > MAX_CONSTANT_BYTES)
+    return g_strdup ("the merged kernel would need more than 64 KiB of constant memory");
 
   return NULL;
 }

@@ -13,6 +13,7 @@ static const char source[] =
     "K (back, int) { a[X] = b[X]; }\n"
     "K (real, float) { b[X] = a[X]; }\n"
     "K (grouped, int) { b[X] = get_group_id (0); }\n"
+    "kernel void fixed (constant int *a, global int *b, int n) { b[X] = a[n]; }\n"
     "K (table, int) { b[X] = a[mad24 ((int) X, n, 1)]; }\n";
 
 typedef struct
@@ -70,6 +71,8 @@ test_decisions (void)
   } cases[] = {
     { { { "shift", { 9 } }, { "flat", { 9 }, 0, 1 } } },
     { { { "table", { 9 } }, { "flat", { 9 }, 0, 1 } } },
+    { { { "fixed", { 9 } }, { "flat", { 9 }, 0, 1 } } },
+    { { { "fixed", { 9 } }, { "fixed", { 9 } } }, "64 KiB of constant memory" },
     { { { "guarded", { 16 }, 9 }, { "flat", { 9 }, 0, 1 } } },
     { { { "rows", { 3, 3 }, 3 }, { "flat", { 9 }, 0, 1 } } },
     { { { "rows", { 3, 3 }, 5 }, { "rows", { 3, 3 }, 5, 1 } } },
