@@ -102,7 +102,7 @@ test_refuses_sure_overruns (Fixture *f)
                                                NULL, &error));
   assert_refused (&error, CLX_ERROR_OUT_OF_RANGE, "“global int *a”", "element 16777215", "for 12");
   g_assert_null (clx_execution_engine_enqueue (f->engine, fixture_kernel (f, "rows"),
-                                               CLX_SIZE (8, 8), CLX_SIZE (8, 8),
+                                               CLX_SIZE (8, 8), CLX_SIZE (4, 4),
                                                CLX_ARGS (a, a, 4, 4), NULL, &error));
   assert_refused (&error, CLX_ERROR_OUT_OF_RANGE, "parameter 1 of rows()", "element 15");
   error = try_launch (f, "inc", CLX_ARGS (NULL));

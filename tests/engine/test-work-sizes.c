@@ -89,9 +89,11 @@ check_exact (Fixture *f, const char *name, const gsize *size, gsize n_dims, int 
 static void
 test_pads_awkward_ranges (Fixture *f)
 {
-  g_assert_cmpuint (check_exact (f, "size", CLX_SIZE (1000003), 1000003), >=, 64);
-  g_assert_cmpuint (check_exact (f, "size", CLX_SIZE (500009), 500009), >=, 64);
-  g_assert_cmpuint (check_exact (f, "box", CLX_SIZE (4099, 19), 1), >=, 64);
+  gsize least = MIN (64, clx_kernel_get_max_work_group_size (fixture_kernel (f, "size")));
+
+  g_assert_cmpuint (check_exact (f, "size", CLX_SIZE (1000003), 1000003), >=, least);
+  g_assert_cmpuint (check_exact (f, "size", CLX_SIZE (500009), 500009), >=, least);
+  g_assert_cmpuint (check_exact (f, "box", CLX_SIZE (4099, 19), 1), >=, least);
   g_assert_cmpuint (check_exact (f, "box", CLX_SIZE (3, 211, 307), 1), >=, 32);
   check_exact (f, "inc", CLX_SIZE (7), 1);
 }

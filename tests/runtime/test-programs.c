@@ -204,6 +204,17 @@ test_defines_ignore_the_locale (Fixture *f)
 }
 
 static void
+test_builds_for_debugging (Fixture *f)
+{
+  static const char text[] = "kernel void k (global float *o, float s) { o[0] = 2 * s; }";
+  g_autoptr (ClxBuildOptions) options = clx_build_options_new ();
+
+  g_object_set (options, "debug-info", TRUE, "optimization", CLX_OPTIMIZATION_NONE, NULL);
+  g_assert_cmpfloat (
+      evaluate (f, clx_program_new_from_source (f->context, text, options, NULL, NULL)), ==, 5);
+}
+
+static void
 test_options_reach_the_compiler (Fixture *f)
 {
   static const char text[] =
@@ -212,19 +223,17 @@ test_options_reach_the_compiler (Fixture *f)
   g_autoptr (ClxBuildOptions) options = clx_build_options_new ();
   GError *error = NULL;
 
+  if (fixture_is_simulated ())
+    {
+      g_test_skip ("Oclgrind ignores these flags");
+      return;
+    }
+
   g_assert_cmpfloat (
       evaluate (f, clx_program_new_from_source (f->context, text, options, NULL, NULL)), ==, 2);
-
-  /* Oclgrind ignores the flag. */
   g_object_set (options, "fast-math", TRUE, "optimization", CLX_OPTIMIZATION_AGGRESSIVE, NULL);
   g_assert_cmpfloat (
-      evaluate (f, clx_program_new_from_source (f->context, text, options, NULL, NULL)), ==,
-      fixture_is_simulated () ? 2 : 1);
-
-  g_object_set (options, "fast-math", FALSE, "debug-info", TRUE, "optimization",
-                CLX_OPTIMIZATION_NONE, NULL);
-  g_assert_cmpfloat (
-      evaluate (f, clx_program_new_from_source (f->context, text, options, NULL, NULL)), ==, 2);
+      evaluate (f, clx_program_new_from_source (f->context, text, options, NULL, NULL)), ==, 1);
 
   clx_build_options_set_warnings_as_errors (options, TRUE);
   clx_program_new_from_source (f->context, "kernel void k (global int *o) { o[0] = 1 / 0; }",
@@ -283,6 +292,7 @@ main (int argc, char **argv)
   g_test_add_func ("/runtime/programs/files-as-they-are-saved", test_files_as_they_are_saved);
 #define ADD(path, func) fixture_add_test ("/runtime/programs/" path, NULL, func)
   ADD ("defines-ignore-the-locale", test_defines_ignore_the_locale);
+  ADD ("builds-for-debugging", test_builds_for_debugging);
   ADD ("options-reach-the-compiler", test_options_reach_the_compiler);
   ADD ("reads-the-drivers-macros", test_reads_the_drivers_macros);
   ADD ("cancelled-build", test_cancelled_build);
