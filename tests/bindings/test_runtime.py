@@ -81,7 +81,8 @@ def test_options_reach_the_compiler_and_the_cache(fresh, tmp_path, fails):
     options.add_flag("-DPREFIX=chosen")
 
     program = Clx.Program.new_from_source(fresh, source, options)
-    assert program.get_kernel_names() == ["chosen"] and "mind the gap" in program.get_build_log()
+    assert program.get_kernel_names() == ["chosen"]
+    assert "mind the gap" in program.get_build_log()
     assert program.get_build_duration_ns() > 0
     again = asyncio.run(Clx.Program.new_from_source_async(fresh, source, options))
     assert again.get_build_log() == program.get_build_log()

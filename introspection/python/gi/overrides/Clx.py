@@ -5,7 +5,7 @@ The parts in _clx/ add to the classes of the typelib in place, so nothing is exp
 
 from ._clx import Clx, arrays, protocols, reprs, wrappers  # noqa: F401
 
-__all__ = []
+__all__: list[str] = []
 
 try:
     from ._clx_native import add_short_cuts, interruptible

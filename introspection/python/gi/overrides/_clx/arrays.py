@@ -1,8 +1,17 @@
 """NumPy in and out. It is imported on first use, because the library is of use without it."""
 
+from __future__ import annotations
+
 import string
+from typing import TYPE_CHECKING, Any
 
 from . import Clx, adds, invalid
+
+if TYPE_CHECKING:
+    from gi.repository import Gio, GLib
+    from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+Shape = tuple[int, ...]
 
 _DTYPES = {
     "char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4",
@@ -12,12 +21,12 @@ _ELEMENT_TYPES = {code: name for name, code in _DTYPES.items()}
 _ELEMENT_TYPES.update(b1="uchar", c8="float2", c16="double2")
 
 
-def _split_type(element_type):
+def _split_type(element_type: str) -> tuple[str, int]:
     scalar = element_type.rstrip(string.digits)
     return scalar, int(element_type[len(scalar):] or 1)
 
 
-def packed(data):
+def packed(data: ArrayLike) -> NDArray[Any]:
     """The data in C order and the host's byte order; copied only if it is not so already."""
     import numpy
 
@@ -27,7 +36,7 @@ def packed(data):
     return data.astype(data.dtype.newbyteorder("="), order="C")
 
 
-def _layout(data):
+def _layout(data: NDArray[Any]) -> tuple[str, Shape]:
     """The element type and shape that stand for the data. A record becomes a row of bytes."""
     dtype = data.dtype
     if dtype.kind == "V" and not dtype.hasobject:
@@ -38,7 +47,8 @@ def _layout(data):
         raise invalid(f"OpenCL C has no type for an array of {dtype}") from None
 
 
-def _as_vectors(data, own_type, shape, element_type):
+def _as_vectors(data: NDArray[Any], own_type: str, shape: Shape,
+                element_type: str) -> tuple[NDArray[Any], Shape]:
     """The data and its shape once the last axis is taken for the components of a vector."""
     import numpy
 
@@ -53,11 +63,11 @@ def _as_vectors(data, own_type, shape, element_type):
     return data, shape[:-1]
 
 
-def array_from_numpy(data, element_type=None):
+def array_from_numpy(data: ArrayLike, element_type: str | None = None) -> Clx.Array:
     """Describes a NumPy array as a Clx.Array, which shares its memory if it is packed."""
     data = packed(data)
     own_type, shape = _layout(data)
-    if element_type not in (None, own_type):
+    if element_type is not None and element_type != own_type:
         data, shape = _as_vectors(data, own_type, shape, element_type)
     contents = Clx.bytes_new_from_address(data.__array_interface__["data"][0], data.nbytes, data)
     return Clx.Array.new(element_type or own_type, shape, contents)
@@ -66,7 +76,7 @@ def array_from_numpy(data, element_type=None):
 class _Loan:
     """Shows NumPy the bytes of a Clx.Array, and keeps them alive as the base of its arrays."""
 
-    def __init__(self, contents, typestr, shape, writable):
+    def __init__(self, contents: GLib.Bytes, typestr: str, shape: Shape, writable: bool) -> None:
         self.contents = contents
         address = contents.get_region(1, 0, contents.get_size())
         self.__array_interface__ = {
@@ -74,7 +84,7 @@ class _Loan:
         }
 
 
-def _view(array, dtype, writable):
+def _view(array: Clx.Array, dtype: DTypeLike, writable: bool) -> NDArray[Any]:
     import numpy
 
     scalar, width = _split_type(array.get_element_type())
@@ -95,35 +105,39 @@ Clx.Array.from_numpy = staticmethod(array_from_numpy)
 
 
 @adds(Clx.Array)
-def to_numpy(self, dtype=None):
+def to_numpy(self: Clx.Array, dtype: DTypeLike = None) -> NDArray[Any]:
     """A read-only view of the elements. A dtype reinterprets the bytes, as for records."""
     return _view(self, dtype, writable=False)
 
 
-@adds(Clx.Memory)
-def to_numpy(self, dtype=None, cancellable=None):  # noqa: F811
+@adds(Clx.Memory, name="to_numpy")
+def download(self: Clx.Memory, dtype: DTypeLike = None,
+             cancellable: Gio.Cancellable | None = None) -> NDArray[Any]:
     """Downloads the elements into a new array. A dtype reinterprets the bytes, as for records."""
     return _view(self.read(cancellable), dtype, writable=True)
 
 
 @adds(Clx.Array, Clx.Memory)
-def __array__(self, dtype=None, copy=None):
+def __array__(self: Clx.Array | Clx.Memory, dtype: DTypeLike = None,
+              copy: bool | None = None) -> NDArray[Any]:
     if copy is False and isinstance(self, Clx.Memory):
         raise ValueError("Device memory cannot become a NumPy array without a copy")
-    data = self.to_numpy()
+    data: NDArray[Any] = self.to_numpy()
     if copy is False and dtype is not None and data.dtype != dtype:
         raise ValueError(f"An array of {data.dtype} cannot become one of {dtype} without a copy")
     return data.astype(data.dtype if dtype is None else dtype, copy=bool(copy))
 
 
 @adds(Clx.Buffer, static=True)
-def from_numpy(context, data, element_type=None, cancellable=None):
+def from_numpy(context: Clx.Context, data: ArrayLike, element_type: str | None = None,
+               cancellable: Gio.Cancellable | None = None) -> Clx.Buffer:
     """Uploads a NumPy array into a new buffer."""
     return Clx.Buffer.new_from_array(context, array_from_numpy(data, element_type), cancellable)
 
 
-@adds(Clx.Image, static=True)
-def from_numpy(context, data, element_type=None, flags=0, cancellable=None):  # noqa: F811
+@adds(Clx.Image, static=True, name="from_numpy")
+def make_image(context: Clx.Context, data: ArrayLike, element_type: str | None = None,
+               flags: int = 0, cancellable: Gio.Cancellable | None = None) -> Clx.Image:
     """Uploads a NumPy array into a new image. Name the element type to give it channels."""
     array = array_from_numpy(data, element_type)
     image = Clx.Image.new(context, array.get_element_type(), array.get_shape(),

@@ -1,5 +1,10 @@
 """A pipeline's inputs on their way to C."""
 
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
 from gi.repository import GObject
 
 from .values import to_value
@@ -15,26 +20,26 @@ class _Table:
     keys and values. So this brings its own, which are emptied after the call and used again.
     """
 
-    spares = []
+    spares: list[_Table] = []
 
-    def __init__(self):
-        self.names = []
-        self.holders = []
-        self.spare_holders = []
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.holders: list[GObject.Value] = []
+        self.spare_holders: list[GObject.Value] = []
 
-    def __len__(self):
+    def __len__(self) -> int:
         return len(self.names)
 
-    def __getitem__(self, name):
+    def __getitem__(self, name: str) -> GObject.Value:
         return self.holders[self.names.index(name)]
 
-    def keys(self):
+    def keys(self) -> list[str]:
         return self.names
 
-    def values(self):
+    def values(self) -> list[GObject.Value]:
         return self.holders
 
-    def add(self, name, value):
+    def add(self, name: str, value: Any) -> None:
         holder = self.spare_holders.pop() if self.spare_holders else GObject.Value()
         if type(value) is GObject.Value:
             holder.init(value.g_type)
@@ -45,7 +50,7 @@ class _Table:
         self.names.append(name)
         self.holders.append(holder)
 
-    def clear(self):
+    def clear(self) -> None:
         for holder in self.holders:
             holder.unset()
         self.spare_holders += self.holders
@@ -53,8 +58,8 @@ class _Table:
         self.holders.clear()
 
 
-def taking_inputs(method):
-    def call(self, inputs, *rest):
+def taking_inputs(method: Callable[..., Any]) -> Callable[..., Any]:
+    def call(self: GObject.Object, inputs: Mapping[str, object] | None, *rest: Any) -> Any:
         try:
             table = _Table.spares.pop()
         except IndexError:

@@ -1,8 +1,13 @@
 """Ctrl-C during a blocking call, where the native module is not there to see to it."""
 
+from __future__ import annotations
+
 import _signal  # The wrappers of `signal` cost more than a launch.
 import os
 import threading
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
 
 from gi.repository import Gio
 
@@ -15,18 +20,21 @@ class _Interrupter:
     call, or it would raise in the middle of PyGObject's conversion of the error.
     """
 
-    def __init__(self):
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
         self.main_thread = threading.main_thread().ident
         self.interrupted = False
-        self.cancellable = None
-        self.spare = None
-        self.watcher = None
+        self.cancellable: Gio.Cancellable | None = None
+        self.spare: Gio.Cancellable | None = None
+        self.watcher: threading.Thread | None = None
         self.pipe = -1
         self.outer_pipe = -1
 
-    def call(self, function, *arguments):
+    def call(self, function: Callable[..., Any], *given: Any) -> Any:
         """The last argument is the function's cancellable, or None."""
-        *arguments, cancellable = arguments
+        *arguments, cancellable = given
         if (threading.get_ident() != self.main_thread
                 or _signal.getsignal(_signal.SIGINT) is not _signal.default_int_handler):
             return function(*arguments, cancellable)
@@ -49,28 +57,29 @@ class _Interrupter:
                 self.stop()
                 raise KeyboardInterrupt from None
 
-    def note(self, number, frame):
+    def note(self, number: int, frame: FrameType | None) -> None:
         self.interrupted = True
         self.cancel()
 
-    def cancel(self):
+    def cancel(self) -> None:
         if (cancellable := self.cancellable) is not None:
             cancellable.cancel()
 
-    def start(self):
+    def start(self) -> None:
         reader, self.pipe = os.pipe()
         os.set_blocking(self.pipe, False)
         self.watcher = threading.Thread(target=self.watch, args=(reader,), name="clx-sigint",
                                         daemon=True)
         self.watcher.start()
 
-    def stop(self):
+    def stop(self) -> None:
         """The signal may still be in the pipe, and must not cancel the next call."""
+        assert self.watcher is not None
         watcher, self.watcher, self.spare = self.watcher, None, None
         os.close(self.pipe)
         watcher.join()
 
-    def watch(self, reader):
+    def watch(self, reader: int) -> None:
         while numbers := os.read(reader, 64):
             if _signal.SIGINT in numbers:
                 self.cancel()
@@ -83,5 +92,5 @@ class _Interrupter:
 
 
 _interrupter = _Interrupter()
-os.register_at_fork(after_in_child=_interrupter.__init__)
+os.register_at_fork(after_in_child=_interrupter.reset)
 interruptible = _interrupter.call

@@ -1,45 +1,52 @@
 """What repr() says."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
 from . import Clx, adds
 
+_Summary = Callable[[Any], str]
 
-def _declaration(data):
+
+def _declaration(data: Clx.Array | Clx.Memory) -> str:
     return f"{data.get_element_type()}{list(data.get_shape() or [])}"
 
 
-def _kernel(kernel):
+def _kernel(kernel: Clx.Kernel) -> str:
     parameters = ", ".join(map(_parameter, kernel.list_parameters()))
     return f"{kernel.get_name()}({parameters})"
 
 
-def _parameter(parameter):
+def _parameter(parameter: Clx.Parameter) -> str:
     return f"{parameter.get_type_name()} {parameter.get_name()}"
 
 
-def _port(port):
+def _port(port: Clx.Port) -> str:
     return f"{port.get_name()}: {port.get_declaration()}"
 
 
-def _pipeline(pipeline):
+def _pipeline(pipeline: Clx.Pipeline) -> str:
     inputs, outputs = (", ".join(port.get_name() for port in ports)
                        for ports in (pipeline.list_inputs(), pipeline.list_outputs()))
     return f"{pipeline.get_name()}({inputs}) -> {outputs}"
 
 
-def _fields(*names):
+def _fields(*names: str) -> _Summary:
     return lambda value: " ".join(f"{name}={getattr(value, 'get_' + name)()!r}" for name in names)
 
 
-def _every_field(cls):
+def _every_field(cls: Any) -> _Summary:
     names = [method.get_name() for method in cls.__info__.get_methods()]
     return _fields(*(name.removeprefix("get_") for name in names if name.startswith("get_")))
 
 
-_SUMMARIES = {
+_SUMMARIES: dict[type, _Summary] = {
     Clx.Array: _declaration,
     Clx.Context: lambda context: f"on {context.get_device().get_name()!r}",
     Clx.Device: _fields("name", "platform_name"),
-    Clx.Event: lambda event: Clx.EventStatus(event.get_status()).value_nick,
+    Clx.Event: lambda event: str(Clx.EventStatus(event.get_status()).value_nick),
     Clx.EventList: _fields("size"),
     Clx.ExecutionResult: _fields("global_size", "local_size"),
     Clx.Explanation: _fields("launches", "peak_bytes"),
@@ -64,7 +71,7 @@ _SUMMARIES = {
 
 
 @adds(*_SUMMARIES)
-def __repr__(self):
+def __repr__(self: object) -> str:
     summarize = next(_SUMMARIES[cls] for cls in type(self).__mro__ if cls in _SUMMARIES)
     try:
         return f"<Clx.{type(self).__name__} {summarize(self)}>"

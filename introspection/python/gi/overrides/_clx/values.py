@@ -1,9 +1,13 @@
 """From what Python programmers write to what PyGObject can pass on."""
 
+from __future__ import annotations
+
 import ctypes
 import operator
 import os
 import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from gi.repository import Gio, GLib, GObject
 
@@ -15,7 +19,7 @@ _PLAIN = frozenset((float, bool, str, Clx.Buffer, Clx.Image, Clx.Sampler, Clx.Ar
 _NULL = GObject.Value(GObject.TYPE_OBJECT)
 
 
-def _integer(number):
+def _integer(number: int) -> float | GObject.Value:
     if -0x80000000 <= number <= 0x7fffffff:
         return number
     if -2**63 <= number < 2**63:
@@ -26,7 +30,7 @@ def _integer(number):
     return float(number) if number > 0 else min(float(number), -2.0**63 - 2048)
 
 
-def _numpy_value(value):
+def _numpy_value(value: Any) -> Any:
     if value.ndim > 0:
         return array_from_numpy(value)
     if value.dtype.kind == "V":
@@ -34,7 +38,7 @@ def _numpy_value(value):
     return to_value(float(value) if value.dtype.kind == "f" else value.item())
 
 
-def to_value(value):
+def to_value(value: object) -> Any:
     if type(value) in _PLAIN:
         return value
     if value is None:
@@ -55,7 +59,7 @@ def to_value(value):
     raise invalid(f"A Python {type(value).__name__} is no number, vector, array or memory")
 
 
-def to_values(values):
+def to_values(values: Iterable[Any] | None) -> list[Any]:
     if type(values) is not list:
         values = [] if values is None else list(values)
     for value in values:
@@ -65,7 +69,7 @@ def to_values(values):
     return values
 
 
-def to_sizes(sizes):
+def to_sizes(sizes: Any) -> Sequence[int] | None:
     """PyGObject would cut 2.5 down to 2."""
     if sizes is None:
         return None
@@ -74,11 +78,12 @@ def to_sizes(sizes):
     return [operator.index(sizes)]
 
 
-def to_array(data):
+def to_array(data: Any) -> Clx.Array:
     return data if isinstance(data, Clx.Array) else array_from_numpy(data)
 
 
-def to_wait_list(events):
+def to_wait_list(events: Clx.EventList | Clx.Event | Iterable[Clx.Event] | None
+                 ) -> Clx.EventList | None:
     if events is None or isinstance(events, Clx.EventList):
         return events
     events = [events] if isinstance(events, Clx.Event) else list(events)
@@ -88,7 +93,7 @@ def to_wait_list(events):
     return wait_list
 
 
-def to_file(file):
+def to_file(file: str | os.PathLike[str] | Gio.File) -> Gio.File:
     if isinstance(file, os.PathLike):
         return Gio.File.new_for_path(os.fspath(file))
     return Gio.File.new_for_commandline_arg(file) if isinstance(file, str) else file

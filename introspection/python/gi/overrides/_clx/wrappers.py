@@ -3,11 +3,18 @@
 The wrappers are compiled from text, as dataclasses are, for a true signature and a cheap call.
 """
 
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
 import gi
 
 from . import Clx, values
 from .awaiting import start_call
 from .inputs import taking_inputs
+
+_Parameter = tuple[str, str, bool]
 
 _CONVERTERS = {
     "Value": "to_value", "[Value]": "to_values", "[guint64]": "to_sizes", "[guint32]": "to_sizes",
@@ -15,19 +22,19 @@ _CONVERTERS = {
 }
 
 
-def _type_name(info):
+def _type_name(info: gi._gi.TypeInfo) -> str:
     """Such as "Array", or "[guint64]" for an array of them."""
-    tag = info.get_tag_as_string()
+    tag: str = info.get_tag_as_string()
     if tag == "interface":
-        return info.get_interface().get_name()
+        return str(info.get_interface().get_name())
     if tag == "array":
         return f"[{_type_name(info.get_param_type(0))}]"
     return tag
 
 
-def _parameters(method):
+def _parameters(method: gi._gi.FunctionInfo) -> list[_Parameter]:
     """(name, type name, whether it may be None) for each parameter that Python callers pass."""
-    parameters = []
+    parameters: list[_Parameter] = []
     for argument in method.get_arguments():
         follows_array = parameters and parameters[-1][1].startswith("[")
         name = argument.get_name()
@@ -39,7 +46,7 @@ def _parameters(method):
     return parameters
 
 
-def _wrapper_source(name, is_method, parameters):
+def _wrapper_source(name: str, is_method: bool, parameters: list[_Parameter]) -> str | None:
     """The text of a function that converts its arguments and calls `raw`; None if it need not."""
     n_required = max((i + 1 for i, (*_, nullable) in enumerate(parameters) if not nullable),
                      default=0)
@@ -67,13 +74,13 @@ def _wrapper_source(name, is_method, parameters):
             f"    return {name}")
 
 
-def _wrap_methods(cls, helpers):
+def _wrap_methods(cls: Any, helpers: dict[str, Any]) -> None:
     for method in cls.__info__.get_methods():
         name, parameters = method.get_name(), _parameters(method)
         source = _wrapper_source(name, method.is_method(), parameters)
         if source is None:
             continue
-        scope = {}
+        scope: dict[str, Any] = {}
         exec(compile(source, f"<Clx.{cls.__name__}.{name}>", "exec"), helpers, scope)
         finish = getattr(cls, name.removesuffix("_async") + "_finish", None)
         raw = getattr(cls, name)
@@ -83,7 +90,7 @@ def _wrap_methods(cls, helpers):
         setattr(cls, name, wrapper if method.is_method() else staticmethod(wrapper))
 
 
-def wrap_all(interruptible):
+def wrap_all(interruptible: Callable[..., Any]) -> None:
     """interruptible(function, *arguments) is what makes the blocking calls."""
     helpers = {name: getattr(values, name) for name in _CONVERTERS.values()}
     helpers.update(interruptible=interruptible, start_call=start_call)
