@@ -94,7 +94,7 @@ test_pads_awkward_ranges (Fixture *f)
   g_assert_cmpuint (check_exact (f, "size", CLX_SIZE (1000003), 1000003), >=, least);
   g_assert_cmpuint (check_exact (f, "size", CLX_SIZE (500009), 500009), >=, least);
   g_assert_cmpuint (check_exact (f, "box", CLX_SIZE (4099, 19), 1), >=, least);
-  g_assert_cmpuint (check_exact (f, "box", CLX_SIZE (3, 211, 307), 1), >=, 32);
+  g_assert_cmpuint (check_exact (f, "box", CLX_SIZE (3, 211, 307), 1), >=, least / 2);
   check_exact (f, "inc", CLX_SIZE (7), 1);
 }
 
