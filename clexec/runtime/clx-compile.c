@@ -3,6 +3,8 @@
 #include "clexec/runtime/clx-core-private.h"
 #include "clexec/source/clx-assemble-private.h"
 
+#include <sys/mman.h>
+
 static cl_int
 build (ClxCore *core, cl_program program, const char *flags)
 {
@@ -93,9 +95,10 @@ clx_compile_from_binary (ClxCore *core, GBytes *binary, const char *flags, GErro
 static gboolean
 check_room_for_binary (GError **error)
 {
-  g_autofree void *room = g_try_malloc ((gsize) 512 << 20);
+  const gsize size_bytes = (gsize) 512 << 20;
+  void *room = mmap (NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-  return room != NULL ||
+  return (room != MAP_FAILED && munmap (room, size_bytes) == 0) ||
          clx_refuse (error, CLX_ERROR_OUT_OF_MEMORY, "There is no memory for a program's binary");
 }
 
