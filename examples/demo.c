@@ -161,7 +161,9 @@ main (int argc, char **argv)
   g_autoptr (ClxPipeline) pipeline = before ? load_pipeline (argv[1], &error) : NULL;
   g_autoptr (GdkPixbuf) after = pipeline ? enhance (pipeline, before, &error) : NULL;
 
-  if (after == NULL || !save_side_by_side (before, after, argv[2], &error))
+  if (after != NULL)
+    save_side_by_side (before, after, argv[2], &error);
+  if (error != NULL)
     {
       fprintf (stderr, "%s\n", error->message);
       return EXIT_FAILURE;

@@ -6,6 +6,9 @@ test_env = environment({
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
 })
 
+# Meson's default has PoCL fill 256 MiB for each program it builds. The sanitizers find more.
+test_env.set('MALLOC_PERTURB_', '0')
+
 subdir('support')
 
 # Each folder sets `programs`: the names of its test-NAME.c files.
@@ -15,7 +18,9 @@ foreach layer : layers + ['faults']
     program = executable('test-@0@-@1@'.format(layer, name), layer / 'test-@0@.c'.format(name),
       dependencies: [clx_internal_dep, test_support_dep, layer_test_deps],
     )
-    test(name, program, suite: layer, env: test_env, protocol: 'tap', timeout: 600)
+    test(name, program, suite: layer, env: test_env, protocol: 'tap', timeout: 600,
+      priority: name == 'sweeps' ? 1 : 0,
+    )
   endforeach
 endforeach
 

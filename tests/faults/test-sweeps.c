@@ -14,9 +14,9 @@ typedef struct
 {
   const char *name;
   Fault fault;
+  int code; /* with the domain, the only error that this may cause */
+  GQuark (*domain) (void);
   void (*disturb) (Trial *trial); /* runs in a thread of its own */
-  GQuark (*domain) (void);        /* with the code, the only error that this may cause */
-  int code;
 } Mishap;
 
 typedef struct
@@ -57,8 +57,8 @@ static const Mishap mishaps[] = {
   { "failed-call", FAULT_FAIL_CALL },
   { "failed-command", FAULT_FAIL_COMMAND },
   { "lost-device", FAULT_LOSE_DEVICE },
-  { "cancel", FAULT_INTERRUPT, cancel, g_io_error_quark, G_IO_ERROR_CANCELLED },
-  { "close", FAULT_INTERRUPT, close_context, clx_error_quark, CLX_ERROR_CLOSED },
+  { "cancel", FAULT_INTERRUPT, G_IO_ERROR_CANCELLED, g_io_error_quark, cancel },
+  { "close", FAULT_INTERRUPT, CLX_ERROR_CLOSED, clx_error_quark, close_context },
 };
 
 static gpointer

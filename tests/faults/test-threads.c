@@ -151,9 +151,11 @@ run_stream (Shared *shared, int value, GError **error)
   g_autoptr (ClxStreamItem) item = NULL;
 
   /* The second item is abandoned. */
-  return clx_stream_push (stream, inputs, NULL, error) &&
-         clx_stream_push (stream, inputs, NULL, error) &&
-         (item = clx_stream_pull (stream, NULL, error)) != NULL &&
+  for (guint i = 0; i < 2; i++)
+    if (!clx_stream_push (stream, inputs, NULL, error))
+      return FALSE;
+
+  return (item = clx_stream_pull (stream, NULL, error)) != NULL &&
          has_output (clx_stream_item_get_result (item, error), value, error);
 }
 

@@ -272,7 +272,7 @@ test_ufo (void)
     {
       g_autofree char *text = assemble_packaged (UFO_FOLDER, ufo_elementwise[i][0]);
       g_auto (GStrv) names = g_strsplit (ufo_elementwise[i][1], " ", -1);
-      Step steps[8];
+      Step steps[8] = { 0 };
       guint n = 0;
 
       /* Each kernel reads what the one before it wrote. */

@@ -414,7 +414,7 @@ end_command (const char *name, cl_command_queue queue, gboolean blocking, gboole
                                                                                                    \
     if (FAILS () || !(is_valid))                                                                   \
       return INJECTED;                                                                             \
-    if ((gpointer) handle != q && is_overcommitted ())                                             \
+    if ((gpointer) (handle) != q && is_overcommitted ())                                           \
       return CL_MEM_OBJECT_ALLOCATION_FAILURE;                                                     \
                                                                                                    \
     use (handle);                                                                                  \
