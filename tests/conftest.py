@@ -46,6 +46,7 @@ class Tap:
 
 def pytest_configure(config):
     if config.pluginmanager.is_blocked("terminal"):
+        config.option.verbose = 0  # The terminal's option, which a failed assert looks up.
         config.pluginmanager.register(Tap())
 
 

@@ -141,8 +141,9 @@ LAUNCHES = [
     ("darktable/sharpen.cl", "sharpen_mix", (W, H), None, [COLOUR, SECOND, CANVAS, W, H, 0.5, 0.1]),
     ("darktable/filmic.cl", "compute_ratios", (W, H), None,
      [COLOUR, Image(BLANK), CANVAS, 3, W, H]),
+    # Uniform noise: the Gaussian kind reads a component that it never sets.
     ("darktable/filmic.cl", "filmic_inpaint_noise", (W, H), None,
-     [COLOUR, Image(GREY), CANVAS, W, H, 0.2, 0.7, 1]),
+     [COLOUR, Image(GREY), CANVAS, W, H, 0.2, 0.7, 0]),
     ("ufo/transpose.cl", "transpose_shared", (W, H // 4), (16, 4),
      [GREY, BLANK, Local(17 * 16), W, H]),
     ("ufo/rescale.cl", "rescale", (W, H), None,
