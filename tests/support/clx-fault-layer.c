@@ -22,7 +22,7 @@ typedef struct
 } Callback;
 
 static cl_icd_dispatch driver;
-static int small_gpu, has_empty_platform; /* atomic */
+static int small_gpu, has_empty_platform, lacks_fp64, kernel_group_limit; /* atomic */
 static const cl_platform_id empty_platform = (cl_platform_id) &has_empty_platform;
 
 static GMutex lock; /* guards all below */
@@ -205,9 +205,6 @@ refuse (cl_int *status, cl_int why)
 /* clang-format off */
 DEFINE_CREATE (clCreateCommandQueue, cl_command_queue, c,
                (cl_context c, cl_device_id d, cl_command_queue_properties p), (c, d, p))
-DEFINE_CREATE (clCreateProgramWithSource, cl_program, c,
-               (cl_context c, cl_uint n, const char **texts, const size_t *sizes),
-               (c, n, texts, sizes))
 DEFINE_CREATE (clCreateProgramWithBinary, cl_program, c,
                (cl_context c, cl_uint n, const cl_device_id *d, const size_t *sizes,
                 const unsigned char **binaries, cl_int *each), (c, n, d, sizes, binaries, each))
@@ -259,7 +256,28 @@ layer_clCreateContext (const cl_context_properties *properties, cl_uint n_device
                 "clCreateContext", 0);
 }
 
-/* Platforms and a small GPU */
+static cl_program
+layer_clCreateProgramWithSource (cl_context context, cl_uint n_texts, const char **texts,
+                                 const size_t *sizes, cl_int *status)
+{
+  g_autoptr (GString) source = g_string_new (NULL);
+
+  use (context);
+  if (FAILS ())
+    return refuse (status, INJECTED);
+
+  if (g_atomic_int_get (&lacks_fp64))
+    g_string_append (source, "#undef cl_khr_fp64\n#undef __opencl_c_fp64\n"
+                             "#define double double_requires_cl_khr_fp64\n#line 1\n");
+  for (cl_uint i = 0; i < n_texts; i++)
+    g_string_append_len (source, texts[i], sizes != NULL && sizes[i] > 0 ? (gssize) sizes[i] : -1);
+
+  return track (
+      driver.clCreateProgramWithSource (context, 1, (const char **) &source->str, NULL, status),
+      "clCreateProgramWithSource", 0);
+}
+
+/* Platforms and devices */
 
 static cl_int
 layer_clGetPlatformIDs (cl_uint n_wanted, cl_platform_id *platforms, cl_uint *n_all)
@@ -288,14 +306,30 @@ layer_clGetDeviceIDs (cl_platform_id platform, cl_device_type type, cl_uint n_wa
              : driver.clGetDeviceIDs (platform, type, n_wanted, devices, n_all);
 }
 
+static void
+hide_fp64 (cl_device_info what, void *value)
+{
+  char *name = what == CL_DEVICE_EXTENSIONS ? strstr (value, "cl_khr_fp64") : NULL;
+
+  if (name != NULL)
+    memset (name, ' ', strlen ("cl_khr_fp64"));
+  else if (what == CL_DEVICE_DOUBLE_FP_CONFIG)
+    *(cl_device_fp_config *) value = 0;
+}
+
 static cl_int
 layer_clGetDeviceInfo (cl_device_id device, cl_device_info what, size_t size, void *value,
                        size_t *needed)
 {
   cl_int status = FAILS () ? INJECTED : driver.clGetDeviceInfo (device, what, size, value, needed);
 
-  if (status != CL_SUCCESS || value == NULL || !g_atomic_int_get (&small_gpu))
+  if (status != CL_SUCCESS || value == NULL)
     return status;
+
+  if (g_atomic_int_get (&lacks_fp64))
+    hide_fp64 (what, value);
+  if (!g_atomic_int_get (&small_gpu))
+    return CL_SUCCESS;
 
   if (what == CL_DEVICE_TYPE)
     *(cl_device_type *) value = CL_DEVICE_TYPE_GPU;
@@ -313,6 +347,15 @@ layer_clGetDeviceInfo (cl_device_id device, cl_device_info what, size_t size, vo
   return CL_SUCCESS;
 }
 
+static gsize
+get_group_limit (void)
+{
+  gsize of_device = g_atomic_int_get (&small_gpu) ? FAULT_SMALL_GROUP_SIZE : G_MAXSIZE;
+  gsize of_kernel = g_atomic_int_get (&kernel_group_limit);
+
+  return of_kernel > 0 ? MIN (of_kernel, of_device) : of_device;
+}
+
 static cl_int
 layer_clGetKernelWorkGroupInfo (cl_kernel kernel, cl_device_id device, cl_uint what, size_t size,
                                 void *value, size_t *needed)
@@ -322,8 +365,8 @@ layer_clGetKernelWorkGroupInfo (cl_kernel kernel, cl_device_id device, cl_uint w
   use (kernel);
   status = FAILS () ? INJECTED
                     : driver.clGetKernelWorkGroupInfo (kernel, device, what, size, value, needed);
-  if (status == CL_SUCCESS && what == CL_KERNEL_WORK_GROUP_SIZE && g_atomic_int_get (&small_gpu))
-    *(size_t *) value = FAULT_SMALL_GROUP_SIZE;
+  if (status == CL_SUCCESS && what == CL_KERNEL_WORK_GROUP_SIZE && value != NULL)
+    *(size_t *) value = MIN (*(size_t *) value, get_group_limit ());
 
   return status;
 }
@@ -365,7 +408,7 @@ group_fits (cl_uint n_dims, const size_t *local)
   for (cl_uint i = 0; local != NULL && i < n_dims; i++)
     n_items *= local[i];
 
-  return !g_atomic_int_get (&small_gpu) || n_items <= FAULT_SMALL_GROUP_SIZE;
+  return n_items <= get_group_limit ();
 }
 
 /* Commands. A failure shows in the command's event, or else in the next event or blocking call on
@@ -671,6 +714,18 @@ void
 fault_layer_set_small_gpu (gboolean is_small_gpu)
 {
   g_atomic_int_set (&small_gpu, is_small_gpu);
+}
+
+void
+fault_layer_set_kernel_group_limit (guint n_items)
+{
+  g_atomic_int_set (&kernel_group_limit, n_items);
+}
+
+void
+fault_layer_set_fp64 (gboolean has_fp64)
+{
+  g_atomic_int_set (&lacks_fp64, !has_fp64);
 }
 
 void

@@ -41,6 +41,15 @@ void fault_layer_set_callbacks (FaultCallbacks mode);
 #define FAULT_SMALL_GROUP_SIZE 16
 void fault_layer_set_small_gpu (gboolean small_gpu);
 
+/* Like kernels that need many registers: each reports this limit on its groups, which is enforced,
+ * while the device reports its own. 0 turns that off. */
+void fault_layer_set_kernel_group_limit (guint n_items);
+
+/* Without it, devices that are listed from now on have no cl_khr_fp64 and an empty
+ * CL_DEVICE_DOUBLE_FP_CONFIG, and the compiler lacks the macro and refuses “double”. The names and
+ * versions stay the same. */
+void fault_layer_set_fp64 (gboolean has_fp64);
+
 /* Like a driver that allocates on first use: while buffers of more than this size exist in all, it
  * refuses every command but a marker. 0 turns that off. */
 void fault_layer_set_usable_bytes (gsize size_bytes);
