@@ -1,6 +1,8 @@
 programs = ['build', 'fusion', 'loops', 'memory', 'random', 'real-kernels', 'run', 'stream']
 layer_test_deps = declare_dependency(
-  link_with: static_library('workbench', 'workbench.c', dependencies: [clx_internal_dep, test_support_dep]),
+  link_with: static_library('workbench', 'workbench.c', 'random-graph.c',
+    dependencies: [clx_internal_dep, test_support_dep],
+  ),
   link_args: '-Wl,--wrap=clx_generate_fused',
 )
 

@@ -1,0 +1,433 @@
+#include "random-graph.h"
+
+#define N_INPUTS 2
+#define N_BUFFERS 7
+#define N_MERGEABLE 16 /* the first kinds, which get most of the draws */
+#define MAX_DEPTH 2
+
+static const char *const names[N_BUFFERS] = { "x", "y", "b2", "b3", "b4", "b5", "b6" };
+static const char *const flag_names[MAX_DEPTH] = { "flag0", "flag1" };
+
+typedef enum
+{
+  PLAIN = 0,
+  PARTIAL = 1 << 0, /* needs its output to be defined */
+  GATHERS = 1 << 1, /* its output must be apart from what it reads */
+  PLANAR = 1 << 2,
+} Trait;
+
+typedef struct
+{
+  const char *kernel;
+  Trait traits;
+  const char *map; /* the same as a map, in terms of $A, $B, $O and $K */
+} Kind;
+
+static const Kind kinds[] = {
+  { "scale" },
+  { "add" },
+  { "hash" },
+  { "shift" },
+  { "scale", PLAIN, "$O = $A * $K + 1" },
+  { "add", PLAIN, "$O = $A + $B + $K" },
+  { "accumulate", PARTIAL, "$O += $A ^ $K" },
+  { "accumulate", PARTIAL },
+  { "early", PARTIAL },
+  { "some", PARTIAL },
+  { "twice" },
+  { "churn" },
+  { "rows", PLANAR },
+  { "dense", PLANAR },
+  { "columns", PLANAR },
+  { "forage", GATHERS },
+  { "lookup", GATHERS },
+  { "stencil", GATHERS },
+  { "by_macro", GATHERS },
+  { "by_helper", GATHERS },
+  { "by_copy", GATHERS },
+  { "by_cast", GATHERS },
+  { "by_index", GATHERS },
+};
+
+typedef struct
+{
+  enum
+  {
+    LAUNCH,
+    FILL,
+    COPY,
+    REDUCE, /* out = a + the reduction of b */
+    LOOP,   /* swaps a and b if they differ */
+  } type;
+  const Kind *kind;
+  guint a, b, out;
+  guint32 k;
+  gboolean slides; /* it takes the input "slider" instead of k */
+  gboolean is_halved;
+  ClxReduction reduction;
+  guint repeat, countdown, check_every, end;
+} Operation;
+
+struct _RandomGraph
+{
+  guint32 seed;
+  GRand *rand;
+  ClxPipelineBuilder *builder;
+  GArray *operations;
+  gsize width, height;
+  gboolean inputs_are_one;
+  gboolean defined[N_BUFFERS];
+  guint latest;
+};
+
+struct _RandomRun
+{
+  const RandomGraph *graph;
+  ClxArray *x, *y;
+  guint32 slider;
+  GBytes *expected[N_BUFFERS];
+};
+
+typedef struct
+{
+  const RandomGraph *graph;
+  guint32 slider;
+  ClxBuffer *memory[N_BUFFERS];
+} Interpreter;
+
+static void generate (RandomGraph *graph, guint count, guint depth);
+
+static guint
+below (RandomGraph *graph, guint limit)
+{
+  return g_rand_int_range (graph->rand, 0, limit);
+}
+
+static gboolean
+overlap (const RandomGraph *graph, guint a, guint b)
+{
+  return a == b || (graph->inputs_are_one && a < N_INPUTS && b < N_INPUTS);
+}
+
+static guint
+pick_defined (RandomGraph *graph)
+{
+  guint buffer = below (graph, 2) == 0 ? graph->latest : below (graph, N_BUFFERS);
+
+  return graph->defined[buffer] ? buffer : below (graph, N_INPUTS);
+}
+
+static void
+add_map (RandomGraph *graph, const char *pattern, const Operation *operation, const char *k)
+{
+  g_autoptr (GString) text = g_string_new (pattern);
+
+  g_string_replace (text, "$A", names[operation->a], 0);
+  g_string_replace (text, "$B", names[operation->b], 0);
+  g_string_replace (text, "$O", names[operation->out], 0);
+  g_string_replace (text, "$K", k, 0);
+  clx_pipeline_builder_add_map (graph->builder, NULL, text->str);
+}
+
+static gboolean
+add_launch (RandomGraph *graph, Operation *operation)
+{
+  const Kind *kind = operation->kind =
+      &kinds[below (graph, below (graph, 2) ? N_MERGEABLE : G_N_ELEMENTS (kinds))];
+  gboolean is_planar = (kind->traits & PLANAR) != 0;
+
+  operation->slides = kind->map != NULL || below (graph, 3) == 0;
+  operation->is_halved = kind->map == NULL && below (graph, 8) == 0;
+  if ((((kind->traits & PARTIAL) || operation->is_halved) && !graph->defined[operation->out]) ||
+      ((kind->traits & GATHERS) && (overlap (graph, operation->out, operation->a) ||
+                                    overlap (graph, operation->out, operation->b))))
+    return FALSE;
+
+  if (kind->map != NULL)
+    add_map (graph, kind->map, operation, "slider");
+  else
+    clx_pipeline_builder_add_stage (graph->builder, NULL, get_kernel (kind->kernel),
+                                    is_planar ? (operation->is_halved ? "w / 2, h" : "w, h")
+                                              : (operation->is_halved ? "w * h / 2" : "w * h"),
+                                    CLX_ARGS (names[operation->a], names[operation->b],
+                                              names[operation->out], operation->k,
+                                              is_planar ? "w" : "w * h"));
+  if (operation->slides && kind->map == NULL)
+    clx_pipeline_builder_set_argument (graph->builder, NULL, "k", CLX_VALUE ("slider"));
+  return TRUE;
+}
+
+static void
+add_loop (RandomGraph *graph, Operation operation, guint depth)
+{
+  guint index = graph->operations->len;
+  const char *flag = flag_names[depth];
+  RandomGraph before = *graph;
+
+  operation.repeat = below (graph, 5);
+  operation.countdown = 1 + below (graph, 4);
+  operation.check_every = below (graph, 3);
+  if (graph->inputs_are_one && (operation.a < N_INPUTS || operation.b < N_INPUTS))
+    operation.a = operation.b;
+  g_array_append_val (graph->operations, operation);
+
+  if (operation.check_every > 0)
+    clx_pipeline_builder_add_fill (graph->builder, NULL, flag, CLX_VALUE (-operation.countdown));
+  clx_pipeline_builder_begin_loop (graph->builder, NULL, CLX_VALUE (operation.repeat));
+  if (operation.a != operation.b)
+    clx_pipeline_builder_set_loop_swap (graph->builder, names[operation.a], names[operation.b]);
+  generate (graph, 1 + below (graph, 4), depth + 1);
+  if (operation.check_every > 0)
+    {
+      clx_pipeline_builder_add_stage (graph->builder, NULL, get_kernel ("increment"), "1",
+                                      CLX_ARGS (flag));
+      clx_pipeline_builder_set_loop_while (graph->builder, flag, operation.check_every);
+    }
+  clx_pipeline_builder_end_loop (graph->builder);
+  g_array_index (graph->operations, Operation, index).end = graph->operations->len;
+
+  /* What a loop of no rounds would write stays undefined. */
+  if (operation.repeat == 0)
+    *graph = before;
+}
+
+static gboolean
+add_operation (RandomGraph *graph, guint depth)
+{
+  guint dice = below (graph, 20);
+  Operation operation = { .a = pick_defined (graph) };
+
+  operation.b = pick_defined (graph);
+  operation.out = below (graph, N_BUFFERS);
+  operation.k = g_rand_int (graph->rand);
+  operation.type = dice < 15 ? LAUNCH : MIN (dice - 14, LOOP);
+  operation.reduction = below (graph, 3);
+
+  if (operation.type == LOOP && depth < MAX_DEPTH)
+    {
+      add_loop (graph, operation, depth);
+      return TRUE;
+    }
+
+  if (operation.type == FILL)
+    clx_pipeline_builder_add_fill (graph->builder, NULL, names[operation.out],
+                                   CLX_VALUE (operation.k));
+  else if (operation.type == COPY && !overlap (graph, operation.a, operation.out))
+    clx_pipeline_builder_add_copy (graph->builder, NULL, names[operation.a], names[operation.out]);
+  else if (operation.type == REDUCE)
+    {
+      clx_pipeline_builder_add_reduce (graph->builder, NULL, operation.reduction,
+                                       names[operation.b], "folded");
+      add_map (graph, "$O = $A + $K", &operation, "folded");
+    }
+  else if (operation.type != LAUNCH || !add_launch (graph, &operation))
+    return FALSE;
+
+  graph->defined[operation.out] = TRUE;
+  graph->latest = operation.out;
+  g_array_append_val (graph->operations, operation);
+  return TRUE;
+}
+
+static void
+generate (RandomGraph *graph, guint count, guint depth)
+{
+  while (count > 0)
+    count -= add_operation (graph, depth);
+}
+
+static void
+launch (Interpreter *self, const char *kernel, const Operation *operation, Trait traits, guint32 k)
+{
+  const RandomGraph *graph = self->graph;
+  gsize width = traits & PLANAR ? graph->width : graph->width * graph->height;
+  gsize size[] = { operation->is_halved ? width / 2 : width, graph->height };
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ClxExecutionResult) result = clx_execution_engine_execute (
+      engine, get_kernel (kernel), size, traits & PLANAR ? 2 : 1, CLX_AUTO,
+      CLX_ARGS (self->memory[operation->a], self->memory[operation->b],
+                self->memory[operation->out], k, width),
+      NULL, NULL, &error);
+
+  g_assert_no_error (error);
+}
+
+static guint32
+fold (ClxBuffer *buffer, ClxReduction reduction)
+{
+  g_autoptr (GBytes) bytes = read_memory (buffer);
+  const guint32 *words = g_bytes_get_data (bytes, NULL);
+  guint32 folded = words[0];
+
+  for (gsize i = 1; i < g_bytes_get_size (bytes) / sizeof *words; i++)
+    folded = reduction == CLX_REDUCTION_SUM   ? folded + words[i]
+             : reduction == CLX_REDUCTION_MIN ? MIN (folded, words[i])
+                                              : MAX (folded, words[i]);
+
+  return folded;
+}
+
+static void
+interpret (Interpreter *self, guint index, guint end)
+{
+  for (; index < end; index++)
+    {
+      const Operation *operation = &g_array_index (self->graph->operations, Operation, index);
+      ClxBuffer **memory = self->memory;
+
+      if (operation->type == LAUNCH)
+        launch (self, operation->kind->kernel, operation, operation->kind->traits,
+                operation->slides ? self->slider : operation->k);
+      else if (operation->type == FILL)
+        g_object_unref (clx_memory_fill (CLX_MEMORY (memory[operation->out]),
+                                         CLX_VALUE (operation->k), NULL, NULL));
+      else if (operation->type != LOOP)
+        launch (self, "shift", operation, PLAIN,
+                operation->type == REDUCE ? fold (memory[operation->b], operation->reduction) : 0);
+
+      for (guint round = 1; round <= operation->repeat; round++)
+        {
+          ClxBuffer *first;
+
+          interpret (self, index + 1, operation->end);
+          first = memory[operation->a];
+          memory[operation->a] = memory[operation->b];
+          memory[operation->b] = first;
+          if (operation->check_every > 0 && round % operation->check_every == 0 &&
+              round == operation->countdown)
+            break;
+        }
+
+      if (operation->type == LOOP)
+        index = operation->end - 1;
+    }
+}
+
+static ClxArray *
+make_noise (const RandomGraph *graph, GRand *rand)
+{
+  gsize length = graph->width * graph->height;
+  g_autofree guint32 *words = g_new (guint32, length);
+
+  for (gsize i = 0; i < length; i++)
+    words[i] = g_rand_int (rand);
+  return array_new ("uint", words, length * sizeof *words, CLX_SIZE (graph->height, graph->width));
+}
+
+static void
+declare (RandomGraph *graph)
+{
+  for (guint i = 0; i < N_BUFFERS; i++)
+    (i < N_INPUTS ? clx_pipeline_builder_add_input
+                  : clx_pipeline_builder_add_buffer) (graph->builder, names[i], "uint[h, w]");
+  for (guint i = 0; i < MAX_DEPTH; i++)
+    clx_pipeline_builder_add_buffer (graph->builder, flag_names[i], "uint");
+  clx_pipeline_builder_add_buffer (graph->builder, "folded", "uint");
+  clx_pipeline_builder_add_input (graph->builder, "slider", "uint");
+}
+
+RandomGraph *
+random_graph_new (guint32 seed)
+{
+  static const gsize widths[] = { 1, 8, 13, 64, 200 };
+  RandomGraph *graph = g_new0 (RandomGraph, 1);
+
+  graph->seed = seed;
+  graph->rand = g_rand_new_with_seed (seed);
+  graph->builder = clx_pipeline_builder_new (NULL);
+  graph->operations = g_array_new (FALSE, FALSE, sizeof (Operation));
+  graph->defined[0] = graph->defined[1] = TRUE;
+  graph->width = widths[below (graph, G_N_ELEMENTS (widths))];
+  graph->height = below (graph, 2) ? 7 : 16;
+  graph->inputs_are_one = below (graph, 8) == 0;
+
+  declare (graph);
+  generate (graph, 3 + below (graph, 8), 0);
+  for (guint i = 0; i < N_BUFFERS; i++)
+    if (i == graph->latest || (graph->defined[i] && below (graph, 3) == 0))
+      clx_pipeline_builder_add_output (graph->builder, names[i]);
+
+  return graph;
+}
+
+void
+random_graph_free (RandomGraph *graph)
+{
+  g_rand_free (graph->rand);
+  g_object_unref (graph->builder);
+  g_array_unref (graph->operations);
+  g_free (graph);
+}
+
+ClxPipeline *
+random_graph_build (const RandomGraph *graph)
+{
+  return build (graph->builder);
+}
+
+RandomRun *
+random_run_new (const RandomGraph *graph, guint32 variant)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed_array ((guint32[]){ graph->seed, variant }, 2);
+  RandomRun *run = g_new0 (RandomRun, 1);
+  Interpreter interpreter = { graph, g_rand_int (rand) };
+
+  run->graph = graph;
+  run->slider = interpreter.slider;
+  run->x = make_noise (graph, rand);
+  run->y = make_noise (graph, rand);
+  for (guint i = 0; i < N_BUFFERS; i++)
+    interpreter.memory[i] = i == 1 && graph->inputs_are_one ? g_object_ref (interpreter.memory[0])
+                                                            : upload (i == 0 ? run->x : run->y);
+
+  interpret (&interpreter, 0, graph->operations->len);
+  for (guint i = 0; i < N_BUFFERS; i++)
+    {
+      run->expected[i] = read_memory (interpreter.memory[i]);
+      g_object_unref (interpreter.memory[i]);
+    }
+
+  return run;
+}
+
+void
+random_run_free (RandomRun *run)
+{
+  for (guint i = 0; i < N_BUFFERS; i++)
+    g_bytes_unref (run->expected[i]);
+  clx_array_unref (run->x);
+  clx_array_unref (run->y);
+  g_free (run);
+}
+
+GHashTable *
+random_run_make_inputs (const RandomRun *run, gboolean on_device)
+{
+  gboolean are_one = run->graph->inputs_are_one;
+  g_autoptr (ClxBuffer) buffer = on_device || are_one ? upload (run->x) : NULL;
+
+  return clx_inputs_new ("x", buffer != NULL ? CLX_VALUE (buffer) : CLX_VALUE (run->x), "y",
+                         are_one ? CLX_VALUE (buffer) : CLX_VALUE (run->y), "slider",
+                         CLX_VALUE (run->slider), NULL);
+}
+
+/* Takes over @found. */
+static void
+assert_same (const RandomRun *run, GBytes *found, guint buffer, const char *role)
+{
+  if (!g_bytes_equal (found, run->expected[buffer]))
+    g_error ("The %s “%s” differs in the graph of seed %u", role, names[buffer], run->graph->seed);
+  g_bytes_unref (found);
+}
+
+void
+random_run_check (const RandomRun *run, GHashTable *inputs, ClxPipelineResult *result)
+{
+  const GValue *x = g_hash_table_lookup (inputs, "x");
+
+  for (guint i = 0; i < N_BUFFERS; i++)
+    if (g_strv_contains (clx_pipeline_result_get_output_names (result), names[i]))
+      assert_same (run, read_output (result, names[i]), i, "output");
+  if (G_VALUE_HOLDS_OBJECT (x))
+    assert_same (run, read_memory (g_value_get_object (x)), 0, "caller's buffer");
+}
