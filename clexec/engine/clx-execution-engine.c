@@ -366,7 +366,9 @@ clx_execution_engine_execute_async (ClxExecutionEngine *self, ClxKernel *kernel,
 ClxExecutionResult *
 clx_execution_engine_execute_finish (ClxExecutionEngine *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+  g_return_val_if_fail (clx_task_is_from_either (result, self, clx_execution_engine_execute_async,
+                                                 clx_execution_engine_execute_launch_async),
+                        NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }
@@ -465,7 +467,10 @@ ClxExecutionResult *
 clx_execution_engine_execute_launch_finish (ClxExecutionEngine *self, GAsyncResult *result,
                                             GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+  g_return_val_if_fail (clx_task_is_from_either (result, self,
+                                                 clx_execution_engine_execute_launch_async,
+                                                 clx_execution_engine_execute_async),
+                        NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }
@@ -542,7 +547,7 @@ clx_execution_engine_tune_async (ClxExecutionEngine *self, ClxLaunch *launch,
 gboolean
 clx_execution_engine_tune_finish (ClxExecutionEngine *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_execution_engine_tune_async), FALSE);
 
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }
@@ -601,7 +606,7 @@ clx_execution_engine_close_async (ClxExecutionEngine *self, GCancellable *cancel
 gboolean
 clx_execution_engine_close_finish (ClxExecutionEngine *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_execution_engine_close_async), FALSE);
 
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }

@@ -493,7 +493,7 @@ clx_pipeline_builder_build_async (ClxPipelineBuilder *self, ClxExecutionEngine *
 ClxPipeline *
 clx_pipeline_builder_build_finish (ClxPipelineBuilder *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_pipeline_builder_build_async), NULL);
 
   return clx_pipeline_build_finish (G_TASK (result), error);
 }

@@ -228,7 +228,7 @@ clx_pipeline_new_from_file_async (ClxExecutionEngine *engine, GFile *file,
 ClxPipeline *
 clx_pipeline_new_from_file_finish (GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, NULL), NULL);
+  g_return_val_if_fail (clx_task_is_from (result, NULL, clx_pipeline_new_from_file_async), NULL);
 
   return clx_pipeline_build_finish (G_TASK (result), error);
 }
@@ -499,7 +499,7 @@ clx_pipeline_execute_async (ClxPipeline *self, GHashTable *inputs, GCancellable 
 ClxPipelineResult *
 clx_pipeline_execute_finish (ClxPipeline *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_pipeline_execute_async), NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }
@@ -607,7 +607,7 @@ clx_pipeline_explain_async (ClxPipeline *self, GHashTable *inputs, GCancellable 
 ClxExplanation *
 clx_pipeline_explain_finish (ClxPipeline *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_pipeline_explain_async), NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }
@@ -681,7 +681,7 @@ clx_pipeline_tune_async (ClxPipeline *self, GHashTable *inputs, GCancellable *ca
 gboolean
 clx_pipeline_tune_finish (ClxPipeline *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_pipeline_tune_async), FALSE);
 
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }
@@ -746,7 +746,7 @@ clx_pipeline_close_async (ClxPipeline *self, GCancellable *cancellable,
 gboolean
 clx_pipeline_close_finish (ClxPipeline *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_pipeline_close_async), FALSE);
 
   return forget_plans (self, g_task_propagate_pointer (G_TASK (result), error) != NULL);
 }

@@ -36,9 +36,10 @@ struct _ClxStream
 
 typedef struct
 {
-  ClxRunner *original;
+  ClxConveyor *conveyor;
   ClxContext *context;
-} Porting;
+  ClxHome home;
+} Addition;
 
 enum
 {
@@ -321,47 +322,6 @@ clx_stream_is_full (ClxStream *self)
   return clx_conveyor_is_full_locked (self->conveyor);
 }
 
-static gpointer
-port (gpointer data, GCancellable *cancellable, GError **error)
-{
-  Porting *porting = data;
-
-  if (!clx_scope_check (porting->original != NULL ? porting->original->scope : NULL, error) ||
-      !clx_scope_check (clx_context_get_scope (porting->context), error))
-    return NULL;
-
-  g_assert (porting->original != NULL);
-  return clx_recipe_new (porting->original->recipe->script, clx_context_get_core (porting->context),
-                         cancellable, error);
-}
-
-static void
-porting_free (gpointer data)
-{
-  Porting *porting = data;
-
-  g_clear_pointer (&porting->original, clx_runner_unref);
-  g_object_unref (porting->context);
-  g_free (porting);
-}
-
-static const ClxJobClass porting_class = {
-  .run = port,
-  .free_data = porting_free,
-  .free_result = (GDestroyNotify) clx_recipe_free,
-};
-
-static Porting *
-porting_new (ClxStream *self, ClxContext *context)
-{
-  Porting *porting = g_new0 (Porting, 1);
-
-  if (self->conveyor->runners[0] != NULL)
-    porting->original = clx_runner_ref (self->conveyor->runners[0]);
-  porting->context = g_object_ref (context);
-  return porting;
-}
-
 static gboolean
 check_room_locked (ClxConveyor *conveyor, GError **error)
 {
@@ -373,24 +333,64 @@ check_room_locked (ClxConveyor *conveyor, GError **error)
   return FALSE;
 }
 
-/* Takes over @recipe, which is NULL if the job failed. */
-static gboolean
-add_device (ClxStream *self, ClxContext *context, ClxRecipe *recipe, GError **error)
+static gpointer
+add_device (gpointer data, GCancellable *cancellable, GError **error)
 {
-  ClxConveyor *conveyor = self->conveyor;
+  Addition *addition = data;
+  ClxConveyor *conveyor = addition->conveyor;
+  ClxRunner *original = conveyor->runners[0];
+  ClxScope *scope = clx_context_get_scope (addition->context);
   g_autoptr (ClxRunner) runner = NULL;
+  ClxRecipe *recipe;
 
+  if (!clx_scope_check (original != NULL ? original->scope : NULL, error) ||
+      !clx_scope_check (scope, error))
+    return NULL;
+
+  g_assert (original != NULL);
+  recipe =
+      clx_recipe_new (original->recipe->script, clx_scope_get_core (scope), cancellable, error);
   if (recipe == NULL)
-    return FALSE;
+    return NULL;
 
-  runner = clx_runner_new (context, clx_context_get_scope (context), recipe, conveyor->runners[0]);
+  /* The runner holds the application's context, so it is the caller's to free. */
+  runner = clx_runner_new (addition->context, scope, recipe, original);
+  clx_home_clear (&runner->home);
+  runner->home = addition->home;
+  addition->home = (ClxHome){ NULL };
+
   clx_conveyor_lock (conveyor);
-  if (check_room_locked (conveyor, error))
+  if (!g_cancellable_set_error_if_cancelled (cancellable, error) &&
+      check_room_locked (conveyor, error))
     conveyor->runners[conveyor->n_devices++] = g_steal_pointer (&runner);
   clx_conveyor_update_locked (conveyor);
   clx_conveyor_unlock (conveyor);
 
-  return runner == NULL;
+  return GINT_TO_POINTER (runner == NULL);
+}
+
+static void
+addition_free (gpointer data)
+{
+  Addition *addition = data;
+
+  clx_conveyor_unref (addition->conveyor);
+  g_object_unref (addition->context);
+  clx_home_clear (&addition->home);
+  g_free (addition);
+}
+
+static const ClxJobClass addition_class = { .run = add_device, .free_data = addition_free };
+
+static Addition *
+addition_new (ClxStream *self, ClxContext *context)
+{
+  Addition *addition = g_new (Addition, 1);
+
+  addition->conveyor = g_atomic_rc_box_acquire (self->conveyor);
+  addition->context = g_object_ref (context);
+  clx_home_init (&addition->home);
+  return addition;
 }
 
 /**
@@ -415,9 +415,7 @@ clx_stream_add_context (ClxStream *self, ClxContext *context, GCancellable *canc
   g_return_val_if_fail (CLX_IS_STREAM (self), FALSE);
   g_return_val_if_fail (CLX_IS_CONTEXT (context), FALSE);
 
-  return add_device (self, context,
-                     clx_job_run (&porting_class, porting_new (self, context), cancellable, error),
-                     error);
+  return clx_job_run (&addition_class, addition_new (self, context), cancellable, error) != NULL;
 }
 
 /**
@@ -428,7 +426,7 @@ clx_stream_add_context (ClxStream *self, ClxContext *context, GCancellable *canc
  * @callback: (scope async): called in the thread-default main context
  * @user_data: data for @callback
  *
- * Starts [method@Stream.add_context]. The device joins in [method@Stream.add_context_finish].
+ * Starts [method@Stream.add_context]. The device joins as soon as its build has ended.
  */
 void
 clx_stream_add_context_async (ClxStream *self, ClxContext *context, GCancellable *cancellable,
@@ -440,8 +438,7 @@ clx_stream_add_context_async (ClxStream *self, ClxContext *context, GCancellable
   g_return_if_fail (CLX_IS_CONTEXT (context));
 
   task = clx_task_new (self, clx_stream_add_context_async, cancellable, callback, user_data);
-  g_task_set_task_data (task, g_object_ref (context), g_object_unref);
-  clx_job_run_async (&porting_class, porting_new (self, context), task);
+  clx_job_run_async (&addition_class, addition_new (self, context), task);
 }
 
 /**
@@ -457,10 +454,9 @@ clx_stream_add_context_async (ClxStream *self, ClxContext *context, GCancellable
 gboolean
 clx_stream_add_context_finish (ClxStream *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_stream_add_context_async), FALSE);
 
-  return add_device (self, g_task_get_task_data (G_TASK (result)),
-                     g_task_propagate_pointer (G_TASK (result), error), error);
+  return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }
 
 static ClxRequest
@@ -542,7 +538,7 @@ clx_stream_push_async (ClxStream *self, GHashTable *inputs, GCancellable *cancel
 gboolean
 clx_stream_push_finish (ClxStream *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_stream_push_async), FALSE);
 
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }
@@ -618,7 +614,7 @@ clx_stream_pull_async (ClxStream *self, GCancellable *cancellable, GAsyncReadyCa
 ClxStreamItem *
 clx_stream_pull_finish (ClxStream *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_stream_pull_async), NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }
@@ -676,7 +672,7 @@ clx_stream_close_async (ClxStream *self, GCancellable *cancellable, GAsyncReadyC
 gboolean
 clx_stream_close_finish (ClxStream *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_stream_close_async), FALSE);
 
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }

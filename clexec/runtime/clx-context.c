@@ -192,6 +192,8 @@ init_async (GAsyncInitable *initable, int priority, GCancellable *cancellable,
 static gboolean
 init_finish (GAsyncInitable *initable, GAsyncResult *result, GError **error)
 {
+  g_return_val_if_fail (clx_task_is_from (result, initable, init_async), FALSE);
+
   return drop_core (g_task_propagate_pointer (G_TASK (result), error));
 }
 
@@ -259,7 +261,7 @@ clx_context_new_finish (GAsyncResult *result, GError **error)
 {
   g_autoptr (GObject) source = NULL;
 
-  g_return_val_if_fail (G_IS_TASK (result), NULL);
+  g_return_val_if_fail (G_IS_TASK (result) && g_async_result_is_tagged (result, init_async), NULL);
 
   source = g_async_result_get_source_object (result);
   return CLX_CONTEXT (g_async_initable_new_finish (G_ASYNC_INITABLE (source), result, error));
@@ -482,7 +484,7 @@ clx_context_synchronize_async (ClxContext *self, GCancellable *cancellable,
 gboolean
 clx_context_synchronize_finish (ClxContext *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_context_synchronize_async), FALSE);
 
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }
@@ -572,7 +574,7 @@ clx_context_close_async (ClxContext *self, GCancellable *cancellable, GAsyncRead
 gboolean
 clx_context_close_finish (ClxContext *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_context_close_async), FALSE);
 
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }

@@ -365,7 +365,7 @@ clx_event_list_wait_async (ClxEventList *self, GCancellable *cancellable,
 gboolean
 clx_event_list_wait_finish (ClxEventList *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_event_list_wait_async), FALSE);
 
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }

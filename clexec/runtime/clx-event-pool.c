@@ -154,7 +154,7 @@ clx_event_pool_acquire_async (ClxEventPool *self, ClxEventKind kind, const char 
 ClxEvent *
 clx_event_pool_acquire_finish (ClxEventPool *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_event_pool_acquire_async), NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }
@@ -277,7 +277,7 @@ clx_event_pool_close_async (ClxEventPool *self, GCancellable *cancellable,
 gboolean
 clx_event_pool_close_finish (ClxEventPool *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_event_pool_close_async), FALSE);
 
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }

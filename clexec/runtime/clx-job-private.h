@@ -34,6 +34,13 @@ GTask *clx_task_new_named (gpointer source, gpointer tag, const char *name,
                            GCancellable *cancellable, GAsyncReadyCallback callback,
                            gpointer user_data);
 
+/* For a finish function: whether the function @tag made @result for @source. Two calls that differ
+ * only in their arguments, such as a read of all and of a region, take each other's results. */
+#define clx_task_is_from(result, source, tag)                                                      \
+  (g_task_is_valid (result, source) && g_async_result_is_tagged (result, tag))
+#define clx_task_is_from_either(result, source, tag, twin)                                         \
+  (clx_task_is_from (result, source, tag) || clx_task_is_from (result, source, twin))
+
 /* Takes over both, and returns @error to @task. */
 void clx_task_fail (GTask *task, GError *error);
 

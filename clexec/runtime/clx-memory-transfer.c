@@ -242,7 +242,9 @@ clx_memory_read_async (ClxMemory *self, GCancellable *cancellable, GAsyncReadyCa
 ClxArray *
 clx_memory_read_finish (ClxMemory *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+  g_return_val_if_fail (
+      clx_task_is_from_either (result, self, clx_memory_read_async, clx_memory_read_region_async),
+      NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }
@@ -314,7 +316,9 @@ clx_memory_read_region_async (ClxMemory *self, const gsize *origin, gsize n_orig
 ClxArray *
 clx_memory_read_region_finish (ClxMemory *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+  g_return_val_if_fail (
+      clx_task_is_from_either (result, self, clx_memory_read_region_async, clx_memory_read_async),
+      NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }
@@ -376,7 +380,9 @@ clx_memory_write_async (ClxMemory *self, ClxArray *array, GCancellable *cancella
 gboolean
 clx_memory_write_finish (ClxMemory *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (
+      clx_task_is_from_either (result, self, clx_memory_write_async, clx_memory_write_region_async),
+      FALSE);
 
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }
@@ -447,7 +453,9 @@ clx_memory_write_region_async (ClxMemory *self, const gsize *origin, gsize n_ori
 gboolean
 clx_memory_write_region_finish (ClxMemory *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (
+      clx_task_is_from_either (result, self, clx_memory_write_region_async, clx_memory_write_async),
+      FALSE);
 
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }
@@ -509,7 +517,7 @@ clx_buffer_new_from_array_async (ClxContext *context, ClxArray *array, GCancella
 ClxBuffer *
 clx_buffer_new_from_array_finish (GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, NULL), NULL);
+  g_return_val_if_fail (clx_task_is_from (result, NULL, clx_buffer_new_from_array_async), NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }

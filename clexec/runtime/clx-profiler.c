@@ -198,7 +198,7 @@ clx_profiler_stop_async (ClxProfiler *self, GCancellable *cancellable, GAsyncRea
 ClxRecording *
 clx_profiler_stop_finish (ClxProfiler *self, GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_profiler_stop_async), NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }

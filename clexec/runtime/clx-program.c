@@ -243,7 +243,9 @@ clx_program_new_from_source_async (ClxContext *context, const char *source,
 ClxProgram *
 clx_program_new_from_source_finish (GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, NULL), NULL);
+  g_return_val_if_fail (clx_task_is_from_either (result, NULL, clx_program_new_from_source_async,
+                                                 clx_program_new_from_file_async),
+                        NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }
@@ -310,7 +312,9 @@ clx_program_new_from_file_async (ClxContext *context, GFile *file, ClxBuildOptio
 ClxProgram *
 clx_program_new_from_file_finish (GAsyncResult *result, GError **error)
 {
-  g_return_val_if_fail (g_task_is_valid (result, NULL), NULL);
+  g_return_val_if_fail (clx_task_is_from_either (result, NULL, clx_program_new_from_file_async,
+                                                 clx_program_new_from_source_async),
+                        NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }

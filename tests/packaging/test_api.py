@@ -1,6 +1,8 @@
 """What is public can never be taken back, so nothing becomes public by accident."""
 
+import json
 import re
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -50,6 +52,24 @@ def test_getters_that_can_fail_hand_over_a_reference_and_the_others_lend(functio
     assert [node.get(f"{C}identifier") for node, result in results.items()
             if (result.get("transfer-ownership") == "full") != bool(node.get("throws"))
             and result[-1].get(f"{C}type").endswith("*")] == []
+
+
+def test_every_finish_takes_only_the_result_of_its_own_call(run, root, build, gir, symbols):
+    sources = {method.get(f"{C}identifier"): node.get(f"{GLIB}get-type").replace("memory", "buffer")
+               for node in gir.findall(".//{*}class") for method in node.findall("{*}method")}
+    calls = {name.removesuffix("_finish"): sources.get(name) for name in symbols
+             if name.endswith("_finish")}
+    wanted = {name: [name] for name in calls}
+    wanted["clx_context_new"] = []  # Its results come from GAsyncInitable.
+    for twins in [["clx_execution_engine_execute", "clx_execution_engine_execute_launch"],
+                  ["clx_memory_read", "clx_memory_read_region"],
+                  ["clx_memory_write", "clx_memory_write_region"],
+                  ["clx_program_new_from_file", "clx_program_new_from_source"]]:
+        wanted.update(dict.fromkeys(twins, twins))
+
+    done = run(sys.executable, root / "tests/packaging/finishes.py",
+               build / "clexec/libclexec-1.0.so", json.dumps(calls), env={"G_DEBUG": ""})
+    assert json.loads(done.stdout) == wanted
 
 
 def test_the_headers_tell_their_version_and_have_one_way_in(run, build):

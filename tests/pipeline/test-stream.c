@@ -267,6 +267,25 @@ test_fails_over (void)
 }
 
 static void
+test_adds_unasked (void)
+{
+  g_autoptr (ClxContext) other = open_second_context ();
+  g_autoptr (ClxStream) stream = clx_stream_new (pipeline);
+  g_autoptr (GAsyncResult) unfinished = NULL;
+
+  clx_stream_add_context_async (stream, other, NULL, keep_result, &unfinished);
+  await_result (&unfinished);
+
+  /* There is room for four items on each device. */
+  for (guint i = 0; i < 8; i++)
+    {
+      g_assert_false (clx_stream_is_full (stream));
+      push (stream, i);
+    }
+  g_assert_true (clx_stream_close (stream, NULL, NULL));
+}
+
+static void
 test_closes (void)
 {
   g_autoptr (ClxStream) stream = clx_stream_new (pipeline);
@@ -324,6 +343,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/stream/copies-large-frames-whole", test_large_frames);
   g_test_add_func ("/pipeline/stream/drops-stale-work-but-not-the-last", test_latest_only);
   g_test_add_func ("/pipeline/stream/moves-items-off-a-failed-device", test_fails_over);
+  g_test_add_func ("/pipeline/stream/adds-a-device-without-a-finish", test_adds_unasked);
   g_test_add_func ("/pipeline/stream/ends-every-call-on-close", test_closes);
   g_test_add_func ("/pipeline/stream/ends-a-pull-when-the-pipeline-closes",
                    test_follows_its_pipeline);
