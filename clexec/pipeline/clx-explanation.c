@@ -17,6 +17,18 @@ struct _ClxExplanation
 
 G_DEFINE_BOXED_TYPE (ClxExplanation, clx_explanation, clx_explanation_ref, clx_explanation_unref)
 
+static ClxExplanation *
+describe (ClxPlayer *player)
+{
+  ClxExplanation *self = g_atomic_rc_box_new0 (ClxExplanation);
+
+  self->report = clx_report_ref (clx_player_get_plan (player)->report);
+  self->tally.rounds = g_new0 (guint64, self->report->loops->len);
+  self->dot = clx_plan_to_dot (clx_player_get_plan (player));
+  clx_player_predict_rounds (player, self->tally.rounds);
+  return self;
+}
+
 ClxExplanation *
 clx_explanation_new (ClxRunner *runner, const ClxInputs *inputs, GError **error)
 {
@@ -26,11 +38,7 @@ clx_explanation_new (ClxRunner *runner, const ClxInputs *inputs, GError **error)
   if (player == NULL)
     return NULL;
 
-  self = g_atomic_rc_box_new0 (ClxExplanation);
-  self->report = clx_report_ref (clx_player_get_plan (player)->report);
-  self->tally.rounds = g_new0 (guint64, self->report->loops->len);
-  self->dot = clx_plan_to_dot (clx_player_get_plan (player));
-  clx_player_predict_rounds (player, self->tally.rounds);
+  self = clx_player_check_memory (player, inputs, error) ? describe (player) : NULL;
   clx_plan_cache_give_back (runner->plans, player);
   return self;
 }

@@ -36,6 +36,7 @@ ClxInputs *clx_inputs_bind (const ClxRecipe *recipe, GHashTable *table, gboolean
 
 /* The same inputs with arrays of their own. Blocks for as long as it takes to copy them. */
 ClxInputs *clx_inputs_copy (const ClxInputs *self, const ClxRecipe *recipe, GError **error);
+gboolean clx_inputs_has_block (const ClxInputs *self, const ClxBlock *block);
 ClxInputs *clx_inputs_ref (ClxInputs *self);
 void clx_inputs_unref (ClxInputs *self);
 

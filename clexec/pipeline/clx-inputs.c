@@ -2,19 +2,8 @@
 #include "clexec/pipeline/clx-inputs-private.h"
 #include "clexec/pipeline/clx-pipeline.h"
 #include "clexec/pipeline/clx-scalars-private.h"
-#include "clexec/runtime/clx-core-private.h"
-#include "clexec/runtime/clx-crew-private.h"
+#include "clexec/runtime/clx-host-copy-private.h"
 #include "clexec/runtime/clx-memory-private.h"
-
-#define CHUNK_BYTES ((gsize) 512 << 10)
-
-typedef struct
-{
-  guint8 *into;
-  const guint8 *from;
-  gsize size_bytes;
-  gsize next_offset; /* atomic */
-} Copy;
 
 typedef struct
 {
@@ -333,32 +322,6 @@ clx_inputs_bind (const ClxRecipe *recipe, GHashTable *table, gboolean fusion, GE
   return g_steal_pointer (&self);
 }
 
-static void
-copy_chunks (gpointer data)
-{
-  Copy *copy = data;
-  gsize offset;
-
-  while ((offset = g_atomic_pointer_add (&copy->next_offset, CHUNK_BYTES)) < copy->size_bytes)
-    memcpy (copy->into + offset, copy->from + offset, MIN (CHUNK_BYTES, copy->size_bytes - offset));
-}
-
-static ClxArray *
-copy_array (const ClxArray *array, ClxCore *core, GError **error)
-{
-  Copy copy = { .from = g_bytes_get_data (array->bytes, NULL), g_bytes_get_size (array->bytes) };
-  g_autoptr (ClxCoreUse) use = clx_core_enter (core, error);
-  GBytes *bytes = use != NULL ? clx_host_pool_acquire (core, copy.size_bytes, error) : NULL;
-
-  if (bytes == NULL)
-    return NULL;
-
-  copy.into = (guint8 *) g_bytes_get_data (bytes, NULL);
-  clx_crew_run (CLAMP (copy.size_bytes / CHUNK_BYTES, 1, clx_crew_get_max_threads ()), copy_chunks,
-                &copy);
-  return clx_array_new_take (&array->shape, bytes);
-}
-
 ClxInputs *
 clx_inputs_copy (const ClxInputs *self, const ClxRecipe *recipe, GError **error)
 {
@@ -377,12 +340,22 @@ clx_inputs_copy (const ClxInputs *self, const ClxRecipe *recipe, GError **error)
       if (self->data[i].array == NULL)
         continue;
 
-      copy->data[i].array = copy_array (self->data[i].array, recipe->core, error);
+      copy->data[i].array = clx_host_copy (recipe->core, self->data[i].array, error);
       if (copy->data[i].array == NULL)
         return NULL;
     }
 
   return g_steal_pointer (&copy);
+}
+
+gboolean
+clx_inputs_has_block (const ClxInputs *self, const ClxBlock *block)
+{
+  for (guint i = 0; i < self->n_inputs; i++)
+    if (self->data[i].block == block)
+      return TRUE;
+
+  return FALSE;
 }
 
 ClxInputs *

@@ -104,7 +104,10 @@ clx_pipeline_result_get_output_names (ClxPipelineResult *self)
  * @name: the name of an output
  * @error: return location for an error
  *
- * Gets an output where it is, on the device.
+ * Gets an output as memory of the device.
+ *
+ * The result of a [class@Stream] holds none, except where the output is the caller's own input. Its
+ * outputs go back to the device when work first needs them there, which can fail for lack of room.
  *
  * Returns: (transfer full): a [class@Buffer] or an [class@Image], or %NULL for an unknown name
  */

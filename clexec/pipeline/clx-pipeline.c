@@ -551,6 +551,7 @@ prepare_explaining (ClxPipeline *self, GHashTable *table, GError **error)
  *
  * Makes the plan for @inputs without running it, and says what it is. Only the shapes of arrays and
  * memory matter. The plan is kept, so this also gets compilation out of the way of the first run.
+ * A plan that the device cannot hold even when it is otherwise empty fails as the run would.
  *
  * Returns: (transfer full): the explanation, or %NULL
  */

@@ -34,6 +34,9 @@ gboolean clx_player_load (ClxPlayer *self, ClxWork *work, const ClxInputs *input
 void clx_player_unload (ClxPlayer *self);
 ClxBlock *clx_player_get_block (ClxPlayer *self, guint buffer);
 
+/* Fails as clx_player_load() would on a device that holds only @inputs. It allocates nothing. */
+gboolean clx_player_check_memory (ClxPlayer *self, const ClxInputs *inputs, GError **error);
+
 /* Whether the next play would try out local sizes, given timed lanes. Ask before each. */
 gboolean clx_player_wants_timing (ClxPlayer *self, gboolean eager);
 gboolean clx_player_open_lanes (ClxPlayer *self, ClxWork *work, gboolean timed, GError **error);

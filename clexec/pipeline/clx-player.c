@@ -208,6 +208,56 @@ clx_player_get_block (ClxPlayer *self, guint buffer)
   return *find_block (self, buffer);
 }
 
+static gboolean
+can_borrow (ClxCore *core, const ClxVariable *input, const ClxArray *array)
+{
+  return !input->is_written && !input->is_output && input->storage == CLX_STORAGE_BUFFER &&
+         clx_block_can_borrow (core, array->bytes, input->escapes ? 0 : input->alignment_bytes);
+}
+
+static gboolean
+blame_buffer (const ClxRecipe *recipe, guint index, GError **error)
+{
+  return index < recipe->variables->len &&
+         clx_recipe_blame_variable (recipe, clx_recipe_get_variable (recipe, index), error);
+}
+
+gboolean
+clx_player_check_memory (ClxPlayer *self, const ClxInputs *inputs, GError **error)
+{
+  const ClxPlan *plan = self->plan;
+  const ClxRecipe *recipe = plan->scalars.recipe;
+  g_autofree gboolean *is_given = g_new0 (gboolean, plan->slots->len);
+  guint64 used_bytes = 0;
+
+  for (guint i = 0; i < recipe->n_inputs; i++)
+    if (clx_recipe_get_variable (recipe, i)->is_memory)
+      {
+        const ClxPlanBuffer *buffer = clx_plan_get_buffer (plan, plan->homes[i]);
+        const ClxInputData *data = &inputs->data[i];
+
+        is_given[buffer->slot] =
+            data->block != NULL ||
+            can_borrow (recipe->core, clx_recipe_get_variable (recipe, i), data->array);
+        if (clx_values_get_source (inputs->values, i) == i)
+          used_bytes += clx_shape_get_size_bytes (&buffer->shape);
+      }
+
+  for (guint slot = 0; slot < plan->slots->len; slot++)
+    {
+      guint index = clx_indices_get (plan->slots, slot);
+      const ClxPlanBuffer *buffer = clx_plan_get_buffer (plan, index);
+
+      if (is_given[slot])
+        continue;
+      if (!clx_block_check (recipe->core, &buffer->shape, buffer->storage, used_bytes, error))
+        return blame_buffer (recipe, index, error);
+      used_bytes += clx_shape_get_size_bytes (&buffer->shape);
+    }
+
+  return TRUE;
+}
+
 static ClxBlock *
 borrow (const ClxVariable *input, const ClxInputData *data, ClxWork *work, gboolean scratch)
 {
@@ -215,11 +265,10 @@ borrow (const ClxVariable *input, const ClxInputData *data, ClxWork *work, gbool
 
   if (data->block != NULL)
     return scratch && input->is_written ? NULL : clx_block_ref (data->block);
-  if (input->is_written || input->is_output || input->storage != CLX_STORAGE_BUFFER)
+  if (!can_borrow (clx_work_get_core (work), input, data->array))
     return NULL;
 
-  block = clx_block_borrow (clx_work_get_core (work), data->array->bytes,
-                            input->escapes ? 0 : input->alignment_bytes);
+  block = clx_block_borrow (clx_work_get_core (work), data->array->bytes);
   if (block != NULL)
     clx_work_adopt (work, block);
   return block;
@@ -251,8 +300,7 @@ clx_player_load (ClxPlayer *self, ClxWork *work, const ClxInputs *inputs, gboole
 
       self->blocks[slot] = clx_block_acquire (recipe->core, &buffer->shape, buffer->storage, error);
       if (self->blocks[slot] == NULL)
-        return index < recipe->variables->len &&
-               clx_recipe_blame_variable (recipe, clx_recipe_get_variable (recipe, index), error);
+        return blame_buffer (recipe, index, error);
       clx_work_adopt (work, self->blocks[slot]);
     }
 

@@ -34,11 +34,15 @@ collect_outputs (Run *run, ClxWork *work, ClxPlayer *player, GError **error)
       ClxBlock *block = clx_player_get_block (player, buffer);
       ClxOutput *output = &run->result->outputs[i];
 
-      output->memory = clx_memory_new_for_block (run->runner->context, block, shape);
       if (download)
         output->array = clx_work_download (work, block, shape, error);
       if (download && output->array == NULL)
         return FALSE;
+
+      output->memory = download && !clx_inputs_has_block (run->inputs, block)
+                           ? clx_memory_new_on_host (run->runner->context, output->array,
+                                                     clx_block_get_storage (block))
+                           : clx_memory_new_for_block (run->runner->context, block, shape);
     }
 
   return TRUE;
@@ -213,6 +217,16 @@ clx_run_new (ClxRunner *runner, ClxInputs *inputs, ClxRunFlags flags, gpointer o
   run->is_counted = TRUE;
   clx_runner_count_start (runner);
   return work;
+}
+
+ClxInputs *
+clx_run_swap_inputs (ClxWork *work, ClxInputs *inputs)
+{
+  Run *run = clx_work_get_data (work);
+  ClxInputs *old = run->inputs;
+
+  run->inputs = clx_inputs_ref (inputs);
+  return old;
 }
 
 /* Only the planning goes to a worker: progress is signalled in the thread that submits the run. */

@@ -24,6 +24,19 @@ get_channel_order (guint width)
   return width == 1 ? CL_R : width == 2 ? CL_RG : width == 4 ? CL_RGBA : 0;
 }
 
+static cl_image_format
+get_format (const ClxShape *shape, ClxStorage storage)
+{
+  return (cl_image_format){ get_channel_order (shape->type.width),
+                            get_channel_type (shape->type.scalar, storage) };
+}
+
+static cl_mem_object_type
+get_image_type (const ClxShape *shape)
+{
+  return shape->n_axes == 2 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE3D;
+}
+
 static gboolean
 check_image (ClxDevice *device, const ClxShape *shape, ClxStorage storage, GError **error)
 {
@@ -61,34 +74,40 @@ check_image (ClxDevice *device, const ClxShape *shape, ClxStorage storage, GErro
   return TRUE;
 }
 
-gboolean
-clx_allocation_check (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError **error)
-{
-  return storage == CLX_STORAGE_BUFFER || check_image (core->device, shape, storage, error);
-}
-
 /* Some drivers make an image of any format, and fail or abort only when it is used. */
 static gboolean
-check_format (ClxCore *core, const cl_image_format *format, cl_mem_object_type type,
-              const char *text, GError **error)
+check_format (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError **error)
 {
+  g_autoptr (ClxCoreUse) use = clx_core_enter (core, error);
+  cl_mem_object_type type = get_image_type (shape);
+  cl_image_format format = get_format (shape, storage);
+  g_autofree char *text = NULL;
   cl_image_format formats[512];
   cl_uint n_formats = 0;
 
   /* Without cl_khr_3d_image_writes a 3D image can only be read, and is listed as such. */
-  if (!clx_check (
-          CLX_DRIVER (clGetSupportedImageFormats (core->context.raw, CL_MEM_READ_ONLY, type,
-                                                  G_N_ELEMENTS (formats), formats, &n_formats)),
-          error, "list the device's image formats"))
+  if (use == NULL || !clx_check (CLX_DRIVER (clGetSupportedImageFormats (
+                                     core->context.raw, CL_MEM_READ_ONLY, type,
+                                     G_N_ELEMENTS (formats), formats, &n_formats)),
+                                 error, "list the device's image formats"))
     return FALSE;
 
   for (guint i = 0; i < MIN (n_formats, G_N_ELEMENTS (formats)); i++)
-    if (memcmp (&formats[i], format, sizeof *format) == 0)
+    if (memcmp (&formats[i], &format, sizeof format) == 0)
       return TRUE;
 
+  text = clx_shape_to_string (shape);
   g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_SUPPORTED,
                "%s cannot be an image: %s lacks that pixel format", text, core->device->name);
   return FALSE;
+}
+
+gboolean
+clx_allocation_check (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError **error)
+{
+  return storage == CLX_STORAGE_BUFFER ||
+         (check_image (core->device, shape, storage, error) &&
+          (clx_shape_get_n_elements (shape) == 0 || check_format (core, shape, storage, error)));
 }
 
 cl_mem
@@ -110,17 +129,14 @@ clx_allocate (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError *
     }
   else
     {
-      cl_image_format format = { get_channel_order (shape->type.width),
-                                 get_channel_type (shape->type.scalar, storage) };
+      cl_image_format format = get_format (shape, storage);
       cl_image_desc description = {
-        .image_type = shape->n_axes == 2 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE3D,
+        .image_type = get_image_type (shape),
         .image_width = shape->axes[shape->n_axes - 1],
         .image_height = shape->axes[shape->n_axes - 2],
         .image_depth = shape->n_axes == 3 ? shape->axes[0] : 0,
       };
 
-      if (!check_format (core, &format, description.image_type, text, error))
-        return NULL;
       memory = CLX_DRIVER (
           clCreateImage (core->context.raw, flags, &format, &description, NULL, &status));
     }

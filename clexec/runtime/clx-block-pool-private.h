@@ -26,8 +26,10 @@ struct _ClxBlock
   ClxUses reads; /* since that write */
   GQueue claims; /* of ClxClaim, in the order issued */
   guint n_writers;
+  guint n_deferred;                         /* claims whose work has a notice to deliver */
   guint gated_use_stamp, gated_write_stamp; /* the core's gate_stamp, if gated work has a claim */
   int is_resident; /* it has been used, so the driver has really allocated it; atomic */
+  GError *loss;    /* why its contents never arrived, which fails all work on it; set by a writer */
 };
 
 typedef struct

@@ -190,11 +190,39 @@ reuse (ClxBlockPool *self, const ClxShape *shape, ClxStorage storage, gsize size
   return block;
 }
 
+static gboolean
+refuse_size (ClxDevice *device, const ClxShape *shape, guint64 free_bytes, GError **error)
+{
+  g_autofree char *what = NULL, *size = NULL, *room = NULL;
+  gsize size_bytes = clx_shape_get_size_bytes (shape);
+
+  what = clx_shape_to_string (shape);
+  size = g_format_size_full (size_bytes, G_FORMAT_SIZE_IEC_UNITS);
+  room =
+      g_format_size_full (MIN (free_bytes, device->max_allocation_bytes), G_FORMAT_SIZE_IEC_UNITS);
+  g_set_error (error, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY, "%s needs %s (%zu bytes), but %s %s %s%s",
+               what, size, size_bytes, device->name,
+               size_bytes > device->max_allocation_bytes ? "can allocate at most" : "has only",
+               room, size_bytes > device->max_allocation_bytes ? " at once" : " left");
+  return FALSE;
+}
+
+gboolean
+clx_block_check (ClxCore *core, const ClxShape *shape, ClxStorage storage, guint64 used_bytes,
+                 GError **error)
+{
+  ClxDevice *device = core->device;
+  guint64 free_bytes = device->global_memory_bytes - MIN (used_bytes, device->global_memory_bytes);
+
+  return clx_allocation_check (core, shape, storage, error) &&
+         (clx_shape_get_size_bytes (shape) <= MIN (free_bytes, device->max_allocation_bytes) ||
+          refuse_size (device, shape, free_bytes, error));
+}
+
 /* Drivers promise more memory than they have and fail later, so the pool keeps the books. */
 static gboolean
 reserve (ClxCore *core, const ClxShape *shape, gsize size_bytes, GError **error)
 {
-  g_autofree char *what = NULL, *size = NULL, *room = NULL;
   ClxBlockPool *self = &core->blocks;
   ClxDevice *device = core->device;
   gboolean fits, must_trim;
@@ -211,18 +239,7 @@ reserve (ClxCore *core, const ClxShape *shape, gsize size_bytes, GError **error)
 
   if (must_trim)
     clx_block_pool_trim (self, G_MAXUINT64);
-  if (fits)
-    return TRUE;
-
-  what = clx_shape_to_string (shape);
-  size = g_format_size_full (size_bytes, G_FORMAT_SIZE_IEC_UNITS);
-  room =
-      g_format_size_full (MIN (free_bytes, device->max_allocation_bytes), G_FORMAT_SIZE_IEC_UNITS);
-  g_set_error (error, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY, "%s needs %s (%zu bytes), but %s %s %s%s",
-               what, size, size_bytes, device->name,
-               size_bytes > device->max_allocation_bytes ? "can allocate at most" : "has only",
-               room, size_bytes > device->max_allocation_bytes ? " at once" : " left");
-  return FALSE;
+  return fits || refuse_size (device, shape, free_bytes, error);
 }
 
 static cl_mem

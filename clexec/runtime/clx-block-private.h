@@ -18,10 +18,17 @@ typedef enum
 ClxBlock *clx_block_acquire (ClxCore *core, const ClxShape *shape, ClxStorage storage,
                              GError **error);
 
-/* A buffer that kernels read straight from @bytes, or NULL where that would need a copy: the
- * device has memory of its own, or @bytes lacks the alignment. Nothing may write to it, and the
- * work that uses it keeps @bytes alive. Pass 0 if a kernel may count on any alignment at all. */
-ClxBlock *clx_block_borrow (ClxCore *core, GBytes *bytes, gsize alignment);
+/* Fails as clx_block_acquire() would with @used_bytes of the device taken. It allocates nothing. */
+gboolean clx_block_check (ClxCore *core, const ClxShape *shape, ClxStorage storage,
+                          guint64 used_bytes, GError **error);
+
+/* Whether kernels can read straight from @bytes: not if the device has memory of its own, or @bytes
+ * lacks the alignment. Pass 0 if a kernel may count on any alignment at all. */
+gboolean clx_block_can_borrow (ClxCore *core, GBytes *bytes, gsize alignment);
+
+/* A buffer over such bytes, or NULL if the driver refuses. Nothing may write to it, and the work
+ * that uses it keeps @bytes alive. */
+ClxBlock *clx_block_borrow (ClxCore *core, GBytes *bytes);
 
 ClxBlock *clx_block_ref (ClxBlock *self);
 void clx_block_unref (ClxBlock *self);

@@ -29,18 +29,25 @@ clx_block_free (ClxBlock *self)
   g_free (self);
 }
 
+gboolean
+clx_block_can_borrow (ClxCore *core, GBytes *bytes, gsize alignment)
+{
+  gsize size_bytes;
+  gconstpointer data = g_bytes_get_data (bytes, &size_bytes);
+
+  if (alignment == 0)
+    alignment = core->device->base_alignment_bytes;
+  return core->device->shares_host_memory && size_bytes >= MIN_BORROWED_BYTES &&
+         size_bytes <= core->device->max_allocation_bytes &&
+         GPOINTER_TO_SIZE (data) % alignment == 0;
+}
+
 ClxBlock *
-clx_block_borrow (ClxCore *core, GBytes *bytes, gsize alignment)
+clx_block_borrow (ClxCore *core, GBytes *bytes)
 {
   gsize size_bytes;
   gconstpointer data = g_bytes_get_data (bytes, &size_bytes);
   cl_mem memory;
-
-  if (alignment == 0)
-    alignment = core->device->base_alignment_bytes;
-  if (!core->device->shares_host_memory || size_bytes < MIN_BORROWED_BYTES ||
-      GPOINTER_TO_SIZE (data) % alignment != 0)
-    return NULL;
 
   /* If the driver refuses, the caller's copy will say why. */
   memory = CLX_DRIVER (clCreateBuffer (core->context.raw, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR,
@@ -88,6 +95,7 @@ clx_block_unref (ClxBlock *self)
   if (!g_atomic_int_dec_and_test (&self->n_refs) || clx_process_is_forked ())
     return;
 
+  g_clear_error (&self->loss);
   if (self->is_pooled)
     clx_block_pool_take_back (self);
   else

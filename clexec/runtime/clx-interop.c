@@ -164,7 +164,7 @@ clx_memory_get_cl_mem (ClxMemory *self, GError **error)
   g_return_val_if_fail (CLX_IS_MEMORY (self), NULL);
 
   block = clx_memory_ref_own_block (self, error);
-  return block != NULL ? block->handle.raw : NULL;
+  return block != NULL && clx_memory_await_upload (self, error) ? block->handle.raw : NULL;
 }
 
 ClxEvent *

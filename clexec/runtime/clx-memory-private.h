@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clexec/base/clx-array-private.h"
 #include "clexec/runtime/clx-block-private.h"
 #include "clexec/runtime/clx-memory.h"
 
@@ -12,8 +13,10 @@ struct _ClxMemory
   ClxShape shape;
   ClxStorage storage;
 
-  GMutex lock;     /* guards block */
-  ClxBlock *block; /* NULL once released */
+  GMutex lock;       /* guards all below */
+  ClxBlock *block;   /* NULL once released, and while the contents are on the host */
+  ClxArray *on_host; /* those contents, or NULL */
+  ClxRecord *upload; /* of the work that brought them to the block, or NULL */
 };
 
 /* Allocates. */
@@ -22,6 +25,17 @@ ClxMemory *clx_memory_new (ClxContext *context, const char *element_type, const 
 
 /* A ClxBuffer or ClxImage, by the storage of @block, which it refs. Any thread may make one. */
 ClxMemory *clx_memory_new_for_block (ClxContext *context, ClxBlock *block, const ClxShape *shape);
+
+/* The same for contents that take no device memory until some work needs them there. @array, which
+ * it refs, holds none of the application's memory. */
+ClxMemory *clx_memory_new_on_host (ClxContext *context, ClxArray *array, ClxStorage storage);
+
+/* A new reference to such contents, or NULL if they are not on the host. */
+ClxArray *clx_memory_ref_host_array (ClxMemory *self);
+
+/* Blocks until contents that are on their way to the device have arrived. */
+gboolean clx_memory_await_upload (ClxMemory *self, GError **error);
+
 const ClxShape *clx_memory_peek_shape (ClxMemory *self);
 
 /* A new reference. Fails if the memory was released or is not of @core; the message is a clause

@@ -1,5 +1,6 @@
 #include "clexec/runtime/clx-buffer.h"
 #include "clexec/runtime/clx-context-private.h"
+#include "clexec/runtime/clx-host-copy-private.h"
 #include "clexec/runtime/clx-job-private.h"
 #include "clexec/runtime/clx-memory-private.h"
 #include "clexec/runtime/clx-transfer-private.h"
@@ -33,6 +34,16 @@ submit_read (ClxWork *work, gpointer data, GError **error)
   Move *move = data;
 
   move->array = clx_work_download_region (work, move->block, &move->region, error);
+  return move->array != NULL;
+}
+
+static gboolean
+submit_host_read (ClxWork *work, gpointer data, GError **error)
+{
+  Move *move = data;
+  g_autoptr (ClxArray) contents = move->array;
+
+  move->array = clx_host_copy (clx_work_get_core (work), contents, error);
   return move->array != NULL;
 }
 
@@ -75,6 +86,8 @@ finish_create (ClxWork *work, gpointer data, GError **error)
 
 static const ClxWorkClass read_class = { submit_read, finish_read, (GDestroyNotify) clx_array_unref,
                                          move_clear, .needs_idle_memory = TRUE };
+static const ClxWorkClass host_read_class = { submit_host_read, finish_read,
+                                              (GDestroyNotify) clx_array_unref, move_clear };
 static const ClxWorkClass write_class = { submit_write, .clear_data = move_clear,
                                           .needs_idle_memory = TRUE };
 static const ClxWorkClass create_class = { submit_create, finish_create, g_object_unref,
@@ -101,10 +114,19 @@ prepare (ClxMemory *self, const ClxRegion *region, ClxArray *array, GError **err
 static ClxWork *
 prepare_read (ClxMemory *self, GError **error)
 {
+  g_autoptr (ClxArray) on_host = clx_memory_ref_host_array (self);
   ClxRegion region;
+  ClxWork *work;
 
   clx_region_init_whole (&region, &self->shape);
-  return prepare (self, &region, NULL, error);
+  if (on_host == NULL)
+    return prepare (self, &region, NULL, error);
+
+  work =
+      clx_work_new (clx_context_get_scope (self->context), &host_read_class, sizeof (Move), error);
+  if (work != NULL)
+    ((Move *) clx_work_get_data (work))->array = g_steal_pointer (&on_host);
+  return work;
 }
 
 static ClxWork *

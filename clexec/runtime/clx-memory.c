@@ -3,6 +3,14 @@
 #include "clexec/runtime/clx-core-private.h"
 #include "clexec/runtime/clx-image.h"
 #include "clexec/runtime/clx-memory-private.h"
+#include "clexec/runtime/clx-schedule-private.h"
+#include "clexec/runtime/clx-wait-private.h"
+
+typedef struct
+{
+  ClxBlock *block; /* kept by the work */
+  ClxArray *array;
+} Upload;
 
 /**
  * ClxMemory:
@@ -21,6 +29,8 @@ clx_memory_finalize (GObject *object)
   ClxMemory *self = CLX_MEMORY (object);
 
   g_clear_pointer (&self->block, clx_block_unref);
+  g_clear_pointer (&self->on_host, clx_array_unref);
+  g_clear_pointer (&self->upload, clx_record_unref);
   g_clear_object (&self->context);
   g_mutex_clear (&self->lock);
 
@@ -38,16 +48,33 @@ clx_memory_init (ClxMemory *self)
 {
 }
 
-ClxMemory *
-clx_memory_new_for_block (ClxContext *context, ClxBlock *block, const ClxShape *shape)
+static ClxMemory *
+new_object (ClxContext *context, const ClxShape *shape, ClxStorage storage)
 {
   ClxMemory *self =
-      g_object_new (block->storage == CLX_STORAGE_BUFFER ? CLX_TYPE_BUFFER : CLX_TYPE_IMAGE, NULL);
+      g_object_new (storage == CLX_STORAGE_BUFFER ? CLX_TYPE_BUFFER : CLX_TYPE_IMAGE, NULL);
 
   self->context = g_object_ref (context);
   self->shape = *shape;
-  self->storage = block->storage;
+  self->storage = storage;
+  return self;
+}
+
+ClxMemory *
+clx_memory_new_for_block (ClxContext *context, ClxBlock *block, const ClxShape *shape)
+{
+  ClxMemory *self = new_object (context, shape, block->storage);
+
   self->block = clx_block_ref (block);
+  return self;
+}
+
+ClxMemory *
+clx_memory_new_on_host (ClxContext *context, ClxArray *array, ClxStorage storage)
+{
+  ClxMemory *self = new_object (context, &array->shape, storage);
+
+  self->on_host = clx_array_ref (array);
   return self;
 }
 
@@ -72,31 +99,105 @@ clx_memory_peek_shape (ClxMemory *self)
   return &self->shape;
 }
 
+ClxArray *
+clx_memory_ref_host_array (ClxMemory *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return self->on_host != NULL ? clx_array_ref (self->on_host) : NULL;
+}
+
+/* Nobody waits for this work, so its failure is left on the block for all that comes after. */
+static gboolean
+submit_upload (ClxWork *work, gpointer data, GError **error)
+{
+  Upload *upload = data;
+
+  if (clx_work_upload (work, upload->block, &upload->array->shape,
+                       g_bytes_get_data (upload->array->bytes, NULL), &upload->block->loss))
+    return TRUE;
+
+  g_propagate_error (error, g_error_copy (upload->block->loss));
+  return FALSE;
+}
+
+static void
+upload_clear (gpointer data)
+{
+  g_clear_pointer (&((Upload *) data)->array, clx_array_unref);
+}
+
+static const ClxWorkClass upload_class = { submit_upload, .clear_data = upload_clear,
+                                           .needs_idle_memory = TRUE };
+
+/* The lock keeps other threads' work on the new block behind the upload. */
+static gboolean
+move_to_device_locked (ClxMemory *self, GError **error)
+{
+  g_autoptr (ClxWork) work =
+      clx_work_new (clx_context_get_scope (self->context), &upload_class, sizeof (Upload), error);
+  g_autoptr (ClxBlock) block = NULL;
+  g_autoptr (ClxRecord) record = NULL;
+
+  if (work == NULL ||
+      (block = clx_block_acquire (work->core, &self->shape, self->storage, error)) == NULL)
+    return FALSE;
+
+  *(Upload *) clx_work_get_data (work) = (Upload){ block, clx_array_ref (self->on_host) };
+  clx_work_claim (work, block, TRUE);
+  record = clx_record_ref (clx_work_get_record (work));
+  if (!clx_schedule_start (g_steal_pointer (&work), CLX_START_IN_WORKER, NULL, error))
+    return FALSE;
+
+  self->block = g_steal_pointer (&block);
+  self->upload = g_steal_pointer (&record);
+  g_clear_pointer (&self->on_host, clx_array_unref);
+  return TRUE;
+}
+
+gboolean
+clx_memory_await_upload (ClxMemory *self, GError **error)
+{
+  ClxRecord *upload;
+
+  g_mutex_lock (&self->lock);
+  upload = self->upload;
+  g_mutex_unlock (&self->lock);
+
+  return upload == NULL ||
+         (clx_wait (upload, CLX_WAIT_NONE, NULL, NULL) && clx_wait_get_outcome (upload, error));
+}
+
+static const char *
+get_noun (ClxMemory *self)
+{
+  return CLX_IS_IMAGE (self) ? "image" : "buffer";
+}
+
 static ClxBlock *
 ref_block (ClxMemory *self, const char *article, GError **error)
 {
-  ClxBlock *block;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  g_mutex_lock (&self->lock);
-  block = self->block != NULL ? clx_block_ref (self->block) : NULL;
-  g_mutex_unlock (&self->lock);
-
-  if (block == NULL)
+  if (self->on_host != NULL && !move_to_device_locked (self, error))
+    g_prefix_error (error, "%s %s cannot return to the device: ", article, get_noun (self));
+  else if (self->block == NULL)
     g_set_error (error, CLX_ERROR, CLX_ERROR_CLOSED, "%s %s has been released", article,
-                 CLX_IS_IMAGE (self) ? "image" : "buffer");
-  return block;
+                 get_noun (self));
+  else
+    return clx_block_ref (self->block);
+
+  return NULL;
 }
 
 ClxBlock *
 clx_memory_ref_block (ClxMemory *self, ClxCore *core, GError **error)
 {
-  g_autoptr (ClxBlock) block = ref_block (self, "the", error);
-
-  if (block == NULL || block->core == core)
-    return g_steal_pointer (&block);
+  if (self->context == NULL || clx_context_get_core (self->context) == core)
+    return ref_block (self, "the", error);
 
   g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT, "the %s belongs to another context",
-               CLX_IS_IMAGE (self) ? "image" : "buffer");
+               get_noun (self));
   return NULL;
 }
 
@@ -187,10 +288,12 @@ void
 clx_memory_release (ClxMemory *self)
 {
   g_autoptr (ClxBlock) block = NULL;
+  g_autoptr (ClxArray) on_host = NULL;
 
   g_return_if_fail (CLX_IS_MEMORY (self));
 
   g_mutex_lock (&self->lock);
   block = g_steal_pointer (&self->block);
+  on_host = g_steal_pointer (&self->on_host);
   g_mutex_unlock (&self->lock);
 }

@@ -43,6 +43,7 @@ struct _ClxWork
   int n_refs;    /* on this memory */
   int n_holders; /* on the class's data: the schedule, and a caller that waits */
   gboolean is_awaited;
+  gboolean is_deferred; /* it starts with a blocker that clx_work_resume() takes away */
 
   ClxClaim *claims;
   guint n_claims, max_claims;
@@ -56,6 +57,7 @@ struct _ClxWork
   guint n_blockers;
   gboolean waits_for_idle;
   gboolean is_gated;
+  ClxNotice on_needed; /* has a function while deferred work has been neither needed nor resumed */
 
   /* The submitting thread's. */
   GPtrArray *adopted; /* of ClxBlock, or NULL */
@@ -77,7 +79,8 @@ void clx_schedule_run_worker (gpointer work, gpointer core);
 /* Fails the work of @scope that waits for a user event, directly or through other work. */
 void clx_schedule_fail_gated (ClxScope *scope, const char *what);
 
-/* The records to wait for to see all work of @scope issued so far end. */
+/* The records to wait for to see all work of @scope issued so far end. Deferred work among it
+ * learns that it is needed. */
 GPtrArray *clx_schedule_list_unfinished (ClxScope *scope);
 
 /* For the record of the work, as it stops being pending. */

@@ -26,7 +26,39 @@ join_locked (ClxWork *work)
       claim->link = (GList){ .data = work };
       g_queue_push_tail_link (&root->claims, &claim->link);
       root->n_writers += claim->writes;
+      root->n_deferred += work->is_deferred;
       work->n_blockers += !claim->granted;
+    }
+
+  work->n_blockers += work->is_deferred;
+}
+
+/* With @due, the notice is to be delivered. */
+static void
+take_notice_locked (ClxWork *work, GSList **due)
+{
+  if (work->on_needed.func == NULL)
+    return;
+
+  if (due != NULL)
+    clx_notice_add_due (&work->on_needed, due);
+  work->on_needed.func = NULL;
+  for (guint i = 0; i < work->n_claims; i++)
+    work->claims[i].root->n_deferred--;
+}
+
+/* Finds the deferred work that @work waits for. What that waits for follows when it is resumed. */
+static void
+find_needed_locked (ClxWork *work, GSList **due)
+{
+  for (guint i = 0; i < work->n_claims; i++)
+    {
+      ClxClaim *claim = &work->claims[i];
+      GList *link = claim->granted ? NULL : claim->link.prev;
+
+      for (; link != NULL && claim->root->n_deferred > 0; link = link->prev)
+        if (claim->writes || ((ClxClaim *) link)->writes)
+          take_notice_locked (link->data, due);
     }
 }
 
@@ -109,6 +141,7 @@ retire (ClxWork *work, GError *error)
   bin.more = NULL;
 
   g_mutex_lock (&core->lock);
+  take_notice_locked (work, NULL);
   if (submitted)
     note_uses_locked (work, &bin);
   for (guint i = 0; i < work->n_claims; i++)
@@ -156,13 +189,26 @@ fail_if_held (ClxWork *work, GError *error)
 }
 
 static gboolean
+check_contents (ClxWork *work, GError **error)
+{
+  for (guint i = 0; i < work->n_claims; i++)
+    if (G_UNLIKELY (work->claims[i].root->loss != NULL))
+      {
+        g_propagate_error (error, g_error_copy (work->claims[i].root->loss));
+        return FALSE;
+      }
+
+  return TRUE;
+}
+
+static gboolean
 submit (ClxWork *work, GError **error)
 {
   GError *failure = NULL;
   gboolean ok;
 
   g_atomic_int_inc (&work->core->n_busy);
-  ok = clx_work_check_cancelled (work, &failure) &&
+  ok = clx_work_check_cancelled (work, &failure) && check_contents (work, &failure) &&
        work->work_class->submit (work, clx_work_get_data (work), &failure);
   ok = clx_work_close_lanes (work, ok ? &failure : NULL) && ok;
   g_atomic_int_add (&work->core->n_busy, -1);
@@ -294,6 +340,7 @@ clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **er
   g_autoptr (GPtrArray) dependencies = NULL;
   gboolean here = how == CLX_START_HERE || (how == CLX_START_IF_QUICK && is_quick (work));
   GError *closed = NULL;
+  GSList *needed = NULL;
 
   here = here && dependencies_are_ready (work);
 
@@ -311,7 +358,9 @@ clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **er
           /* One more blocker keeps the work held until all of its listeners are in place. */
           dependencies = work->dependencies != NULL ? g_ptr_array_ref (work->dependencies) : NULL;
           work->n_blockers += 1 + (dependencies != NULL ? dependencies->len : 0);
-          if (work->home.mailbox == NULL)
+          if (!work->is_deferred)
+            find_needed_locked (work, &needed);
+          if (!work->is_deferred && work->home.mailbox == NULL)
             clx_home_init (&work->home);
           clx_work_ref (work);
         }
@@ -334,7 +383,28 @@ clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **er
 
   hold (work, dependencies);
   clx_work_unref (work);
+  clx_notices_deliver (needed);
   return TRUE;
+}
+
+void
+clx_work_resume (ClxWork *self)
+{
+  GSList *needed = NULL;
+  gboolean is_held;
+
+  g_mutex_lock (&self->core->lock);
+  is_held = self->state == CLX_WORK_HELD;
+  if (is_held)
+    {
+      take_notice_locked (self, NULL);
+      find_needed_locked (self, &needed);
+    }
+  g_mutex_unlock (&self->core->lock);
+
+  if (is_held)
+    unblock (self);
+  clx_notices_deliver (needed);
 }
 
 void
@@ -442,6 +512,7 @@ GPtrArray *
 clx_schedule_list_unfinished (ClxScope *scope)
 {
   GPtrArray *records = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
+  GSList *needed = NULL;
 
   g_mutex_lock (&scope->core->lock);
   for (guint i = 0; i < scope->uses.len; i++)
@@ -449,8 +520,12 @@ clx_schedule_list_unfinished (ClxScope *scope)
       g_ptr_array_add (records, clx_record_ref (scope->uses.records[i]));
   for (GList *link = scope->core->works.head; link != NULL; link = link->next)
     if (is_in_scope (link->data, scope))
-      g_ptr_array_add (records, clx_record_ref (((ClxWork *) link->data)->record));
+      {
+        g_ptr_array_add (records, clx_record_ref (((ClxWork *) link->data)->record));
+        take_notice_locked (link->data, &needed);
+      }
   g_mutex_unlock (&scope->core->lock);
 
+  clx_notices_deliver (needed);
   return records;
 }

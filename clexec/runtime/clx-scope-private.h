@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clexec/runtime/clx-notice-private.h"
 #include "clexec/runtime/clx-types-private.h"
 
 G_BEGIN_DECLS

@@ -80,6 +80,16 @@ gboolean clx_work_enqueue (ClxWork *self, ClxStart how, GError **error);
  * That is submitted at once if the driver is free, which spares a change of threads. */
 void clx_work_run_quick_async (ClxWork *self, GTask *task);
 
+/* Gives the work its place in the order now, and holds it there until clx_work_resume() or until
+ * its record is cancelled. @on_needed is delivered once if later work, or a wait for the whole
+ * scope, comes to depend on it meanwhile. This call itself calls nothing back. The work's data may
+ * be cleared in any thread, so it must hold nothing of the application's directly. */
+void clx_work_defer (ClxWork *self, ClxNotice on_needed);
+void clx_work_resume (ClxWork *self);
+
+/* Once the record of deferred work is done: takes over the work, and gives its result. */
+gpointer clx_work_conclude (ClxWork *self, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxWork, clx_work_discard)
 
 G_END_DECLS

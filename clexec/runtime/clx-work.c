@@ -281,8 +281,19 @@ start_awaited (ClxWork *self, ClxStart how, GCancellable *cancellable)
   return ran_here;
 }
 
-static gpointer
-conclude (ClxWork *self, GError **error)
+void
+clx_work_defer (ClxWork *self, ClxNotice on_needed)
+{
+  clx_work_get_record (self);
+  self->on_needed = on_needed;
+  self->is_deferred = TRUE;
+  self->is_awaited = TRUE;
+  self->n_holders++;
+  clx_schedule_start (self, CLX_START_IN_WORKER, NULL, NULL);
+}
+
+gpointer
+clx_work_conclude (ClxWork *self, GError **error)
 {
   gpointer result = NULL;
 
@@ -315,7 +326,7 @@ run (ClxWork *self, ClxStart how, GCancellable *cancellable, GError **error)
   clx_wait (record, CLX_WAIT_SPIN | CLX_WAIT_CANCELS_WORK, cancellable, NULL);
   g_cancellable_disconnect (cancellable, handler);
 
-  result = conclude (self, error);
+  result = clx_work_conclude (self, error);
   clx_home_run_pending ();
   return result;
 }
@@ -337,7 +348,7 @@ on_ended (GTask *task, ClxRecord *record, gpointer data)
 {
   GDestroyNotify free_result = ((ClxWork *) data)->work_class->free_result;
   GError *error = NULL;
-  gpointer result = conclude (data, &error);
+  gpointer result = clx_work_conclude (data, &error);
 
   if (result != NULL)
     g_task_return_pointer (task, result, free_result);

@@ -41,6 +41,7 @@ layer_sources = files(
   'clx-event.c',
   'clx-handle.c',
   'clx-home.c',
+  'clx-host-copy.c',
   'clx-host-pool.c',
   'clx-image.c',
   'clx-inspect.c',
