@@ -17,7 +17,6 @@ typedef struct
   char *log;
   GPtrArray *signatures;
   GHashTable *driver_macros;
-  int was_launched;
 
   /* Made on first use, each under g_once_init_enter(). */
   ClxUnit *unit;
@@ -33,8 +32,10 @@ ClxBinary *clx_binary_deserialize (ClxCore *core, const char *key, const char *t
                                    const char *flags, GBytes *entry);
 
 /* The half of deserializing that needs no device: fills in the log, macros and signatures, and
- * returns the driver's binary, or NULL if @entry makes no sense. */
+ * returns the driver's binary, which may be empty, or NULL if @entry makes no sense. */
 GBytes *clx_binary_parse_entry (ClxBinary *self, GBytes *entry);
+
+/* Blocks, but never for long: it leaves out a binary that the driver would be slow to make. */
 GBytes *clx_binary_serialize (ClxBinary *self, GError **error);
 
 ClxBinary *clx_binary_ref (ClxBinary *self);

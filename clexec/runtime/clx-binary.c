@@ -4,28 +4,22 @@
 #include "clexec/runtime/clx-inspect-private.h"
 #include "clexec/runtime/clx-process-private.h"
 #include "clexec/source/clx-assemble-private.h"
+#include "clexec/source/clx-syntax-private.h"
 
-/* The log, the driver's macros, the signatures and the driver's binary. It is part of the key, as
- * is the number, which goes up whenever the same text would give another entry. */
+/* The log, the driver's macros, the signatures and the driver's binary, or no bytes. It is part of
+ * the key, as is the number, which goes up whenever the same text would give another entry. */
 #define ENTRY_FORMAT "(sa(ayay)a" CLX_SIGNATURE_FORMAT "ay)"
-#define ENTRY_REVISION "2"
+#define ENTRY_REVISION "3"
+
+/* What a driver that compiles at launch can turn into a binary in a few tenths of a second. */
+#define MAX_QUICK_KERNELS 3
+#define MAX_QUICK_TOKENS 3000
 
 char *
 clx_binary_make_key (ClxCore *core, const char *text, const char *flags)
 {
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
-  const ClxDevice *device = core->device;
-  g_autofree char *limits = g_strdup_printf ("%zu %" G_GUINT64_FORMAT, device->max_group_size,
-                                             (guint64) device->local_memory_bytes);
-  const char *parts[] = { (ENTRY_FORMAT ENTRY_REVISION),
-                          device->platform_name,
-                          device->vendor,
-                          device->name,
-                          device->version,
-                          device->driver_version,
-                          limits,
-                          flags,
-                          text };
+  const char *parts[] = { (ENTRY_FORMAT ENTRY_REVISION), core->device->fingerprint, flags, text };
 
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
     g_checksum_update (checksum, (const guchar *) parts[i], strlen (parts[i]) + 1);
@@ -54,17 +48,33 @@ binary_complete (ClxBinary *self, cl_program program)
   return clx_binary_ref (self);
 }
 
+static char *
+adapt_text (const ClxBinary *self)
+{
+  return self->core->device->needs_a_parameter ? clx_inspect_add_spare_parameters (self->text)
+                                               : g_strdup (self->text);
+}
+
+/* The driver gets the same text each time, so that its own cache knows it. */
+static cl_program
+compile (ClxBinary *self, char **log, GError **error)
+{
+  g_auto (GStrv) macros = clx_source_list_driver_macros (self->text);
+  g_autofree char *probe = clx_inspect_write_macro_probe ((const char *const *) macros);
+  g_autofree char *adapted = adapt_text (self);
+  g_autofree char *probed_text = g_strconcat (probe, adapted, NULL);
+
+  return clx_compile (self->core, probed_text, self->flags, log, error);
+}
+
 ClxBinary *
 clx_binary_compile (ClxCore *core, const char *key, const char *text, const char *flags,
                     GError **error)
 {
   g_autoptr (ClxBinary) self = binary_new (core, key, text, flags);
   g_auto (GStrv) macros = clx_source_list_driver_macros (text);
-  g_autofree char *probe = clx_inspect_write_macro_probe ((const char *const *) macros);
-  g_autofree char *adapted =
-      core->device->needs_a_parameter ? clx_inspect_add_spare_parameters (text) : g_strdup (text);
-  g_autofree char *probed_text = g_strconcat (probe, adapted, NULL);
-  g_auto (cl_program) program = clx_compile (core, probed_text, flags, &self->log, error);
+  g_autofree char *adapted = adapt_text (self);
+  g_auto (cl_program) program = compile (self, &self->log, error);
 
   if (program == NULL)
     return NULL;
@@ -74,10 +84,37 @@ clx_binary_compile (ClxCore *core, const char *key, const char *text, const char
   return self->signatures != NULL ? binary_complete (self, g_steal_pointer (&program)) : NULL;
 }
 
+static const ClxUnit *
+get_unit (ClxBinary *self)
+{
+  if (g_once_init_enter (&self->unit))
+    g_once_init_leave (&self->unit, clx_unit_new (self->text, self->driver_macros));
+
+  return self->unit;
+}
+
+/* To hand over a binary, such a driver compiles every kernel, and holds up all first launches of
+ * the process meanwhile. Macros and unrolled loops can make a short text slow to compile. */
+static gboolean
+is_quick_to_fetch (ClxBinary *self)
+{
+  const GArray *tokens;
+
+  if (!self->core->device->compiles_at_launch)
+    return TRUE;
+  if (self->signatures->len > MAX_QUICK_KERNELS || strstr (self->text, "unroll") != NULL)
+    return FALSE;
+
+  tokens = get_unit (self)->tokens;
+  return tokens != NULL && tokens->len <= MAX_QUICK_TOKENS;
+}
+
 GBytes *
 clx_binary_serialize (ClxBinary *self, GError **error)
 {
-  g_autoptr (GBytes) binary = clx_compile_fetch_binary (self->program.raw, error);
+  g_autoptr (GBytes) binary = is_quick_to_fetch (self)
+                                  ? clx_compile_fetch_binary (self->program.raw, error)
+                                  : g_bytes_new (NULL, 0);
   g_autoptr (GVariant) entry = NULL;
   GVariantBuilder macros, signatures;
   GHashTableIter iter;
@@ -126,7 +163,8 @@ clx_binary_parse_entry (ClxBinary *self, GBytes *bytes)
       g_ptr_array_add (self->signatures, signature);
     }
 
-  return g_variant_get_size (binary) > 0 ? g_variant_get_data_as_bytes (binary) : NULL;
+  /* GVariant reads what is malformed as empty, and so as a program without kernels. */
+  return g_variant_is_normal_form (entry) ? g_variant_get_data_as_bytes (binary) : NULL;
 }
 
 ClxBinary *
@@ -135,8 +173,13 @@ clx_binary_deserialize (ClxCore *core, const char *key, const char *text, const 
 {
   g_autoptr (ClxBinary) self = binary_new (core, key, text, flags);
   g_autoptr (GBytes) binary = clx_binary_parse_entry (self, entry);
-  cl_program program = binary != NULL ? clx_compile_from_binary (core, binary, flags, NULL) : NULL;
+  cl_program program;
 
+  if (binary == NULL)
+    return NULL;
+
+  program = g_bytes_get_size (binary) > 0 ? clx_compile_from_binary (core, binary, flags, NULL)
+                                          : compile (self, NULL, NULL);
   return program != NULL ? binary_complete (self, program) : NULL;
 }
 
@@ -178,12 +221,9 @@ clx_binary_get_facts (ClxBinary *self, guint index)
 {
   const ClxSignature *signature = self->signatures->pdata[index];
 
-  if (g_once_init_enter (&self->unit))
-    g_once_init_leave (&self->unit, clx_unit_new (self->text, self->driver_macros));
-
   if (g_once_init_enter (&self->facts[index]))
     g_once_init_leave (&self->facts[index],
-                       clx_kernel_facts_new (self->unit, signature->name, signature->parameters,
+                       clx_kernel_facts_new (get_unit (self), signature->name, signature->parameters,
                                              signature->n_parameters));
 
   return self->facts[index];

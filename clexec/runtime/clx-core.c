@@ -20,7 +20,6 @@ quiesce (gpointer data)
   for (guint i = 0; i < records->len; i++)
     clx_record_cancel (records->pdata[i]);
   clx_scope_drain (records, NULL, NULL);
-  clx_program_cache_flush (self->programs, FALSE);
 }
 
 void
@@ -238,7 +237,6 @@ clx_core_finish_close (ClxCore *self, gboolean on_request, GError **error)
   drained = clx_scope_drain (records, NULL, error);
   clx_record_pool_close (self);
   clx_watcher_stop (self);
-  clx_program_cache_flush (self->programs, on_request);
   clx_bulk_copy_trim (self);
   release_handles (self);
 

@@ -15,6 +15,7 @@ struct _ClxDevice
 
   char *name, *vendor, *platform_name, *version, *driver_version;
   GStrv extensions;
+  char *fingerprint; /* all that may change what its compiler makes of a text */
   ClxDeviceKind kind;
   cl_uint compute_units;
   cl_ulong global_memory_bytes, local_memory_bytes, max_allocation_bytes;
@@ -35,6 +36,7 @@ struct _ClxDevice
   gboolean pins_host_memory;   /* of a CL_MEM_USE_HOST_PTR buffer */
   gboolean takes_debug_flag;   /* its compiler knows -g */
   gboolean needs_one_thread;   /* the driver crashes if two threads enter it */
+  gboolean compiles_at_launch; /* each kernel for each local size, into a cache of its own */
 };
 
 /* @platform and @id are borrowed. */

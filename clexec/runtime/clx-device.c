@@ -25,6 +25,7 @@ clx_device_finalize (GObject *object)
   g_free (self->version);
   g_free (self->driver_version);
   g_strfreev (self->extensions);
+  g_free (self->fingerprint);
 
   G_OBJECT_CLASS (clx_device_parent_class)->finalize (object);
 }
@@ -43,7 +44,7 @@ clx_device_init (ClxDevice *self)
 static cl_int
 query (ClxDevice *self, cl_uint what, gsize size_bytes, gpointer value, gsize *needed_bytes)
 {
-  if (what == CL_PLATFORM_NAME)
+  if (what == CL_PLATFORM_NAME || what == CL_PLATFORM_VERSION)
     return CLX_DRIVER (clGetPlatformInfo (self->platform, what, size_bytes, value, needed_bytes));
 
   return CLX_DRIVER (clGetDeviceInfo (self->id, what, size_bytes, value, needed_bytes));
@@ -103,6 +104,42 @@ query_limits (ClxDevice *self, cl_int *status)
     self->max_local_size[i] = MAX (local_size[i], 1);
 }
 
+/* A setting can give a driver features, and so its compiler macros, under the same version. */
+static char *
+take_fingerprint (ClxDevice *self, cl_int *status)
+{
+  static const cl_uint texts[] = { CL_PLATFORM_NAME,  CL_PLATFORM_VERSION,
+                                   CL_DEVICE_VENDOR,  CL_DEVICE_NAME,
+                                   CL_DEVICE_VERSION, CL_DRIVER_VERSION,
+                                   CL_DEVICE_PROFILE, CL_DEVICE_OPENCL_C_VERSION,
+                                   CL_DEVICE_EXTENSIONS };
+  static const char *const extra_flags[] = {
+    "AMD_OCL_BUILD_OPTIONS",        "AMD_OCL_BUILD_OPTIONS_APPEND", "CLOVER_EXTRA_BUILD_OPTIONS",
+    "CLOVER_EXTRA_COMPILE_OPTIONS", "OCLGRIND_BUILD_OPTIONS",       "POCL_EXTRA_BUILD_FLAGS",
+  };
+  GString *out = g_string_new (NULL);
+  cl_device_fp_config float_features = 0;
+  cl_uint address_bits = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_autofree char *text = query_text (self, texts[i], status);
+
+      g_string_append_printf (out, "%s\n", text);
+    }
+
+  for (guint i = 0; i < G_N_ELEMENTS (extra_flags); i++)
+    if (g_getenv (extra_flags[i]) != NULL)
+      g_string_append_printf (out, "%s=%s\n", extra_flags[i], g_getenv (extra_flags[i]));
+
+  query_value (self, CL_DEVICE_SINGLE_FP_CONFIG, &float_features, sizeof float_features, status);
+  query_value (self, CL_DEVICE_ADDRESS_BITS, &address_bits, sizeof address_bits, status);
+  g_string_append_printf (out, "%u %u %zu %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, address_bits,
+                          self->has_images, self->max_group_size,
+                          (guint64) self->local_memory_bytes, (guint64) float_features);
+  return g_string_free (out, FALSE);
+}
+
 ClxDevice *
 clx_device_new (cl_platform_id platform, cl_device_id id, GError **error)
 {
@@ -123,12 +160,14 @@ clx_device_new (cl_platform_id platform, cl_device_id id, GError **error)
   self->extensions = g_strsplit (extensions, " ", -1);
   query_value (self, CL_DEVICE_TYPE, &type, sizeof type, &status);
   query_limits (self, &status);
+  self->fingerprint = take_fingerprint (self, &status);
   if (!clx_check (status, error, "read the limits of a device"))
     return NULL;
 
   self->starts_unflushed = self->needs_a_parameter = self->pins_host_memory =
       g_str_equal (self->platform_name, "NVIDIA CUDA");
   self->needs_one_thread = g_str_equal (self->platform_name, "Oclgrind");
+  self->compiles_at_launch = g_str_equal (self->platform_name, "Portable Computing Language");
   self->takes_debug_flag =
       !g_strv_contains ((const char *[]){ "Oclgrind", "rusticl", NULL }, self->platform_name);
   self->kind = type & CL_DEVICE_TYPE_CPU   ? CLX_DEVICE_KIND_CPU

@@ -52,7 +52,6 @@ clx_driver_kernel_new (ClxBinary *binary, guint index, GError **error)
   self->name = name;
   clx_handle_track (&binary->core->handles, &self->handle, g_steal_pointer (&kernel),
                     clx_release_kernel);
-  clx_program_cache_note_launch (binary->core->programs, binary);
   return self;
 }
 

@@ -10,20 +10,14 @@ typedef struct _ClxProgramCache ClxProgramCache;
 ClxProgramCache *clx_program_cache_new (ClxCore *core);
 void clx_program_cache_free (ClxProgramCache *self);
 
-/* From memory, from disk or from the compiler. Blocks. @name is for the profiler. */
+/* From memory, from disk or from the compiler. Blocks. A new program is on disk when this returns,
+ * so nothing is left for a close or the exit to do. @name is for the profiler. */
 ClxBinary *clx_program_cache_get (ClxProgramCache *self, const char *text, const char *flags,
                                   const char *name, GError **error);
 
 /* The same, for a text that is known to have the kernel @kernel_name. */
 ClxBinary *clx_program_cache_get_kernel (ClxProgramCache *self, const char *text, const char *flags,
                                          const char *kernel_name, guint *index, GError **error);
-
-/* Call it on a program's first launch. */
-void clx_program_cache_note_launch (ClxProgramCache *self, ClxBinary *binary);
-
-/* Finishes pending writes. Without @everything it leaves out large programs that never ran: some
- * drivers take a tenth of a second for each kernel to hand over a binary. */
-void clx_program_cache_flush (ClxProgramCache *self, gboolean everything);
 
 /* Forgets the programs in memory, once the core has no users. */
 void clx_program_cache_close (ClxProgramCache *self);

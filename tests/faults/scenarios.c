@@ -90,7 +90,7 @@ run_start (Trial *trial, GError **error)
 
 const Scenario start_scenario = { "start", NULL, run_start };
 
-/* Nothing is cached, so the program is compiled and inspected, and closing writes it. */
+/* Nothing is cached, so the program is compiled, inspected and written. */
 static gboolean
 run_compile (Trial *trial, GError **error)
 {

@@ -2,9 +2,6 @@
 
 #include "trial.h"
 
-#include "clexec/runtime/clx-context-private.h"
-#include "clexec/runtime/clx-core-private.h"
-
 #define COUNT 256
 
 typedef struct
@@ -34,9 +31,6 @@ stall_init (Stall *self, const Scenario *scenario)
   self->application = g_thread_self ();
   self->began = g_async_queue_new ();
   self->may_end = g_async_queue_new ();
-
-  /* Or the next call might be that of the cache's writer. */
-  clx_program_cache_flush (clx_context_get_core (self->trial.fixture.context)->programs, TRUE);
 }
 
 /* The next call of the driver cancels the trial, and lasts until stall_end(). */
