@@ -15,8 +15,8 @@ typedef struct
 } ClxResolvedType;
 
 /* Fills in the ClxResolvedType values of @types, whose keys are type names of @text. Drivers do not
- * resolve typedefs, so this builds @text with a kernel for each, whose reqd_work_group_size holds
- * the answers. */
+ * resolve typedefs, so this builds @text with a kernel for each, whose parameters point to arrays
+ * that are as long as the answers. */
 gboolean clx_probe_types (ClxCore *core, const char *text, const char *flags, GHashTable *types,
                           GError **error);
 

@@ -2,8 +2,8 @@
 #include "clexec/runtime/clx-core-private.h"
 #include "clexec/runtime/clx-type-probe-private.h"
 
-/* A probe's first number is the size. Its second is one more than a code: an element type as
- * scalar * WIDTH_CODES + width, or else one of these. Its third is 2 for a true enum. */
+/* A probe has three answers: the size, a code and whether it is a true enum. The code is an element
+ * type as scalar * WIDTH_CODES + width, or else one of these. */
 #define WIDTH_CODES 17
 enum
 {
@@ -47,53 +47,83 @@ append_element_test (GString *text, const char *name, ClxElementType type)
     g_string_append (text, "#endif\n");
 }
 
+/* An array cannot be empty, so each is one longer than its answer. */
+static void
+append_probe (GString *text, guint index, const char *size, const char *code, const char *is_enum)
+{
+  g_string_append_printf (text,
+                          "__kernel void clx_type_%u (__global char (*clx_size)[1 + %s],\n"
+                          "__global char (*clx_code)[1 %s],\n"
+                          "__global char (*clx_is_enum)[1 + (%s)]) {}\n",
+                          index, size, code, is_enum);
+}
+
 /* An enum is compatible with its integer type, but unlike that type not with another enum. */
 static void
 append_value_probe (GString *text, guint index, const char *name)
 {
-  g_string_append_printf (text, "__kernel __attribute__ ((reqd_work_group_size (sizeof (%s), 1\n",
-                          name);
+  g_autoptr (GString) code = g_string_new ("\n");
+  g_autofree char *size = g_strdup_printf ("sizeof (%s)", name);
+  g_autofree char *is_enum =
+      g_strdup_printf ("(CLX_IS (%1$s, int) || CLX_IS (%1$s, uint)) && "
+                       "!CLX_IS (%1$s, enum clx_unsigned) && !CLX_IS (%1$s, enum clx_signed)",
+                       name);
+
   for (guint scalar = CLX_SCALAR_CHAR; scalar < CLX_N_SCALARS; scalar++)
     for (guint i = 0; i < G_N_ELEMENTS (widths); i++)
-      append_element_test (text, name, (ClxElementType){ scalar, widths[i] });
-  g_string_append_printf (text,
-                          "+ CLX_IS (%1$s, signed char) * %2$d + CLX_IS (%1$s, sampler_t) * %3$d,\n"
-                          "1 + ((CLX_IS (%1$s, int) || CLX_IS (%1$s, uint))\n"
-                          "&& !CLX_IS (%1$s, enum clx_unsigned) && !CLX_IS (%1$s, enum clx_signed))"
-                          ")))\nvoid clx_type_%4$u (char clx_unused) {}\n",
-                          name, CLX_SCALAR_CHAR * WIDTH_CODES + 1, CODE_SAMPLER, index);
+      append_element_test (code, name, (ClxElementType){ scalar, widths[i] });
+  g_string_append_printf (code,
+                          "+ CLX_IS (%1$s, signed char) * %2$d + CLX_IS (%1$s, sampler_t) * %3$d",
+                          name, CLX_SCALAR_CHAR * WIDTH_CODES + 1, CODE_SAMPLER);
+  append_probe (text, index, size, code->str, is_enum);
 }
 
 /* For types that have no size. */
 static void
 append_opaque_probe (GString *text, guint index, const char *name)
 {
-  g_string_append_printf (
-      text,
-      "__kernel __attribute__ ((reqd_work_group_size (1, 1 + CLX_IS (%1$s, sampler_t) * %2$d\n"
+  g_autofree char *code = g_strdup_printf (
+      "+ CLX_IS (%1$s, sampler_t) * %2$d\n"
       "+ (CLX_IS (%1$s, __read_only image2d_t) || CLX_IS (%1$s, __write_only image2d_t)) * %3$d\n"
-      "+ CLX_IS (%1$s, __read_only image3d_t) * %4$d, 1)))\nvoid clx_type_%5$u (char clx_unused) "
-      "{}\n",
-      name, CODE_SAMPLER, CODE_IMAGE_2D, CODE_IMAGE_3D, index);
+      "+ CLX_IS (%1$s, __read_only image3d_t) * %4$d",
+      name, CODE_SAMPLER, CODE_IMAGE_2D, CODE_IMAGE_3D);
+
+  append_probe (text, index, "0", code, "0");
+}
+
+static cl_int
+read_length (cl_kernel kernel, guint parameter, gsize *answer)
+{
+  char type_name[256] = "";
+  cl_int status = CLX_DRIVER (clGetKernelArgInfo (kernel, parameter, CL_KERNEL_ARG_TYPE_NAME,
+                                                  sizeof type_name - 1, type_name, NULL));
+  const char *bracket = strchr (type_name, '[');
+
+  if (status != CL_SUCCESS)
+    return status;
+  if (bracket == NULL)
+    return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+
+  *answer = g_ascii_strtoull (bracket + 1, NULL, 10) - 1;
+  return CL_SUCCESS;
 }
 
 static gboolean
-read_answer (ClxCore *core, cl_program program, guint index, gboolean is_opaque,
-             ClxResolvedType *resolved, GError **error)
+read_answer (cl_program program, guint index, gboolean is_opaque, ClxResolvedType *resolved,
+             GError **error)
 {
   g_autofree char *name = g_strdup_printf ("clx_type_%u", index);
   g_auto (cl_kernel) kernel = NULL;
-  gsize answer[3], code;
+  gsize answer[3] = { 0 }, code;
   cl_int status;
 
   kernel = CLX_DRIVER (clCreateKernel (program, name, &status));
-  if (status == CL_SUCCESS)
-    status = CLX_DRIVER (clGetKernelWorkGroupInfo (
-        kernel, core->device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof answer, answer, NULL));
+  for (guint i = 0; status == CL_SUCCESS && i < G_N_ELEMENTS (answer); i++)
+    status = read_length (kernel, i, &answer[i]);
   if (!clx_check (status, error, "resolve the type of a parameter"))
     return FALSE;
 
-  code = answer[1] - 1;
+  code = answer[1];
   if (code == CODE_SAMPLER)
     *resolved = (ClxResolvedType){ CLX_PARAMETER_KIND_SAMPLER };
   else if (code == CODE_IMAGE_2D || code == CODE_IMAGE_3D)
@@ -102,7 +132,7 @@ read_answer (ClxCore *core, cl_program program, guint index, gboolean is_opaque,
     *resolved = (ClxResolvedType){ CLX_PARAMETER_KIND_VALUE,
                                    { code / WIDTH_CODES, code % WIDTH_CODES },
                                    answer[0],
-                                   .is_enum = answer[2] == 2 };
+                                   .is_enum = answer[2] == 1 };
   else if (!is_opaque)
     *resolved = (ClxResolvedType){ CLX_PARAMETER_KIND_STRUCT, .size_bytes = answer[0] };
 
@@ -143,8 +173,7 @@ probe_names (const Probe *probe, char **names, guint n_names, gboolean is_opaque
     return is_opaque || probe_names (probe, names, 1, TRUE, error);
 
   for (guint i = 0; i < n_names; i++)
-    if (!read_answer (probe->core, program, i, is_opaque,
-                      g_hash_table_lookup (probe->types, names[i]), error))
+    if (!read_answer (program, i, is_opaque, g_hash_table_lookup (probe->types, names[i]), error))
       return FALSE;
 
   return TRUE;
