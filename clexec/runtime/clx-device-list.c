@@ -7,7 +7,8 @@
 
 #define ADVICE                                                                                     \
   "Install your GPU's OpenCL driver, or PoCL to run on the processor (pocl-opencl-icd on Debian "  \
-  "and Ubuntu, pocl on Fedora and Arch)"
+  "and Ubuntu, pocl on Fedora and Arch). Mesa's rusticl lists only the devices of the drivers "    \
+  "that RUSTICL_ENABLE names, as in RUSTICL_ENABLE=radeonsi,iris"
 
 /* A platform that is empty or broken must not hide the next. Its error matters only if no other
  * has a device, so the first is kept in @failure. */
@@ -91,20 +92,39 @@ clx_device_list (GError **error)
   return copy;
 }
 
-/* A GPU with its own memory, any GPU, PoCL, any other CPU; within each, the most compute units. */
-static guint64
-rate (ClxDevice *device)
+/* Clover lists recent AMD cards, for which it builds nothing. */
+static gboolean
+is_usable (ClxDevice *device)
 {
-  guint64 rank = 0;
+  return device->is_available && device->has_compiler &&
+         !g_str_equal (device->platform_name, "Clover") &&
+         !g_str_has_prefix (device->version, "OpenCL 1.0") &&
+         !g_str_has_prefix (device->version, "OpenCL 1.1");
+}
 
+/* A GPU with its own memory, any GPU, PoCL, any other CPU, a simulator. A GPU that two drivers list
+ * goes to its maker's. */
+static guint
+rank (ClxDevice *device)
+{
+  if (!is_usable (device))
+    return 0;
   if (device->kind == CLX_DEVICE_KIND_GPU)
-    rank = device->has_unified_memory ? 3 : 4;
-  else if (g_str_equal (device->platform_name, "Portable Computing Language"))
-    rank = 2;
-  else if (!device->needs_one_thread)
-    rank = 1;
+    return (device->has_unified_memory ? 4 : 6) + !g_str_equal (device->platform_name, "rusticl");
+  if (g_str_equal (device->platform_name, "Portable Computing Language"))
+    return 3;
+  return device->needs_one_thread ? 1 : 2;
+}
 
-  return rank << 32 | device->compute_units;
+/* Each maker means something else by a compute unit, and one driver may serve several makers. */
+static gboolean
+is_better (ClxDevice *device, ClxDevice *other)
+{
+  if (rank (device) != rank (other))
+    return rank (device) > rank (other);
+
+  return device->platform == other->platform && g_str_equal (device->vendor, other->vendor) &&
+         device->compute_units > other->compute_units;
 }
 
 static gboolean
@@ -130,7 +150,7 @@ choose (GPtrArray *devices, const char *wanted)
 
   for (guint i = 0; i < devices->len; i++)
     if (matches (devices->pdata[i], wanted) &&
-        (best == NULL || rate (devices->pdata[i]) > rate (best)))
+        (best == NULL || is_better (devices->pdata[i], best)))
       best = devices->pdata[i];
 
   return best;
@@ -178,7 +198,8 @@ clx_device_find (const char *index_or_name, GError **error)
  * @error: return location for an error
  *
  * Gets the device that the environment variable `CLX_DEVICE` names, or else the best GPU, or else
- * PoCL on the processor.
+ * PoCL on the processor. A discrete GPU comes before an integrated one, and a device that cannot
+ * build OpenCL 1.2 programs, as under Mesa's Clover, after all others.
  *
  * Returns: (transfer full): the device, or %NULL if there is none
  */

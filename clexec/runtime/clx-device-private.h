@@ -27,7 +27,7 @@ struct _ClxDevice
   gsize max_group_size;
   gsize max_local_size[3];
   gsize max_image_2d[2], max_image_3d[3]; /* x first */
-  cl_bool has_images, has_unified_memory;
+  cl_bool has_images, has_unified_memory, is_available, has_compiler;
 
   gboolean shares_host_memory; /* kernels run on this very process's memory */
   gboolean stages_transfers;   /* it is across a bus, which is fastest from pinned memory */

@@ -91,6 +91,8 @@ query_limits (ClxDevice *self, cl_int *status)
   QUERY (CL_DEVICE_MAX_WORK_GROUP_SIZE, self->max_group_size);
   QUERY (CL_DEVICE_MAX_WORK_ITEM_SIZES, local_size);
   QUERY (CL_DEVICE_HOST_UNIFIED_MEMORY, self->has_unified_memory);
+  QUERY (CL_DEVICE_AVAILABLE, self->is_available);
+  QUERY (CL_DEVICE_COMPILER_AVAILABLE, self->has_compiler);
   QUERY (CL_DEVICE_IMAGE_SUPPORT, self->has_images);
   QUERY (CL_DEVICE_IMAGE2D_MAX_WIDTH, self->max_image_2d[0]);
   QUERY (CL_DEVICE_IMAGE2D_MAX_HEIGHT, self->max_image_2d[1]);
@@ -108,10 +110,10 @@ query_limits (ClxDevice *self, cl_int *status)
 static char *
 take_fingerprint (ClxDevice *self, cl_int *status)
 {
-  static const cl_uint texts[] = { CL_PLATFORM_NAME,  CL_PLATFORM_VERSION,
-                                   CL_DEVICE_VENDOR,  CL_DEVICE_NAME,
-                                   CL_DEVICE_VERSION, CL_DRIVER_VERSION,
-                                   CL_DEVICE_PROFILE, CL_DEVICE_OPENCL_C_VERSION,
+  static const cl_uint texts[] = { CL_PLATFORM_NAME,    CL_PLATFORM_VERSION,
+                                   CL_DEVICE_VENDOR,    CL_DEVICE_NAME,
+                                   CL_DEVICE_VERSION,   CL_DRIVER_VERSION,
+                                   CL_DEVICE_PROFILE,   CL_DEVICE_OPENCL_C_VERSION,
                                    CL_DEVICE_EXTENSIONS };
   static const char *const extra_flags[] = {
     "AMD_OCL_BUILD_OPTIONS",        "AMD_OCL_BUILD_OPTIONS_APPEND", "CLOVER_EXTRA_BUILD_OPTIONS",

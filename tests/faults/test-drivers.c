@@ -191,6 +191,73 @@ test_lost_before_listing (void)
   g_object_unref (trial_new_device (FALSE));
 }
 
+#define NVIDIA "NVIDIA CUDA"
+#define INTEL "Intel(R) OpenCL Graphics"
+#define GPU(platform, name, ...)                                                                   \
+  {                                                                                                \
+    platform, name, .is_gpu = TRUE, __VA_ARGS__                                                    \
+  }
+
+typedef struct
+{
+  const char *path;
+  const char *best; /* NULL for the real device */
+  FaultDevice devices[4];
+} Machine;
+
+static const Machine machines[] = {
+  { "a-processor-before-what-cannot-build",
+    NULL,
+    { GPU ("Clover", "Radeon", .compute_units = 60), GPU ("Old", "Old", .version = "OpenCL 1.1 x"),
+      GPU ("Embedded", "Bare", .lacks_compiler = TRUE) } },
+  { "rusticl-before-clover",
+    "new",
+    { GPU ("Clover", "old", .compute_units = 60), GPU ("rusticl", "new", .compute_units = 30) } },
+  { "discrete-before-integrated",
+    "Radeon",
+    { GPU (INTEL, "Iris", .has_unified_memory = TRUE, .compute_units = 96),
+      GPU ("rusticl", "Radeon", .compute_units = 16) } },
+  { "the-makers-driver-before-rusticl",
+    "native",
+    { GPU ("rusticl", "generic", .compute_units = 512),
+      GPU (INTEL, "native", .compute_units = 32) } },
+  { "compute-units-count-within-a-driver",
+    "large",
+    { GPU (NVIDIA, "small", .compute_units = 20), GPU (NVIDIA, "large", .compute_units = 128),
+      GPU (INTEL, "Arc", .compute_units = 512) } },
+};
+
+static void
+test_default_device (gconstpointer data)
+{
+  const Machine *machine = data;
+  g_autoptr (ClxDevice) chosen = NULL;
+
+  if (!g_test_subprocess ())
+    {
+      chosen = clx_device_find ("", NULL);
+      if (clx_device_get_kind (chosen) == CLX_DEVICE_KIND_GPU)
+        g_test_skip ("A real GPU would compete with the imitations");
+      else
+        run_in_subprocess ((const char *[]){ "CLX_DEVICE=", NULL }, 1);
+      return;
+    }
+
+  for (const FaultDevice *device = machine->devices; device->name != NULL; device++)
+    fault_layer_add_device (device);
+
+  chosen = clx_device_get_default (NULL);
+  if (machine->best != NULL)
+    g_assert_cmpstr (clx_device_get_name (chosen), ==, machine->best);
+  else
+    g_assert_cmpint (clx_device_get_kind (chosen), !=, CLX_DEVICE_KIND_GPU);
+
+  /* What is passed over can still be asked for. */
+  g_object_unref (chosen);
+  chosen = clx_device_find (machine->devices[0].platform_name, NULL);
+  g_assert_cmpstr (clx_device_get_platform_name (chosen), ==, machine->devices[0].platform_name);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -207,6 +274,12 @@ main (int argc, char **argv)
   g_test_add_func ("/faults/drivers/rectangles-of-views-are-copied", test_rectangles_of_views);
   g_test_add_func ("/faults/drivers/an-empty-platform-hides-no-other", test_empty_platform);
   g_test_add_func ("/faults/drivers/listing-can-be-tried-again", test_lost_before_listing);
+  for (guint i = 0; i < G_N_ELEMENTS (machines); i++)
+    {
+      g_autofree char *path = g_strconcat ("/faults/drivers/default/", machines[i].path, NULL);
+
+      g_test_add_data_func (path, &machines[i], test_default_device);
+    }
 
   return g_test_run ();
 }

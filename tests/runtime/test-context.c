@@ -195,7 +195,8 @@ test_no_driver (void)
     }
 
   g_assert_null (clx_context_new (NULL, NULL, &error));
-  assert_refused (&error, CLX_ERROR_NO_DEVICE, "No OpenCL driver", "pocl-opencl-icd");
+  assert_refused (&error, CLX_ERROR_NO_DEVICE, "No OpenCL driver", "pocl-opencl-icd",
+                  "RUSTICL_ENABLE");
 }
 
 static void

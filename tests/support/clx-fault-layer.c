@@ -23,7 +23,12 @@ typedef struct
 
 static cl_icd_dispatch driver;
 static int small_gpu, has_empty_platform, lacks_fp64, kernel_group_limit; /* atomic */
+static int refuses_large_groups;                                          /* atomic */
 static const cl_platform_id empty_platform = (cl_platform_id) &has_empty_platform;
+
+/* The handle of such a device is its address, and that of its platform the first one's address. */
+static FaultDevice added_devices[8];
+static guint n_added_devices;
 
 static GMutex lock; /* guards all below */
 static GHashTable *handles;
@@ -31,6 +36,7 @@ static guint n_references;
 static gsize allocated_bytes, usable_bytes;
 static FaultCallbacks callbacks;
 static GQueue delayed;
+static GHashTable *compiled; /* of text; NULL until they are counted */
 static struct
 {
   Fault fault;
@@ -228,10 +234,6 @@ DEFINE_REFERENCES (Event, cl_event)
 DEFINE_CALL (clFlush, q, (cl_command_queue q), (q))
 DEFINE_CALL (clSetKernelArg, k, (cl_kernel k, cl_uint i, size_t size, const void *value),
              (k, i, size, value))
-DEFINE_CALL (clBuildProgram, p,
-             (cl_program p, cl_uint n, const cl_device_id *d, const char *flags,
-              void (CL_CALLBACK *func) (cl_program, void *), void *data),
-             (p, n, d, flags, func, data))
 DEFINE_CALL (clGetSupportedImageFormats, c,
              (cl_context c, cl_mem_flags f, cl_mem_object_type t, cl_uint n,
               cl_image_format *formats, cl_uint *n_all), (c, f, t, n, formats, n_all))
@@ -239,7 +241,6 @@ DEFINE_CALL (clGetSupportedImageFormats, c,
 DEFINE_QUERY (clGetEventProfilingInfo, e, (cl_event e), (e))
 DEFINE_QUERY (clGetKernelInfo, k, (cl_kernel k), (k))
 DEFINE_QUERY (clGetKernelArgInfo, k, (cl_kernel k, cl_uint i), (k, i))
-DEFINE_QUERY (clGetProgramInfo, p, (cl_program p), (p))
 DEFINE_QUERY (clGetProgramBuildInfo, p, (cl_program p, cl_device_id d), (p, d))
 /* clang-format on */
 
@@ -254,6 +255,96 @@ layer_clCreateContext (const cl_context_properties *properties, cl_uint n_device
 
   return track (driver.clCreateContext (properties, n_devices, devices, func, data, status),
                 "clCreateContext", 0);
+}
+
+/* Compiling */
+
+static GStrv
+list_kernels (cl_program program)
+{
+  static __thread char names[1 << 14];
+
+  *names = '\0';
+  driver.clGetProgramInfo (program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL);
+  return g_strsplit (names, ";", -1);
+}
+
+static gboolean
+requires_large_group (cl_program program, cl_device_id device)
+{
+  g_auto (GStrv) names = list_kernels (program);
+  size_t size[3] = { 0 };
+
+  for (guint i = 0; names[i] != NULL && size[0] * size[1] * size[2] <= 1024; i++)
+    {
+      cl_kernel kernel = driver.clCreateKernel (program, names[i], NULL);
+
+      driver.clGetKernelWorkGroupInfo (kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                       sizeof size, size, NULL);
+      driver.clReleaseKernel (kernel);
+    }
+
+  return size[0] * size[1] * size[2] > 1024;
+}
+
+static cl_int
+layer_clBuildProgram (cl_program program, cl_uint n_devices, const cl_device_id *devices,
+                      const char *flags, void (CL_CALLBACK *func) (cl_program, void *), void *data)
+{
+  cl_int status;
+
+  use (program);
+  status =
+      FAILS () ? INJECTED : driver.clBuildProgram (program, n_devices, devices, flags, func, data);
+  return status == CL_SUCCESS && g_atomic_int_get (&refuses_large_groups) &&
+                 requires_large_group (program, devices[0])
+             ? CL_BUILD_PROGRAM_FAILURE
+             : status;
+}
+
+static void
+note_compile (cl_program program, const char *name, cl_uint n_dims, const size_t *local)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  size_t size[3] = { 1, 1, 1 };
+
+  memcpy (size, local, n_dims * sizeof *local);
+  g_hash_table_add (
+      compiled, g_strdup_printf ("%p %s %zu %zu %zu", program, name, size[0], size[1], size[2]));
+}
+
+static gboolean
+note_launch (cl_kernel kernel, cl_uint n_dims, const size_t *local)
+{
+  cl_program program;
+  char name[256];
+
+  if (g_atomic_pointer_get (&compiled) == NULL)
+    return TRUE;
+
+  driver.clGetKernelInfo (kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
+  driver.clGetKernelInfo (kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+  note_compile (program, name, n_dims, local);
+  return TRUE;
+}
+
+static cl_int
+layer_clGetProgramInfo (cl_program program, cl_program_info what, size_t size, void *value,
+                        size_t *needed)
+{
+  use (program);
+  if (FAILS ())
+    return INJECTED;
+
+  if (what == CL_PROGRAM_BINARY_SIZES && g_atomic_pointer_get (&compiled) != NULL)
+    {
+      g_auto (GStrv) names = list_kernels (program);
+
+      for (guint i = 0; names[i] != NULL; i++)
+        note_compile (program, names[i], 1, (size_t[]){ 0 });
+    }
+
+  return driver.clGetProgramInfo (program, what, size, value, needed);
 }
 
 static cl_program
@@ -279,19 +370,78 @@ layer_clCreateProgramWithSource (cl_context context, cl_uint n_texts, const char
 
 /* Platforms and devices */
 
+static const FaultDevice *
+find_added (gconstpointer handle)
+{
+  for (guint i = 0; i < n_added_devices; i++)
+    if (handle == &added_devices[i])
+      return handle;
+
+  return NULL;
+}
+
+static cl_platform_id
+get_added_platform (const FaultDevice *device)
+{
+  FaultDevice *first = added_devices;
+
+  while (!g_str_equal (first->platform_name, device->platform_name))
+    first++;
+  return (cl_platform_id) first;
+}
+
+static cl_platform_id
+get_real_platform (void)
+{
+  cl_platform_id platform = NULL;
+
+  driver.clGetPlatformIDs (1, &platform, NULL);
+  return platform;
+}
+
+static cl_int
+answer (gconstpointer data, size_t data_size, size_t size, void *value, size_t *needed)
+{
+  if (value != NULL && size < data_size)
+    return CL_INVALID_VALUE;
+
+  if (value != NULL)
+    memcpy (value, data, data_size);
+  if (needed != NULL)
+    *needed = data_size;
+  return CL_SUCCESS;
+}
+
 static cl_int
 layer_clGetPlatformIDs (cl_uint n_wanted, cl_platform_id *platforms, cl_uint *n_all)
 {
+  guint n_empty = g_atomic_int_get (&has_empty_platform);
   cl_int status;
 
-  if (!g_atomic_int_get (&has_empty_platform))
+  if (n_empty + n_added_devices == 0)
     return driver.clGetPlatformIDs (n_wanted, platforms, n_all);
 
   g_assert (n_wanted > 1 && n_all != NULL);
   platforms[0] = empty_platform;
-  status = driver.clGetPlatformIDs (n_wanted - 1, platforms + 1, n_all);
-  ++*n_all;
+  status = driver.clGetPlatformIDs (n_wanted - n_empty, platforms + n_empty, n_all);
+  *n_all += n_empty;
+  for (guint i = 0; i < n_added_devices && *n_all < n_wanted; i++)
+    if (get_added_platform (&added_devices[i]) == (cl_platform_id) &added_devices[i])
+      platforms[(*n_all)++] = (cl_platform_id) &added_devices[i];
   return status;
+}
+
+static cl_int
+layer_clGetPlatformInfo (cl_platform_id platform, cl_platform_info what, size_t size, void *value,
+                         size_t *needed)
+{
+  const FaultDevice *added = find_added (platform);
+
+  if (added != NULL && what == CL_PLATFORM_NAME)
+    return answer (added->platform_name, strlen (added->platform_name) + 1, size, value, needed);
+
+  return driver.clGetPlatformInfo (added != NULL ? get_real_platform () : platform, what, size,
+                                   value, needed);
 }
 
 static cl_int
@@ -300,10 +450,43 @@ layer_clGetDeviceIDs (cl_platform_id platform, cl_device_type type, cl_uint n_wa
 {
   if (FAILS ())
     return INJECTED;
+  if (platform == empty_platform)
+    return CL_DEVICE_NOT_FOUND;
+  if (find_added (platform) == NULL)
+    return driver.clGetDeviceIDs (platform, type, n_wanted, devices, n_all);
 
-  return platform == empty_platform
-             ? CL_DEVICE_NOT_FOUND
-             : driver.clGetDeviceIDs (platform, type, n_wanted, devices, n_all);
+  *n_all = 0;
+  for (guint i = 0; i < n_added_devices && *n_all < n_wanted; i++)
+    if (get_added_platform (&added_devices[i]) == platform)
+      devices[(*n_all)++] = (cl_device_id) &added_devices[i];
+  return CL_SUCCESS;
+}
+
+static cl_int
+query_added (const FaultDevice *device, cl_device_info what, size_t size, void *value,
+             size_t *needed)
+{
+  cl_device_type type = device->is_gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
+  cl_bool has_compiler = !device->lacks_compiler;
+  const char *text = what == CL_DEVICE_NAME      ? device->name
+                     : what == CL_DEVICE_VENDOR  ? device->vendor
+                     : what == CL_DEVICE_VERSION ? device->version
+                                                 : NULL;
+  const void *number = what == CL_DEVICE_HOST_UNIFIED_MEMORY  ? (void *) &device->has_unified_memory
+                       : what == CL_DEVICE_MAX_COMPUTE_UNITS  ? (void *) &device->compute_units
+                       : what == CL_DEVICE_COMPILER_AVAILABLE ? &has_compiler
+                                                              : NULL;
+  cl_device_id real;
+
+  if (text != NULL)
+    return answer (text, strlen (text) + 1, size, value, needed);
+  if (number != NULL)
+    return answer (number, sizeof (cl_uint), size, value, needed);
+  if (what == CL_DEVICE_TYPE)
+    return answer (&type, sizeof type, size, value, needed);
+
+  driver.clGetDeviceIDs (get_real_platform (), CL_DEVICE_TYPE_ALL, 1, &real, NULL);
+  return driver.clGetDeviceInfo (real, what, size, value, needed);
 }
 
 static void
@@ -321,8 +504,12 @@ static cl_int
 layer_clGetDeviceInfo (cl_device_id device, cl_device_info what, size_t size, void *value,
                        size_t *needed)
 {
-  cl_int status = FAILS () ? INJECTED : driver.clGetDeviceInfo (device, what, size, value, needed);
+  cl_int status;
 
+  if (find_added (device) != NULL)
+    return query_added (find_added (device), what, size, value, needed);
+
+  status = FAILS () ? INJECTED : driver.clGetDeviceInfo (device, what, size, value, needed);
   if (status != CL_SUCCESS || value == NULL)
     return status;
 
@@ -485,7 +672,8 @@ DEFINE_TRANSFERS (Read, void *)
 DEFINE_TRANSFERS (Write, const void *)
 
 DEFINE_COMMAND (clEnqueueMarkerWithWaitList, q, FALSE, TRUE, (cl_command_queue q), (q))
-DEFINE_COMMAND (clEnqueueNDRangeKernel, k, FALSE, group_fits (n, local),
+DEFINE_COMMAND (clEnqueueNDRangeKernel, k, FALSE,
+  group_fits (n, local) && note_launch (k, n, local),
   (cl_command_queue q, cl_kernel k, cl_uint n, const size_t *at, const size_t *global,
    const size_t *local), (q, k, n, at, global, local))
 DEFINE_COMMAND (clEnqueueFillBuffer, m, FALSE, TRUE,
@@ -639,7 +827,7 @@ clInitLayer (cl_uint n_entries, const cl_icd_dispatch *target, cl_uint *n_own_en
 #define REFERENCES(name) ENTRY (Retain##name), ENTRY (Release##name)
   /* clang-format off */
   static const cl_icd_dispatch layer = {
-    ENTRY (GetPlatformIDs), ENTRY (GetDeviceIDs), ENTRY (GetDeviceInfo),
+    ENTRY (GetPlatformIDs), ENTRY (GetPlatformInfo), ENTRY (GetDeviceIDs), ENTRY (GetDeviceInfo),
     ENTRY (CreateContext), REFERENCES (Context), ENTRY (GetSupportedImageFormats),
     ENTRY (CreateCommandQueue), REFERENCES (CommandQueue), ENTRY (Flush), ENTRY (Finish),
     ENTRY (CreateProgramWithSource), ENTRY (CreateProgramWithBinary), REFERENCES (Program),
@@ -740,6 +928,37 @@ void
 fault_layer_add_empty_platform (void)
 {
   g_atomic_int_set (&has_empty_platform, TRUE);
+}
+
+void
+fault_layer_add_device (const FaultDevice *device)
+{
+  g_assert (n_added_devices < G_N_ELEMENTS (added_devices));
+  added_devices[n_added_devices++] = *device;
+}
+
+void
+fault_layer_reset_compiles (void)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  if (compiled == NULL)
+    g_atomic_pointer_set (&compiled, g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL));
+  g_hash_table_remove_all (compiled);
+}
+
+guint
+fault_layer_count_compiles (void)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  return g_hash_table_size (compiled);
+}
+
+void
+fault_layer_set_refuses_large_groups (gboolean refuses)
+{
+  g_atomic_int_set (&refuses_large_groups, refuses);
 }
 
 guint

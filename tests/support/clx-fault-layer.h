@@ -57,6 +57,27 @@ void fault_layer_set_usable_bytes (gsize size_bytes);
 /* Lists a platform without devices before the real ones. */
 void fault_layer_add_empty_platform (void);
 
+/* Lists a device after the real ones, before the first listing. It can be queried and no more.
+ * Those with the same platform name share a platform. What is not given is as on the real device.
+ */
+typedef struct
+{
+  const char *platform_name, *name, *vendor, *version;
+  gboolean is_gpu, has_unified_memory, lacks_compiler;
+  guint compute_units;
+} FaultDevice;
+
+void fault_layer_add_device (const FaultDevice *device);
+
+/* Counts, from now on, what PoCL would compile: each kernel for each local size that it is launched
+ * with, and every kernel of a program whose binary is fetched. */
+void fault_layer_reset_compiles (void);
+guint fault_layer_count_compiles (void);
+
+/* Like Mesa's AMD compiler, fails the build of a kernel that requires a group of over 1024 items.
+ */
+void fault_layer_set_refuses_large_groups (gboolean refuses);
+
 /* References to contexts, queues, programs, kernels, memory, samplers and events. */
 guint fault_layer_count_handles (void);
 void fault_layer_print_handles (void);
