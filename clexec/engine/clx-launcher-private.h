@@ -32,7 +32,8 @@ void clx_launcher_set_sampler (ClxLauncher *self, guint index, ClxSamplerMode mo
 /* The checks of clx_launcher_set_range(), which also fill in a required local size. */
 gboolean clx_kernel_check_range (ClxKernel *kernel, ClxRange *range, GError **error);
 
-/* Whether the launcher has launched this range before, so that doing it again compiles nothing. */
+/* Whether launching this range returns at once: the launcher has done it before, so that nothing is
+ * compiled, and the kernel does not print, which Intel's GPU driver waits for. */
 gboolean clx_launcher_is_warm (ClxLauncher *self, const ClxRange *range);
 
 /* Checks the range against the kernel and the device, and settles how to launch it. May compile. */

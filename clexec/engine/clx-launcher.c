@@ -8,15 +8,22 @@
 /* Enough for the levels of a pyramid. */
 #define MAX_CHOICES 16
 
+/* Where each local size costs a compile, only a steady range is tuned or given a size of its own:
+ * one that has run for so many items, which takes about as long. A small launch counts for more. */
+#define STEADY_ITEMS (1 << 26)
+#define MIN_ITEMS_COUNTED (1 << 18)
+
 /* How one range is launched. */
 typedef struct
 {
   ClxRange asked;
-  gsize usual_local[3]; /* chosen without measuring */
-  ClxRange used;        /* the true global size, with the local size in use */
+  ClxGrouping usual; /* chosen without measuring */
+  ClxRange used;     /* the true global size, with the local size in use */
   ClxRange padded;
   gboolean needs_guard;
   gboolean is_warm;
+  gboolean is_makeshift; /* the usual grouping is slow, but saved a compile */
+  guint64 items_until_steady;
   ClxTuner *tuner; /* the core's; NULL if there is nothing left to tune */
 } Choice;
 
@@ -157,19 +164,20 @@ ensure_guarded (ClxLauncher *self, guint n_dims)
   return guarded->kernel != NULL;
 }
 
-/* FALSE if @local needs padding that cannot be had. */
+/* FALSE if it needs a variant that cannot be had. */
 static gboolean
-use_local_size (ClxLauncher *self, Choice *choice, const gsize local[3])
+use_grouping (ClxLauncher *self, Choice *choice, const ClxGrouping *grouping)
 {
-  gboolean needs_guard = !clx_range_is_divided_by (&choice->asked, local) &&
-                         !(self->flags & CLX_LAUNCHER_FLAGS_GUARDS_ITSELF);
+  const gsize *local = grouping->local;
+  gboolean needs_guard = grouping->is_guarded;
 
   if (needs_guard &&
       (!ensure_guarded (self, choice->asked.n_dims) ||
        local[0] * local[1] * local[2] > self->guarded[choice->asked.n_dims - 1].max_group_size))
     return FALSE;
 
-  choice->is_warm &= memcmp (choice->used.local, local, sizeof choice->used.local) == 0;
+  choice->is_warm &= choice->needs_guard == needs_guard &&
+                     memcmp (choice->used.local, local, sizeof choice->used.local) == 0;
   choice->needs_guard = needs_guard;
   choice->used = choice->asked;
   memcpy (choice->used.local, local, sizeof choice->used.local);
@@ -180,6 +188,16 @@ use_local_size (ClxLauncher *self, Choice *choice, const gsize local[3])
   return TRUE;
 }
 
+static gboolean
+use_local_size (ClxLauncher *self, Choice *choice, const gsize local[3])
+{
+  ClxGrouping grouping = { { local[0], local[1], local[2] },
+                           !clx_range_is_divided_by (&choice->asked, local) &&
+                               !(self->flags & CLX_LAUNCHER_FLAGS_GUARDS_ITSELF) };
+
+  return use_grouping (self, choice, &grouping);
+}
+
 static void
 use_best_known (ClxLauncher *self, Choice *choice)
 {
@@ -188,9 +206,27 @@ use_best_known (ClxLauncher *self, Choice *choice)
 
   if (choice->tuner == NULL || !clx_tuner_get_best (choice->tuner, local, &is_settled) ||
       !use_local_size (self, choice, local))
-    use_local_size (self, choice, choice->usual_local);
+    use_grouping (self, choice, &choice->usual);
   if (is_settled)
     choice->tuner = NULL;
+}
+
+static gboolean
+choose_usual (ClxLauncher *self, Choice *choice, const ClxGroupLimits *limits, ClxPadding padding)
+{
+  g_autoptr (GArray) used = clx_binary_list_groupings (self->binary, self->index);
+
+  choice->is_makeshift = FALSE;
+  choice->usual =
+      choice->items_until_steady == 0
+          ? clx_choose_grouping (&choice->asked, limits, padding)
+          : clx_reuse_grouping (&choice->asked, limits, padding, used, &choice->is_makeshift);
+  if (!use_grouping (self, choice, &choice->usual))
+    return FALSE;
+
+  if (self->binary->core->device->compiles_at_launch)
+    clx_binary_add_grouping (self->binary, self->index, &choice->usual);
+  return TRUE;
 }
 
 static void
@@ -207,13 +243,12 @@ choose (ClxLauncher *self, Choice *choice)
       padding = facts->depends_on_groups ? CLX_PADDING_NEVER : CLX_PADDING_COSTLY;
     }
 
-  clx_choose_local_size (&choice->asked, &limits, padding, choice->usual_local);
-  if (!use_local_size (self, choice, choice->usual_local))
-    clx_choose_local_size (&choice->asked, &limits, CLX_PADDING_NEVER, choice->usual_local);
+  if (!choose_usual (self, choice, &limits, padding))
+    choose_usual (self, choice, &limits, CLX_PADDING_NEVER);
 
   if (padding != CLX_PADDING_NEVER)
     choice->tuner = clx_tuner_lookup (self->binary, self->signature->name, &choice->asked, &limits,
-                                      choice->usual_local);
+                                      choice->usual.local);
   use_best_known (self, choice);
 }
 
@@ -240,9 +275,15 @@ keeps_its_size (const Choice *choice)
   gsize best[3];
   gboolean is_settled;
 
-  return !clx_tuner_may_compile (choice->tuner) &&
-         memcmp (clx_tuner_get_best (choice->tuner, best, &is_settled) ? best : choice->usual_local,
+  return (choice->items_until_steady > 0 || !clx_tuner_may_compile (choice->tuner)) &&
+         memcmp (clx_tuner_get_best (choice->tuner, best, &is_settled) ? best : choice->usual.local,
                  choice->used.local, sizeof best) == 0;
+}
+
+static gboolean
+deserves_better (const Choice *choice)
+{
+  return choice->is_makeshift && choice->items_until_steady == 0;
 }
 
 gboolean
@@ -250,7 +291,9 @@ clx_launcher_is_warm (ClxLauncher *self, const ClxRange *range)
 {
   Choice *choice = find_choice (self, range);
 
-  return choice != NULL && choice->is_warm && (choice->tuner == NULL || keeps_its_size (choice));
+  return choice != NULL && choice->is_warm && !deserves_better (choice) &&
+         !clx_binary_get_facts (self->binary, self->index)->may_print &&
+         (choice->tuner == NULL || keeps_its_size (choice));
 }
 
 gboolean
@@ -268,6 +311,8 @@ clx_launcher_set_range (ClxLauncher *self, const ClxRange *range, GError **error
     {
       choice = g_new0 (Choice, 1);
       choice->asked = choice->used = choice->padded = checked;
+      choice->items_until_steady =
+          self->binary->core->device->compiles_at_launch ? STEADY_ITEMS : 0;
       if (checked.local[0] == 0 && clx_range_get_n_items (&checked) > 0)
         choose (self, choice);
       if (!check_range (self->binary->core->device, self->signature, &choice->padded, error))
@@ -297,10 +342,15 @@ clx_launcher_wants_timing (ClxLauncher *self, gboolean eager)
   gsize local[3];
 
   self->trial = -1;
+  if (eager)
+    choice->items_until_steady = 0;
+  if (deserves_better (choice))
+    choose (self, choice);
   if (choice->tuner == NULL)
     return FALSE;
 
-  while ((self->trial = clx_tuner_propose (choice->tuner, eager, local)) >= 0 &&
+  while (choice->items_until_steady == 0 &&
+         (self->trial = clx_tuner_propose (choice->tuner, eager, local)) >= 0 &&
          !use_local_size (self, choice, local))
     clx_tuner_reject (choice->tuner, self->trial);
 
@@ -350,6 +400,8 @@ clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxRecord **m
     return FALSE;
 
   choice->is_warm = TRUE;
+  choice->items_until_steady -= MIN (
+      choice->items_until_steady, MAX (clx_range_get_n_items (&choice->used), MIN_ITEMS_COUNTED));
   if (choice->tuner != NULL)
     clx_tuner_note_launch (choice->tuner, is_trial ? self->trial : -1, record,
                            clx_range_get_n_items (&choice->used));

@@ -49,9 +49,23 @@ typedef enum
   CLX_PADDING_FREE,
 } ClxPadding;
 
-/* For a range that is not empty. If the result does not divide it, it is to be padded. */
-void clx_choose_local_size (const ClxRange *range, const ClxGroupLimits *limits, ClxPadding padding,
-                            gsize local[3]);
+/* How a range is cut into groups. Some drivers compile a kernel anew for each. */
+typedef struct
+{
+  gsize local[3];
+  gboolean is_guarded; /* it runs in the variant of the kernel that skips extra items */
+} ClxGrouping;
+
+/* For a range that is not empty. If the local size does not divide it, it is to be padded. */
+ClxGrouping clx_choose_grouping (const ClxRange *range, const ClxGroupLimits *limits,
+                                 ClxPadding padding);
+
+/* The same for a kernel that has been compiled for the @used groupings, and should be for few more
+ * whatever ranges follow. Sets @is_slow if the range has a better one that is worth a compile in
+ * time. */
+ClxGrouping clx_reuse_grouping (const ClxRange *range, const ClxGroupLimits *limits,
+                                ClxPadding padding, const GArray *used, gboolean *is_slow);
+gboolean clx_grouping_is_among (const ClxGrouping *grouping, const GArray *groupings);
 gboolean clx_range_is_divided_by (const ClxRange *range, const gsize local[3]);
 
 /* The local sizes (gsize[3]) that are worth measuring. */

@@ -8,6 +8,9 @@
 /* For fewer items, the build of a kernel that can be padded would never pay. */
 #define MIN_ITEMS_TO_PAD 65536
 
+/* A kernel that cannot be padded is compiled for this many sizes before it makes do. */
+#define MAX_EXACT_SIZES 3
+
 static gsize
 round_down_to_power (gsize value)
 {
@@ -108,17 +111,91 @@ clx_range_is_divided_by (const ClxRange *range, const gsize local[3])
          range->global[2] % local[2] == 0;
 }
 
-void
-clx_choose_local_size (const ClxRange *range, const ClxGroupLimits *limits, ClxPadding padding,
-                       gsize local[3])
+ClxGrouping
+clx_choose_grouping (const ClxRange *range, const ClxGroupLimits *limits, ClxPadding padding)
 {
+  ClxGrouping ideal = { 0 }, exact = { 0 };
+
+  choose_ideal (range, limits, ideal.local);
+  if (padding == CLX_PADDING_FREE || clx_range_is_divided_by (range, ideal.local))
+    return ideal;
+
+  ideal.is_guarded = choose_exact (range, limits, ideal.local, exact.local) < GOOD_ENOUGH &&
+                     padding == CLX_PADDING_COSTLY &&
+                     clx_range_get_n_items (range) >= MIN_ITEMS_TO_PAD;
+  return ideal.is_guarded ? ideal : exact;
+}
+
+gboolean
+clx_grouping_is_among (const ClxGrouping *grouping, const GArray *groupings)
+{
+  for (guint i = 0; i < groupings->len; i++)
+    {
+      const ClxGrouping *other = &g_array_index (groupings, ClxGrouping, i);
+
+      if (other->is_guarded == grouping->is_guarded &&
+          memcmp (other->local, grouping->local, sizeof other->local) == 0)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* One of two sizes: the ideal that all large ranges share, or else a small group. */
+static void
+choose_common (guint n_dims, const ClxGroupLimits *limits, const gsize ideal[3], gsize local[3])
+{
+  ClxRange large = { n_dims, { 1 << 24, n_dims > 1 ? 1 << 12 : 1, 1 } };
+  ClxRange small = { n_dims, { n_dims > 1 ? 16 : 64, n_dims > 1 ? 4 : 1, 1 } };
+
+  choose_ideal (&large, limits, local);
+  if (memcmp (local, ideal, sizeof (gsize[3])) != 0)
+    choose_ideal (&small, limits, local);
+}
+
+/* The best of the unguarded sizes that divide the range, or else groups of one item. */
+static ClxGrouping
+find_divisor (const ClxRange *range, const ClxGroupLimits *limits, const gsize ideal[3],
+              const GArray *used)
+{
+  ClxGrouping best = { { 1, 1, 1 } };
+
+  for (guint i = 0; i < used->len; i++)
+    {
+      const ClxGrouping *other = &g_array_index (used, ClxGrouping, i);
+
+      if (!other->is_guarded && clx_range_is_divided_by (range, other->local) &&
+          rate (other->local, ideal, limits) > rate (best.local, ideal, limits))
+        best = *other;
+    }
+
+  return best;
+}
+
+ClxGrouping
+clx_reuse_grouping (const ClxRange *range, const ClxGroupLimits *limits, ClxPadding padding,
+                    const GArray *used, gboolean *is_slow)
+{
+  ClxGrouping own = clx_choose_grouping (range, limits, padding), shared;
   gsize ideal[3];
 
+  *is_slow = FALSE;
+  if (used->len < (padding == CLX_PADDING_NEVER ? MAX_EXACT_SIZES : 1) ||
+      clx_grouping_is_among (&own, used))
+    return own;
+
   choose_ideal (range, limits, ideal);
-  if (padding == CLX_PADDING_FREE || clx_range_is_divided_by (range, ideal) ||
-      (choose_exact (range, limits, ideal, local) < GOOD_ENOUGH && padding == CLX_PADDING_COSTLY &&
-       clx_range_get_n_items (range) >= MIN_ITEMS_TO_PAD))
-    memcpy (local, ideal, sizeof ideal);
+  shared = find_divisor (range, limits, ideal, used);
+  if (padding != CLX_PADDING_NEVER &&
+      (!clx_grouping_is_among (&shared, used) || rate (shared.local, ideal, limits) < GOOD_ENOUGH))
+    {
+      choose_common (range->n_dims, limits, ideal, shared.local);
+      shared.is_guarded = padding == CLX_PADDING_COSTLY;
+    }
+
+  *is_slow = rate (shared.local, ideal, limits) < GOOD_ENOUGH * rate (own.local, ideal, limits) ||
+             (shared.is_guarded && clx_range_is_divided_by (range, ideal));
+  return shared;
 }
 
 GArray *

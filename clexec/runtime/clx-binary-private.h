@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clexec/plan/clx-work-size-private.h"
 #include "clexec/runtime/clx-handle-private.h"
 #include "clexec/runtime/clx-signature-private.h"
 #include "clexec/source/clx-analysis-private.h"
@@ -21,6 +22,9 @@ typedef struct
   /* Made on first use, each under g_once_init_enter(). */
   ClxUnit *unit;
   ClxKernelFacts **facts;
+
+  GMutex lock;        /* guards groupings */
+  GArray **groupings; /* for each kernel, the ClxGrouping values that were chosen for it */
 } ClxBinary;
 
 char *clx_binary_make_key (ClxCore *core, const char *text, const char *flags);
@@ -42,6 +46,10 @@ ClxBinary *clx_binary_ref (ClxBinary *self);
 void clx_binary_unref (ClxBinary *self);
 const ClxKernelFacts *clx_binary_get_facts (ClxBinary *self, guint index);
 gboolean clx_binary_find_kernel (ClxBinary *self, const char *name, guint *index);
+
+/* What all launchers of a kernel have chosen so far. The first returns a copy. */
+GArray *clx_binary_list_groupings (ClxBinary *self, guint index);
+void clx_binary_add_grouping (ClxBinary *self, guint index, const ClxGrouping *grouping);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxBinary, clx_binary_unref)
 

@@ -45,6 +45,9 @@ binary_complete (ClxBinary *self, cl_program program)
 {
   clx_handle_track (&self->core->handles, &self->program, program, clx_release_program);
   self->facts = g_new0 (ClxKernelFacts *, self->signatures->len);
+  self->groupings = g_new (GArray *, self->signatures->len);
+  for (guint i = 0; i < self->signatures->len; i++)
+    self->groupings[i] = g_array_new (FALSE, FALSE, sizeof (ClxGrouping));
   return clx_binary_ref (self);
 }
 
@@ -195,8 +198,13 @@ clear (gpointer data)
   ClxBinary *self = data;
 
   for (guint i = 0; self->facts != NULL && i < self->signatures->len; i++)
-    g_clear_pointer (&self->facts[i], clx_kernel_facts_free);
+    {
+      g_clear_pointer (&self->facts[i], clx_kernel_facts_free);
+      g_array_unref (self->groupings[i]);
+    }
   g_free (self->facts);
+  g_free (self->groupings);
+  g_mutex_clear (&self->lock);
   g_clear_pointer (&self->unit, clx_unit_free);
   g_clear_pointer (&self->signatures, g_ptr_array_unref);
   g_hash_table_unref (self->driver_macros);
@@ -223,8 +231,8 @@ clx_binary_get_facts (ClxBinary *self, guint index)
 
   if (g_once_init_enter (&self->facts[index]))
     g_once_init_leave (&self->facts[index],
-                       clx_kernel_facts_new (get_unit (self), signature->name, signature->parameters,
-                                             signature->n_parameters));
+                       clx_kernel_facts_new (get_unit (self), signature->name,
+                                             signature->parameters, signature->n_parameters));
 
   return self->facts[index];
 }
@@ -237,4 +245,21 @@ clx_binary_find_kernel (ClxBinary *self, const char *name, guint *index)
       return TRUE;
 
   return FALSE;
+}
+
+GArray *
+clx_binary_list_groupings (ClxBinary *self, guint index)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return g_array_copy (self->groupings[index]);
+}
+
+void
+clx_binary_add_grouping (ClxBinary *self, guint index, const ClxGrouping *grouping)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  if (!clx_grouping_is_among (grouping, self->groupings[index]))
+    g_array_append_vals (self->groupings[index], grouping, 1);
 }

@@ -524,10 +524,9 @@ static const ClxJobClass close_job = { finish_close, g_object_unref, NULL, repor
  * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
- * Waits for submitted work, fails work that is held behind a user event,
- * and releases all that the driver holds for the context, even if the device
- * failed. From the moment of the call, using the context or anything made from it fails with
- * %CLX_ERROR_CLOSED.
+ * Waits for submitted work, fails work that is held behind a user event, and releases all that the
+ * driver holds for the context, even if the device failed. From the moment of the call, using the
+ * context or anything made from it fails with %CLX_ERROR_CLOSED.
  *
  * It may be repeated. Cancelling ends the wait, not the closing.
  *

@@ -37,6 +37,7 @@ typedef struct
 {
   gboolean depends_on_groups; /* the result may change with the local size */
   gboolean has_barrier;
+  gboolean may_print;
   gboolean has_aggregates; /* variables that are arrays or structs, and so may be large */
   gboolean elementwise;    /* it can be fused on both sides */
   guint n_parameters;

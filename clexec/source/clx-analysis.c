@@ -126,6 +126,7 @@ survey_node (ClxKernelFacts *facts, const ClxNode *node)
       ClxBuiltin kind = clx_builtin_classify (node->token->text);
 
       facts->has_barrier |= kind == CLX_BUILTIN_BARRIER;
+      facts->may_print |= clx_token_is (node->token, "printf");
       if (kind == CLX_BUILTIN_BARRIER || kind == CLX_BUILTIN_GROUPED)
         note_dependence (facts, node->token);
       else if (kind == CLX_BUILTIN_RANGE)
@@ -230,6 +231,7 @@ static void
 assume_the_worst (ClxKernelFacts *facts)
 {
   facts->depends_on_groups = facts->has_barrier = facts->has_aggregates = TRUE;
+  facts->may_print = TRUE;
   facts->reason = g_strdup (facts->model->obstacle);
   for (guint i = 0; i < facts->n_parameters; i++)
     facts->parameters[i] = (ClxParameterFacts){

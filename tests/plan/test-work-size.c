@@ -8,7 +8,9 @@ static const ClxGroupLimits tiny = { { 0 }, 12, { 6, 4, 1 }, 4, 1 };
 static gsize
 choose (ClxRange *range, const ClxGroupLimits *limits, ClxPadding padding)
 {
-  clx_choose_local_size (range, limits, padding, range->local);
+  ClxGrouping grouping = clx_choose_grouping (range, limits, padding);
+
+  memcpy (range->local, grouping.local, sizeof range->local);
   return range->local[0] * range->local[1] * range->local[2];
 }
 
@@ -62,6 +64,44 @@ test_keeps_groups_within_the_stack (void)
   g_assert_cmpuint (choose (&range, &hungry, CLX_PADDING_NEVER), ==, 64);
 }
 
+/* Sides from one pixel to a large photo's, in any order. */
+static void
+test_many_ranges_share_few_groupings (void)
+{
+  static const guint longest[] = { 1 << 24, 6000, 400 };
+
+  for (guint round = 0; round < 90; round++)
+    {
+      g_autoptr (GArray) used = g_array_new (FALSE, FALSE, sizeof (ClxGrouping));
+      ClxPadding padding = round % 3;
+      guint n_dims = 1 + round / 3 % 3;
+      ClxGroupLimits limits = round % 10 == 9 ? tiny : cpu;
+
+      limits.has_aggregates = round % 5 == 0;
+      for (guint i = 0; i < 50; i++)
+        {
+          ClxRange range = { n_dims, { 1, 1, 1 } };
+          ClxGrouping grouping;
+          gboolean is_slow;
+
+          for (guint k = 0; k < n_dims; k++)
+            range.global[k] = 1 + (g_test_rand_int_range (0, longest[n_dims - 1]) >>
+                                   g_test_rand_int_range (0, 8));
+          grouping = clx_reuse_grouping (&range, &limits, padding, used, &is_slow);
+          if (!clx_grouping_is_among (&grouping, used))
+            g_array_append_val (used, grouping);
+
+          memcpy (range.local, grouping.local, sizeof range.local);
+          g_assert_true (clx_range_fit_limits (&range, &limits, "k", NULL));
+          g_assert_true (padding == CLX_PADDING_COSTLY || !grouping.is_guarded);
+          g_assert_true (padding == CLX_PADDING_FREE || grouping.is_guarded ||
+                         clx_range_is_divided_by (&range, range.local));
+        }
+
+      g_assert_cmpuint (used->len, <=, padding == CLX_PADDING_NEVER ? 4 : 3);
+    }
+}
+
 static guint
 search (const double *costs, guint n_candidates, guint *n_trials)
 {
@@ -103,6 +143,8 @@ main (int argc, char **argv)
   g_test_add_func ("/plan/work-size/pads-only-where-it-pays", test_pads_only_where_it_pays);
   g_test_add_func ("/plan/work-size/keeps-groups-within-the-stack",
                    test_keeps_groups_within_the_stack);
+  g_test_add_func ("/plan/work-size/many-ranges-share-few-groupings",
+                   test_many_ranges_share_few_groupings);
   g_test_add_func ("/plan/work-size/search-finds-the-fastest", test_search);
 
   return g_test_run ();
