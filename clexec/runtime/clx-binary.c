@@ -9,7 +9,7 @@
 /* The log, the driver's macros, the signatures and the driver's binary, or no bytes. It is part of
  * the key, as is the number, which goes up whenever the same text would give another entry. */
 #define ENTRY_FORMAT "(sa(ayay)a" CLX_SIGNATURE_FORMAT "ay)"
-#define ENTRY_REVISION "3"
+#define ENTRY_REVISION "4"
 
 /* What a driver that compiles at launch can turn into a binary in a few tenths of a second. */
 #define MAX_QUICK_KERNELS 3

@@ -27,7 +27,8 @@ is_integer_macro (const char *name)
 }
 
 /* A defined macro adds a parameter, and the length of the array that it points to is the value
- * plus one. So the answers come with the program's own build. */
+ * plus one. So the answers come with the program's own build. If there is none, the kernel is left
+ * out: each costs some drivers time. */
 char *
 clx_inspect_write_macro_probe (const char *const *macros)
 {
@@ -36,7 +37,10 @@ clx_inspect_write_macro_probe (const char *const *macros)
   if (macros[0] == NULL)
     return g_string_free (text, FALSE);
 
-  g_string_append (text, "__kernel void " MACRO_PROBE " (\n");
+  for (guint i = 0; macros[i] != NULL; i++)
+    g_string_append_printf (text, "%s defined %s", i == 0 ? "#if" : " \\\n  ||", macros[i]);
+
+  g_string_append (text, "\n__kernel void " MACRO_PROBE " (\n");
   for (guint i = 0; macros[i] != NULL; i++)
     if (is_integer_macro (macros[i]))
       g_string_append_printf (text,
@@ -45,7 +49,7 @@ clx_inspect_write_macro_probe (const char *const *macros)
     else
       g_string_append_printf (text, "#ifdef %s\nchar " MACRO_PREFIX "%u,\n#endif\n", macros[i], i);
 
-  return g_string_free (g_string_append (text, "char clx_end) {}\n"), FALSE);
+  return g_string_free (g_string_append (text, "char clx_end) {}\n#endif\n"), FALSE);
 }
 
 static void

@@ -159,25 +159,6 @@ survey (ClxKernelFacts *facts, const ClxSourceDeclaration *declaration)
       note_obstacle (facts->model, token, "uses a name with the prefix of generated code:");
 }
 
-/* Generated code has the kernel after everything else, where a later pragma would reach it. */
-static void
-survey_pragmas (ClxKernelModel *model)
-{
-  const GPtrArray *declarations = model->unit->declarations;
-
-  if (model->unit->lasting != NULL)
-    note_obstacle (model, model->unit->lasting,
-                   "is in a program with a pragma that would reach other code, before");
-
-  for (guint i = model->function->definition->index + 1; i < declarations->len; i++)
-    {
-      const ClxToken *first = ((const ClxSourceDeclaration *) declarations->pdata[i])->first;
-
-      if (first->pragmas != NULL && strstr (first->pragmas, "FP_CONTRACT") != NULL)
-        note_obstacle (model, first, "is followed by a change of FP_CONTRACT, before");
-    }
-}
-
 static gboolean
 decides_layout (const ClxKernelFacts *facts, guint position)
 {
@@ -250,7 +231,10 @@ analyse (ClxKernelFacts *facts)
   for (guint i = 0; i < model->declarations->len; i++)
     survey (facts, model->declarations->pdata[i]);
 
-  survey_pragmas (model);
+  if (model->unit->lasting != NULL)
+    note_obstacle (model, model->unit->lasting,
+                   "is in a program with a pragma that would reach other code, before");
+
   clx_find_own_elements (facts);
   clx_find_guards (facts);
   for (guint i = 0; i < facts->n_parameters; i++)

@@ -19,8 +19,8 @@ typedef struct
  * pasted in, and #line directives that keep every line's own file and number. */
 char *clx_source_assemble (const ClxSourceInput *input, GCancellable *cancellable, GError **error);
 
-/* The sorted names that conditionals in assembled @text test and that only a compiler can have
- * defined: those of the driver decide which code is live. */
+/* The sorted names of assembled @text of which the preprocessor has to know whether the driver
+ * defines them. */
 GStrv clx_source_list_driver_macros (const char *text);
 
 /* A compiler's valid UTF-8 @log on @text, with the places that users know. Some drivers ignore

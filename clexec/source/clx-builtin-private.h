@@ -23,4 +23,7 @@ ClxBuiltin clx_builtin_classify (const char *function);
 gboolean clx_builtin_is_constant (const char *name);
 gboolean clx_builtin_find_type (const char *name, ClxType *type);
 
+/* Any of those, or a keyword. A driver may make it a macro, but must keep its meaning. */
+gboolean clx_builtin_is_standard (const char *name);
+
 G_END_DECLS

@@ -35,6 +35,12 @@ static const char constant_pattern[] =
     "__OPENCL_(C_)?VERSION__|(FLT|DBL|HALF)_(DIG|MANT_DIG|(MAX|MIN)((_10)?_EXP)?|RADIX|EPSILON)|"
     "M_(E|LOG(2|10)E|LN(2|10)|PI(_[24])?|[12]_PI|2_SQRTPI|SQRT(1_)?2)(_[FH])?";
 
+static const char keyword_pattern[] =
+    "break|case|continue|default|do|else|enum|extern|for|goto|if|register|return|signed|"
+    "sizeof|static|struct|switch|typedef|union|unsigned|vec_step|while|__attribute__|"
+    "(__)?(const|inline|restrict|volatile)(__)?|"
+    "(__)?(kernel|global|local|constant|private|generic|read_only|write_only|read_write)";
+
 /* @regex is compiled on first use and kept. */
 static gboolean
 matches (GRegex **regex, const char *pattern, const char *name)
@@ -83,4 +89,14 @@ clx_builtin_find_type (const char *name, ClxType *type)
   return type->n_levels > 0 ||
          clx_word_is_in (name, " void bool _Bool sampler_t event_t cl_mem_fence_flags ") ||
          clx_element_type_parse (name, &type->element, NULL);
+}
+
+gboolean
+clx_builtin_is_standard (const char *name)
+{
+  static GRegex *regex;
+  ClxType type;
+
+  return matches (&regex, keyword_pattern, name) || clx_builtin_find_type (name, &type) ||
+         clx_builtin_is_constant (name) || clx_builtin_classify (name) != CLX_BUILTIN_UNKNOWN;
 }

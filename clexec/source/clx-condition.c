@@ -2,11 +2,12 @@
 
 #define MAX_NESTING 128
 
+/* An unsigned value is certain only as long as it is what a signed one would be. */
 typedef struct
 {
-  guint64 bits;
+  gint64 number;
   gboolean is_unsigned;
-  gboolean is_undefined; /* by a division by zero, say; harmless in a branch that is not taken */
+  gboolean is_uncertain; /* harmless in a branch that is not taken */
 } Value;
 
 typedef struct
@@ -42,6 +43,39 @@ accept (Reader *reader, const char *text)
 }
 
 static Value
+settle (Value value)
+{
+  value.is_uncertain |= value.is_unsigned && value.number < 0;
+  return value;
+}
+
+static Value
+read_literal (const ClxToken *token)
+{
+  gboolean is_unsigned;
+  guint64 number;
+
+  if (!clx_token_to_integer (token, &number, &is_unsigned) || number > G_MAXINT64)
+    return (Value){ .is_unsigned = TRUE, .is_uncertain = TRUE };
+
+  return (Value){ number, is_unsigned };
+}
+
+static Value
+apply_sign (char sign, Value value)
+{
+  if (sign == '!')
+    return (Value){ value.number == 0, FALSE, value.is_uncertain };
+
+  if (sign == '-')
+    value.is_uncertain |= __builtin_sub_overflow (0, value.number, &value.number);
+  else if (sign == '~')
+    value.number = ~value.number;
+
+  return settle (value);
+}
+
+static Value
 read_operand (Reader *reader)
 {
   const ClxToken *token = reader->next;
@@ -61,84 +95,68 @@ read_operand (Reader *reader)
       reader->failed |= !accept (reader, ")");
     }
   else if (clx_token_is_in (token, " + - ~ ! "))
-    {
-      char sign = token->text[0];
-
-      value = read_operand (reader);
-      value.bits = sign == '-' ? -value.bits : sign == '~' ? ~value.bits : value.bits;
-      if (sign == '!')
-        value = (Value){ value.bits == 0, FALSE, value.is_undefined };
-    }
+    value = apply_sign (*token->text, read_operand (reader));
+  else if (token->kind == CLX_TOKEN_NUMBER || token->kind == CLX_TOKEN_CHARACTER)
+    value = read_literal (token);
   else
-    value.is_undefined = !clx_token_to_integer (token, &value.bits, &value.is_unsigned);
+    reader->failed = TRUE;
 
   reader->nesting--;
   return value;
 }
 
-static Value
-compare (const char *op, Value a, Value b, Value result)
+static gboolean
+compare (const char *op, gint64 a, gint64 b)
 {
-  gboolean is_less = result.is_unsigned ? a.bits < b.bits : (gint64) a.bits < (gint64) b.bits;
-
-  if (a.bits == b.bits)
-    result.bits = op[1] == '=' && op[0] != '!';
-  else
-    result.bits = op[0] == '!' || op[0] == (is_less ? '<' : '>');
-
-  result.is_unsigned = FALSE;
-  return result;
+  return a == b ? op[1] == '=' && op[0] != '!' : op[0] == '!' || op[0] == (a < b ? '<' : '>');
 }
 
 static Value
-divide (char op, Value a, Value b, Value result)
+shift (char op, Value a, Value b)
 {
-  if (b.bits == 0 || (a.bits == (guint64) G_MININT64 && b.bits == G_MAXUINT64))
-    result.is_undefined = TRUE;
-  else if (result.is_unsigned)
-    result.bits = op == '/' ? a.bits / b.bits : a.bits % b.bits;
-  else
-    result.bits = op == '/' ? (gint64) a.bits / (gint64) b.bits : (gint64) a.bits % (gint64) b.bits;
+  a.is_uncertain |= b.is_uncertain || b.number < 0 || b.number > 62;
+  if (!a.is_uncertain && op == '<')
+    a.is_uncertain = __builtin_mul_overflow (a.number, (gint64) 1 << b.number, &a.number);
+  else if (!a.is_uncertain)
+    a.number >>= b.number;
 
-  return result;
+  return a;
 }
 
-static Value
-shift (char op, Value a, Value b, Value result)
+/* FALSE on overflow or a division by zero. */
+static gboolean
+calculate (char op, gint64 a, gint64 b, gint64 *result)
 {
-  result.is_unsigned = a.is_unsigned;
-  if (b.bits > 63)
-    result.is_undefined = TRUE;
-  else if (op == '<')
-    result.bits = a.bits << b.bits;
-  else
-    result.bits = a.is_unsigned ? a.bits >> b.bits : (guint64) ((gint64) a.bits >> b.bits);
+  if (op == '+')
+    return !__builtin_add_overflow (a, b, result);
+  if (op == '-')
+    return !__builtin_sub_overflow (a, b, result);
+  if (op == '*')
+    return !__builtin_mul_overflow (a, b, result);
+  if ((op == '/' || op == '%') && (b == 0 || (a == G_MININT64 && b == -1)))
+    return FALSE;
 
-  return result;
+  *result = op == '/' ? a / b : op == '%' ? a % b : op == '&' ? a & b : op == '|' ? a | b : a ^ b;
+  return TRUE;
 }
 
 static Value
 apply (const char *op, Value a, Value b)
 {
-  Value result = { 0, a.is_unsigned || b.is_unsigned, a.is_undefined || b.is_undefined };
+  Value result = { 0, a.is_unsigned || b.is_unsigned, a.is_uncertain || b.is_uncertain };
 
   if (clx_word_is_in (op, " && || "))
-    return (a.bits != 0) == (*op == '|') ? (Value){ a.bits != 0, FALSE, a.is_undefined }
-                                         : (Value){ b.bits != 0, FALSE, result.is_undefined };
-  if (clx_word_is_in (op, " == != < > <= >= "))
-    return compare (op, a, b, result);
+    return (a.number != 0) == (*op == '|') ? (Value){ a.number != 0, FALSE, a.is_uncertain }
+                                           : (Value){ b.number != 0, FALSE, result.is_uncertain };
   if (clx_word_is_in (op, " << >> "))
-    return shift (*op, a, b, result);
-  if (clx_word_is_in (op, " / % "))
-    return divide (*op, a, b, result);
+    return shift (*op, a, b);
 
-  result.bits = *op == '+'   ? a.bits + b.bits
-                : *op == '-' ? a.bits - b.bits
-                : *op == '*' ? a.bits * b.bits
-                : *op == '&' ? a.bits & b.bits
-                : *op == '|' ? a.bits | b.bits
-                             : a.bits ^ b.bits;
-  return result;
+  result.is_uncertain |= result.is_unsigned && (a.number < 0 || b.number < 0);
+  if (clx_word_is_in (op, " == != < > <= >= "))
+    return (Value){ compare (op, a.number, b.number), FALSE, result.is_uncertain };
+
+  result.is_uncertain |= !calculate (*op, a.number, b.number, &result.number);
+  return settle (result);
 }
 
 static Value
@@ -171,16 +189,16 @@ read_conditional (Reader *reader)
   no = reader->failed ? yes : read_conditional (reader);
   reader->nesting--;
 
-  return (Value){ test.bits ? yes.bits : no.bits, yes.is_unsigned || no.is_unsigned,
-                  test.is_undefined || (test.bits ? yes : no).is_undefined };
+  return settle ((Value){ (test.number ? yes : no).number, yes.is_unsigned || no.is_unsigned,
+                          test.is_uncertain || (test.number ? yes : no).is_uncertain });
 }
 
 gboolean
-clx_condition_evaluate (const ClxToken *tokens, gboolean *holds)
+clx_integer_evaluate (const ClxToken *tokens, gint64 *result)
 {
   Reader reader = { .next = tokens };
   Value value = read_conditional (&reader);
 
-  *holds = value.bits != 0;
-  return !reader.failed && !value.is_undefined && reader.next->kind == CLX_TOKEN_END;
+  *result = value.number;
+  return !reader.failed && !value.is_uncertain && reader.next->kind == CLX_TOKEN_END;
 }

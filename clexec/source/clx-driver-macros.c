@@ -1,67 +1,195 @@
+#include "clexec/source/clx-driver-macros-private.h"
+
 #include "clexec/source/clx-assemble-private.h"
-#include "clexec/source/clx-lexer-private.h"
+#include "clexec/source/clx-builtin-private.h"
 
-/* Names are compared by address: the lexer stores each text once. */
-typedef struct
+/* Every preprocessor has these. Each gives one token, which depends on where it stands. */
+#define POSITIONAL " __LINE__ __FILE__ __COUNTER__ "
+
+/* These cannot follow #ifdef, or not in every dialect. */
+#define UNASKABLE                                                                                  \
+  " defined __VA_ARGS__ __VA_OPT__ _Pragma and and_eq bitand bitor compl not not_eq or or_eq xor " \
+  "xor_eq "
+
+/* A standard macro may be written in terms of others of its family, as NAN is as_float (INT_MAX).
+ */
+typedef enum
 {
-  GHashTable *mentions; /* macro → GPtrArray of the names in its definitions */
-  GHashTable *settled;  /* macros that the text has defined or undefined outside any #if */
-  GHashTable *followed; /* macros whose definitions have been looked through */
-  GHashTable *found;
-} Search;
+  FAMILY_NONE = 0,
+  FAMILY_MATHEMATICS = 1 << 0,
+  FAMILY_TYPES = 1 << 1,
+} Family;
 
-static void
-note_definition (Search *search, const ClxToken *name)
+struct _ClxDriverMacros
 {
-  g_autoptr (GHashTable) parameters = g_hash_table_new (NULL, NULL);
-  GPtrArray *mentions = g_hash_table_lookup (search->mentions, name->text);
-  const ClxToken *token = name + 1;
+  GHashTable *answers;
+  GHashTable *mentioned;
+  GHashTable *tested; /* the names on the lines of conditionals */
+  GHashTable *overridden;
+  Family disturbed; /* a member of these is overridden */
+  gboolean pastes;
+};
 
-  if (mentions == NULL)
-    g_hash_table_insert (search->mentions, (gpointer) name->text, mentions = g_ptr_array_new ());
+ClxDriverMacros *
+clx_driver_macros_new (GHashTable *answers)
+{
+  ClxDriverMacros *self = g_new0 (ClxDriverMacros, 1);
 
-  if (clx_token_is (token, "(") && !token->follows_gap)
-    for (; token->kind != CLX_TOKEN_END && !clx_token_is (token, ")"); token++)
-      g_hash_table_add (parameters, (gpointer) token->text);
-
-  for (; token->kind != CLX_TOKEN_END; token++)
-    if (token->kind == CLX_TOKEN_NAME && !g_hash_table_contains (parameters, token->text))
-      g_ptr_array_add (mentions, (gpointer) token->text);
-
-  /* A condition may have been waiting for this name, or for a new meaning of it. */
-  if (g_hash_table_contains (search->followed, name->text))
-    g_hash_table_remove_all (search->followed);
+  self->answers = answers;
+  self->mentioned = g_hash_table_new (g_str_hash, g_str_equal);
+  self->tested = g_hash_table_new (g_str_hash, g_str_equal);
+  self->overridden = g_hash_table_new (g_str_hash, g_str_equal);
+  return self;
 }
 
-static void
-note_condition (Search *search, const ClxToken *token)
+void
+clx_driver_macros_free (ClxDriverMacros *self)
 {
-  g_autoptr (GPtrArray) pending = g_ptr_array_new ();
+  g_hash_table_unref (self->mentioned);
+  g_hash_table_unref (self->tested);
+  g_hash_table_unref (self->overridden);
+  g_free (self);
+}
 
-  for (; token->kind != CLX_TOKEN_END; token++)
+void
+clx_driver_macros_note_line (ClxDriverMacros *self, const ClxToken *line)
+{
+  const char *directive = clx_line_get_directive (line);
+  gboolean tests = directive != NULL && clx_word_is_in (directive, " if ifdef ifndef elif ");
+
+  for (const ClxToken *token = line + (directive != NULL && *directive != '\0' ? 2 : 0);
+       token->kind != CLX_TOKEN_END; token++)
     if (token->kind == CLX_TOKEN_NAME)
-      g_ptr_array_add (pending, (gpointer) token->text);
+      g_hash_table_add (tests ? self->tested : self->mentioned, (gpointer) token->text);
+    else
+      self->pastes |= directive != NULL && clx_token_is (token, "##");
+}
 
-  while (pending->len > 0)
-    {
-      char *name = g_ptr_array_steal_index_fast (pending, pending->len - 1);
-      GPtrArray *mentions = g_hash_table_lookup (search->mentions, name);
+static gboolean
+is_element_type (const char *name)
+{
+  ClxElementType type;
 
-      if (!g_hash_table_add (search->followed, name))
-        continue;
+  return clx_element_type_parse (name, &type, NULL) &&
+         g_str_equal (name, clx_element_type_get_name (type));
+}
 
-      if (mentions != NULL)
-        g_ptr_array_extend (pending, mentions, NULL, NULL);
-      if (!g_hash_table_contains (search->settled, name) && !g_str_has_prefix (name, "CLX_ONCE_") &&
-          !clx_word_is_in (name, " defined __VA_ARGS__ "))
-        g_hash_table_add (search->found, name);
-    }
+/* The probe has a parameter for each macro that it finds, and some drivers define hundreds of the
+ * standard's names. So those are asked about only where the answer is likely to be needed. */
+static gboolean
+is_asked (const ClxDriverMacros *self, const char *name)
+{
+  if (clx_word_is_in (name, UNASKABLE))
+    return FALSE;
+  if (g_hash_table_contains (self->tested, name) || (self->pastes && is_element_type (name)))
+    return TRUE;
+
+  return g_hash_table_contains (self->mentioned, name) &&
+         (strstr (name, "CL_VERSION_") != NULL || strstr (name, "CL_C_VERSION_") != NULL ||
+          !clx_builtin_is_standard (name));
+}
+
+static const char *
+find_answer (const ClxDriverMacros *self, const char *name)
+{
+  if (clx_word_is_in (name, POSITIONAL "_Pragma "))
+    return "";
+
+  return self->answers != NULL ? g_hash_table_lookup (self->answers, name) : NULL;
+}
+
+static gboolean
+started_without (const ClxDriverMacros *self, const char *name)
+{
+  return find_answer (self, name) == NULL && is_asked (self, name);
+}
+
+static Family
+get_family (const char *name)
+{
+  if (g_str_has_prefix (name, "as_") && is_element_type (name + strlen ("as_")))
+    return FAMILY_TYPES;
+  if (!clx_builtin_is_constant (name) || g_str_has_prefix (name, "CLK_") ||
+      clx_word_is_in (name, " true false NULL "))
+    return FAMILY_NONE;
+
+  return g_str_has_prefix (name, "M_") ? FAMILY_MATHEMATICS : FAMILY_TYPES;
+}
+
+void
+clx_driver_macros_override (ClxDriverMacros *self, const char *name)
+{
+  if (is_element_type (name))
+    self->disturbed |= FAMILY_TYPES;
+  else if (get_family (name) != FAMILY_NONE && !started_without (self, name))
+    self->disturbed |= get_family (name);
+
+  g_hash_table_add (self->overridden, (gpointer) name);
+}
+
+gboolean
+clx_driver_macros_defines (const ClxDriverMacros *self, const char *name)
+{
+  return !g_hash_table_contains (self->overridden, name) && find_answer (self, name) != NULL;
+}
+
+gboolean
+clx_driver_macros_lacks (const ClxDriverMacros *self, const char *name)
+{
+  return g_hash_table_contains (self->overridden, name) || started_without (self, name);
+}
+
+const char *
+clx_driver_macros_get_value (const ClxDriverMacros *self, const char *name)
+{
+  const char *answer = find_answer (self, name);
+
+  /* Where “true” is a keyword it is 1, without being a macro. */
+  if (g_str_equal (name, "true"))
+    return NULL;
+  if (g_str_equal (name, "false") || clx_driver_macros_lacks (self, name))
+    return "0";
+
+  return answer != NULL && g_ascii_isdigit (*answer) ? answer : NULL;
+}
+
+gboolean
+clx_driver_macros_keeps_whole (const ClxDriverMacros *self, const char *name)
+{
+  /* The usual case, without the time that it takes to look a name up in the standard. */
+  if (find_answer (self, name) == NULL && g_hash_table_contains (self->mentioned, name))
+    return TRUE;
+
+  return clx_word_is_in (name, POSITIONAL) || clx_builtin_is_standard (name) ||
+         clx_driver_macros_get_value (self, name) != NULL;
+}
+
+gboolean
+clx_driver_macros_keeps_meaning (const ClxDriverMacros *self, const char *name)
+{
+  if (g_hash_table_contains (self->overridden, name))
+    return started_without (self, name);
+  if (self->disturbed != FAMILY_NONE && (self->disturbed & get_family (name)) != 0)
+    return FALSE;
+
+  return find_answer (self, name) == NULL || clx_builtin_is_standard (name);
 }
 
 static int
-compare_names (const void *a, const void *b)
+compare_names (gconstpointer a, gconstpointer b)
 {
   return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+static void
+mention_element_types (ClxDriverMacros *self)
+{
+  static const guint widths[] = { 1, 2, 3, 4, 8, 16 };
+
+  for (ClxScalar scalar = CLX_SCALAR_CHAR; scalar <= CLX_SCALAR_DOUBLE; scalar++)
+    for (guint i = 0; i < G_N_ELEMENTS (widths); i++)
+      g_hash_table_add (self->mentioned, (gpointer) clx_element_type_get_name (
+                                             (ClxElementType){ scalar, widths[i] }));
 }
 
 GStrv
@@ -69,39 +197,26 @@ clx_source_list_driver_macros (const char *text)
 {
   g_autoptr (GStringChunk) strings = g_string_chunk_new (4096);
   g_autoptr (GArray) tokens = clx_tokens_new ();
-  g_autoptr (GHashTable) mentions =
-      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
-  g_autoptr (GHashTable) settled = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) followed = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) found = g_hash_table_new (NULL, NULL);
-  Search search = { mentions, settled, followed, found };
-  g_autofree char **names = NULL;
-  guint n_names;
-  int depth = 0;
+  g_autoptr (ClxDriverMacros) self = clx_driver_macros_new (NULL);
+  GPtrArray *names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  GHashTableIter iter;
+  gpointer name;
   ClxLexer lexer;
 
   clx_lexer_init (&lexer, text, strings);
   while (clx_lexer_read_line (&lexer, tokens))
-    {
-      const ClxToken *line = clx_tokens_get (tokens);
-      const char *directive = clx_line_get_directive (line);
+    clx_driver_macros_note_line (self, clx_tokens_get (tokens));
 
-      if (directive == NULL)
-        continue;
+  mention_element_types (self);
+  for (g_hash_table_iter_init (&iter, self->tested); g_hash_table_iter_next (&iter, &name, NULL);)
+    g_hash_table_add (self->mentioned, name);
 
-      if (clx_word_is_in (directive, " if ifdef ifndef elif "))
-        note_condition (&search, &line[2]);
-      else if (clx_word_is_in (directive, " define undef ") && line[2].kind == CLX_TOKEN_NAME)
-        {
-          note_definition (&search, &line[2]);
-          if (depth == 0)
-            g_hash_table_add (settled, (gpointer) line[2].text);
-        }
+  /* No driver has a name with other characters, and in dead text they might break the probe. */
+  for (g_hash_table_iter_init (&iter, self->mentioned);
+       g_hash_table_iter_next (&iter, &name, NULL);)
+    if (g_str_is_ascii (name) && strchr (name, '$') == NULL && is_asked (self, name))
+      g_ptr_array_add (names, g_strdup (name));
 
-      depth += g_str_has_prefix (directive, "if") - g_str_equal (directive, "endif");
-    }
-
-  names = (char **) g_hash_table_get_keys_as_array (found, &n_names);
-  qsort (names, n_names, sizeof *names, compare_names);
-  return g_strdupv (names);
+  g_ptr_array_sort (names, compare_names);
+  return (GStrv) g_ptr_array_free (names, FALSE);
 }

@@ -13,25 +13,51 @@ static void
 append_program (ClxEmitter *self, guint first)
 {
   const ClxGroup *group = self->layout->group;
-  g_autoptr (GPtrArray) models = g_ptr_array_new ();
+  g_autoptr (GArray) copies = g_array_new (FALSE, FALSE, sizeof (ClxKernelCopy));
   ClxRewriter rewriter = get_rewriter (self, first, self->text);
 
   for (guint i = first; i < group->n_stages; i++)
     if (self->programs[i] == first)
-      g_ptr_array_add (models, group->stages[i].facts->model);
-
-  clx_rewriter_append_support (&rewriter, (const ClxKernelModel **) models->pdata, models->len);
-  for (guint i = first; i < group->n_stages; i++)
-    if (self->programs[i] == first)
       {
-        g_autofree char *name = g_strdup_printf ("clx_stage%u", i);
         const ClxStageLayout *stage = &self->layout->stages[i];
+        ClxKernelCopy copy = { group->stages[i].facts, "", stage->in_register, stage->drop_guards };
 
-        clx_rewriter_append_kernel (&rewriter, group->stages[i].facts, name, stage->in_register,
-                                    stage->drop_guards);
+        g_snprintf (copy.name, sizeof copy.name, "clx_stage%u", i);
+        g_array_append_val (copies, copy);
       }
 
-  clx_rewriter_finish (&rewriter);
+  clx_rewriter_append_program (&rewriter, (const ClxKernelCopy *) copies->data, copies->len);
+}
+
+static gboolean
+sets_state (const ClxUnit *unit)
+{
+  return unit->sets_extensions || unit->sets_contraction;
+}
+
+/* A program's pragmas are undone to the state that the standard starts in, which a driver's own
+ * header may have left. So the programs without any come first, and generated code comes last. */
+static void
+append_programs (ClxEmitter *self)
+{
+  const ClxGroup *group = self->layout->group;
+
+  for (int with_state = FALSE; with_state <= TRUE; with_state++)
+    for (guint i = 0; i < group->n_stages; i++)
+      if (self->programs[i] == i && sets_state (group->stages[i].facts->model->unit) == with_state)
+        append_program (self, i);
+
+  for (guint i = 0; i < group->n_stages; i++)
+    if (self->programs[i] == i)
+      {
+        ClxRewriter rewriter = get_rewriter (self, i, self->text);
+
+        clx_rewriter_append_extensions (&rewriter);
+      }
+
+  g_string_append (self->text, "#ifdef cl_khr_fp64\n"
+                               "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+                               "#endif\n");
 }
 
 static void
@@ -60,9 +86,7 @@ clx_emitter_init (ClxEmitter *self, const ClxLayout *layout)
 
   *self = (ClxEmitter){
     .layout = layout,
-    .text = g_string_new ("#ifdef cl_khr_fp64\n"
-                          "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
-                          "#endif\n"),
+    .text = g_string_new (NULL),
     .signature = g_string_new (NULL),
     .body = g_string_new (NULL),
     .arguments = g_array_new (FALSE, FALSE, sizeof (ClxFusedArgument)),
@@ -80,10 +104,7 @@ clx_emitter_init (ClxEmitter *self, const ClxLayout *layout)
            group->stages[i].facts->model->unit)
       self->programs[i]++;
 
-  for (guint i = 0; i < group->n_stages; i++)
-    if (self->programs[i] == i)
-      append_program (self, i);
-
+  append_programs (self);
   for (guint i = 0; i < group->n_buffers; i++)
     if (layout->buffers[i].in_register)
       append_register_type (self, i);

@@ -50,8 +50,8 @@ clx_generate_guarded (const ClxKernelFacts *facts, guint n_dims, gboolean for_cp
 
   out = rewriter.out = g_string_new (NULL);
   clx_rewrite_append_prelude (out, "size_t", FALSE);
-  clx_rewriter_append_support (&rewriter, &model, 1);
-  clx_rewriter_append_kernel (&rewriter, facts, "clx_kernel", NULL, FALSE);
+  clx_rewriter_append_program (&rewriter, &(ClxKernelCopy){ facts, "clx_kernel" }, 1);
+  clx_rewriter_append_extensions (&rewriter);
 
   g_string_append (out, "kernel void " CLX_GUARDED_KERNEL_NAME " (");
   for (guint i = 0; i < facts->n_parameters; i++)

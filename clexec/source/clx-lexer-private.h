@@ -25,8 +25,15 @@ typedef struct
   guint end;
   guint8 kind;           /* ClxTokenKind */
   guint follows_gap : 1; /* a space or a comment comes before it */
-  guint is_final : 1;    /* it named a macro during that macro's own expansion */
-  guint is_pasted : 1;
+  guint is_digraph : 1;
+
+  /* Set by the preprocessor. */
+  guint follows_directive : 1;
+  guint is_answer : 1;      /* it stands for a “defined” and its operand */
+  guint is_substituted : 1; /* it came out of a macro */
+  guint is_final : 1;       /* it named a macro during that macro's own expansion */
+  guint is_scanned : 1;     /* were it a macro of the driver's, it would be expanded by now */
+  guint is_opaque : 1;      /* the compiler may see other text in its place */
 } ClxToken;
 
 /* Splits OpenCL C into preprocessing tokens, a logical line at a time. */
@@ -37,6 +44,8 @@ typedef struct
   guint offset;
   guint line;
   guint open_comment_line; /* where a comment that never ends began, or 0 */
+  gboolean is_in_gap;
+  gboolean met_trigraph; /* where it matters: not every compiler has them */
 } ClxLexer;
 
 void clx_lexer_init (ClxLexer *lexer, const char *text, GStringChunk *strings);

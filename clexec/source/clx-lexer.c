@@ -31,6 +31,7 @@ take_trigraph_or_byte (ClxLexer *lexer)
   if (found != NULL)
     {
       lexer->offset += 3;
+      lexer->met_trigraph |= !lexer->is_in_gap || *found == '/';
       return "#\\^[]|{}~"[found - trigraphs];
     }
 
@@ -102,6 +103,7 @@ skip_gap (ClxLexer *lexer)
 {
   guint start = lexer->offset;
 
+  lexer->is_in_gap = TRUE;
   for (char c = peek (lexer); !ends_line (c); c = peek (lexer))
     if (g_ascii_isspace (c) || c == '\v')
       take (lexer);
@@ -113,6 +115,7 @@ skip_gap (ClxLexer *lexer)
     else
       break;
 
+  lexer->is_in_gap = FALSE;
   return lexer->offset != start;
 }
 
@@ -236,8 +239,9 @@ read_line (ClxLexer *lexer, GArray *tokens, gboolean skims)
   for (;;)
     {
       ClxToken token = { .follows_gap = skip_gap (lexer) || tokens->len == 0 };
+      char first = peek (lexer);
 
-      if (ends_line (peek (lexer)))
+      if (ends_line (first))
         break;
 
       token.line = lexer->line;
@@ -245,6 +249,7 @@ read_line (ClxLexer *lexer, GArray *tokens, gboolean skims)
       token.kind = read_token (lexer, g_string_truncate (text, 0));
       token.end = lexer->offset;
       token.text = g_string_chunk_insert_const (lexer->strings, text->str);
+      token.is_digraph = token.kind == CLX_TOKEN_PUNCTUATOR && first != *token.text;
       g_array_append_val (tokens, token);
       if (skims && !clx_token_is (clx_tokens_get (tokens), "#"))
         skip_code (lexer, text);

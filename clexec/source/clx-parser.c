@@ -202,6 +202,9 @@ clx_unit_parse (ClxUnit *unit)
       if (!clx_parser_accept (&parser, ";"))
         clx_parse_declaration (&parser, NULL);
       parser.declaration->last = parser.next - 1;
+      for (const ClxToken *token = parser.declaration->first; token < parser.next; token++)
+        if (token->is_opaque)
+          clx_parser_mark_obscure (&parser, token);
     }
 
   if (parser.failure != NULL)

@@ -2,6 +2,7 @@
 
 #include "clexec/source/clx-condition-private.h"
 #include "clexec/source/clx-macro-private.h"
+#include "clexec/source/clx-pragma-private.h"
 
 typedef enum
 {
@@ -14,37 +15,20 @@ typedef struct
 {
   ClxLexer lexer;
   ClxMacros *macros;
-  GHashTable *driver_macros;
-  GHashTable *undefined; /* names that are no longer the driver's */
-  GByteArray *branches;  /* Branch */
-  GArray *pending;       /* text that has not been expanded yet */
+  ClxDriverMacros *driver;
+  GByteArray *branches; /* Branch */
+  GArray *pending;      /* text that has not been expanded yet */
   GArray *out;
   GString *pragmas; /* for the next token */
   const char *file;
   guint line_shift;
+  gboolean follows_directive;
 } Preprocessor;
-
-static const char *
-find_driver_macro (const Preprocessor *self, const char *name)
-{
-  if (self->driver_macros == NULL || g_hash_table_contains (self->undefined, name))
-    return NULL;
-
-  return g_hash_table_lookup (self->driver_macros, name);
-}
 
 static gboolean
 is_defined (const Preprocessor *self, const char *name)
 {
-  return clx_macros_contains (self->macros, name) || find_driver_macro (self, name) != NULL;
-}
-
-static void
-append_number (GArray *tokens, const char *text)
-{
-  ClxToken number = { .kind = CLX_TOKEN_NUMBER, .text = text };
-
-  g_array_append_val (tokens, number);
+  return clx_macros_contains (self->macros, name) || clx_driver_macros_defines (self->driver, name);
 }
 
 static gboolean
@@ -54,12 +38,14 @@ answer_defined (const Preprocessor *self, const ClxToken *token, GArray *out)
     if (clx_token_is (token, "defined"))
       {
         gboolean is_enclosed = clx_token_is (token + 1, "(");
+        ClxToken answer = { .kind = CLX_TOKEN_NUMBER, .is_answer = TRUE };
 
         token += 1 + is_enclosed;
         if (token->kind != CLX_TOKEN_NAME)
           return FALSE;
 
-        append_number (out, is_defined (self, token->text) ? "1" : "0");
+        answer.text = is_defined (self, token->text) ? "1" : "0";
+        g_array_append_val (out, answer);
         if (is_enclosed && !clx_token_is (++token, ")"))
           return FALSE;
       }
@@ -74,24 +60,26 @@ evaluate (Preprocessor *self, const ClxToken *condition, gboolean *holds)
 {
   g_autoptr (GArray) answered = clx_tokens_new ();
   g_autoptr (GArray) expanded = clx_tokens_new ();
+  gint64 value;
 
   if (!answer_defined (self, condition, answered) ||
       !clx_macros_expand (self->macros, clx_tokens_get (answered), expanded))
     return FALSE;
 
-  /* A name that stays has no certain value: the driver was not asked about it. */
   for (ClxToken *token = clx_tokens_get (expanded); token->kind != CLX_TOKEN_END; token++)
-    if (token->kind == CLX_TOKEN_NAME && !token->is_pasted &&
-        !clx_token_is_in (token, " true defined __LINE__ __COUNTER__ "))
+    if (token->kind == CLX_TOKEN_NAME)
       {
-        const char *value = find_driver_macro (self, token->text);
-
-        token->kind =
-            value == NULL || g_ascii_isdigit (*value) ? CLX_TOKEN_NUMBER : CLX_TOKEN_OTHER;
-        token->text = value != NULL ? value : "0";
+        token->kind = CLX_TOKEN_NUMBER;
+        token->text = clx_driver_macros_get_value (self->driver, token->text);
+        if (token->text == NULL)
+          return FALSE;
       }
 
-  return clx_condition_evaluate (clx_tokens_get (expanded), holds);
+  if (!clx_integer_evaluate (clx_tokens_get (expanded), &value))
+    return FALSE;
+
+  *holds = value != 0;
+  return TRUE;
 }
 
 static gboolean
@@ -133,11 +121,37 @@ enter_branch (Preprocessor *self, const char *directive, const ClxToken *operand
 }
 
 static gboolean
+is_loop_hint (const ClxToken *operand)
+{
+  g_autofree char *text = NULL;
+
+  if (!clx_token_is (operand, "(") || operand[1].kind != CLX_TOKEN_STRING)
+    return FALSE;
+
+  text = g_strndup (operand[1].text + 1, strlen (operand[1].text) - 2);
+  return clx_pragma_classify (text) == CLX_PRAGMA_LOOP;
+}
+
+/* FALSE if the doubt goes beyond the tokens themselves. */
+static gboolean
+mark_opaque (const Preprocessor *self, ClxToken *token)
+{
+  for (; token->kind != CLX_TOKEN_END; token++)
+    if (clx_token_is (token, "_Pragma") && !is_loop_hint (token + 1))
+      return FALSE;
+    else if (token->kind == CLX_TOKEN_NAME)
+      token->is_opaque = !clx_driver_macros_keeps_meaning (self->driver, token->text);
+
+  return TRUE;
+}
+
+static gboolean
 flush (Preprocessor *self)
 {
   guint first = self->out->len;
 
-  if (!clx_macros_expand (self->macros, clx_tokens_get (self->pending), self->out))
+  if (!clx_macros_expand (self->macros, clx_tokens_get (self->pending), self->out) ||
+      !mark_opaque (self, clx_tokens_get (self->out) + first))
     return FALSE;
 
   g_array_set_size (self->pending, 0);
@@ -152,24 +166,33 @@ flush (Preprocessor *self)
 }
 
 static gboolean
-keep_pragma (Preprocessor *self, const ClxToken *operand)
+keep_pragma (Preprocessor *self, ClxToken *operand)
 {
   g_autoptr (GArray) expanded = clx_tokens_new ();
   g_autofree char *text = NULL;
+  ClxPragma kind;
 
-  if (clx_token_is_in (operand, " push_macro pop_macro "))
-    return FALSE;
-
-  if (!clx_token_is_in (operand, " OPENCL STDC "))
-    {
-      if (!clx_macros_expand (self->macros, operand, expanded))
-        return FALSE;
-      operand = clx_tokens_get (expanded);
-    }
+  for (ClxToken *token = operand; token->kind != CLX_TOKEN_END; token++)
+    token->follows_gap = TRUE;
 
   text = clx_tokens_to_string (operand);
-  g_string_append_printf (self->pragmas, "#pragma %s\n", text);
-  return TRUE;
+  kind = clx_pragma_classify (text);
+  if (kind == CLX_PRAGMA_LOOP)
+    {
+      guint n_words = clx_token_is (operand, "clang") ? 2 : 1;
+
+      if (!clx_macros_expand (self->macros, operand + n_words,
+                              g_array_append_vals (expanded, operand, n_words)))
+        return FALSE;
+
+      for (guint i = 0; i < expanded->len; i++)
+        clx_tokens_get (expanded)[i].follows_gap = TRUE;
+      g_free (text);
+      text = clx_tokens_to_string (clx_tokens_get (expanded));
+    }
+
+  g_string_append_printf (self->pragmas, CLX_PRAGMA_PREFIX "%s\n", text);
+  return kind != CLX_PRAGMA_UNKNOWN;
 }
 
 static void
@@ -190,10 +213,38 @@ follow_line_mark (Preprocessor *self, const ClxToken *operand)
 }
 
 static gboolean
-obey (Preprocessor *self, const char *directive, const ClxToken *line)
+has_only_letters (const char *name)
+{
+  for (; *name != '\0'; name = g_utf8_next_char (name))
+    if (*name != '_' && !g_unichar_isalnum (g_utf8_get_char (name)))
+      return FALSE;
+
+  return TRUE;
+}
+
+/* Whether every compiler splits the line into the same tokens. */
+static gboolean
+is_portable (const ClxToken *token)
+{
+  for (; token->kind != CLX_TOKEN_END; token++)
+    {
+      gboolean is_prefix =
+          (token[1].kind == CLX_TOKEN_STRING || token[1].kind == CLX_TOKEN_CHARACTER) &&
+          !token[1].follows_gap && clx_token_is_in (token, " L u U u8 ");
+
+      if (token->kind == CLX_TOKEN_OTHER || is_prefix ||
+          (token->kind == CLX_TOKEN_NAME && !has_only_letters (token->text)))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+static gboolean
+obey (Preprocessor *self, const char *directive, ClxToken *line)
 {
   if (clx_word_is_in (directive, " if ifdef ifndef elif else endif "))
-    return enter_branch (self, directive, &line[2]);
+    return is_portable (line) && enter_branch (self, directive, &line[2]);
   if (clx_word_is_in (directive, " elifdef elifndef "))
     return FALSE;
   if (!is_live (self) || *directive == '\0' || g_str_equal (directive, "warning"))
@@ -208,15 +259,26 @@ obey (Preprocessor *self, const char *directive, const ClxToken *line)
   if (!flush (self))
     return FALSE;
   if (g_str_equal (directive, "define"))
-    return clx_macros_define (self->macros, &line[2]);
+    return is_portable (line) && clx_macros_define (self->macros, &line[2]);
   if (g_str_equal (directive, "pragma"))
     return keep_pragma (self, &line[2]);
   if (!g_str_equal (directive, "undef") || line[2].kind != CLX_TOKEN_NAME)
     return FALSE;
 
   clx_macros_undefine (self->macros, line[2].text);
-  g_hash_table_add (self->undefined, (gpointer) line[2].text);
-  return TRUE;
+  return is_portable (line);
+}
+
+static gboolean
+take_text (Preprocessor *self, GArray *tokens)
+{
+  if (!is_live (self) || tokens->len == 0)
+    return TRUE;
+
+  clx_tokens_get (tokens)->follows_directive = self->follows_directive;
+  self->follows_directive = FALSE;
+  g_array_append_vals (self->pending, tokens->data, tokens->len);
+  return is_portable (clx_tokens_get (tokens));
 }
 
 static gboolean
@@ -235,10 +297,11 @@ read_lines (Preprocessor *self)
           line[i].line += self->line_shift;
         }
 
-      if (directive != NULL && !obey (self, directive, line))
+      clx_driver_macros_note_line (self->driver, line);
+      self->follows_directive |= directive != NULL;
+      if (self->lexer.met_trigraph ||
+          !(directive != NULL ? obey (self, directive, line) : take_text (self, tokens)))
         return FALSE;
-      if (directive == NULL && is_live (self))
-        g_array_append_vals (self->pending, line, tokens->len);
     }
 
   return flush (self) && self->branches->len == 0;
@@ -247,16 +310,15 @@ read_lines (Preprocessor *self)
 GArray *
 clx_preprocess (const char *text, GHashTable *driver_macros, GStringChunk *strings, char **where)
 {
-  g_autoptr (ClxMacros) macros = clx_macros_new (strings);
-  g_autoptr (GHashTable) undefined = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (ClxDriverMacros) driver = clx_driver_macros_new (driver_macros);
+  g_autoptr (ClxMacros) macros = clx_macros_new (strings, driver);
   g_autoptr (GByteArray) branches = g_byte_array_new ();
   g_autoptr (GArray) pending = clx_tokens_new ();
   g_autoptr (GArray) out = clx_tokens_new ();
   g_autoptr (GString) pragmas = g_string_new (NULL);
   Preprocessor self = {
     .macros = macros,
-    .driver_macros = driver_macros,
-    .undefined = undefined,
+    .driver = driver,
     .branches = branches,
     .pending = pending,
     .out = out,

@@ -19,9 +19,24 @@ typedef struct
 /* Defines clx_item, with the fields id0 to id2 and size0 to size2 of type @index_type. */
 void clx_rewrite_append_prelude (GString *out, const char *index_type, gboolean is_cpu);
 
-/* Appends all that the kernels of @models need, but for their own definitions. */
-void clx_rewriter_append_support (const ClxRewriter *self, const ClxKernelModel *const *models,
-                                  guint n_models);
+/* A kernel as the function @name. The pointers marked in @in_register, which may be NULL, become
+ * private pointers to the item's own element, under new names so that a missed use does not
+ * compile. */
+typedef struct
+{
+  const ClxKernelFacts *facts;
+  char name[32];
+  const gboolean *in_register;
+  gboolean drop_guards;
+} ClxKernelCopy;
+
+/* Appends the @copies and all that they need. Each stands where its kernel did among the program's
+ * pragmas, whose reach ends with the program. */
+void clx_rewriter_append_program (const ClxRewriter *self, const ClxKernelCopy *copies,
+                                  guint n_copies);
+
+/* Enables the program's extensions again, for generated code that names its types. */
+void clx_rewriter_append_extensions (const ClxRewriter *self);
 
 /* Appends the declaration of @parameter under another name. */
 void clx_rewriter_append_parameter (const ClxRewriter *self, const ClxSymbol *parameter,
@@ -29,16 +44,6 @@ void clx_rewriter_append_parameter (const ClxRewriter *self, const ClxSymbol *pa
 
 /* Appends the type that @parameter points to, which must be a plain "T *name". */
 void clx_rewriter_append_pointee (const ClxRewriter *self, const ClxSymbol *parameter);
-
-/* Appends the kernel as the function @name. The pointers marked in @in_register become private
- * pointers to the item's own element, under new names so that a missed use does not compile. Guards
- * are taken out if @drop_guards. */
-void clx_rewriter_append_kernel (const ClxRewriter *self, const ClxKernelFacts *facts,
-                                 const char *name, const gboolean *in_register,
-                                 gboolean drop_guards);
-
-/* Ends the reach of the program's floating-point pragmas. */
-void clx_rewriter_finish (const ClxRewriter *self);
 
 /* The type of what one item reaches through a pointer; none for a struct. */
 ClxElementType clx_model_get_element_type (const ClxKernelModel *model, guint position);

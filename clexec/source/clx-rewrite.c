@@ -133,32 +133,6 @@ append_tokens (const ClxRewriter *self, const ClxToken *first, const ClxToken *l
 }
 
 void
-clx_rewriter_append_support (const ClxRewriter *self, const ClxKernelModel *const *models,
-                             guint n_models)
-{
-  const GPtrArray *declarations = self->unit->declarations;
-  g_autofree gboolean *is_needed = g_new0 (gboolean, declarations->len);
-
-  for (guint i = 0; i < n_models; i++)
-    for (guint j = 0; j < models[i]->declarations->len; j++)
-      {
-        const ClxSourceDeclaration *declaration = models[i]->declarations->pdata[j];
-
-        is_needed[declaration->index] |= declaration->function != models[i]->function;
-      }
-
-  for (guint i = 0; i < declarations->len; i++)
-    {
-      const ClxSourceDeclaration *declaration = declarations->pdata[i];
-
-      if (is_needed[i])
-        append_tokens (self, declaration->first, declaration->last);
-      else
-        append_pragmas (self, declaration->first);
-    }
-}
-
-void
 clx_rewriter_append_parameter (const ClxRewriter *self, const ClxSymbol *parameter,
                                const char *name)
 {
@@ -243,15 +217,15 @@ append_own_parameter (const ClxRewriter *self, const ClxKernelModel *model, guin
   g_string_append_printf (self->out, "*clx_own_%s", symbol->name->text);
 }
 
-void
-clx_rewriter_append_kernel (const ClxRewriter *self, const ClxKernelFacts *facts, const char *name,
-                            const gboolean *in_register, gboolean drop_guards)
+static void
+append_copy (const ClxRewriter *self, const ClxKernelCopy *copy)
 {
+  const ClxKernelFacts *facts = copy->facts;
   const ClxKernelModel *model = facts->model;
   g_autoptr (GHashTable) edits = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   ClxRewriter editor = { self->out, self->unit, self->number, self->is_cpu, edits };
 
-  for (guint i = 0; drop_guards && i < model->guards->len; i++)
+  for (guint i = 0; copy->drop_guards && i < model->guards->len; i++)
     {
       const ClxGuard *guard = &g_array_index (model->guards, ClxGuard, i);
 
@@ -262,13 +236,13 @@ clx_rewriter_append_kernel (const ClxRewriter *self, const ClxKernelFacts *facts
   /* Left to itself, PoCL calls a long stage, and passes its registers through memory. */
   start_line (self->out);
   g_string_append_printf (self->out, "__attribute__ ((always_inline)) void %s (clx_item clx_it",
-                          name);
+                          copy->name);
   for (guint i = 0; i < facts->n_parameters; i++)
     {
       const ClxPointerModel *pointer = &model->pointers[i];
 
       g_string_append (self->out, ", ");
-      if (in_register != NULL && in_register[i])
+      if (copy->in_register != NULL && copy->in_register[i])
         {
           append_own_parameter (self, model, i);
           edit_sites (edits, pointer);
@@ -281,18 +255,54 @@ clx_rewriter_append_kernel (const ClxRewriter *self, const ClxKernelFacts *facts
   append_tokens (&editor, model->function->body->first, model->function->body->last);
 }
 
-void
-clx_rewriter_finish (const ClxRewriter *self)
+static void
+switch_extensions (const ClxRewriter *self, const char *behaviour)
 {
-  for (guint i = 0; i < self->unit->declarations->len; i++)
-    {
-      const ClxSourceDeclaration *declaration = self->unit->declarations->pdata[i];
-      const char *pragmas = declaration->first->pragmas;
+  start_line (self->out);
+  for (guint i = 0; i < self->unit->extensions->len; i++)
+    g_string_append_printf (self->out, "#pragma OPENCL EXTENSION %s : %s\n",
+                            (const char *) self->unit->extensions->pdata[i], behaviour);
+}
 
-      if (pragmas != NULL && strstr (pragmas, "FP_CONTRACT") != NULL)
+void
+clx_rewriter_append_program (const ClxRewriter *self, const ClxKernelCopy *copies, guint n_copies)
+{
+  const GPtrArray *declarations = self->unit->declarations;
+  g_autofree gboolean *is_needed = g_new0 (gboolean, declarations->len);
+
+  for (guint i = 0; i < n_copies; i++)
+    {
+      const ClxKernelModel *model = copies[i].facts->model;
+
+      for (guint j = 0; j < model->declarations->len; j++)
         {
-          g_string_append (self->out, "#pragma OPENCL FP_CONTRACT DEFAULT\n");
-          return;
+          const ClxSourceDeclaration *declaration = model->declarations->pdata[j];
+
+          is_needed[declaration->index] |= declaration->function != model->function;
         }
     }
+
+  for (guint i = 0; i < declarations->len; i++)
+    {
+      const ClxSourceDeclaration *declaration = declarations->pdata[i];
+
+      if (is_needed[i])
+        append_tokens (self, declaration->first, declaration->last);
+      else
+        append_pragmas (self, declaration->first);
+
+      for (guint j = 0; j < n_copies; j++)
+        if (copies[j].facts->model->function == declaration->function)
+          append_copy (self, &copies[j]);
+    }
+
+  switch_extensions (self, "disable");
+  if (self->unit->sets_contraction)
+    g_string_append (self->out, "#pragma OPENCL FP_CONTRACT DEFAULT\n");
+}
+
+void
+clx_rewriter_append_extensions (const ClxRewriter *self)
+{
+  switch_extensions (self, "enable");
 }

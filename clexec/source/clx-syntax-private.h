@@ -126,7 +126,10 @@ struct _ClxUnit
   GPtrArray *declarations; /* ClxSourceDeclaration */
   GHashTable *file_scope;  /* name → ClxSymbol */
   const ClxToken *lasting; /* the first after a pragma that would reach pasted code, or NULL */
-  char *failure;           /* the "file:line" that made all of it unreadable, or NULL */
+  GPtrArray *extensions;   /* the names of those that it enables */
+  gboolean sets_extensions;
+  gboolean sets_contraction;
+  char *failure; /* the "file:line" that made all of it unreadable, or NULL */
 };
 
 /* Fills in @unit from its tokens. */

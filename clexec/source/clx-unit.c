@@ -1,3 +1,4 @@
+#include "clexec/source/clx-pragma-private.h"
 #include "clexec/source/clx-preprocess-private.h"
 #include "clexec/source/clx-syntax-private.h"
 
@@ -20,19 +21,34 @@ declaration_free (gpointer data)
   g_free (declaration);
 }
 
-/* These change what code means, and unlike FP_CONTRACT they cannot be undone in a portable way. */
-static const ClxToken *
-find_lasting_pragma (const ClxToken *token)
+static void
+note_pragma (ClxUnit *unit, const char *text, const ClxToken *token, gboolean is_at_file_scope)
 {
-  static const char *const pragmas[] = { "#pragma pack", "#pragma float_control",
-                                         "#pragma clang fp", "#pragma clang attribute" };
+  ClxPragma kind = clx_pragma_classify (text);
+  char *extension = clx_pragma_get_enabled_extension (text);
 
-  for (; token->kind != CLX_TOKEN_END; token++)
-    for (guint i = 0; token->pragmas != NULL && i < G_N_ELEMENTS (pragmas); i++)
-      if (strstr (token->pragmas, pragmas[i]) != NULL)
-        return token;
+  if (extension != NULL)
+    g_ptr_array_add (unit->extensions, extension);
+  unit->sets_extensions |= kind == CLX_PRAGMA_EXTENSION;
+  unit->sets_contraction |= kind == CLX_PRAGMA_CONTRACTION;
 
-  return NULL;
+  /* Generated code may leave a declaration out, or have it twice. */
+  if (unit->lasting == NULL &&
+      (kind == CLX_PRAGMA_LASTING || (kind == CLX_PRAGMA_EXTENSION && !is_at_file_scope)))
+    unit->lasting = token;
+}
+
+static void
+survey_pragmas (ClxUnit *unit, const ClxSourceDeclaration *declaration)
+{
+  for (const ClxToken *token = declaration->first; token <= declaration->last; token++)
+    {
+      g_auto (GStrv) lines = token->pragmas != NULL ? g_strsplit (token->pragmas, "\n", -1) : NULL;
+
+      for (guint i = 0; lines != NULL && *lines[i] != '\0'; i++)
+        note_pragma (unit, lines[i] + strlen (CLX_PRAGMA_PREFIX), token,
+                     token == declaration->first);
+    }
 }
 
 ClxUnit *
@@ -44,14 +60,17 @@ clx_unit_new (const char *text, GHashTable *driver_macros)
   unit->nodes = g_ptr_array_new_with_free_func (g_free);
   unit->symbols = g_ptr_array_new_with_free_func (symbol_free);
   unit->declarations = g_ptr_array_new_with_free_func (declaration_free);
+  unit->extensions = g_ptr_array_new_with_free_func (g_free);
   unit->file_scope = g_hash_table_new (g_str_hash, g_str_equal);
   unit->tokens = clx_preprocess (text, driver_macros, unit->strings, &unit->failure);
   if (unit->tokens != NULL)
     {
       unit->roles = g_new0 (guint8, unit->tokens->len + 1);
-      unit->lasting = find_lasting_pragma (clx_tokens_get (unit->tokens));
       clx_unit_parse (unit);
     }
+
+  for (guint i = 0; i < unit->declarations->len; i++)
+    survey_pragmas (unit, unit->declarations->pdata[i]);
 
   return unit;
 }
@@ -66,6 +85,7 @@ clx_unit_free (ClxUnit *unit)
   g_ptr_array_unref (unit->symbols);
   g_ptr_array_unref (unit->declarations);
   g_hash_table_unref (unit->file_scope);
+  g_ptr_array_unref (unit->extensions);
   g_free (unit->failure);
   g_free (unit);
 }

@@ -23,6 +23,7 @@ layer_sources = files(
   'clx-parse-declaration.c',
   'clx-parser.c',
   'clx-polynomial.c',
+  'clx-pragma.c',
   'clx-preprocess.c',
   'clx-reach.c',
   'clx-rewrite.c',

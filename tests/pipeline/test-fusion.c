@@ -387,6 +387,111 @@ test_fast_math_before_reduction (void)
   g_assert_nonnull (strstr (clx_fusion_get_reason (fusions->pdata[0]), "fast math"));
 }
 
+static ClxKernel *
+compile_kernel (const char *source, const char *flags)
+{
+  g_autoptr (ClxBuildOptions) options = clx_build_options_new ();
+  g_autoptr (GError) error = NULL;
+  g_autoptr (ClxProgram) program = NULL;
+
+  clx_build_options_add_flag (options, flags);
+  program = clx_program_new_from_source (context, source, options, NULL, &error);
+  g_assert_no_error (error);
+  return clx_program_get_kernel (program, "k", NULL);
+}
+
+/* Each kernel reads x and changes y. */
+static ClxPipeline *
+build_pair (ClxKernel *first, ClxKernel *second)
+{
+  g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new (NULL);
+
+  clx_pipeline_builder_add_input (builder, "x", "uint[n]");
+  clx_pipeline_builder_add_buffer (builder, "y", "uint[n]");
+  clx_pipeline_builder_add_output (builder, "y");
+  clx_pipeline_builder_add_fill (builder, NULL, "y", CLX_VALUE (0));
+  clx_pipeline_builder_add_stage (builder, NULL, first, "n", CLX_ARGS ("x", "y"));
+  clx_pipeline_builder_add_stage (builder, NULL, second, "n", CLX_ARGS ("x", "y"));
+  return build (builder);
+}
+
+#define ADDING(value)                                                                              \
+  "kernel void k (global const uint *x, global uint *y)\n"                                         \
+  "{ size_t i = get_global_id (0); y[i] += " value "; }\n"
+#define JOIN "#define JOIN_(a, b) a ## b\n#define JOIN(a, b) JOIN_ (a, b)\n"
+
+static void
+test_macros (void)
+{
+  static const struct
+  {
+    const char *source;
+    guint64 n_launches;
+  } cases[] = {
+    { JOIN "#define TWICE_(v, t) ({ uint t = 0; t += v; t + t; })\n"
+           "#define TWICE(v) TWICE_ (v, JOIN (t, __COUNTER__))\n"
+           "#define NEXT_(v, t) ({ uint t = v; TWICE (t) + 1; })\n" ADDING (
+               "NEXT_ (x[i], JOIN (t, __COUNTER__))"),
+      2 },
+    { JOIN "#define IS_CL_VERSION_1_0 6\n#define IS_100 7\n" ADDING ("JOIN (IS_, CL_VERSION_1_0)"),
+      2 },
+    { "#define S_(v) #v\n#define S(v) S_ (v)\n" ADDING ("sizeof (S (__LINE__))"), 2 },
+    { "#if ~0UL == 0xFFFFFFFFFFFFFFFFUL\n#define W 1\n#else\n#define W 2\n#endif\n" ADDING ("W"),
+      2 },
+    { "#define THIRD(a, b, c, ...) c\n#define N(a, ...) THIRD (a, ## __VA_ARGS__, 2, 1, "
+      "0)\n" ADDING ("N (p) + 10 * N (p, q)"),
+      1 },
+    { JOIN "#define T uint\n" ADDING ("JOIN (convert_, JOIN (T, 2)) ((int2) (i, 3)).x"), 1 },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (ClxKernel) kernel = compile_kernel (cases[i].source, "");
+      g_autoptr (ClxPipeline) pipeline = build_pair (kernel, kernel);
+      g_autoptr (ClxPipelineResult) result = run_both_ways (pipeline, 64);
+
+      g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==, cases[i].n_launches);
+    }
+}
+
+#define DOUBLES "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n"
+#define DIVIDING ADDING ("sizeof (3.3) + as_uint ((float) (x[i] / 3.3))")
+
+/* In OpenCL C 1.1, 3.3 is a float until the extension is enabled. */
+static void
+test_extension_pragmas (void)
+{
+  static const char *const sources[] = { DIVIDING, DOUBLES DIVIDING,
+                                         DIVIDING DOUBLES "void later (void) {}\n" };
+  static const guint pairs[][2] = { { 0, 0 }, { 1, 0 }, { 1, 2 } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (pairs); i++)
+    {
+      g_autoptr (ClxKernel) first = compile_kernel (sources[pairs[i][0]], "-cl-std=CL1.1");
+      g_autoptr (ClxKernel) second = compile_kernel (sources[pairs[i][1]], "-cl-std=CL1.1");
+      g_autoptr (ClxPipeline) pipeline = build_pair (first, second);
+      g_autoptr (ClxPipelineResult) result = run_both_ways (pipeline, 64);
+
+      g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==, 1);
+    }
+}
+
+static void
+test_contraction_pragmas (void)
+{
+#define ROUNDING ADDING ("as_uint ((x[i] + 0.1f) * (x[i] + 0.3f) - x[i] * x[i])")
+  g_autoptr (ClxKernel) early =
+      compile_kernel ("#pragma OPENCL FP_CONTRACT OFF\n" ROUNDING "#pragma OPENCL FP_CONTRACT ON\n"
+                      "void later (void) {}\n",
+                      "");
+  g_autoptr (ClxKernel) late =
+      compile_kernel (ROUNDING "#pragma OPENCL FP_CONTRACT OFF\nvoid later (void) {}\n", "");
+  g_autoptr (ClxPipeline) pipeline = build_pair (early, late);
+  g_autoptr (ClxPipelineResult) result = run_both_ways (pipeline, 64);
+
+  g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -414,5 +519,9 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/fusion/runs-the-stages-if-the-merge-does-not-build", test_falls_back);
   g_test_add_func ("/pipeline/fusion/keeps-fast-math-out-of-a-reduction",
                    test_fast_math_before_reduction);
+  g_test_add_func ("/pipeline/fusion/merges-only-macros-that-it-understands", test_macros);
+  g_test_add_func ("/pipeline/fusion/keeps-each-kernel-its-own-extensions", test_extension_pragmas);
+  g_test_add_func ("/pipeline/fusion/keeps-each-kernel-its-own-contraction",
+                   test_contraction_pragmas);
   return workbench_run ();
 }

@@ -1,2 +1,2 @@
-programs = ['analysis', 'assemble', 'group']
+programs = ['analysis', 'assemble', 'group', 'preprocess']
 layer_test_deps = []

@@ -153,11 +153,11 @@ test_reason (void)
 /* Each holds in an #if. */
 static const char *const truths[] = {
   "1 + 2 * 3 == 7 && (1 + 2) * 3 == 9 && 7 - 2 - 1 == 4",
-  "-7 / 2 == -3 && -7 % 2 == -1 && -7 / 2u > 0 && 7u % 4 == 3",
-  "1 << 40 == 0x10000000000 && -8 >> 1 == -4 && -8u >> 63 == 1 && -8 >> 1u < 0",
+  "-7 / 2 == -3 && -7 % 2 == -1 && 7u % 4 == 3",
+  "1 << 40 == 0x10000000000 && -8 >> 1 == -4 && -8 >> 1u < 0",
   "(6 & 3) == 2 && (6 | 3) == 7 && (6 ^ 3) == 5 && ~0 == -1 && +1 == !0",
-  "-1 < 0 && -1 > 0u && 1 <= 1 && 1 >= 1 && 1 != 2 && !(1 < 1) && !(2 <= 1) && !(1 != 1)",
-  "(0 ? 1 : 2) == 2 && (1 ? 0 ? 3 : 4 : 5) == 4 && (1 ? -1 : 0u) > 0",
+  "-1 < 0 && 1 <= 1 && 1 >= 1 && 1 != 2 && !(1 < 1) && !(2 <= 1) && !(1 != 1)",
+  "(0 ? 1 : 2) == 2 && (1 ? 0 ? 3 : 4 : 5) == 4",
   "(1 || 1 / 0) && !(0 && 1 / 0) && (1 ? 1 : 1 << 64)",
   "010 == 8 && 0xfUL == 15 && !defined (NOTHING)",
 };
@@ -184,6 +184,9 @@ test_conditions (void)
 
   g_assert_cmpstr (evaluate ("@", "1 / 0"), ==, "?");
   g_assert_cmpstr (evaluate ("@", "1 << 64"), ==, "?");
+  g_assert_cmpstr (evaluate ("@", "~0UL == 0xFFFFFFFFFFFFFFFFUL"), ==, "?");
+  g_assert_cmpstr (evaluate ("@", "-8u >> 63 == 1"), ==, "?");
+  g_assert_cmpstr (evaluate ("@", "(1 << 62) * 4 > 0"), ==, "?");
   g_assert_cmpstr (evaluate ("@", "(1"), ==, "?");
   g_assert_cmpstr (evaluate ("@", "1 ? 1"), ==, "?");
 }
@@ -193,10 +196,16 @@ test_pragmas (void)
 {
   g_autoptr (Analysed) packed = analyse_body ("#pragma pack (1)", "b[i] = a[i];");
   g_autoptr (Analysed) exact = analyse_body ("#pragma clang fp contract (off)", "b[i] = a[i];");
+  g_autoptr (Analysed) inner = analyse_body (
+      "void f (void) {\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n}", "b[i] = a[i];");
+  g_autoptr (Analysed) hidden =
+      analyse_body ("void f (void) { _Pragma (\"pack (1)\") }", "b[i] = a[i];");
   g_autoptr (Analysed) unrolled = analyse_body ("", "#pragma unroll\nwhile (n--) b[i]++;");
 
   g_assert_nonnull (strstr (packed->facts->reason, "a pragma that would reach other code"));
   g_assert_nonnull (exact->facts->reason);
+  g_assert_nonnull (inner->facts->reason);
+  g_assert_nonnull (strstr (hidden->facts->reason, "not understood"));
   g_assert_true (unrolled->facts->elementwise);
 }
 

@@ -146,9 +146,9 @@ static void
 test_driver_macros (void)
 {
   g_auto (GStrv) names = clx_source_list_driver_macros (
-      "#define NEW(v) (VERSION > v)\n#if NEW (1) && defined (cl_b)\n#elif A\n#endif\nunused");
+      "#if A > CL_VERSION_1_2 && defined (M_PI)\n#endif\nint b = min (FLT_MAX, caf\xc3\xa9);");
 
-  g_assert_cmpstrv (names, ((const char *[]){ "A", "VERSION", "cl_b", NULL }));
+  g_assert_cmpstrv (names, ((const char *[]){ "A", "CL_VERSION_1_2", "M_PI", "b", NULL }));
 }
 
 static void
