@@ -1,6 +1,7 @@
 #include "clx-fault-layer.h"
 
-#include <CL/cl_layer.h>
+#include "clx-lazy-driver.h"
+
 #include <dlfcn.h>
 
 #define INJECTED CL_OUT_OF_RESOURCES
@@ -11,6 +12,8 @@ typedef struct
   guint n_refs;
   gsize size_bytes; /* of a buffer */
   gboolean failed;  /* an event's command; or a queue's last one, which had no event to say so */
+  gboolean is_hung; /* an event, which no poll finds ended */
+  gboolean is_poisoned; /* a queue, on which every command fails */
 } Handle;
 
 typedef struct
@@ -29,6 +32,7 @@ static const cl_platform_id empty_platform = (cl_platform_id) &has_empty_platfor
 /* The handle of such a device is its address, and that of its platform the first one's address. */
 static FaultDevice added_devices[8];
 static guint n_added_devices;
+static __thread gboolean is_forbidden;
 
 static GMutex lock; /* guards all below */
 static GHashTable *handles;
@@ -53,6 +57,8 @@ find_locked (gconstpointer raw)
 {
   Handle *handle = g_hash_table_lookup (handles, raw);
 
+  if (is_forbidden)
+    g_error ("The driver was called from a thread that must not wait for it");
   if (handle == NULL)
     g_error ("The driver was given %p, which is not a live handle", raw);
   return handle;
@@ -116,7 +122,21 @@ has_failed (cl_event event)
   return find_locked (event)->failed;
 }
 
+static gboolean
+is_hung (cl_event event)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  return find_locked (event)->is_hung;
+}
+
 /* Faults */
+
+static gboolean
+counts_commands (Fault fault)
+{
+  return fault == FAULT_FAIL_COMMAND || fault == FAULT_POISON_QUEUE || fault == FAULT_RESET;
+}
 
 static gboolean
 is_hit_locked (const char *name)
@@ -137,7 +157,7 @@ fails (const char *name, gboolean waits)
   gpointer data;
 
   g_mutex_lock (&lock);
-  hit = armed.fault != FAULT_FAIL_COMMAND && is_hit_locked (name);
+  hit = !counts_commands (armed.fault) && is_hit_locked (name);
   if (armed.fault == FAULT_LOSE_DEVICE)
     failed = armed.hit != NULL && !waits;
   else
@@ -153,11 +173,24 @@ fails (const char *name, gboolean waits)
 }
 
 static gboolean
-command_fails (const char *name)
+command_fails (const char *name, cl_command_queue queue)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  gboolean hit = counts_commands (armed.fault) && is_hit_locked (name);
 
-  return armed.fault == FAULT_FAIL_COMMAND && is_hit_locked (name);
+  find_locked (queue)->is_poisoned |= hit && armed.fault == FAULT_POISON_QUEUE;
+  return hit || find_locked (queue)->is_poisoned ||
+         (armed.fault == FAULT_RESET && armed.hit != NULL);
+}
+
+static void
+track_event (cl_event event, const char *maker, gboolean failed)
+{
+  track (event, maker, 0);
+  g_mutex_lock (&lock);
+  find_locked (event)->failed = failed;
+  find_locked (event)->is_hung = failed && armed.fault == FAULT_RESET;
+  g_mutex_unlock (&lock);
 }
 
 static gpointer
@@ -628,8 +661,10 @@ end_command (const char *name, cl_command_queue queue, gboolean blocking, gboole
     return status;
 
   failed |= exchange_failed (queue, FALSE);
-  if (event != NULL)
-    exchange_failed (track (*event, name, 0), failed);
+  if (event != NULL && failed && blocking)
+    driver.clReleaseEvent (g_steal_pointer (event));
+  else if (event != NULL)
+    track_event (*event, name, failed);
   else if (failed && !blocking)
     exchange_failed (queue, TRUE);
 
@@ -649,7 +684,7 @@ end_command (const char *name, cl_command_queue queue, gboolean blocking, gboole
                                                                                                    \
     use (handle);                                                                                  \
     use_all (q, n_waits, waits);                                                                   \
-    failed = command_fails (#name);                                                                \
+    failed = command_fails (#name, q);                                                             \
     return end_command (#name, q, blocking, failed, event,                                         \
                         failed ? skip_command (q, blocking, n_waits, waits, event)                 \
                                : driver.name (LIST arguments, n_waits, waits, event));             \
@@ -705,7 +740,7 @@ layer_clEnqueueMapBuffer (cl_command_queue queue, cl_mem memory, cl_bool blockin
   g_assert (blocking && event == NULL);
   use (memory);
   use_all (queue, n_waits, waits);
-  if (FAILS () || command_fails ("clEnqueueMapBuffer"))
+  if (FAILS () || command_fails ("clEnqueueMapBuffer", queue))
     return refuse (status, CL_MAP_FAILURE);
 
   return driver.clEnqueueMapBuffer (queue, memory, blocking, flags, at, size, n_waits, waits, event,
@@ -722,8 +757,8 @@ layer_clEnqueueUnmapMemObject (cl_command_queue queue, cl_mem memory, void *mapp
     return INJECTED;
 
   return end_command (
-      "clEnqueueUnmapMemObject", queue, FALSE, command_fails ("clEnqueueUnmapMemObject"), event,
-      driver.clEnqueueUnmapMemObject (queue, memory, mapped, n_waits, waits, event));
+      "clEnqueueUnmapMemObject", queue, FALSE, command_fails ("clEnqueueUnmapMemObject", queue),
+      event, driver.clEnqueueUnmapMemObject (queue, memory, mapped, n_waits, waits, event));
 }
 
 /* Waiting */
@@ -759,6 +794,8 @@ layer_clGetEventInfo (cl_event event, cl_event_info what, size_t size, void *val
   gboolean failed = has_failed (event);
   cl_int status = driver.clGetEventInfo (event, what, size, value, needed);
 
+  if (what == CL_EVENT_COMMAND_EXECUTION_STATUS && is_hung (event))
+    *(cl_int *) value = CL_SUBMITTED;
   if (status != CL_SUCCESS || what != CL_EVENT_COMMAND_EXECUTION_STATUS ||
       *(cl_int *) value > CL_COMPLETE)
     return status;
@@ -848,6 +885,8 @@ clInitLayer (cl_uint n_entries, const cl_icd_dispatch *target, cl_uint *n_own_en
   /* clang-format on */
 
   memcpy (&driver, target, MIN (n_entries * sizeof (gpointer), sizeof driver));
+  lazy_driver_wrap (&driver);
+  handles = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   *n_own_entries = sizeof layer / sizeof (gpointer);
   *own = &layer;
   return CL_SUCCESS;
@@ -863,7 +902,12 @@ fault_layer_install (void)
   /* The loader opens this very file, and so gets the copy that the test has linked. */
   g_assert_true (dladdr (&driver, &info));
   g_setenv ("OPENCL_LAYERS", info.dli_fname, TRUE);
-  handles = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+}
+
+void
+fault_layer_forbid_thread (gboolean forbidden)
+{
+  is_forbidden = forbidden;
 }
 
 void

@@ -16,6 +16,8 @@ typedef enum
   FAULT_FAIL_CALL,    /* the Nth call returns an error and does nothing */
   FAULT_LOSE_DEVICE,  /* so does every call after it, except those that wait */
   FAULT_FAIL_COMMAND, /* the Nth command is accepted, does nothing and ends with an error */
+  FAULT_POISON_QUEUE, /* so does every later one on its queue, for good, as on rusticl */
+  FAULT_RESET,        /* so does every later one, and no poll tells, as on Intel's GPU driver */
   FAULT_INTERRUPT,    /* a function runs before the Nth call, in the thread that makes it */
 } Fault;
 
@@ -33,6 +35,17 @@ typedef enum
 } FaultCallbacks;
 
 void fault_layer_set_callbacks (FaultCallbacks mode);
+
+/* Lets commands, blocking writes and unmaps take effect as late as OpenCL allows, with the queues
+ * advancing in a random order; a @seed of 0 ends that. Change it only while the device is idle. A
+ * program that does not link to the layer gets the same from OPENCL_LAYERS and CLX_TEST_LAZY. */
+void fault_layer_set_lazy (guint32 seed);
+
+/* While it is set, the lazy driver starts no command. */
+void fault_layer_pause (gboolean paused);
+
+/* While it is set, any call into the driver from this thread aborts, a release too. */
+void fault_layer_forbid_thread (gboolean forbidden);
 
 /* Makes every device a GPU with memory of its own and these limits, which are enforced. */
 #define FAULT_SMALL_MEMORY_BYTES (64 << 20)

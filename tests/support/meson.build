@@ -25,9 +25,7 @@ if get_option('b_sanitize') == 'thread'
   )
 endif
 
-fault_layer_dep = declare_dependency(
-  link_with: shared_library('fault-layer', 'clx-fault-layer.c',
-    dependencies: [gio_dep, opencl_dep.partial_dependency(compile_args: true), dependency('dl')],
-  ),
-  include_directories: include_directories('.'),
+fault_layer = shared_library('fault-layer', 'clx-fault-layer.c', 'clx-lazy-driver.c',
+  dependencies: [gio_dep, opencl_dep.partial_dependency(compile_args: true), dependency('dl')],
 )
+fault_layer_dep = declare_dependency(link_with: fault_layer, include_directories: '.')
