@@ -11,6 +11,10 @@ test_env.set('MALLOC_PERTURB_', '0')
 
 subdir('support')
 
+lazy_env = test_env
+lazy_env.set('OPENCL_LAYERS', fault_layer.full_path())
+lazy_env.set('CLX_TEST_LAZY', '1')
+
 # Each folder sets `programs`: the names of its test-NAME.c files.
 foreach layer : layers + ['faults']
   subdir(layer)
@@ -21,6 +25,11 @@ foreach layer : layers + ['faults']
     test(name, program, suite: layer, env: test_env, protocol: 'tap', timeout: 600,
       priority: name == 'sweeps' ? 1 : 0,
     )
+    if (layer in ['engine', 'pipeline'] or name in ['events', 'memory']) and name not in ['build', 'real-kernels']
+      test(layer + '-' + name, program, suite: 'lazy', env: lazy_env, protocol: 'tap', timeout: 600,
+        depends: fault_layer,
+      )
+    endif
   endforeach
 endforeach
 

@@ -135,6 +135,7 @@ prepare (ClxExecutionEngine *self, const ClxRequest *request, gboolean timed, GE
                                  !clx_work_fill_record (work, record, error)))
     return NULL;
 
+  clx_work_allow_throttling (work);
   clx_work_set_collector (work, request->collector);
   ((ClxCall *) clx_work_get_data (work))->timed =
       timed || (record != NULL && record->kind == CLX_EVENT_KIND_PROFILING);

@@ -687,14 +687,30 @@ clx_pipeline_tune_finish (ClxPipeline *self, GAsyncResult *result, GError **erro
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }
 
-static gboolean
-forget_plans (ClxPipeline *self, gboolean is_drained)
+static ClxRunner *
+begin_close (ClxPipeline *self)
 {
-  if (self->runner != NULL)
-    clx_plan_cache_empty (self->runner->plans);
+  if (self->runner == NULL)
+    return NULL;
 
-  return is_drained;
+  clx_scope_begin_close (self->runner->scope, "pipeline");
+  return clx_runner_ref (self->runner);
 }
+
+static gpointer
+finish_close (gpointer data, GCancellable *cancellable, GError **error)
+{
+  ClxRunner *runner = data;
+  gboolean is_drained =
+      runner == NULL || clx_scope_finish_close (runner->scope, cancellable, error);
+
+  if (runner != NULL)
+    clx_plan_cache_empty (runner->plans);
+
+  return GINT_TO_POINTER (is_drained);
+}
+
+static const ClxJobClass close_job = { finish_close, (GDestroyNotify) clx_runner_unref };
 
 /**
  * clx_pipeline_close:
@@ -712,7 +728,7 @@ clx_pipeline_close (ClxPipeline *self, GCancellable *cancellable, GError **error
 {
   g_return_val_if_fail (CLX_IS_PIPELINE (self), FALSE);
 
-  return forget_plans (self, clx_scope_close (get_scope (self), cancellable, error));
+  return clx_job_run (&close_job, begin_close (self), cancellable, error) != NULL;
 }
 
 /**
@@ -730,8 +746,9 @@ clx_pipeline_close_async (ClxPipeline *self, GCancellable *cancellable,
 {
   g_return_if_fail (CLX_IS_PIPELINE (self));
 
-  clx_scope_close_async (get_scope (self), clx_task_new (self, clx_pipeline_close_async,
-                                                         cancellable, callback, user_data));
+  clx_job_run_async (
+      &close_job, begin_close (self),
+      clx_task_new (self, clx_pipeline_close_async, cancellable, callback, user_data));
 }
 
 /**
@@ -749,5 +766,5 @@ clx_pipeline_close_finish (ClxPipeline *self, GAsyncResult *result, GError **err
 {
   g_return_val_if_fail (clx_task_is_from (result, self, clx_pipeline_close_async), FALSE);
 
-  return forget_plans (self, g_task_propagate_pointer (G_TASK (result), error) != NULL);
+  return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }

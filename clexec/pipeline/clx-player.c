@@ -1,5 +1,6 @@
 #include "clexec/base/clx-local-memory-private.h"
 #include "clexec/pipeline/clx-player-private.h"
+#include "clexec/runtime/clx-core-private.h"
 
 /* What a step is submitted with. */
 typedef union
@@ -259,25 +260,28 @@ clx_player_check_memory (ClxPlayer *self, const ClxInputs *inputs, GError **erro
 }
 
 static ClxBlock *
-borrow (const ClxVariable *input, const ClxInputData *data, ClxWork *work, gboolean scratch)
+borrow (const ClxVariable *input, const ClxInputData *data, ClxCore *core, gboolean scratch)
 {
-  ClxBlock *block;
-
   if (data->block != NULL)
     return scratch && input->is_written ? NULL : clx_block_ref (data->block);
-  if (!can_borrow (clx_work_get_core (work), input, data->array))
+  if (!can_borrow (core, input, data->array))
     return NULL;
 
-  block = clx_block_borrow (clx_work_get_core (work), data->array->bytes);
-  if (block != NULL)
-    clx_work_adopt (work, block);
-  return block;
+  return clx_block_borrow (core, data->array->bytes);
 }
 
-gboolean
-clx_player_load (ClxPlayer *self, ClxWork *work, const ClxInputs *inputs, gboolean scratch,
-                 GError **error)
+typedef struct
 {
+  ClxPlayer *player;
+  const ClxInputs *inputs;
+  gboolean scratch;
+} Load;
+
+static gboolean
+fill_slots (gpointer data, GError **error)
+{
+  const Load *load = data;
+  ClxPlayer *self = load->player;
   const ClxPlan *plan = self->plan;
   const ClxRecipe *recipe = plan->scalars.recipe;
 
@@ -286,7 +290,8 @@ clx_player_load (ClxPlayer *self, ClxWork *work, const ClxInputs *inputs, gboole
       {
         ClxBlock **block = find_block (self, plan->homes[i]);
 
-        *block = borrow (clx_recipe_get_variable (recipe, i), &inputs->data[i], work, scratch);
+        *block = borrow (clx_recipe_get_variable (recipe, i), &load->inputs->data[i], recipe->core,
+                         load->scratch);
         self->is_borrowed[i] = *block != NULL;
       }
 
@@ -295,14 +300,33 @@ clx_player_load (ClxPlayer *self, ClxWork *work, const ClxInputs *inputs, gboole
       guint index = clx_indices_get (plan->slots, slot);
       const ClxPlanBuffer *buffer = clx_plan_get_buffer (plan, index);
 
+      if (self->blocks[slot] == NULL)
+        self->blocks[slot] =
+            clx_block_acquire (recipe->core, &buffer->shape, buffer->storage, error);
       if (self->blocks[slot] != NULL)
         continue;
 
-      self->blocks[slot] = clx_block_acquire (recipe->core, &buffer->shape, buffer->storage, error);
-      if (self->blocks[slot] == NULL)
-        return blame_buffer (recipe, index, error);
-      clx_work_adopt (work, self->blocks[slot]);
+      clx_player_unload (self);
+      return blame_buffer (recipe, index, error);
     }
+
+  return TRUE;
+}
+
+gboolean
+clx_player_load (ClxPlayer *self, ClxWork *work, const ClxInputs *inputs, gboolean scratch,
+                 GError **error)
+{
+  /* What can never fit does not wait for room. */
+  if (self->plan->report->peak_bytes > clx_work_get_core (work)->device->max_allocation_bytes &&
+      !clx_player_check_memory (self, inputs, error))
+    return FALSE;
+  if (!clx_work_allocate_in_turn (work, fill_slots, &(Load){ self, inputs, scratch }, error))
+    return FALSE;
+
+  for (guint slot = 0; slot < self->plan->slots->len; slot++)
+    if (!clx_inputs_has_block (inputs, self->blocks[slot]))
+      clx_work_adopt (work, self->blocks[slot]);
 
   return TRUE;
 }

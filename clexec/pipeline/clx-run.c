@@ -142,6 +142,13 @@ finish_run (ClxWork *work, gpointer data, GError **error)
   return g_steal_pointer (&run->result);
 }
 
+/* A cancelled run's outputs serve the next at once. The runner keeps their context. */
+static void
+drop_result (gpointer data)
+{
+  g_clear_pointer (&((Run *) data)->result, clx_pipeline_result_unref);
+}
+
 static void
 clear_run (gpointer data)
 {
@@ -152,7 +159,6 @@ clear_run (gpointer data)
 
   g_clear_pointer (&run->audience.progress, clx_progress_free);
   g_clear_pointer (&run->audience.stopwatch, clx_stopwatch_free);
-  g_clear_pointer (&run->result, clx_pipeline_result_unref);
   clx_inputs_unref (run->inputs);
   clx_runner_unref (run->runner);
   g_clear_object (&run->owner);
@@ -163,6 +169,7 @@ static const ClxWorkClass run_class = {
   .finish = finish_run,
   .free_result = (GDestroyNotify) clx_pipeline_result_unref,
   .clear_data = clear_run,
+  .drop_memory = drop_result,
 };
 
 static const ClxWorkClass tuning_class = {
@@ -211,6 +218,11 @@ clx_run_new (ClxRunner *runner, ClxInputs *inputs, ClxRunFlags flags, gpointer o
 
   run = clx_work_get_data (work);
   run->flags = flags;
+
+  /* A stream keeps its own few items under way. */
+  if (!(flags & CLX_RUN_FLAGS_DOWNLOAD))
+    clx_work_allow_throttling (work);
+
   g_set_object (&run->owner, owner);
   run->audience.progress = progress;
   run->start_us = g_get_monotonic_time ();

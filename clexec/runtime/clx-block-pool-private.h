@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clexec/runtime/clx-block-private.h"
+#include "clexec/runtime/clx-demand-private.h"
 #include "clexec/runtime/clx-handle-private.h"
 #include "clexec/runtime/clx-uses-private.h"
 
@@ -15,8 +16,9 @@ struct _ClxBlock
   ClxStorage storage;
   ClxShape image_shape;
   gsize size_bytes;
-  gboolean is_pooled; /* the memory is the pool's, not borrowed or adopted */
-  GList link;         /* in the pool, while idle */
+  gboolean is_pooled;   /* the memory is the pool's, not borrowed or adopted */
+  gboolean is_borrowed; /* it is the host's */
+  GList link;           /* in the pool, while idle */
 
   ClxBlock *root; /* for a view, which leaves all below to it; else NULL */
   gsize offset_bytes;
@@ -34,24 +36,26 @@ struct _ClxBlock
 
 typedef struct
 {
-  GMutex free_lock; /* held while freeing, so that a trim waits for memory on its way out */
 
-  GMutex lock;     /* guards all below */
-  GSList *evicted; /* not yet freed */
+  GMutex lock; /* guards all below */
   GTree *by_size;
   GQueue by_age;
   gboolean closed;
-  guint64 limit_bytes, active_bytes, pooled_bytes, peak_bytes, n_allocations, n_reuses;
+  ClxRecentDemand demand;
+  guint64 capacity_bytes; /* of the device */
+  guint64 limit_bytes, pooled_bytes, peak_bytes, n_allocations, n_reuses;
 } ClxBlockPool;
 
-void clx_block_pool_init (ClxBlockPool *self, guint64 limit_bytes);
+void clx_block_pool_init (ClxBlockPool *self, guint64 capacity_bytes);
 void clx_block_pool_clear (ClxBlockPool *self);
-void clx_block_pool_trim (ClxBlockPool *self, guint64 keep_bytes);
-void clx_block_pool_close (ClxBlockPool *self);
+
+/* Both block until the driver has the memory back. */
+void clx_block_pool_trim (ClxCore *core, guint64 keep_bytes);
+void clx_block_pool_close (ClxCore *core);
 
 /* If @failure is a lack of memory, empties the pool and returns TRUE: it is worth a second try.
  * Otherwise sets @error to a copy of it. */
-gboolean clx_block_pool_make_room (ClxBlockPool *self, const GError *failure, GError **error);
+gboolean clx_block_pool_make_room (ClxCore *core, const GError *failure, GError **error);
 
 /* For clx_block_unref(). */
 void clx_block_pool_take_back (ClxBlock *block);

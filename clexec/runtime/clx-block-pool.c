@@ -1,5 +1,4 @@
 #include "clexec/runtime/clx-core-private.h"
-#include "clexec/runtime/clx-process-private.h"
 
 #define MAX_IDLE_BLOCKS 32768
 
@@ -25,17 +24,17 @@ compare_blocks (gconstpointer first, gconstpointer second)
 }
 
 void
-clx_block_pool_init (ClxBlockPool *self, guint64 limit_bytes)
+clx_block_pool_init (ClxBlockPool *self, guint64 capacity_bytes)
 {
   self->by_size = g_tree_new (compare_blocks);
-  self->limit_bytes = limit_bytes;
+  self->capacity_bytes = capacity_bytes;
+  self->limit_bytes = capacity_bytes / 2;
 }
 
 void
 clx_block_pool_clear (ClxBlockPool *self)
 {
   g_tree_unref (self->by_size);
-  g_mutex_clear (&self->free_lock);
   g_mutex_clear (&self->lock);
 }
 
@@ -47,32 +46,42 @@ remove_locked (ClxBlockPool *self, ClxBlock *block)
   self->pooled_bytes -= block->size_bytes;
 }
 
-static void
+/* The oldest go first. The list is for free_blocks(), once the lock is free. */
+static GSList *
 evict_locked (ClxBlockPool *self, guint64 keep_bytes)
 {
+  GSList *evicted = NULL;
+
   while (self->pooled_bytes > keep_bytes || self->by_age.length > MAX_IDLE_BLOCKS)
     {
-      self->evicted = g_slist_prepend (self->evicted, g_queue_peek_head (&self->by_age));
-      remove_locked (self, self->evicted->data);
+      evicted = g_slist_prepend (evicted, g_queue_peek_head (&self->by_age));
+      remove_locked (self, evicted->data);
     }
+
+  return evicted;
+}
+
+static void
+free_blocks (GSList *blocks)
+{
+  g_slist_free_full (blocks, (GDestroyNotify) clx_block_free);
 }
 
 void
-clx_block_pool_trim (ClxBlockPool *self, guint64 keep_bytes)
+clx_block_pool_trim (ClxCore *core, guint64 keep_bytes)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->free_lock);
   GSList *evicted;
 
-  g_mutex_lock (&self->lock);
-  evict_locked (self, keep_bytes);
-  evicted = g_steal_pointer (&self->evicted);
-  g_mutex_unlock (&self->lock);
+  g_mutex_lock (&core->blocks.lock);
+  evicted = evict_locked (&core->blocks, keep_bytes);
+  g_mutex_unlock (&core->blocks.lock);
 
-  g_slist_free_full (evicted, (GDestroyNotify) clx_block_free);
+  free_blocks (evicted);
+  clx_handle_set_release_dropped (&core->handles);
 }
 
 gboolean
-clx_block_pool_make_room (ClxBlockPool *self, const GError *failure, GError **error)
+clx_block_pool_make_room (ClxCore *core, const GError *failure, GError **error)
 {
   if (!g_error_matches (failure, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY))
     {
@@ -80,66 +89,44 @@ clx_block_pool_make_room (ClxBlockPool *self, const GError *failure, GError **er
       return FALSE;
     }
 
-  clx_block_pool_trim (self, 0);
+  clx_block_pool_trim (core, 0);
   return TRUE;
 }
 
-static void
-free_evicted (gpointer data)
-{
-  g_autoptr (ClxCore) core = data;
-
-  clx_block_pool_trim (&core->blocks, G_MAXUINT64);
-}
-
 void
-clx_block_pool_close (ClxBlockPool *self)
+clx_block_pool_close (ClxCore *core)
 {
-  g_mutex_lock (&self->lock);
-  self->closed = TRUE;
-  g_mutex_unlock (&self->lock);
-
-  clx_block_pool_trim (self, 0);
+  g_mutex_lock (&core->blocks.lock);
+  core->blocks.closed = TRUE;
+  g_mutex_unlock (&core->blocks.lock);
+  clx_block_pool_trim (core, 0);
 }
 
-static void
+static GSList *
 keep_locked (ClxBlockPool *self, ClxBlock *block)
 {
-  if (block->size_bytes > self->limit_bytes)
-    {
-      self->evicted = g_slist_prepend (self->evicted, block);
-      return;
-    }
+  if (self->closed || block->size_bytes > self->limit_bytes)
+    return g_slist_prepend (NULL, block);
 
   block->link = (GList){ .data = block };
   g_queue_push_tail_link (&self->by_age, &block->link);
   g_tree_insert (self->by_size, block, block);
   self->pooled_bytes += block->size_bytes;
-  evict_locked (self, self->limit_bytes);
+  return evict_locked (self,
+                       MIN (self->limit_bytes, clx_recent_demand_get_allowance (&self->demand)));
 }
 
 void
 clx_block_pool_take_back (ClxBlock *block)
 {
   ClxBlockPool *self = &block->core->blocks;
-  ClxCore *to_tidy = NULL;
-  gboolean closed, was_tidy;
+  GSList *evicted;
 
   g_mutex_lock (&self->lock);
-  self->active_bytes -= block->size_bytes;
-  closed = self->closed;
-  was_tidy = self->evicted == NULL;
-  if (!closed)
-    keep_locked (self, block);
-  if (was_tidy && self->evicted != NULL)
-    to_tidy = clx_core_ref (block->core);
+  clx_recent_demand_remove (&self->demand, block->size_bytes);
+  evicted = keep_locked (self, block);
   g_mutex_unlock (&self->lock);
-
-  /* Freeing can wait for the device, and this may be a main loop's thread. */
-  if (to_tidy != NULL)
-    clx_process_run_in_background (free_evicted, to_tidy);
-  if (closed)
-    clx_block_free (block);
+  free_blocks (evicted);
 }
 
 static ClxBlock *
@@ -167,8 +154,8 @@ find_locked (ClxBlockPool *self, const ClxShape *shape, ClxStorage storage, gsiz
 static void
 add_active_locked (ClxBlockPool *self, gsize size_bytes)
 {
-  self->active_bytes += size_bytes;
-  self->peak_bytes = MAX (self->peak_bytes, self->active_bytes);
+  clx_recent_demand_add (&self->demand, size_bytes);
+  self->peak_bytes = MAX (self->peak_bytes, self->demand.active_bytes);
 }
 
 static ClxBlock *
@@ -225,20 +212,23 @@ reserve (ClxCore *core, const ClxShape *shape, gsize size_bytes, GError **error)
 {
   ClxBlockPool *self = &core->blocks;
   ClxDevice *device = core->device;
-  gboolean fits, must_trim;
+  GSList *evicted;
+  gboolean fits;
   guint64 free_bytes;
 
   g_mutex_lock (&self->lock);
-  free_bytes = device->global_memory_bytes - MIN (self->active_bytes, device->global_memory_bytes);
+  free_bytes = self->capacity_bytes - MIN (self->demand.active_bytes, self->capacity_bytes);
   fits = size_bytes <= MIN (free_bytes, device->max_allocation_bytes);
-  evict_locked (self, fits ? free_bytes - size_bytes : 0);
-  must_trim = self->evicted != NULL;
+  evicted = evict_locked (self, fits ? free_bytes - size_bytes : 0);
   if (fits)
     add_active_locked (self, size_bytes);
   g_mutex_unlock (&self->lock);
 
-  if (must_trim)
-    clx_block_pool_trim (self, G_MAXUINT64);
+  if (evicted != NULL)
+    {
+      free_blocks (evicted);
+      clx_handle_set_release_dropped (&core->handles);
+    }
   return fits || refuse_size (device, shape, free_bytes, error);
 }
 
@@ -255,14 +245,14 @@ allocate (ClxCore *core, const ClxShape *shape, ClxStorage storage, gsize size_b
     return NULL;
 
   memory = clx_allocate (core, shape, storage, &failure);
-  if (memory == NULL && clx_block_pool_make_room (self, failure, error))
+  if (memory == NULL && clx_block_pool_make_room (core, failure, error))
     memory = clx_allocate (core, shape, storage, error);
 
   g_mutex_lock (&self->lock);
   if (memory != NULL)
     self->n_allocations++;
   else
-    self->active_bytes -= size_bytes;
+    clx_recent_demand_remove (&self->demand, size_bytes);
   g_mutex_unlock (&self->lock);
 
   return memory;

@@ -21,7 +21,8 @@ clx_block_new (ClxCore *core, cl_mem memory, gsize size_bytes)
 void
 clx_block_free (ClxBlock *self)
 {
-  clx_handle_drop (&self->core->handles, &self->handle);
+  /* The host's memory must outlast its buffer, which only a submit function ever has. */
+  (self->is_borrowed ? clx_handle_release : clx_handle_drop) (&self->core->handles, &self->handle);
   g_clear_pointer (&self->last_write, clx_record_unref);
   clx_uses_clear (&self->reads);
   g_clear_pointer (&self->root, clx_block_unref);
@@ -47,12 +48,18 @@ clx_block_borrow (ClxCore *core, GBytes *bytes)
 {
   gsize size_bytes;
   gconstpointer data = g_bytes_get_data (bytes, &size_bytes);
+  ClxBlock *self;
   cl_mem memory;
 
   /* If the driver refuses, the caller's copy will say why. */
   memory = CLX_DRIVER (clCreateBuffer (core->context.raw, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR,
                                        size_bytes, (gpointer) data, NULL));
-  return memory != NULL ? clx_block_new (core, memory, size_bytes) : NULL;
+  if (memory == NULL)
+    return NULL;
+
+  self = clx_block_new (core, memory, size_bytes);
+  self->is_borrowed = TRUE;
+  return self;
 }
 
 ClxBlock *

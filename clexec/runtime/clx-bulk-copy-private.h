@@ -19,6 +19,10 @@ typedef struct
  * is shared, and through pinned chunks where it is not. */
 gboolean clx_bulk_copy (const ClxBulkCopy *copy, GError **error);
 
+/* Waits for the command of @event, if it was enqueued with a @status of success, and releases that.
+ * Even a blocking write needs it: OpenCL lets one return as soon as it has read the host's data. */
+cl_int clx_complete_command (cl_int status, cl_event event);
+
 /* Frees the pinned chunks that the core keeps for this. */
 void clx_bulk_copy_trim (ClxCore *core);
 

@@ -13,6 +13,8 @@
 #define PIECE_BYTES ((gsize) 64 << 20)
 
 #define POLL_US 10
+/* A piece that takes longer is in trouble, of which some drivers tell only a blocking wait. */
+#define MAX_POLLING_US 50000
 
 /* Pinned memory for one thread: it copies one chunk while the device moves the other. */
 typedef struct
@@ -37,6 +39,19 @@ get_action (const ClxBulkCopy *copy)
   return copy->to_device ? "upload" : "download";
 }
 
+cl_int
+clx_complete_command (cl_int status, cl_event event)
+{
+  g_auto (cl_event) own = event;
+
+  /* The wait itself may be what failed, and the command must not outlast the transfer. */
+  if (status == CL_SUCCESS && own != NULL &&
+      (status = CLX_DRIVER (clWaitForEvents (1, &own))) != CL_SUCCESS)
+    CLX_DRIVER (clWaitForEvents (1, &own));
+
+  return status;
+}
+
 /* Blocks if there is no @event to wait for. */
 static gboolean
 start (const ClxBulkCopy *copy, gsize offset, gsize length, guint8 *host, cl_event *event,
@@ -44,18 +59,17 @@ start (const ClxBulkCopy *copy, gsize offset, gsize length, guint8 *host, cl_eve
 {
   cl_bool blocking = event == NULL;
   gsize first = copy->offset_bytes + offset;
-  cl_int status =
-      CLX_DRIVER (copy->to_device ? clEnqueueWriteBuffer (copy->queue, copy->memory, blocking,
-                                                          first, length, host, 0, NULL, event)
-                                  : clEnqueueReadBuffer (copy->queue, copy->memory, blocking, first,
-                                                         length, host, 0, NULL, event));
+  cl_event written = NULL;
+  cl_int status = CLX_DRIVER (
+      copy->to_device ? clEnqueueWriteBuffer (copy->queue, copy->memory, blocking, first, length,
+                                              host, 0, NULL, blocking ? &written : event)
+                      : clEnqueueReadBuffer (copy->queue, copy->memory, blocking, first, length,
+                                             host, 0, NULL, event));
 
-  if (status == CL_SUCCESS && !blocking &&
-      (status = CLX_DRIVER (clFlush (copy->queue))) != CL_SUCCESS)
-    {
-      CLX_DRIVER (clWaitForEvents (1, event));
-      g_clear_pointer (event, clx_release_event);
-    }
+  if (blocking)
+    status = clx_complete_command (status, written);
+  else if (status == CL_SUCCESS && (status = CLX_DRIVER (clFlush (copy->queue))) != CL_SUCCESS)
+    clx_complete_command (CL_SUCCESS, g_steal_pointer (event));
 
   return clx_check (status, error, "%s %zu bytes", get_action (copy), copy->size_bytes);
 }
@@ -66,9 +80,10 @@ static gboolean
 await (const ClxBulkCopy *copy, cl_event event, GError **error)
 {
   gboolean polls = clx_work_get_core (copy->work)->device->stages_transfers;
+  gint64 until_us = g_get_monotonic_time () + MAX_POLLING_US;
   cl_int status;
 
-  while (polls &&
+  while (polls && g_get_monotonic_time () < until_us &&
          CLX_DRIVER (clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
                                      &status, NULL)) == CL_SUCCESS &&
          status > CL_COMPLETE)
@@ -155,11 +170,10 @@ copy_mapped_chunks (gpointer data)
 static gboolean
 unmap (cl_command_queue queue, cl_mem memory, gpointer mapped, GError **error)
 {
-  g_auto (cl_event) event = NULL;
+  cl_event event = NULL;
+  cl_int status = CLX_DRIVER (clEnqueueUnmapMemObject (queue, memory, mapped, 0, NULL, &event));
 
-  return clx_check (CLX_DRIVER (clEnqueueUnmapMemObject (queue, memory, mapped, 0, NULL, &event)),
-                    error, "unmap a buffer") &&
-         clx_check (CLX_DRIVER (clWaitForEvents (1, &event)), error, "unmap a buffer");
+  return clx_check (clx_complete_command (status, event), error, "unmap a buffer");
 }
 
 static gboolean

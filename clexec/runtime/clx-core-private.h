@@ -8,6 +8,7 @@
 #include "clexec/runtime/clx-record-pool-private.h"
 #include "clexec/runtime/clx-scope-private.h"
 #include "clexec/runtime/clx-span-log-private.h"
+#include "clexec/runtime/clx-throttle-private.h"
 #include "clexec/runtime/clx-waker-private.h"
 #include "clexec/runtime/clx-watcher-private.h"
 
@@ -21,7 +22,15 @@ struct _ClxScope
   const char *what;
   int closed;   /* set under the core's lock, read atomically */
   ClxUses uses; /* guarded by the core's lock */
+  ClxThrottle throttle;
 };
+
+/* See clx_work_allocate_in_turn(). */
+typedef struct
+{
+  gboolean is_taken;
+  guint n_holding, n_waiting;
+} ClxMemoryTurns;
 
 struct _ClxCore
 {
@@ -37,6 +46,7 @@ struct _ClxCore
   ClxHandle context;
   ClxHandleSet handles;
   gint64 created_us;
+  int poll_patience_us; /* see clx_wait_prepare_sleep(); 0 is for ever. Atomic. */
 
   /* The schedule. This lock also guards parts of records, blocks, queues, scopes and work. */
   GMutex lock;
@@ -45,6 +55,7 @@ struct _ClxCore
   guint gate_stamp;
   GSList *close_watchers; /* of GSource */
   ClxScope scope;
+  ClxMemoryTurns turns;
   ClxWatcher watcher;
   ClxSpanLog *span_log; /* while the profiler records; also read atomically */
   gboolean has_epoch;

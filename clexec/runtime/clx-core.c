@@ -6,6 +6,7 @@
 
 /* Work gets a thread only once it waits for nothing but the device, so any number will do. */
 #define MAX_WORKERS 16
+#define POLL_PATIENCE_US 500000
 
 static GMutex open_lock; /* guards open_cores */
 static GList *open_cores;
@@ -71,6 +72,7 @@ clx_core_new (ClxDevice *device, cl_context adopted, cl_command_queue queue, GEr
   self->n_owners = 1;
   self->device = g_object_ref (device);
   self->created_us = g_get_monotonic_time ();
+  self->poll_patience_us = device->polls_show_failure ? 0 : POLL_PATIENCE_US;
   self->scope = (ClxScope){ self, .what = "event pool" };
   self->waker = clx_waker_get ();
   self->watcher.waker = clx_waker_get ();
@@ -78,7 +80,7 @@ clx_core_new (ClxDevice *device, cl_context adopted, cl_command_queue queue, GEr
   self->host_pool = clx_host_pool_new ();
   self->programs = clx_program_cache_new (self);
   self->idle_stages = g_async_queue_new ();
-  clx_block_pool_init (&self->blocks, device->global_memory_bytes / 2);
+  clx_block_pool_init (&self->blocks, device->global_memory_bytes);
   clx_handle_track (&self->handles, &self->context, context, clx_release_context);
 
   if (!clx_queue_pool_open (self, queue, error))
@@ -217,24 +219,22 @@ release_handles (ClxCore *self)
     }
 
   clx_program_cache_close (self->programs);
-  clx_block_pool_close (&self->blocks);
+  clx_block_pool_close (self);
   clx_host_pool_close (self->host_pool);
   clx_record_pool_release_events (self);
-  clx_handle_set_release_all (&self->handles);
+  clx_handle_set_close (&self->handles);
 }
 
 gboolean
 clx_core_finish_close (ClxCore *self, gboolean on_request, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->close_lock);
-  g_autoptr (GPtrArray) records = NULL;
   gboolean drained;
 
   if (g_atomic_int_get (&self->finished))
     return TRUE;
 
-  records = clx_schedule_list_unfinished (&self->scope);
-  drained = clx_scope_drain (records, NULL, error);
+  drained = clx_scope_finish_close (&self->scope, NULL, error);
   clx_record_pool_close (self);
   clx_watcher_stop (self);
   clx_bulk_copy_trim (self);

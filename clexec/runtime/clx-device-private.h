@@ -35,6 +35,7 @@ struct _ClxDevice
   gboolean needs_a_parameter;  /* see clx_inspect_add_spare_parameters() */
   gboolean pins_host_memory;   /* of a CL_MEM_USE_HOST_PTR buffer */
   gboolean takes_debug_flag;   /* its compiler knows -g */
+  gboolean polls_show_failure; /* a failed command needs no blocking wait to come to light */
   gboolean needs_one_thread;   /* the driver crashes if two threads enter it */
   gboolean compiles_at_launch; /* each kernel for each local size, into a cache of its own */
 };

@@ -17,7 +17,7 @@ clx_device_finalize (GObject *object)
   ClxDevice *self = CLX_DEVICE (object);
 
   if (self->is_part && !clx_process_is_forked ())
-    CLX_DRIVER (clReleaseDevice (self->id));
+    clx_process_run_in_background (clx_release_device, self->id);
 
   g_free (self->name);
   g_free (self->vendor);
@@ -175,6 +175,9 @@ clx_device_new (cl_platform_id platform, cl_device_id id, GError **error)
   self->kind = type & CL_DEVICE_TYPE_CPU   ? CLX_DEVICE_KIND_CPU
                : type & CL_DEVICE_TYPE_GPU ? CLX_DEVICE_KIND_GPU
                                            : CLX_DEVICE_KIND_OTHER;
+
+  self->polls_show_failure =
+      self->kind == CLX_DEVICE_KIND_CPU || g_str_equal (self->platform_name, "NVIDIA CUDA");
 
   /* A remote device passes on what the server's says of itself. */
   is_remote = strstr (self->version, "remote") != NULL;

@@ -31,6 +31,7 @@ void clx_set_driver_error (GError **error, cl_int status, const char *format, ..
 
 /* Each accepts NULL. A handle that the driver refuses to release is beyond anyone's help, so these
  * are the only calls whose status is dropped. */
+void clx_release_device (gpointer device);
 void clx_release_context (gpointer context);
 void clx_release_queue (gpointer queue);
 void clx_release_program (gpointer program);
@@ -40,6 +41,7 @@ void clx_release_sampler (gpointer sampler);
 void clx_release_event (gpointer event);
 
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC (cl_context, clx_release_context, NULL)
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC (cl_command_queue, clx_release_queue, NULL)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC (cl_program, clx_release_program, NULL)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC (cl_kernel, clx_release_kernel, NULL)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC (cl_mem, clx_release_memory, NULL)

@@ -138,6 +138,7 @@ clx_set_driver_error (GError **error, cl_int status, const char *format, ...)
       CLX_DRIVER (function (handle));                                                              \
   }
 
+DEFINE_RELEASE (device, clReleaseDevice)
 DEFINE_RELEASE (context, clReleaseContext)
 DEFINE_RELEASE (queue, clReleaseCommandQueue)
 DEFINE_RELEASE (program, clReleaseProgram)

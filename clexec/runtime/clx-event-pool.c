@@ -2,7 +2,6 @@
 #include "clexec/runtime/clx-event-private.h"
 #include "clexec/runtime/clx-facets-private.h"
 #include "clexec/runtime/clx-job-private.h"
-#include "clexec/runtime/clx-schedule-private.h"
 #include "clexec/runtime/clx-statistics-private.h"
 
 /**
@@ -200,14 +199,12 @@ static gpointer
 finish_close (gpointer data, GCancellable *cancellable, GError **error)
 {
   ClxCore *core = ((ClxEventPool *) data)->core;
-  g_autoptr (GPtrArray) records = NULL;
   gboolean drained;
 
   if (core == NULL)
     return GINT_TO_POINTER (TRUE);
 
-  records = clx_schedule_list_unfinished (&core->scope);
-  drained = clx_scope_drain (records, NULL, error);
+  drained = clx_scope_finish_close (&core->scope, NULL, error);
   clx_record_pool_close (core);
   return GINT_TO_POINTER (drained);
 }

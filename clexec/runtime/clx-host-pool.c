@@ -16,6 +16,7 @@ struct _ClxHostPool
   GQueue idle;   /* of Chunk, newest first */
   GQueue pinned; /* of Chunk, idle or not */
   gsize idle_bytes, pinned_bytes;
+  ClxRecentDemand demand;
   gboolean closed;
 };
 
@@ -41,24 +42,32 @@ clx_host_pool_unref (ClxHostPool *self)
 }
 
 static void
+unmap_chunk (gpointer data)
+{
+  g_autofree Chunk *chunk = data;
+
+  munmap (chunk->data, chunk->size_bytes);
+}
+
+static void
 chunk_free (gpointer data)
 {
   Chunk *chunk = data;
+  g_autoptr (ClxCore) core = clx_process_is_forked () ? NULL : chunk->core;
 
-  if (chunk->core != NULL && !clx_process_is_forked ())
+  if (core == NULL)
     {
-      ClxHostPool *self = chunk->core->host_pool;
-
-      g_mutex_lock (&self->lock);
-      g_queue_remove (&self->pinned, chunk);
-      self->pinned_bytes -= chunk->size_bytes;
-      g_mutex_unlock (&self->lock);
-      clx_handle_drop (&chunk->core->handles, &chunk->pin);
-      clx_core_unref (chunk->core);
+      unmap_chunk (chunk);
+      return;
     }
 
-  munmap (chunk->data, chunk->size_bytes);
-  g_free (chunk);
+  g_mutex_lock (&core->host_pool->lock);
+  g_queue_remove (&core->host_pool->pinned, chunk);
+  core->host_pool->pinned_bytes -= chunk->size_bytes;
+  g_mutex_unlock (&core->host_pool->lock);
+
+  clx_handle_drop (&core->handles, &chunk->pin);
+  clx_handle_set_defer (&core->handles, chunk, unmap_chunk);
 }
 
 static GSList *
@@ -114,7 +123,10 @@ take_back (gpointer data)
   g_mutex_lock (&self->lock);
   g_queue_push_head (&self->idle, chunk);
   self->idle_bytes += chunk->size_bytes;
-  evicted = evict_locked (self, self->closed ? 0 : MAX_IDLE_BYTES);
+  clx_recent_demand_remove (&self->demand, chunk->size_bytes);
+  evicted = evict_locked (
+      self,
+      self->closed ? 0 : MIN (MAX_IDLE_BYTES, clx_recent_demand_get_allowance (&self->demand)));
   g_mutex_unlock (&self->lock);
 
   g_slist_free_full (evicted, chunk_free);
@@ -225,6 +237,10 @@ clx_host_pool_acquire (ClxCore *core, gsize size_bytes, GError **error)
                    "The host has no room for an array of %zu bytes", size_bytes);
       return NULL;
     }
+
+  g_mutex_lock (&self->lock);
+  clx_recent_demand_add (&self->demand, chunk->size_bytes);
+  g_mutex_unlock (&self->lock);
 
   chunk->pool = g_atomic_rc_box_acquire (self);
   return g_bytes_new_with_free_func (chunk->data, size_bytes, take_back, chunk);

@@ -33,7 +33,13 @@ void clx_work_open_shared_lane (ClxWork *self, gboolean timed);
  * knows. Call it before the first command or transfer that uses the block. */
 void clx_work_adopt (ClxWork *self, ClxBlock *block);
 
-/* Makes the next command on @lane wait for @mark. */
+/* Runs @allocate, which gets all the memory of the work or none. If there is too little while other
+ * work has some, it waits for that work to submit, and tries again. Call it once at most. */
+typedef gboolean (*ClxAllocateFunc) (gpointer data, GError **error);
+gboolean clx_work_allocate_in_turn (ClxWork *self, ClxAllocateFunc allocate, gpointer data,
+                                    GError **error);
+
+/* Makes the next command or mark on @lane wait for @mark. */
 void clx_work_order_after (ClxWork *self, guint lane, ClxRecord *mark);
 
 /* A record that ends when all that is on @lane so far has. */

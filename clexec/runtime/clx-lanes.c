@@ -73,11 +73,19 @@ clx_work_is_timed (ClxWork *self)
   return self->lanes[0].queue->timed;
 }
 
+/* On the lane's own queue @mark needs no wait, but the lane's tail may have come before it. */
 void
-clx_work_order_after (ClxWork *self, guint lane, ClxRecord *mark)
+clx_work_order_after (ClxWork *self, guint index, ClxRecord *mark)
 {
-  if (mark->queue != self->lanes[lane].queue && clx_record_get_state (mark) != CLX_RECORD_DONE)
-    add_record (&self->lanes[lane].waits, mark);
+  ClxLane *lane = &self->lanes[index];
+
+  if (clx_record_get_state (mark) == CLX_RECORD_DONE)
+    return;
+
+  if (mark->queue != lane->queue)
+    add_record (&lane->waits, mark);
+  else if (lane->tail != NULL && lane->tail->serial < mark->serial)
+    g_clear_pointer (&lane->tail, clx_record_unref);
 }
 
 /* A driver must never see a failed event, so each is polled first. */
@@ -99,7 +107,8 @@ take_wait_events (ClxLane *lane, GPtrArray **keep_alive)
   return events;
 }
 
-/* Enqueues, and gives the command's event to @record unless that is NULL. */
+/* Enqueues, and gives the command's event to @record unless that is NULL. @old_checkpoint is for a
+ * shared queue, and else NULL. */
 static cl_int
 enqueue_on_lane (ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data, ClxRecord *record,
                  ClxRecord **old_checkpoint)
@@ -108,7 +117,7 @@ enqueue_on_lane (ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data, ClxR
   g_autoptr (GPtrArray) events = lane->waits != NULL ? take_wait_events (lane, &records) : NULL;
   ClxQueue *queue = lane->queue;
   cl_event event = NULL;
-  ClxCommand command = { queue->handle.raw, .event = record != NULL ? &event : NULL, record };
+  ClxCommand command = { .event = record != NULL ? &event : NULL, record };
   gint64 now_us = queue->timed && record != NULL ? g_get_monotonic_time () : 0;
   cl_int status;
 
@@ -119,6 +128,9 @@ enqueue_on_lane (ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data, ClxR
     }
 
   g_mutex_lock (&queue->lock);
+  if (old_checkpoint != NULL)
+    clx_queue_recover_locked (record->core, queue);
+  command.queue = queue->handle.raw;
   status = CLX_DRIVER (enqueue (&command, data));
   if (status == CL_SUCCESS)
     __atomic_store_n (&queue->serial, queue->serial + 1, __ATOMIC_RELEASE);
@@ -160,7 +172,7 @@ enqueue_making_room (ClxWork *self, ClxLane *lane, ClxEnqueueFunc enqueue, gcons
   if (G_LIKELY (status != CL_MEM_OBJECT_ALLOCATION_FAILURE))
     return status;
 
-  clx_block_pool_trim (&self->core->blocks, 0);
+  clx_block_pool_trim (self->core, 0);
   return enqueue_on_lane (lane, enqueue, data, record, old_checkpoint);
 }
 
@@ -178,6 +190,7 @@ flush (ClxWork *self, ClxLane *lane)
 static void
 force_drain (ClxLane *lane)
 {
+  clx_queue_note_failure (lane->queue);
   if (CLX_DRIVER (clFinish (lane->queue->handle.raw)) != CL_SUCCESS)
     CLX_DRIVER (clFinish (lane->queue->handle.raw));
 }

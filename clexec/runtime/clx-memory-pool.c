@@ -7,7 +7,8 @@
 /**
  * ClxMemoryPool:
  *
- * Keeps the device memory of dropped buffers and images, and of finished runs, for the next.
+ * Keeps the device memory of dropped buffers and images, and of finished runs, for the next. It
+ * keeps about three times what was lately taken and given back, within a limit.
  *
  * It also keeps the books: an allocation that cannot fit first empties the pool, and then fails
  * with %CLX_ERROR_OUT_OF_MEMORY. The pool empties itself when [iface@Gio.MemoryMonitor] warns.
@@ -44,8 +45,8 @@ clx_memory_pool_init (ClxMemoryPool *self)
 static void
 trim (ClxCore *core, guint64 keep_bytes)
 {
-  clx_block_pool_trim (&core->blocks, keep_bytes);
   clx_host_pool_trim (core->host_pool);
+  clx_block_pool_trim (core, keep_bytes);
   clx_bulk_copy_trim (core);
 }
 
@@ -129,7 +130,7 @@ clx_memory_pool_set_limit_bytes (ClxMemoryPool *self, guint64 limit_bytes)
   g_mutex_lock (&self->core->blocks.lock);
   self->core->blocks.limit_bytes = limit_bytes;
   g_mutex_unlock (&self->core->blocks.lock);
-  clx_block_pool_trim (&self->core->blocks, limit_bytes);
+  clx_block_pool_trim (self->core, limit_bytes);
 }
 
 /**
@@ -176,8 +177,9 @@ clx_memory_pool_get_statistics (ClxMemoryPool *self, GError **error)
 
   pool = &self->core->blocks;
   g_mutex_lock (&pool->lock);
-  statistics = (ClxMemoryPoolStatistics){ pool->n_allocations, pool->n_reuses, pool->active_bytes,
-                                          pool->pooled_bytes, pool->peak_bytes };
+  statistics =
+      (ClxMemoryPoolStatistics){ pool->n_allocations, pool->n_reuses, pool->demand.active_bytes,
+                                 pool->pooled_bytes, pool->peak_bytes };
   g_mutex_unlock (&pool->lock);
 
   return clx_statistics_box (&statistics);

@@ -1,4 +1,5 @@
 #include "clexec/runtime/clx-pacer-private.h"
+#include "clexec/runtime/clx-throttle-private.h"
 #include "clexec/runtime/clx-wait-private.h"
 
 /* Two windows are in flight, so cancelled work is gone within twice this. */
@@ -99,6 +100,7 @@ clx_pacer_end_window (ClxPacer *self, ClxWork *work, ClxRecord *marks[CLX_MAX_LA
   if (ok && ended.n_commands > 0)
     {
       learn (self->pace, &ended, now_us);
+      clx_throttle_note_paced (work);
       self->last_window_us = now_us - ended.start_us;
       self->previous.start_us = now_us;
     }

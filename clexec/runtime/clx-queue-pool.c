@@ -2,9 +2,6 @@
 
 #define N_SHARED 2
 
-/* Of each sort, timed and untimed. */
-#define MAX_LEASABLE ((CLX_MAX_QUEUES - N_SHARED) / 2)
-
 /* Takes over @raw. */
 static ClxQueue *
 add_locked (ClxCore *core, cl_command_queue raw, gboolean timed)
@@ -41,6 +38,7 @@ clx_queue_pool_open (ClxCore *core, cl_command_queue adopted, GError **error)
     raw = NULL;
   if (raw == NULL)
     return FALSE;
+  core->queues.max_leasable = (CLX_MAX_QUEUES - N_SHARED) / 2;
   add_locked (core, raw, FALSE);
 
   raw = create (core, TRUE, error);
@@ -83,6 +81,54 @@ clx_queue_note_done (ClxQueue *self, guint64 serial)
     continue;
 }
 
+void
+clx_queue_note_failure (ClxQueue *self)
+{
+  g_atomic_int_set (&self->has_failed, TRUE);
+}
+
+static gboolean
+runs_commands (cl_command_queue raw)
+{
+  g_auto (cl_event) event = NULL;
+
+  return CLX_DRIVER (clEnqueueMarkerWithWaitList (raw, 0, NULL, &event)) == CL_SUCCESS &&
+         CLX_DRIVER (clWaitForEvents (1, &event)) == CL_SUCCESS;
+}
+
+void
+clx_queue_recover_locked (ClxCore *core, ClxQueue *self)
+{
+  cl_command_queue fresh;
+
+  if (!g_atomic_int_get (&self->has_failed))
+    return;
+
+  if (!runs_commands (self->handle.raw))
+    {
+      fresh = create (core, self->timed, NULL);
+      if (fresh == NULL)
+        return;
+
+      /* Serials go on, so the old queue must be empty. The application may have a shared one. */
+      CLX_DRIVER (clFinish (self->handle.raw));
+      (self->index < N_SHARED ? clx_handle_keep : clx_handle_drop) (&core->handles, &self->handle);
+      clx_handle_track (&core->handles, &self->handle, fresh, clx_release_queue);
+    }
+
+  g_atomic_int_set (&self->has_failed, FALSE);
+}
+
+/* One that has failed cannot be replaced under those who have leased it, so it comes last. */
+static guint64
+get_load_locked (ClxQueue *self)
+{
+  if (self->n_leases > 0 && g_atomic_int_get (&self->has_failed))
+    return G_MAXUINT64 - 1;
+
+  return ((guint64) self->n_leases << 32) + clx_queue_get_backlog (self);
+}
+
 /* NULL if a new queue would do better. */
 static ClxQueue *
 choose_locked (ClxQueuePool *pool, gboolean timed)
@@ -91,10 +137,11 @@ choose_locked (ClxQueuePool *pool, gboolean timed)
   ClxQueue *best = NULL;
   guint n_alike = 0;
 
-  for (guint i = N_SHARED; i < pool->n_queues && least_load > 0; i++)
+  for (guint i = N_SHARED; i < pool->n_queues && least_load > 0 && n_alike < pool->max_leasable;
+       i++)
     {
       ClxQueue *queue = pool->queues[i];
-      guint64 load = ((guint64) queue->n_leases << 32) + clx_queue_get_backlog (queue);
+      guint64 load = get_load_locked (queue);
 
       n_alike += queue->timed == timed;
       if (queue->timed == timed && load < least_load)
@@ -104,32 +151,52 @@ choose_locked (ClxQueuePool *pool, gboolean timed)
         }
     }
 
-  return least_load == 0 || n_alike == MAX_LEASABLE ? best : NULL;
+  return least_load == 0 || n_alike == pool->max_leasable ? best : NULL;
+}
+
+/* Unlocks the pool. The only user of a queue recovers it, and any who come meanwhile wait. */
+static ClxQueue *
+lease_and_unlock (ClxCore *core, ClxQueue *queue)
+{
+  gboolean has_failed = g_atomic_int_get (&queue->has_failed);
+  gboolean recovers = queue->n_leases++ == 0 && has_failed;
+
+  if (recovers)
+    g_mutex_lock (&queue->lock);
+  g_mutex_unlock (&core->queues.lock);
+
+  if (recovers)
+    clx_queue_recover_locked (core, queue);
+  else if (has_failed)
+    g_mutex_lock (&queue->lock);
+  if (has_failed)
+    g_mutex_unlock (&queue->lock);
+
+  return queue;
 }
 
 ClxQueue *
 clx_queue_lease (ClxCore *core, gboolean timed, GError **error)
 {
+  g_auto (cl_command_queue) fresh = NULL;
   ClxQueuePool *pool = &core->queues;
-  cl_command_queue fresh = NULL;
-  ClxQueue *queue;
 
   do
     {
+      ClxQueue *queue;
+
       g_mutex_lock (&pool->lock);
       queue = choose_locked (pool, timed);
-      if (queue != NULL)
-        pool->n_reuses++;
-      else if (fresh != NULL)
+      pool->n_reuses += queue != NULL;
+      if (queue == NULL && fresh != NULL)
         queue = add_locked (core, g_steal_pointer (&fresh), timed);
       if (queue != NULL)
-        queue->n_leases++;
+        return lease_and_unlock (core, queue);
       g_mutex_unlock (&pool->lock);
     }
-  while (queue == NULL && (fresh = create (core, timed, error)) != NULL);
+  while ((fresh = create (core, timed, error)) != NULL);
 
-  clx_release_queue (fresh);
-  return queue;
+  return NULL;
 }
 
 void

@@ -25,11 +25,50 @@ clx_record_acquire (ClxCore *core)
   return record;
 }
 
+static void
+release_events (gpointer data)
+{
+  g_autofree cl_event *events = data;
+
+  for (guint i = 0; i < CLX_MAX_SPENT_EVENTS; i++)
+    clx_release_event (events[i]);
+}
+
+static void
+spend_locked (ClxCore *core, cl_event event)
+{
+  ClxRecordPool *pool = &core->records;
+
+  pool->spent[pool->n_spent++] = event;
+  if (pool->n_spent < CLX_MAX_SPENT_EVENTS)
+    return;
+
+  clx_handle_set_defer (&core->handles, g_memdup2 (pool->spent, sizeof pool->spent),
+                        release_events);
+  pool->n_spent = 0;
+}
+
+void
+clx_record_pool_release_spent (ClxCore *core)
+{
+  ClxRecordPool *pool = &core->records;
+  cl_event spent[CLX_MAX_SPENT_EVENTS];
+  guint n_spent;
+
+  g_mutex_lock (&pool->lock);
+  for (n_spent = 0; n_spent < pool->n_spent; n_spent++)
+    spent[n_spent] = pool->spent[n_spent];
+  pool->n_spent = 0;
+  g_mutex_unlock (&pool->lock);
+
+  while (n_spent > 0)
+    clx_release_event (spent[--n_spent]);
+}
+
 void
 clx_record_recycle (ClxRecord *record)
 {
   ClxRecordPool *pool = &record->core->records;
-  g_auto (cl_event) event = NULL;
   gboolean keep;
 
   g_clear_error (&record->error);
@@ -37,7 +76,8 @@ clx_record_recycle (ClxRecord *record)
   g_clear_pointer (&record->causes, g_ptr_array_unref);
 
   g_mutex_lock (&pool->lock);
-  event = g_steal_pointer (&record->event);
+  if (record->event != NULL)
+    spend_locked (record->core, record->event);
   g_queue_unlink (&pool->active, &record->link);
   keep = !pool->closed && pool->idle.length < MAX_IDLE;
   if (keep)
@@ -90,11 +130,13 @@ clx_record_pool_close (ClxCore *core)
 void
 clx_record_pool_release_events (ClxCore *core)
 {
-  g_autoptr (GPtrArray) events = g_ptr_array_new_with_free_func (clx_release_event);
   ClxRecordPool *pool = &core->records;
 
   g_mutex_lock (&pool->lock);
   for (GList *link = pool->active.head; link != NULL; link = link->next)
-    g_ptr_array_add (events, g_steal_pointer (&((ClxRecord *) link->data)->event));
+    if (((ClxRecord *) link->data)->event != NULL)
+      spend_locked (core, g_steal_pointer (&((ClxRecord *) link->data)->event));
   g_mutex_unlock (&pool->lock);
+
+  clx_record_pool_release_spent (core);
 }

@@ -43,11 +43,17 @@ struct _ClxRecord
   GPtrArray *causes; /* of ClxRecord: earlier commands whose failure is also this one's */
   gboolean watched;
 
+  /* For the throttle of its scope, under the core's lock. */
+  gint64 admitted_us;
+  gboolean is_paced, holds_up_work;
+
   cl_event event;
   gboolean is_foreign; /* the event is of other OpenCL code, and on no queue of ours */
   ClxQueue *queue;
-  guint64 serial;  /* its place on the queue */
-  guint callbacks; /* a bit for each waker that the driver will wake */
+  guint64 serial;        /* its place on the queue */
+  guint alerts;          /* a bit for each way in which the driver was asked to tell of the end */
+  gint64 first_sleep_us; /* atomic */
+  int wait_status;       /* the failure that a blocking wait reported; atomic */
   gboolean timed;
   gint64 enqueued_us;
   gboolean has_span;

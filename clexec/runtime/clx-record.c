@@ -322,6 +322,17 @@ find_failed_cause (ClxRecord *self)
   return NULL;
 }
 
+/* After such a failure, later waits have no reason to be patient. */
+static gboolean
+has_failed_unseen (ClxRecord *self, cl_int *status)
+{
+  *status = g_atomic_int_get (&self->wait_status);
+  if (*status != CL_SUCCESS)
+    g_atomic_int_set (&self->core->poll_patience_us, 1);
+
+  return *status != CL_SUCCESS;
+}
+
 gboolean
 clx_record_poll (ClxRecord *self)
 {
@@ -338,7 +349,7 @@ clx_record_poll (ClxRecord *self)
                                              sizeof status, &status, NULL)),
                  &error, "ask for the status of a command"))
     {
-      if (status > CL_COMPLETE)
+      if (status > CL_COMPLETE && !has_failed_unseen (self, &status))
         return FALSE;
 
       error = find_failed_cause (self);
@@ -355,6 +366,8 @@ clx_record_poll (ClxRecord *self)
       CLX_DRIVER (clWaitForEvents (1, &self->event));
     }
 
+  if (self->queue != NULL && status != CL_COMPLETE)
+    clx_queue_note_failure (self->queue);
   if (self->queue != NULL)
     clx_queue_note_done (self->queue, self->serial);
 

@@ -44,6 +44,7 @@ struct _ClxWork
   int n_holders; /* on the class's data: the schedule, and a caller that waits */
   gboolean is_awaited;
   gboolean is_deferred; /* it starts with a blocker that clx_work_resume() takes away */
+  gboolean allows_throttling, is_throttled;
 
   ClxClaim *claims;
   guint n_claims, max_claims;
@@ -66,6 +67,7 @@ struct _ClxWork
   guint n_lanes;
   gboolean shares_lane;
   gboolean window_is_full;
+  gboolean holds_memory; /* from clx_work_allocate_in_turn() */
   struct _ClxPacer *pacer;
 
   ClxClaim inline_claims[CLX_INLINE_CLAIMS];
@@ -94,6 +96,9 @@ ClxWork *clx_work_ref (ClxWork *self);
 void clx_work_unref (ClxWork *self);
 void clx_work_drop_memory (ClxWork *self);
 void clx_work_let_go (ClxWork *self);
+
+/* Once work that holds memory has given it back. */
+void clx_work_end_turn (ClxWork *self);
 
 /* After the submit function: gives the record a driver event that covers every lane, if there were
  * commands. On failure the device has drained instead. */

@@ -154,6 +154,8 @@ retire (ClxWork *work, GError *error)
   clx_work_drop_memory (work);
   clx_work_ref (work);
   clx_work_let_go (work);
+  if (work->holds_memory)
+    clx_work_end_turn (work);
 
   for (ready = g_slist_reverse (ready); ready != NULL; ready = g_slist_delete_link (ready, ready))
     {
@@ -211,6 +213,7 @@ submit (ClxWork *work, GError **error)
   ok = clx_work_check_cancelled (work, &failure) && check_contents (work, &failure) &&
        work->work_class->submit (work, clx_work_get_data (work), &failure);
   ok = clx_work_close_lanes (work, ok ? &failure : NULL) && ok;
+  clx_record_pool_release_spent (work->core);
   g_atomic_int_add (&work->core->n_busy, -1);
 
   for (guint i = 0; ok && i < work->n_claims; i++)
@@ -286,7 +289,9 @@ hold_until_idle (ClxWork *work)
 static void
 dispatch (ClxWork *work)
 {
-  if (!work->work_class->needs_idle_memory || !hold_until_idle (work))
+  if (work->is_throttled)
+    clx_throttle_dispatch (work);
+  else if (!work->work_class->needs_idle_memory || !hold_until_idle (work))
     g_thread_pool_push (work->core->workers, clx_work_ref (work), NULL);
 }
 
@@ -314,6 +319,12 @@ dependencies_are_ready (ClxWork *work)
 }
 
 static gboolean
+takes_commands_at_once (ClxQueue *queue)
+{
+  return clx_queue_get_backlog (queue) < QUICK_BACKLOG && !g_atomic_int_get (&queue->has_failed);
+}
+
+static gboolean
 is_quick (ClxWork *work)
 {
   for (guint i = 0; i < work->n_claims; i++)
@@ -321,8 +332,8 @@ is_quick (ClxWork *work)
       return FALSE;
 
   return g_atomic_int_get (&work->core->n_busy) == 0 && !work->core->device->needs_one_thread &&
-         clx_queue_get_backlog (clx_queue_get_shared (work->core, FALSE)) < QUICK_BACKLOG &&
-         clx_queue_get_backlog (clx_queue_get_shared (work->core, TRUE)) < QUICK_BACKLOG;
+         takes_commands_at_once (clx_queue_get_shared (work->core, FALSE)) &&
+         takes_commands_at_once (clx_queue_get_shared (work->core, TRUE));
 }
 
 static void
@@ -341,14 +352,18 @@ clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **er
   gboolean here = how == CLX_START_HERE || (how == CLX_START_IF_QUICK && is_quick (work));
   GError *closed = NULL;
   GSList *needed = NULL;
+  ClxRecordBin bin;
 
+  bin.len = 0;
+  bin.more = NULL;
   here = here && dependencies_are_ready (work);
 
   g_mutex_lock (&work->core->lock);
   if (clx_scope_check (work->scope, &closed))
     {
       join_locked (work);
-      here = here && work->n_blockers == 0;
+      here = here && work->n_blockers == 0 &&
+             (!work->is_throttled || clx_throttle_admit_locked (work, how == CLX_START_HERE, &bin));
       if (here)
         {
           work->state = CLX_WORK_RUNNING;
@@ -367,6 +382,7 @@ clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **er
     }
   g_mutex_unlock (&work->core->lock);
 
+  clx_record_bin_empty (&bin);
   clx_work_announce (work);
   if (closed != NULL)
     {

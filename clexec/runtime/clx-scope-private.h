@@ -22,9 +22,12 @@ gboolean clx_scope_check (ClxScope *self, GError **error);
 gboolean clx_scope_close (ClxScope *self, GCancellable *cancellable, GError **error);
 void clx_scope_close_async (ClxScope *self, GTask *task);
 
-/* The two halves of closing. The second waits for @records, from clx_schedule_list_unfinished(),
- * and reports a command that the device fails meanwhile. */
+/* The two halves of closing. The second blocks. */
 void clx_scope_begin_close (ClxScope *self, const char *what);
+gboolean clx_scope_finish_close (ClxScope *self, GCancellable *cancellable, GError **error);
+
+/* Waits for @records, from clx_schedule_list_unfinished(), and reports a command that the device
+ * fails meanwhile. */
 gboolean clx_scope_drain (GPtrArray *records, GCancellable *cancellable, GError **error);
 
 /* While it watches, @source is made ready whenever a scope of the same context closes. */

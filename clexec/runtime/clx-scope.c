@@ -33,6 +33,7 @@ clx_scope_unref (ClxScope *self)
   else if (g_atomic_int_dec_and_test (&self->n_refs))
     {
       clx_uses_clear (&self->uses);
+      clx_throttle_clear (&self->throttle);
       clx_scope_unref (self->parent);
       g_free (self);
     }
@@ -102,12 +103,18 @@ clx_scope_drain (GPtrArray *records, GCancellable *cancellable, GError **error)
   return failed == NULL || clx_wait_get_outcome (failed, error);
 }
 
-static gpointer
-drain (gpointer data, GCancellable *cancellable, GError **error)
+gboolean
+clx_scope_finish_close (ClxScope *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GPtrArray) records = data != NULL ? clx_schedule_list_unfinished (data) : NULL;
+  g_autoptr (GPtrArray) records = clx_schedule_list_unfinished (self);
 
-  return GINT_TO_POINTER (records == NULL || clx_scope_drain (records, cancellable, error));
+  return clx_scope_drain (records, cancellable, error);
+}
+
+static gpointer
+drain (gpointer scope, GCancellable *cancellable, GError **error)
+{
+  return GINT_TO_POINTER (scope == NULL || clx_scope_finish_close (scope, cancellable, error));
 }
 
 static const ClxJobClass drain_job = { drain, (GDestroyNotify) clx_scope_unref };

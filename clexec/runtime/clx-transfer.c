@@ -23,30 +23,33 @@ static cl_int
 move_image (const ClxBulkCopy *copy, const ClxRegion *region)
 {
   gsize origin[3], extent[3];
+  cl_event written = NULL;
+  cl_int status;
 
   clx_region_to_image_box (region, origin, extent);
-  if (copy->to_device)
-    return clEnqueueWriteImage (copy->queue, copy->memory, CL_TRUE, origin, extent, 0, 0,
-                                copy->host, 0, NULL, NULL);
-
-  return clEnqueueReadImage (copy->queue, copy->memory, CL_TRUE, origin, extent, 0, 0, copy->host,
-                             0, NULL, NULL);
+  status = copy->to_device ? clEnqueueWriteImage (copy->queue, copy->memory, CL_TRUE, origin,
+                                                  extent, 0, 0, copy->host, 0, NULL, &written)
+                           : clEnqueueReadImage (copy->queue, copy->memory, CL_TRUE, origin, extent,
+                                                 0, 0, copy->host, 0, NULL, NULL);
+  return clx_complete_command (status, written);
 }
 
 static cl_int
 move_rectangle (const ClxBulkCopy *copy, const ClxSlab *slab)
 {
   gsize extent[3] = { slab->row_bytes, slab->n_rows, 1 }, zero[3] = { 0 }, origin[3];
+  cl_event written = NULL;
+  cl_int status;
 
   clx_slab_get_origin (slab, 0, origin);
-  if (copy->to_device)
-    return clEnqueueWriteBufferRect (copy->queue, copy->memory, CL_TRUE, origin, zero, extent,
-                                     slab->pitch_bytes[0], 0, slab->pitch_bytes[1], 0, copy->host,
-                                     0, NULL, NULL);
-
-  return clEnqueueReadBufferRect (copy->queue, copy->memory, CL_TRUE, origin, zero, extent,
-                                  slab->pitch_bytes[0], 0, slab->pitch_bytes[1], 0, copy->host, 0,
-                                  NULL, NULL);
+  status = copy->to_device
+               ? clEnqueueWriteBufferRect (copy->queue, copy->memory, CL_TRUE, origin, zero, extent,
+                                           slab->pitch_bytes[0], 0, slab->pitch_bytes[1], 0,
+                                           copy->host, 0, NULL, &written)
+               : clEnqueueReadBufferRect (copy->queue, copy->memory, CL_TRUE, origin, zero, extent,
+                                          slab->pitch_bytes[0], 0, slab->pitch_bytes[1], 0,
+                                          copy->host, 0, NULL, NULL);
+  return clx_complete_command (status, written);
 }
 
 static gboolean
@@ -107,8 +110,10 @@ transfer (ClxWork *self, ClxBlock *block, const ClxRegion *region, guint8 *host,
   start_us = g_get_monotonic_time ();
   copy.queue = queue->handle.raw;
   ok = move (&copy, block->storage, region, action, &failure) ||
-       (clx_block_pool_make_room (&self->core->blocks, failure, error) &&
+       (clx_block_pool_make_room (self->core, failure, error) &&
         move (&copy, block->storage, region, action, error));
+  if (failure != NULL && failure->domain == CLX_ERROR)
+    clx_queue_note_failure (queue);
   clx_queue_return (self->core, queue);
 
   if (ok)

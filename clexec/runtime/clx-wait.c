@@ -1,5 +1,6 @@
 #include "clexec/runtime/clx-alarm-private.h"
 #include "clexec/runtime/clx-core-private.h"
+#include "clexec/runtime/clx-process-private.h"
 #include "clexec/runtime/clx-wait-private.h"
 
 /* A sleep overshoots by 50 µs or more, which a short kernel would pay several times over. On a CPU
@@ -9,6 +10,13 @@
 
 /* A main loop serves its other sources while it spins. */
 #define MAIN_LOOP_SPIN_US 150
+
+enum
+{
+  ALERT_CALLER = 1 << 0,
+  ALERT_WATCHER = 1 << 1,
+  ALERT_BLOCKING_WAIT = 1 << 2,
+};
 
 /* A GPU driver's callbacks and blocking waits keep a core busy; a CPU driver's cost nothing. */
 static gboolean
@@ -23,16 +31,52 @@ on_driver_event (cl_event event, cl_int status, void *waker)
   clx_waker_wake (waker);
 }
 
+static gboolean
+is_new_alert (ClxRecord *record, guint alert)
+{
+  return (g_atomic_int_or (&record->alerts, alert) & alert) == 0;
+}
+
+static void
+wait_in_driver (gpointer data)
+{
+  g_autoptr (ClxCore) core = ((ClxRecord *) data)->core;
+  g_autoptr (ClxRecord) record = data;
+  g_autoptr (ClxCoreUse) use = clx_core_enter (core, NULL);
+
+  /* The wait itself may be what failed, so it is the second answer that counts. */
+  if (use != NULL && CLX_DRIVER (clWaitForEvents (1, &record->event)) != CL_SUCCESS)
+    g_atomic_int_set (&record->wait_status, CLX_DRIVER (clWaitForEvents (1, &record->event)));
+}
+
+/* After a reset of the GPU, Intel's driver answers every poll with "not yet", and only a blocking
+ * wait with the failure. So a command that takes long gets one too, in the background. */
+static void
+back_up_polling (ClxRecord *record)
+{
+  int patience_us = g_atomic_int_get (&record->core->poll_patience_us);
+  gint64 now_us = g_get_monotonic_time (), since_us = 0;
+
+  if (patience_us == 0 || record->is_foreign ||
+      __atomic_compare_exchange_n (&record->first_sleep_us, &since_us, now_us, FALSE,
+                                   __ATOMIC_RELAXED, __ATOMIC_RELAXED) ||
+      now_us - since_us < patience_us || !is_new_alert (record, ALERT_BLOCKING_WAIT))
+    return;
+
+  clx_core_ref (record->core);
+  clx_process_run_in_background (wait_in_driver, clx_record_ref (record));
+}
+
 gint64
 clx_wait_prepare_sleep (ClxRecord *record, ClxWaker *waker, gint64 waited_us)
 {
-  guint bit = waker == record->core->waker ? 1 : 2;
   g_autoptr (ClxCoreUse) use = NULL;
 
+  back_up_polling (record);
   if (!has_cheap_callbacks (record->core))
     return CLAMP (waited_us / 32, 10, 1500);
 
-  if ((g_atomic_int_or (&record->callbacks, bit) & bit) == 0 &&
+  if (is_new_alert (record, waker == record->core->waker ? ALERT_CALLER : ALERT_WATCHER) &&
       (use = clx_core_enter (record->core, NULL)) != NULL)
     {
       /* Callbacks get lost, so the waiter polls anyway, and a refusal here changes nothing. The

@@ -28,6 +28,10 @@ typedef struct
   /* Whether the submit function starts by waiting for the device, as a transfer does. Such work
    * takes no thread until its memory is idle. */
   gboolean needs_idle_memory;
+
+  /* Optional. Runs in any thread, as soon as the work has submitted and nobody waits for it. It
+   * gives back the device memory that the data holds, which must not be the application's. */
+  GDestroyNotify drop_memory;
 } ClxWorkClass;
 
 typedef enum
@@ -51,6 +55,10 @@ void clx_work_claim (ClxWork *self, ClxBlock *block, gboolean writes);
 
 /* The same, taking over the reference to @block. */
 void clx_work_take_claim (ClxWork *self, ClxBlock *block, gboolean writes);
+
+/* Before the start: if it is given a cancellable, the work waits on the host while the device is
+ * busy. See ClxThrottle. */
+void clx_work_allow_throttling (ClxWork *self);
 
 /* Both start the work and take it over. The result is that of the finish function, or TRUE as a
  * pointer if there is none. Cancelling returns at once and submits nothing more. */

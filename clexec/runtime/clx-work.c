@@ -104,6 +104,9 @@ clx_work_let_go (ClxWork *self)
   if (!g_atomic_int_dec_and_test (&self->n_holders))
     return;
 
+  if (self->work_class->drop_memory != NULL)
+    self->work_class->drop_memory (clx_work_get_data (self));
+
   if (self->is_awaited && clx_record_get_state (self->record) != CLX_RECORD_DONE)
     clx_record_listen (self->record, CLX_RECORD_DONE, on_drained, self);
   else
@@ -167,10 +170,21 @@ clx_work_take_claim (ClxWork *self, ClxBlock *block, gboolean writes)
 void
 clx_work_adopt (ClxWork *self, ClxBlock *block)
 {
+  g_autoptr (GPtrArray) conflicts = NULL;
+
   keep_block (&self->adopted, block);
-  for (guint i = 0; i < self->n_lanes; i++)
-    clx_block_list_conflicts (clx_block_get_root (block), TRUE, self->lanes[i].queue,
-                              &self->lanes[i].waits);
+  if (self->n_lanes > 0)
+    clx_block_list_conflicts (clx_block_get_root (block), TRUE, NULL, &conflicts);
+
+  for (guint i = 0; conflicts != NULL && i < conflicts->len; i++)
+    for (guint lane = 0; lane < self->n_lanes; lane++)
+      clx_work_order_after (self, lane, conflicts->pdata[i]);
+}
+
+void
+clx_work_allow_throttling (ClxWork *self)
+{
+  self->allows_throttling = TRUE;
 }
 
 static void
@@ -271,6 +285,9 @@ start_awaited (ClxWork *self, ClxStart how, GCancellable *cancellable)
 {
   gboolean ran_here = FALSE;
 
+  self->is_throttled = self->allows_throttling && cancellable != NULL;
+  if (self->is_throttled && how == CLX_START_HERE)
+    clx_throttle_wait (self, cancellable);
   if (g_cancellable_is_cancelled (cancellable))
     g_atomic_int_set (&self->record->cancelled, TRUE);
 

@@ -2,6 +2,9 @@
 
 #include "trial.h"
 
+#include "clexec/runtime/clx-context-private.h"
+#include "clexec/runtime/clx-core-private.h"
+
 #include <signal.h>
 #include <unistd.h>
 
@@ -56,6 +59,8 @@ close_context (Trial *trial)
 static const Mishap mishaps[] = {
   { "failed-call", FAULT_FAIL_CALL },
   { "failed-command", FAULT_FAIL_COMMAND },
+  { "poisoned-queue", FAULT_POISON_QUEUE },
+  { "reset", FAULT_RESET },
   { "lost-device", FAULT_LOSE_DEVICE },
   { "cancel", FAULT_INTERRUPT, G_IO_ERROR_CANCELLED, g_io_error_quark, cancel },
   { "close", FAULT_INTERRUPT, CLX_ERROR_CLOSED, clx_error_quark, close_context },
@@ -119,6 +124,8 @@ run_case (const Sweep *sweep, ClxDevice *device, guint step, guint *n_errors)
   gboolean ok;
 
   trial_init (&trial, device, sweep->scenario, sweep->async);
+  if (mishap->fault == FAULT_RESET)
+    clx_context_get_core (trial.fixture.context)->poll_patience_us = 1;
   fault_layer_arm (mishap->fault, step, mishap->disturb != NULL ? interrupt : NULL,
                    &(Disturbance){ mishap, &trial, progress, threads });
   ok = sweep->scenario->run (&trial, &error);
@@ -178,7 +185,8 @@ is_wanted (const Sweep *sweep)
     return sweep->mishap->fault == FAULT_FAIL_CALL && sweep->async;
 
   /* This has a context of its own. */
-  return sweep->scenario != &start_scenario || sweep->mishap->disturb != close_context;
+  return sweep->scenario != &start_scenario ||
+         (sweep->mishap->disturb != close_context && sweep->mishap->fault != FAULT_RESET);
 }
 
 static void

@@ -1,4 +1,4 @@
-programs = ['build', 'fusion', 'loops', 'memory', 'random', 'real-kernels', 'run', 'stream']
+programs = ['build', 'fusion', 'loops', 'memory', 'random', 'real-kernels', 'run', 'saturation', 'stream']
 layer_test_deps = declare_dependency(
   link_with: static_library('workbench', 'workbench.c', 'random-graph.c',
     dependencies: [clx_internal_dep, test_support_dep],

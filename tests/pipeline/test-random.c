@@ -45,12 +45,6 @@ check_graph (guint32 seed)
   return outcome;
 }
 
-static guint
-get_setting (const char *name, guint fallback)
-{
-  return g_getenv (name) != NULL ? g_ascii_strtoull (g_getenv (name), NULL, 10) : fallback;
-}
-
 static void
 test_random_graphs (void)
 {

@@ -125,23 +125,29 @@ test_overlaps_branches (void)
                    "{'kernel': 'spin', 'size': 'n', 'local': 'n', 'args': ['x', 'b', 2000001]}"
                    "," STAGE_OVER ("n", "add", "a", "b", "y", "0") "]");
   g_autoptr (ClxArray) x = count_from (0, 2);
+  const char *platform = clx_device_get_platform_name (clx_context_get_device (context));
   gboolean has_overlapped = FALSE;
+
+  /* OpenCL does not promise that two queues run at once. */
+  gboolean can_overlap = g_getenv ("CLX_TEST_LAZY") == NULL &&
+                         (g_str_equal (platform, "Portable Computing Language") ||
+                          g_str_equal (platform, "NVIDIA CUDA"));
 
   if (fixture_is_simulated ())
     {
-      g_test_skip ("A simulator runs one kernel at a time");
+      g_test_skip ("A simulator takes minutes for these kernels");
       return;
     }
 
   g_object_set (pipeline, "fusion", FALSE, "profiling", TRUE, NULL);
-  for (guint i = 0; i < 20 && !has_overlapped; i++)
+  for (guint i = 0; i < (can_overlap ? 20 : 1) && !has_overlapped; i++)
     {
       g_autoptr (ClxPipelineResult) result = execute (pipeline, INPUT_X (x));
 
       has_overlapped = branches_overlap (result);
     }
 
-  g_assert_true (has_overlapped);
+  g_assert_true (has_overlapped || !can_overlap);
 }
 
 static void

@@ -250,6 +250,32 @@ test_too_much_memory (Fixture *f)
   assert_refused (&error, CLX_ERROR_PARSE, "float32");
 }
 
+static void
+use_once (Fixture *f, gsize size_bytes)
+{
+  g_object_unref (make_buffer (f, "uchar", &size_bytes, 1, NULL));
+}
+
+static void
+test_pool_follows_demand (Fixture *f)
+{
+  const gsize large_bytes = 48 << 20;
+
+  /* No block fits the next. */
+  for (gsize i = 0; i < 100; i++)
+    use_once (f, (1 << 20) + i);
+  g_assert_cmpuint (get_pooled_bytes (f), <=, 32 << 20);
+
+  use_once (f, large_bytes);
+  for (gsize i = 0; i < 100; i++)
+    use_once (f, 4);
+  g_assert_cmpuint (get_pooled_bytes (f), >, large_bytes);
+
+  for (gsize i = 0; i < 2000; i++)
+    use_once (f, 4);
+  g_assert_cmpuint (get_pooled_bytes (f), <, large_bytes);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -266,5 +292,6 @@ main (int argc, char **argv)
   ADD ("pool-empties-on-a-warning", test_pool_empties_on_a_warning);
   ADD ("too-much-memory", test_too_much_memory);
 
+  fixture_add_test ("/runtime/memory/pool-follows-recent-demand", NULL, test_pool_follows_demand);
   return g_test_run ();
 }

@@ -258,3 +258,9 @@ run_with_empty_cache (guint n_processes)
   g_assert_true (g_spawn_sync (NULL, (char **) remove, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
                                NULL, NULL, NULL));
 }
+
+guint
+get_setting (const char *name, guint fallback)
+{
+  return g_getenv (name) != NULL ? g_ascii_strtoull (g_getenv (name), NULL, 10) : fallback;
+}

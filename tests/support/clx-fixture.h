@@ -61,6 +61,9 @@ GAsyncResult *await_result (GAsyncResult **slot);
   G_STMT_END
 void assert_message (GError **error, const char *const *parts);
 
+/* A number from the environment. */
+guint get_setting (const char *name, guint fallback);
+
 /* Switches to a locale that writes 0,5, until setlocale() says otherwise. */
 void use_decimal_comma (void);
 
