@@ -1,6 +1,6 @@
 #include "clexec/pipeline/clx-stream.h"
-#include "clexec/pipeline/clx-conveyor-private.h"
 #include "clexec/pipeline/clx-pipeline-private.h"
+#include "clexec/pipeline/clx-stream-queue-private.h"
 #include "clexec/runtime/clx-context-private.h"
 #include "clexec/runtime/clx-job-private.h"
 
@@ -31,12 +31,12 @@ struct _ClxStream
   GObject parent_instance;
 
   ClxPipeline *pipeline; /* NULL in a bare instance */
-  ClxConveyor *conveyor;
+  ClxStreamQueue *queue;
 };
 
 typedef struct
 {
-  ClxConveyor *conveyor;
+  ClxStreamQueue *queue;
   ClxContext *context;
   ClxHome home;
 } Addition;
@@ -59,7 +59,7 @@ clx_stream_finalize (GObject *object)
 {
   ClxStream *self = CLX_STREAM (object);
 
-  g_clear_pointer (&self->conveyor, clx_conveyor_abandon);
+  g_clear_pointer (&self->queue, clx_stream_queue_abandon);
   g_clear_object (&self->pipeline);
 
   G_OBJECT_CLASS (clx_stream_parent_class)->finalize (object);
@@ -88,7 +88,7 @@ clx_stream_set_property (GObject *object, guint id, const GValue *value, GParamS
   if (id == PROP_PIPELINE)
     {
       self->pipeline = g_value_dup_object (value);
-      self->conveyor = clx_conveyor_new (
+      self->queue = clx_stream_queue_new (
           self->pipeline != NULL ? clx_pipeline_get_runner (self->pipeline) : NULL);
     }
   else if (id == PROP_CAPACITY)
@@ -151,11 +151,11 @@ clx_stream_init (ClxStream *self)
 {
 }
 
-/* The settings are guint or gboolean fields of the conveyor, under its lock. */
+/* The settings are guint or gboolean fields of the queue, under its lock. */
 static guint
 get_setting (ClxStream *self, const void *field)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->conveyor->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->queue->lock);
 
   return *(const guint *) field;
 }
@@ -165,11 +165,11 @@ change_setting (ClxStream *self, void *field, guint value, GParamSpec *property)
 {
   gboolean differs;
 
-  clx_conveyor_lock (self->conveyor);
+  clx_stream_queue_lock (self->queue);
   differs = *(guint *) field != value;
   *(guint *) field = value;
-  clx_conveyor_update_locked (self->conveyor);
-  clx_conveyor_unlock (self->conveyor);
+  clx_stream_queue_update_locked (self->queue);
+  clx_stream_queue_unlock (self->queue);
 
   if (differs && property != NULL)
     g_object_notify_by_pspec (G_OBJECT (self), property);
@@ -220,7 +220,7 @@ clx_stream_get_capacity (ClxStream *self)
 {
   g_return_val_if_fail (CLX_IS_STREAM (self), 0);
 
-  return get_setting (self, &self->conveyor->capacity);
+  return get_setting (self, &self->queue->capacity);
 }
 
 /**
@@ -235,7 +235,7 @@ clx_stream_set_capacity (ClxStream *self, guint capacity)
 {
   g_return_if_fail (CLX_IS_STREAM (self));
 
-  change_setting (self, &self->conveyor->capacity, MIN (capacity, MAX_CAPACITY),
+  change_setting (self, &self->queue->capacity, MIN (capacity, MAX_CAPACITY),
                   properties[PROP_CAPACITY]);
 }
 
@@ -252,7 +252,7 @@ clx_stream_get_latest_only (ClxStream *self)
 {
   g_return_val_if_fail (CLX_IS_STREAM (self), FALSE);
 
-  return get_setting (self, &self->conveyor->latest_only);
+  return get_setting (self, &self->queue->latest_only);
 }
 
 /**
@@ -267,7 +267,7 @@ clx_stream_set_latest_only (ClxStream *self, gboolean latest_only)
 {
   g_return_if_fail (CLX_IS_STREAM (self));
 
-  change_setting (self, &self->conveyor->latest_only, latest_only != FALSE,
+  change_setting (self, &self->queue->latest_only, latest_only != FALSE,
                   properties[PROP_LATEST_ONLY]);
 }
 
@@ -284,7 +284,7 @@ clx_stream_get_copies_inputs (ClxStream *self)
 {
   g_return_val_if_fail (CLX_IS_STREAM (self), FALSE);
 
-  return get_setting (self, &self->conveyor->copies_inputs);
+  return get_setting (self, &self->queue->copies_inputs);
 }
 
 /**
@@ -299,7 +299,7 @@ clx_stream_set_copies_inputs (ClxStream *self, gboolean copies_inputs)
 {
   g_return_if_fail (CLX_IS_STREAM (self));
 
-  change_setting (self, &self->conveyor->copies_inputs, copies_inputs != FALSE,
+  change_setting (self, &self->queue->copies_inputs, copies_inputs != FALSE,
                   properties[PROP_COPIES_INPUTS]);
 }
 
@@ -318,15 +318,15 @@ clx_stream_is_full (ClxStream *self)
 
   g_return_val_if_fail (CLX_IS_STREAM (self), FALSE);
 
-  locker = g_mutex_locker_new (&self->conveyor->lock);
-  return clx_conveyor_is_full_locked (self->conveyor);
+  locker = g_mutex_locker_new (&self->queue->lock);
+  return clx_stream_queue_is_full_locked (self->queue);
 }
 
 static gboolean
-check_room_locked (ClxConveyor *conveyor, GError **error)
+check_room_locked (ClxStreamQueue *queue, GError **error)
 {
-  if (conveyor->n_devices < CLX_MAX_STREAM_DEVICES)
-    return clx_conveyor_check_locked (conveyor, error);
+  if (queue->n_devices < CLX_MAX_STREAM_DEVICES)
+    return clx_stream_queue_check_locked (queue, error);
 
   g_set_error (error, CLX_ERROR, CLX_ERROR_LIMIT_EXCEEDED, "A stream has at most %d devices",
                CLX_MAX_STREAM_DEVICES);
@@ -337,8 +337,8 @@ static gpointer
 add_device (gpointer data, GCancellable *cancellable, GError **error)
 {
   Addition *addition = data;
-  ClxConveyor *conveyor = addition->conveyor;
-  ClxRunner *original = conveyor->runners[0];
+  ClxStreamQueue *queue = addition->queue;
+  ClxRunner *original = queue->runners[0];
   ClxScope *scope = clx_context_get_scope (addition->context);
   g_autoptr (ClxRunner) runner = NULL;
   ClxRecipe *recipe;
@@ -359,12 +359,12 @@ add_device (gpointer data, GCancellable *cancellable, GError **error)
   runner->home = addition->home;
   addition->home = (ClxHome){ NULL };
 
-  clx_conveyor_lock (conveyor);
+  clx_stream_queue_lock (queue);
   if (!g_cancellable_set_error_if_cancelled (cancellable, error) &&
-      check_room_locked (conveyor, error))
-    conveyor->runners[conveyor->n_devices++] = g_steal_pointer (&runner);
-  clx_conveyor_update_locked (conveyor);
-  clx_conveyor_unlock (conveyor);
+      check_room_locked (queue, error))
+    queue->runners[queue->n_devices++] = g_steal_pointer (&runner);
+  clx_stream_queue_update_locked (queue);
+  clx_stream_queue_unlock (queue);
 
   return GINT_TO_POINTER (runner == NULL);
 }
@@ -374,7 +374,7 @@ addition_free (gpointer data)
 {
   Addition *addition = data;
 
-  clx_conveyor_unref (addition->conveyor);
+  clx_stream_queue_unref (addition->queue);
   g_object_unref (addition->context);
   clx_home_clear (&addition->home);
   g_free (addition);
@@ -387,7 +387,7 @@ addition_new (ClxStream *self, ClxContext *context)
 {
   Addition *addition = g_new (Addition, 1);
 
-  addition->conveyor = g_atomic_rc_box_acquire (self->conveyor);
+  addition->queue = g_atomic_rc_box_acquire (self->queue);
   addition->context = g_object_ref (context);
   clx_home_init (&addition->home);
   return addition;
@@ -459,10 +459,10 @@ clx_stream_add_context_finish (ClxStream *self, GAsyncResult *result, GError **e
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }
 
-static ClxRequest
+static ClxTicket *
 prepare_push (ClxStream *self, GHashTable *table)
 {
-  ClxRunner *runner = self->conveyor->runners[0];
+  ClxRunner *runner = self->queue->runners[0];
   ClxRunFlags flags = CLX_RUN_FLAGS_DOWNLOAD;
   ClxInputs *inputs = NULL;
   GError *error = NULL;
@@ -474,7 +474,7 @@ prepare_push (ClxStream *self, GHashTable *table)
       flags |= clx_pipeline_get_profiling (self->pipeline) ? CLX_RUN_FLAGS_TIMED : 0;
     }
 
-  return (ClxRequest){ CLX_REQUEST_PUSH, clx_ticket_new (inputs, flags, error) };
+  return clx_ticket_new (inputs, flags, error);
 }
 
 /**
@@ -485,8 +485,10 @@ prepare_push (ClxStream *self, GHashTable *table)
  * @error: return location for an error
  *
  * Adds an item, once there is room for it. Inputs are as for [method@Pipeline.execute]; a mistake
- * in them is that item's error, not this call's. Leave [class@Memory] among them alone until the
- * item has been pulled.
+ * in them is that item's error, not this call's.
+ *
+ * The item is issued by this call: other work on [class@Memory] among its inputs takes effect
+ * before or after it in the order of the calls. A push that fails has no effect on that memory.
  *
  * Results that wait to be pulled take up room only if another thread pulls. So one thread can push
  * everything and then pull everything, at the price of holding all results; [method@Stream.is_full]
@@ -499,8 +501,8 @@ clx_stream_push (ClxStream *self, GHashTable *inputs, GCancellable *cancellable,
 {
   g_return_val_if_fail (CLX_IS_STREAM (self), FALSE);
 
-  return clx_conveyor_serve (self->conveyor, prepare_push (self, inputs), cancellable, error) !=
-         NULL;
+  return clx_stream_request (self->queue, CLX_STREAM_PUSH, prepare_push (self, inputs), cancellable,
+                             error) != NULL;
 }
 
 /**
@@ -513,6 +515,10 @@ clx_stream_push (ClxStream *self, GHashTable *inputs, GCancellable *cancellable,
  *
  * Starts [method@Stream.push]. Here results that wait to be pulled always take up room. Items keep
  * the order of the calls.
+ *
+ * The item is issued by this call, also if it has to wait for room. Work that is issued later and
+ * has to wait for it, such as a read of a buffer that it writes, lets it in beyond the capacity.
+ * [method@Context.synchronize] does so for every item with [class@Memory] among its inputs.
  */
 void
 clx_stream_push_async (ClxStream *self, GHashTable *inputs, GCancellable *cancellable,
@@ -520,8 +526,8 @@ clx_stream_push_async (ClxStream *self, GHashTable *inputs, GCancellable *cancel
 {
   g_return_if_fail (CLX_IS_STREAM (self));
 
-  clx_conveyor_serve_async (
-      self->conveyor, prepare_push (self, inputs),
+  clx_stream_request_async (
+      self->queue, CLX_STREAM_PUSH, prepare_push (self, inputs),
       clx_task_new (self, clx_stream_push_async, cancellable, callback, user_data));
 }
 
@@ -555,7 +561,7 @@ clx_stream_end (ClxStream *self)
 {
   g_return_if_fail (CLX_IS_STREAM (self));
 
-  change_setting (self, &self->conveyor->is_ended, TRUE, NULL);
+  change_setting (self, &self->queue->is_ended, TRUE, NULL);
 }
 
 /**
@@ -577,7 +583,7 @@ clx_stream_pull (ClxStream *self, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (CLX_IS_STREAM (self), NULL);
 
-  return clx_conveyor_serve (self->conveyor, (ClxRequest){ CLX_REQUEST_PULL }, cancellable, error);
+  return clx_stream_request (self->queue, CLX_STREAM_PULL, NULL, cancellable, error);
 }
 
 /**
@@ -595,8 +601,8 @@ clx_stream_pull_async (ClxStream *self, GCancellable *cancellable, GAsyncReadyCa
 {
   g_return_if_fail (CLX_IS_STREAM (self));
 
-  clx_conveyor_serve_async (
-      self->conveyor, (ClxRequest){ CLX_REQUEST_PULL },
+  clx_stream_request_async (
+      self->queue, CLX_STREAM_PULL, NULL,
       clx_task_new (self, clx_stream_pull_async, cancellable, callback, user_data));
 }
 
@@ -635,8 +641,7 @@ clx_stream_close (ClxStream *self, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (CLX_IS_STREAM (self), FALSE);
 
-  return clx_conveyor_serve (self->conveyor, (ClxRequest){ CLX_REQUEST_CLOSE }, cancellable,
-                             error) != NULL;
+  return clx_stream_request (self->queue, CLX_STREAM_CLOSE, NULL, cancellable, error) != NULL;
 }
 
 /**
@@ -654,8 +659,8 @@ clx_stream_close_async (ClxStream *self, GCancellable *cancellable, GAsyncReadyC
 {
   g_return_if_fail (CLX_IS_STREAM (self));
 
-  clx_conveyor_serve_async (
-      self->conveyor, (ClxRequest){ CLX_REQUEST_CLOSE },
+  clx_stream_request_async (
+      self->queue, CLX_STREAM_CLOSE, NULL,
       clx_task_new (self, clx_stream_close_async, cancellable, callback, user_data));
 }
 

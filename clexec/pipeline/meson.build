@@ -12,8 +12,6 @@ layer_headers = files(
 )
 
 layer_sources = files(
-  'clx-conveyor-thread.c',
-  'clx-conveyor.c',
   'clx-dot.c',
   'clx-draft-emit.c',
   'clx-draft-measure.c',
@@ -48,6 +46,9 @@ layer_sources = files(
   'clx-script.c',
   'clx-stage-record.c',
   'clx-stopwatch.c',
+  'clx-stream-attempt.c',
   'clx-stream-item.c',
+  'clx-stream-queue.c',
+  'clx-stream-request.c',
   'clx-stream.c',
 )

@@ -53,7 +53,7 @@ struct _ClxCore
   GQueue works; /* held or submitting, in the order issued */
   int n_busy;   /* threads that may be deep in the driver; atomic */
   guint gate_stamp;
-  GSList *close_watchers; /* of GSource */
+  GSList *close_watchers; /* of ClxNotice */
   ClxScope scope;
   ClxMemoryTurns turns;
   ClxWatcher watcher;

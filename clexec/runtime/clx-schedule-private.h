@@ -92,8 +92,6 @@ void clx_work_leave_schedule_locked (ClxWork *self);
  * waits for it could get ahead of it in the queue of a block, where neither would ever go. */
 void clx_work_announce (ClxWork *self);
 
-ClxWork *clx_work_ref (ClxWork *self);
-void clx_work_unref (ClxWork *self);
 void clx_work_drop_memory (ClxWork *self);
 void clx_work_let_go (ClxWork *self);
 

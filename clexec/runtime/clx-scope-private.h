@@ -30,8 +30,8 @@ gboolean clx_scope_finish_close (ClxScope *self, GCancellable *cancellable, GErr
  * fails meanwhile. */
 gboolean clx_scope_drain (GPtrArray *records, GCancellable *cancellable, GError **error);
 
-/* While it watches, @source is made ready whenever a scope of the same context closes. */
-void clx_scope_watch (ClxScope *self, GSource *source, gboolean watches);
+/* While it watches, @notice is delivered whenever a scope of the same context begins to close. */
+void clx_scope_watch (ClxScope *self, ClxNotice *notice, gboolean watches);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxScope, clx_scope_unref)
 

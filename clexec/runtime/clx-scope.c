@@ -64,6 +64,8 @@ clx_scope_check (ClxScope *self, GError **error)
 void
 clx_scope_begin_close (ClxScope *self, const char *what)
 {
+  GSList *due = NULL;
+
   if (clx_process_is_forked ())
     return;
 
@@ -72,17 +74,19 @@ clx_scope_begin_close (ClxScope *self, const char *what)
 
   g_mutex_lock (&self->core->lock);
   for (GSList *link = self->core->close_watchers; link != NULL; link = link->next)
-    g_source_set_ready_time (link->data, 0);
+    clx_notice_add_due (link->data, &due);
   g_mutex_unlock (&self->core->lock);
+
+  clx_notices_deliver (due);
 }
 
 void
-clx_scope_watch (ClxScope *self, GSource *source, gboolean watches)
+clx_scope_watch (ClxScope *self, ClxNotice *notice, gboolean watches)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->core->lock);
   GSList **watchers = &self->core->close_watchers;
 
-  *watchers = watches ? g_slist_prepend (*watchers, source) : g_slist_remove (*watchers, source);
+  *watchers = watches ? g_slist_prepend (*watchers, notice) : g_slist_remove (*watchers, notice);
 }
 
 gboolean

@@ -47,6 +47,10 @@ ClxWork *clx_work_new (ClxScope *scope, const ClxWorkClass *work_class, gsize da
 gpointer clx_work_get_data (ClxWork *self);
 ClxCore *clx_work_get_core (ClxWork *self);
 
+/* A reference keeps the work itself and its record, but not its data. */
+ClxWork *clx_work_ref (ClxWork *self);
+void clx_work_unref (ClxWork *self);
+
 /* Only for work that is not started. */
 void clx_work_discard (ClxWork *self);
 

@@ -76,15 +76,22 @@ pin_sources (Feed *feed, ClxContext *context)
 }
 
 static void
-pull (ClxStream *stream)
+check_item (ClxStreamItem *item)
 {
-  g_autoptr (ClxStreamItem) item = clx_stream_pull (stream, NULL, NULL);
   g_autoptr (ClxPipelineResult) result = clx_stream_item_get_result (item, NULL);
   g_autoptr (ClxArray) array = clx_pipeline_result_get_array (result, "y", NULL);
   gsize size_bytes;
   const guint8 *data = g_bytes_get_data (clx_array_get_bytes (array), &size_bytes);
 
   g_assert_cmpuint (data[0] & data[size_bytes - 1], ==, 0xff);
+}
+
+static void
+pull (ClxStream *stream)
+{
+  g_autoptr (ClxStreamItem) item = clx_stream_pull (stream, NULL, NULL);
+
+  check_item (item);
 }
 
 static void
@@ -242,6 +249,60 @@ bench_growth (Fixture *fixture)
 }
 
 static void
+on_pushed (GObject *stream, GAsyncResult *result, gpointer n_calls)
+{
+  g_assert_true (clx_stream_push_finish (CLX_STREAM (stream), result, NULL));
+  --*(guint *) n_calls;
+}
+
+static void
+on_pulled (GObject *stream, GAsyncResult *result, gpointer n_calls)
+{
+  g_autoptr (ClxStreamItem) item = clx_stream_pull_finish (CLX_STREAM (stream), result, NULL);
+
+  check_item (item);
+  --*(guint *) n_calls;
+}
+
+/* 4,000 items, of which the feed's count have their push and their pull pending at once. */
+static void
+stream_in_bursts (gpointer data)
+{
+  Feed *feed = data;
+  g_autoptr (ClxStream) stream = clx_stream_new (feed->pipeline);
+  g_autoptr (GHashTable) inputs = clx_inputs_new ("x", CLX_VALUE (feed->sources[0]), NULL);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+
+  for (guint burst = 0; burst < 4000 / feed->count; burst++)
+    {
+      guint n_calls = 2 * feed->count;
+
+      for (guint i = 0; i < feed->count; i++)
+        {
+          clx_stream_push_async (stream, inputs, cancellable, on_pushed, &n_calls);
+          clx_stream_pull_async (stream, cancellable, on_pulled, &n_calls);
+        }
+      while (n_calls > 0)
+        g_main_context_iteration (NULL, TRUE);
+    }
+}
+
+static void
+bench_pending (Fixture *fixture)
+{
+  g_auto (Feed) all;
+  Feed few;
+  BenchCase cases[] = { { stream_in_bursts, &all }, { stream_in_bursts, &few } };
+
+  feed_init (&all, fixture->context, fixture_kernel (fixture, "invert"), 64, 4000);
+  few = all;
+  few.count = 40;
+  bench_measure (cases, 2, 5);
+  bench_report ("4,000 pending pushes and pulls / 40 at a time", cases[0].median_us / 1e3,
+                cases[1].median_us / 1e3, "ms", 1.5);
+}
+
+static void
 compare_devices (Fixture *fixture, const char *title, double limit, ClxDevice *first,
                  ClxDevice *second, gsize length, guint count)
 {
@@ -289,6 +350,7 @@ main (int argc, char **argv)
   static const Bench benches[] = {
     { "frames", bench_frames },
     { "growth", bench_growth },
+    { "pending", bench_pending },
     { "devices", bench_devices },
   };
 

@@ -328,6 +328,358 @@ test_follows_its_pipeline (void)
   assert_says (error, CLX_ERROR_CLOSED, "pipeline");
 }
 
+/* A stream whose items add to a buffer of two words, and give what it holds then. */
+typedef struct
+{
+  ClxPipeline *pipeline;
+  ClxStream *stream;
+  ClxBuffer *total;
+  ClxEvent *gate; /* until it is completed, nothing happens to the buffer */
+  GPtrArray *pushes;
+} Counter;
+
+static void
+counter_init (Counter *self, ClxExecutionEngine *on)
+{
+  g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new ("counter");
+  Fixture fixture = { clx_execution_engine_get_context (on) };
+  g_autoptr (ClxEventList) wait_list = NULL;
+
+  clx_pipeline_builder_add_input (builder, "x", "uint[n]");
+  clx_pipeline_builder_add_input (builder, "total", "uint[n]");
+  clx_pipeline_builder_add_map (builder, NULL, "total += x");
+  clx_pipeline_builder_add_output (builder, "total");
+  self->pipeline = clx_pipeline_builder_build (builder, on, NULL, NULL);
+  self->stream = clx_stream_new (self->pipeline);
+  self->total = clx_buffer_new (fixture.context, "uint", CLX_SIZE (2), NULL);
+  self->gate = make_event (&fixture, CLX_EVENT_KIND_USER);
+  self->pushes = g_ptr_array_new ();
+
+  wait_list = make_wait_list (self->gate);
+  g_object_unref (clx_memory_fill (CLX_MEMORY (self->total), CLX_VALUE (0), wait_list, NULL));
+}
+
+static void
+counter_clear (Counter *self)
+{
+  for (guint i = 0; i < self->pushes->len; i++)
+    {
+      g_object_unref (await_result (self->pushes->pdata[i]));
+      g_free (self->pushes->pdata[i]);
+    }
+  g_ptr_array_unref (self->pushes);
+  g_object_unref (self->gate);
+  g_object_unref (self->total);
+  g_clear_object (&self->stream);
+  g_object_unref (self->pipeline);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Counter, counter_clear)
+
+static void
+open_gate (Counter *self)
+{
+  g_assert_true (clx_event_complete (self->gate, NULL));
+}
+
+static GHashTable *
+count_inputs (Counter *self, const guint32 *step)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_static (step, 2 * sizeof *step);
+  g_autoptr (ClxArray) x = clx_array_new ("uint", CLX_SIZE (2), bytes, NULL);
+
+  return clx_inputs_new ("x", CLX_VALUE (x), "total", CLX_VALUE (self->total), NULL);
+}
+
+static void
+count_async (Counter *self, ClxStream *stream, guint n_items, GCancellable *cancellable)
+{
+  static const guint32 ones[] = { 1, 1 };
+  g_autoptr (GHashTable) inputs = count_inputs (self, ones);
+
+  for (guint i = 0; i < n_items; i++)
+    {
+      GAsyncResult **slot = g_new0 (GAsyncResult *, 1);
+
+      g_ptr_array_add (self->pushes, slot);
+      clx_stream_push_async (stream, inputs, cancellable, keep_result, slot);
+    }
+}
+
+/* The data is the caller's again as soon as the push returns. */
+static void
+count (Counter *self, guint32 step)
+{
+  static guint32 data[2];
+  g_autoptr (GHashTable) inputs = count_inputs (self, data);
+
+  data[0] = data[1] = step;
+  g_assert_true (clx_stream_push (self->stream, inputs, NULL, NULL));
+  data[0] = data[1] = 0xdead;
+}
+
+static void
+assert_pushes (Counter *self, guint first, guint end, gboolean added)
+{
+  for (guint i = first; i < end; i++)
+    g_assert_cmpint (
+        clx_stream_push_finish (self->stream, await_result (self->pushes->pdata[i]), NULL), ==,
+        added);
+}
+
+static void
+assert_counts (ClxStream *stream, guint32 first, guint32 last)
+{
+  for (guint32 total = first; total <= last; total++)
+    {
+      g_autoptr (ClxStreamItem) item = clx_stream_pull (stream, NULL, NULL);
+      g_autoptr (ClxPipelineResult) result = clx_stream_item_get_result (item, NULL);
+      g_autoptr (ClxArray) array = clx_pipeline_result_get_array (result, "total", NULL);
+
+      assert_words (g_bytes_ref (clx_array_get_bytes (array)), total, total);
+    }
+}
+
+static void
+reset (Counter *self, guint32 total)
+{
+  g_object_unref (clx_memory_fill (CLX_MEMORY (self->total), CLX_VALUE (total), NULL, NULL));
+}
+
+static void
+test_order (void)
+{
+  g_auto (Counter) counter;
+
+  counter_init (&counter, engine);
+  for (guint i = 0; i < 4; i++)
+    count (&counter, 1);
+  reset (&counter, 100);
+  count_async (&counter, counter.stream, 6, NULL);
+  reset (&counter, 200);
+  count_async (&counter, counter.stream, 2, NULL);
+  open_gate (&counter);
+
+  assert_counts (counter.stream, 1, 4);
+  assert_counts (counter.stream, 101, 106);
+  assert_counts (counter.stream, 201, 202);
+  assert_pushes (&counter, 0, 8, TRUE);
+}
+
+static void
+test_own_output (void)
+{
+  g_auto (Counter) counter;
+  g_autoptr (ClxStreamItem) item = NULL;
+  g_autoptr (ClxPipelineResult) result = NULL;
+
+  counter_init (&counter, engine);
+  open_gate (&counter);
+  count (&counter, 1);
+  item = clx_stream_pull (counter.stream, NULL, NULL);
+  result = clx_stream_item_get_result (item, NULL);
+  reset (&counter, 5);
+  assert_words (read_output (result, "total"), 5, 5);
+}
+
+/* Nothing pulls and no main loop runs while these calls block. */
+static void
+test_needed_items (void)
+{
+  g_auto (Counter) counter;
+
+  counter_init (&counter, engine);
+  open_gate (&counter);
+  count_async (&counter, counter.stream, 10, NULL);
+  assert_words (read_memory (counter.total), 10, 10);
+  count_async (&counter, counter.stream, 10, NULL);
+  g_assert_true (clx_context_synchronize (context, NULL, NULL));
+  assert_pushes (&counter, 0, 20, TRUE);
+
+  count_async (&counter, counter.stream, 10, NULL);
+  count (&counter, 1);
+  assert_counts (counter.stream, 1, 31);
+}
+
+static void
+test_unneeded_items (void)
+{
+  g_auto (Counter) counter;
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+
+  counter_init (&counter, engine);
+  open_gate (&counter);
+  count_async (&counter, counter.stream, 10, cancellable);
+  count_async (&counter, counter.stream, 1, NULL);
+  assert_counts (counter.stream, 1, 2);
+  g_cancellable_cancel (cancellable);
+
+  assert_words (read_memory (counter.total), 7, 7);
+  assert_pushes (&counter, 0, 6, TRUE);
+  assert_pushes (&counter, 6, 10, FALSE);
+  assert_counts (counter.stream, 3, 7);
+}
+
+static void
+test_two_streams (void)
+{
+  g_auto (Counter) counter;
+  g_autoptr (ClxStream) other = NULL;
+
+  counter_init (&counter, engine);
+  other = clx_stream_new (counter.pipeline);
+  count_async (&counter, counter.stream, 10, NULL);
+  count_async (&counter, other, 10, NULL);
+  count_async (&counter, counter.stream, 10, NULL);
+  open_gate (&counter);
+
+  assert_counts (counter.stream, 1, 10);
+  assert_counts (counter.stream, 21, 30);
+  assert_counts (other, 11, 20);
+}
+
+static void
+test_latest_in_order (void)
+{
+  g_auto (Counter) counter;
+  g_autoptr (GAsyncResult) read = NULL;
+  g_autoptr (ClxArray) between = NULL;
+
+  counter_init (&counter, engine);
+  clx_stream_set_latest_only (counter.stream, TRUE);
+  count (&counter, 1);
+  count (&counter, 10);
+  clx_memory_read_async (CLX_MEMORY (counter.total), NULL, keep_result, &read);
+  count (&counter, 100);
+  count (&counter, 1000);
+  open_gate (&counter);
+
+  assert_words (read_memory (counter.total), 1001, 1001);
+  between = clx_memory_read_finish (CLX_MEMORY (counter.total), await_result (&read), NULL);
+  assert_words (g_bytes_ref (clx_array_get_bytes (between)), 1, 1);
+}
+
+/* The items that are inside take effect, and the pushes that wait for room fail. */
+static void
+test_close_in_order (gconstpointer closes_pipeline)
+{
+  g_auto (Counter) counter;
+
+  counter_init (&counter, engine);
+  open_gate (&counter);
+  count_async (&counter, counter.stream, 10, NULL);
+  g_assert_true (closes_pipeline ? clx_pipeline_close (counter.pipeline, NULL, NULL)
+                                 : clx_stream_close (counter.stream, NULL, NULL));
+
+  assert_words (read_memory (counter.total), 4, 4);
+  assert_pushes (&counter, 0, 4, TRUE);
+  assert_pushes (&counter, 4, 10, FALSE);
+}
+
+static void
+test_close_behind_gate (void)
+{
+  g_autoptr (ClxContext) other = open_second_context ();
+  g_autoptr (ClxExecutionEngine) on = clx_execution_engine_new (other);
+  g_auto (Counter) counter;
+
+  counter_init (&counter, on);
+  count_async (&counter, counter.stream, 10, NULL);
+  g_assert_true (clx_context_close (other, NULL, NULL));
+  assert_pushes (&counter, 4, 10, FALSE);
+  g_assert_true (clx_stream_close (counter.stream, NULL, NULL));
+}
+
+static void
+test_drop_gives_way (void)
+{
+  g_auto (Counter) counter;
+
+  counter_init (&counter, engine);
+  for (guint i = 0; i < 4; i++)
+    count (&counter, 1);
+  g_clear_object (&counter.stream);
+  open_gate (&counter);
+  assert_words (read_memory (counter.total), 0, 0);
+}
+
+/* Ids count the sources that the main context has been given. */
+static guint
+count_sources (void)
+{
+  g_autoptr (GSource) source = g_idle_source_new ();
+  guint id = g_source_attach (source, NULL);
+
+  g_source_destroy (source);
+  return id;
+}
+
+static void
+on_pushed (GObject *stream, GAsyncResult *result, gpointer n_left)
+{
+  g_assert_true (clx_stream_push_finish (CLX_STREAM (stream), result, NULL));
+  --*(guint *) n_left;
+}
+
+static void
+on_pulled (GObject *stream, GAsyncResult *result, gpointer n_pulled)
+{
+  g_autoptr (ClxStreamItem) item = clx_stream_pull_finish (CLX_STREAM (stream), result, NULL);
+
+  g_assert_cmpuint (check_item (item), ==, (*(guint *) n_pulled)++);
+}
+
+/* A main context looks at every source on every turn, so a call that waits must have none. */
+static void
+test_many_calls (void)
+{
+  g_autoptr (ClxStream) stream = clx_stream_new (pipeline);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  const guint n_items = 300;
+  guint before = count_sources (), n_left = n_items, n_pulled = 0;
+
+  for (guint i = 0; i < n_items; i++)
+    {
+      g_autoptr (GHashTable) inputs = make_inputs (i);
+
+      clx_stream_pull_async (stream, cancellable, on_pulled, &n_pulled);
+      clx_stream_push_async (stream, inputs, cancellable, on_pushed, &n_left);
+    }
+
+  g_assert_cmpuint (count_sources () - before, <, 20);
+  while (n_left > 0 || n_pulled < n_items)
+    g_main_context_iteration (NULL, TRUE);
+}
+
+static guint
+count_entries (const char *path)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+  guint n_entries = 0;
+
+  while (g_dir_read_name (folder) != NULL)
+    n_entries++;
+  return n_entries;
+}
+
+static void
+test_many_streams (void)
+{
+  g_autoptr (GPtrArray) streams = g_ptr_array_new_with_free_func (g_object_unref);
+  guint n_descriptors = count_entries ("/proc/self/fd");
+  guint n_threads = count_entries ("/proc/self/task");
+
+  for (guint i = 0; i < 200; i++)
+    {
+      g_ptr_array_add (streams, clx_stream_new (pipeline));
+      push (streams->pdata[i], 0);
+      pull (streams->pdata[i], 0);
+    }
+
+  g_assert_cmpuint (count_entries ("/proc/self/fd"), <, n_descriptors + 50);
+  g_assert_cmpuint (count_entries ("/proc/self/task"), <, n_threads + 50);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -347,5 +699,19 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/stream/ends-every-call-on-close", test_closes);
   g_test_add_func ("/pipeline/stream/ends-a-pull-when-the-pipeline-closes",
                    test_follows_its_pipeline);
+  g_test_add_func ("/pipeline/stream/gives-a-waiting-call-no-source", test_many_calls);
+  g_test_add_func ("/pipeline/stream/needs-no-thread-or-descriptor", test_many_streams);
+  g_test_add_func ("/pipeline/stream/keeps-the-callers-buffer-as-an-output", test_own_output);
+  g_test_add_func ("/pipeline/stream/order/is-that-of-the-calls", test_order);
+  g_test_add_func ("/pipeline/stream/order/lets-in-what-other-work-waits-for", test_needed_items);
+  g_test_add_func ("/pipeline/stream/order/leaves-out-a-cancelled-push", test_unneeded_items);
+  g_test_add_func ("/pipeline/stream/order/holds-between-streams", test_two_streams);
+  g_test_add_func ("/pipeline/stream/order/leaves-out-stale-items", test_latest_in_order);
+  g_test_add_func ("/pipeline/stream/order/leaves-out-a-dropped-stream", test_drop_gives_way);
+  g_test_add_func ("/pipeline/stream/order/lets-a-gated-context-close", test_close_behind_gate);
+  g_test_add_data_func ("/pipeline/stream/order/holds-when-the-stream-closes", NULL,
+                        test_close_in_order);
+  g_test_add_data_func ("/pipeline/stream/order/holds-when-the-pipeline-closes",
+                        GINT_TO_POINTER (TRUE), test_close_in_order);
   return workbench_run ();
 }
