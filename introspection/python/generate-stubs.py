@@ -13,15 +13,20 @@ import ctypes
 import os
 from collections.abc import AsyncIterator, Callable, Coroutine, Generator, Iterable, Iterator
 from collections.abc import Mapping, Sequence
-from typing import Any, SupportsIndex, TypeVar, Union, overload
+from typing import Any, Protocol, SupportsIndex, TypeVar, Union, overload
 
 import numpy
 from gi.repository import Gio, GLib, GObject  # type: ignore
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+class _HasArrayInterface(Protocol):
+    @property
+    def __array_interface__(self) -> Any: ...
+
 _Self = TypeVar("_Self")
 _Value = Union[None, complex, str, bytes, Sequence[Any], numpy.generic, NDArray[Any], Memory,
-               Sampler, Array, Vector, LocalMemory, ctypes.Structure, ctypes.Union, GLib.Bytes]
+               Sampler, Array, Vector, LocalMemory, ctypes.Structure, ctypes.Union, GLib.Bytes,
+               _HasArrayInterface]
 """
 
 BASIC = {
@@ -32,7 +37,7 @@ BASIC = {
 
 # What the override converts, beyond the type itself.
 ACCEPTED = {
-    "Array": "Array | ArrayLike",
+    "Array": "Array | ArrayLike | _HasArrayInterface",
     "EventList": "EventList | Event | Iterable[Event]",
     "Gio.File": "Gio.File | str | os.PathLike[str]",
     "list[int]": "Sequence[SupportsIndex] | SupportsIndex",

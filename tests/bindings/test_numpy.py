@@ -4,6 +4,7 @@ import weakref
 import numpy as np
 import pytest
 from gi.repository import Clx, GLib
+from PIL import Image
 
 import photo
 
@@ -59,6 +60,50 @@ def test_vectors(context, width):
 def test_unfit_arrays_are_refused(context, data, element_type, cause):
     with pytest.raises(GLib.Error, match=cause):
         Clx.Buffer.from_numpy(context, data, element_type)
+
+
+class Foreign:
+    def __init__(self, data):
+        self.data, self.__array_interface__ = data, data.__array_interface__
+
+
+@pytest.mark.parametrize("wrap", [Foreign, np.ma.array, lambda data: np.ma.array(data, mask=False)],
+                         ids=["interface", "no mask", "nothing masked"])
+def test_anything_like_an_array_is_an_input(doubler, wrap):
+    result = doubler.execute({"x": wrap(GRID.flatten())})
+    np.testing.assert_array_equal(result.get_output("x"), 2 * GRID.flatten())
+
+
+def test_a_picture_is_an_input(engine):
+    builder = Clx.PipelineBuilder.new("negative")
+    builder.add_input("photo", "uchar4[h, w]")
+    builder.add_map(None, "photo = ~photo")
+    builder.add_output("photo")
+    pixels = np.arange(24, dtype=np.uint8).reshape(2, 3, 4)
+    result = builder.build(engine).execute({"photo": Image.fromarray(pixels)})
+    np.testing.assert_array_equal(result.get_output("photo"), 255 - pixels)
+
+
+def test_masked_elements_are_refused(context, doubler, fails):
+    holed = np.ma.masked_equal(GRID.flatten(), 23)
+    records = np.ma.array(np.zeros(2, ITEM), mask=[(0, 0), (0, 1)])
+    buffer = Clx.Buffer.from_numpy(context, GRID)
+    for function, *arguments in [
+            (doubler.execute, {"x": holed}), (doubler.execute, {"x": GRID[0], "factor": holed[23]}),
+            (Clx.Buffer.from_numpy, context, holed), (Clx.Buffer.from_numpy, context, records),
+            (Clx.Image.from_numpy, context, holed.reshape(4, 6)), (buffer.write, holed),
+            (buffer.fill, np.ma.masked)]:
+        assert "masked elements" in fails(Clx.Error.INVALID_ARGUMENT, function, *arguments)
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float16, float])
+def test_reading_floats_as_other_floats_warns(context, dtype):
+    for data in Clx.Array.from_numpy(GRID), Clx.Buffer.from_numpy(context, GRID):
+        with pytest.warns(RuntimeWarning, match="astype") as caught:
+            assert data.to_numpy(dtype).tobytes() == GRID.tobytes()
+        assert caught[0].filename == __file__
+        assert data.to_numpy(np.uint32).tobytes() == GRID.tobytes()
+        np.testing.assert_array_equal(np.asarray(data, dtype), GRID)
 
 
 def test_an_array_shares_memory_and_keeps_it_alive():

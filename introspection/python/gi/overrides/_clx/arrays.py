@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import string
+import sys
+import warnings
 from typing import TYPE_CHECKING, Any
 
 from . import Clx, adds, invalid
 
 if TYPE_CHECKING:
+    import numpy
     from gi.repository import Gio, GLib
     from numpy.typing import ArrayLike, DTypeLike, NDArray
 
@@ -26,11 +29,25 @@ def _split_type(element_type: str) -> tuple[str, int]:
     return scalar, int(element_type[len(scalar):] or 1)
 
 
+def _refuse_masked(data: Any) -> None:
+    """NumPy would drop the mask, and pass on whatever lies under it."""
+    masked = sys.modules.get("numpy.ma")
+    if not masked or not isinstance(data, masked.MaskedArray):
+        return
+    # The mask of records is itself made of records, which any() does not take.
+    if b"\1" in masked.getmask(data).tobytes():
+        raise invalid("The array has masked elements, which a kernel cannot tell from the others; "
+                      "give them a value with filled()")
+
+
 def packed(data: ArrayLike) -> NDArray[Any]:
     """The data in C order and the host's byte order; copied only if it is not so already."""
     import numpy
 
-    data = numpy.asarray(data)
+    data = numpy.asanyarray(data)
+    if type(data) is not numpy.ndarray:
+        _refuse_masked(data)
+        data = numpy.asarray(data)
     if data.flags.c_contiguous and data.flags.aligned and data.dtype.isnative:
         return data
     return data.astype(data.dtype.newbyteorder("="), order="C")
@@ -84,6 +101,12 @@ class _Loan:
         }
 
 
+def _looks_like_a_conversion(stored: numpy.dtype[Any], wanted: numpy.dtype[Any]) -> bool:
+    """Whether floats are to be read as floats of another precision, which is hardly ever meant."""
+    component_bytes = wanted.itemsize // 2 if wanted.kind == "c" else wanted.itemsize
+    return stored.kind == "f" and wanted.kind in "fc" and component_bytes != stored.itemsize
+
+
 def _view(array: Clx.Array, dtype: DTypeLike, writable: bool) -> NDArray[Any]:
     import numpy
 
@@ -97,6 +120,9 @@ def _view(array: Clx.Array, dtype: DTypeLike, writable: bool) -> NDArray[Any]:
 
     if dtype is None:
         return data[..., :3] if width == 3 else data
+    if _looks_like_a_conversion(stored, wanted := numpy.dtype(dtype)):
+        warnings.warn(f"to_numpy() reads the bytes of {stored} data as {wanted}; to convert the "
+                      f"values, use to_numpy().astype()", RuntimeWarning, stacklevel=3)
     data = data.view(dtype)
     return data[..., 0] if data.dtype.itemsize > stored.itemsize and data.shape[-1] == 1 else data
 

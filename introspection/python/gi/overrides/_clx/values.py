@@ -16,6 +16,7 @@ from .arrays import array_from_numpy, packed
 
 _PLAIN = frozenset((float, bool, str, Clx.Buffer, Clx.Image, Clx.Sampler, Clx.Array, Clx.Vector,
                     Clx.LocalMemory, GLib.Bytes, GObject.Value))
+_ARRAY_PROTOCOLS = ("__array_interface__", "__array_struct__", "__array__")
 _NULL = GObject.Value(GObject.TYPE_OBJECT)
 
 
@@ -33,12 +34,14 @@ def _integer(number: int) -> float | GObject.Value:
 def _numpy_value(value: Any) -> Any:
     if value.ndim > 0:
         return array_from_numpy(value)
+    if value.dtype.kind == "V" or hasattr(value, "mask"):
+        value = packed(value)
     if value.dtype.kind == "V":
-        return GLib.Bytes.new(packed(value).tobytes())
+        return GLib.Bytes.new(value.tobytes())
     return to_value(float(value) if value.dtype.kind == "f" else value.item())
 
 
-def to_value(value: object) -> Any:
+def to_value(value: Any) -> Any:
     if type(value) in _PLAIN:
         return value
     if value is None:
@@ -56,6 +59,9 @@ def to_value(value: object) -> Any:
     numpy = sys.modules.get("numpy")
     if numpy and isinstance(value, (numpy.ndarray, numpy.generic)):
         return _numpy_value(value)
+    # The class first, since a PIL image copies its pixels whenever it is asked.
+    if any(hasattr(owner, name) for owner in (type(value), value) for name in _ARRAY_PROTOCOLS):
+        return array_from_numpy(value)
     raise invalid(f"A Python {type(value).__name__} is no number, vector, array or memory")
 
 
