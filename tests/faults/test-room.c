@@ -176,6 +176,25 @@ test_results_on_host (void)
   g_assert_cmpuint (ask_pool (&trial, clx_memory_pool_statistics_get_active_bytes), ==, 0);
 }
 
+/* Each item takes more than half of the device. */
+static void
+test_items_take_turns (void)
+{
+  g_auto (Trial) trial;
+  g_autoptr (GPtrArray) results = NULL;
+
+  open_small_gpu (&trial);
+  build_fills (&trial, 3, "int[n]");
+  results = stream_fills (&trial, 4, LARGEST * 3 / 4);
+
+  for (guint i = 0; i < results->len; i++)
+    {
+      g_autoptr (ClxArray) array = clx_pipeline_result_get_array (results->pdata[i], "c", NULL);
+
+      assert_ramp (array, LARGEST * 3 / 4, (int) i, 0);
+    }
+}
+
 static void
 test_outputs_return (gconstpointer declaration)
 {
@@ -271,6 +290,7 @@ main (int argc, char **argv)
   g_test_add_func ("/faults/room/explain/fails-as-the-run-does", test_explain);
   g_test_add_func ("/faults/room/explain/counts-the-callers-memory", test_explain_with_memory);
   g_test_add_func ("/faults/room/stream/results-hold-no-device-memory", test_results_on_host);
+  g_test_add_func ("/faults/room/stream/items-take-turns", test_items_take_turns);
   g_test_add_data_func ("/faults/room/stream/a-buffer-returns-when-used", "int[n]",
                         test_outputs_return);
   g_test_add_data_func ("/faults/room/stream/an-image-returns-when-used", "image<int>[1, n]",
