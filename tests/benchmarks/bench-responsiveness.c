@@ -250,12 +250,75 @@ bench_cancel (Fixture *f)
                 bench_median (times, G_N_ELEMENTS (times)) / 1e3, 50, "ms", 1);
 }
 
+static ClxPipelineResult *
+move_slider (ClxPipeline *pipeline, GHashTable *inputs, guint n_moves, double *last_us)
+{
+  g_autoptr (GCancellable) cancellable = NULL;
+  g_autoptr (GAsyncResult) result = NULL;
+  ClxPipelineResult *last;
+
+  for (guint i = 0; i < n_moves; i++)
+    {
+      g_autoptr (GCancellable) soon = g_cancellable_new ();
+
+      clx_pipeline_execute_async (pipeline, inputs, soon, NULL, NULL);
+      run_loop_for (16);
+      g_cancellable_cancel (soon);
+    }
+
+  *last_us = bench_now_us ();
+  cancellable = g_cancellable_new ();
+  clx_pipeline_execute_async (pipeline, inputs, cancellable, keep_result, &result);
+  last = clx_pipeline_execute_finish (pipeline, await_result (&result), NULL);
+  *last_us = bench_now_us () - *last_us;
+  return last;
+}
+
+/* Sixty times a second a run of one long kernel is cancelled, and the next is started. */
+static void
+bench_slider (Fixture *f)
+{
+  g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new ("slider");
+  g_autoptr (ClxBuffer) a = make_ints (f, N_ITEMS, 0), b = make_ints (f, N_ITEMS, 0);
+  g_autoptr (GHashTable) inputs = clx_inputs_new ("a", CLX_VALUE (a), NULL);
+  g_autoptr (ClxMemoryPoolStatistics) statistics = NULL;
+  g_autoptr (ClxPipeline) pipeline = NULL;
+  const gsize run_bytes = 8 << 20;
+  double times[2][7];
+
+  clx_pipeline_builder_add_input (builder, "a", "int[n]");
+  clx_pipeline_builder_add_buffer (builder, "b", "int[2097152]");
+  clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (f, "churn"), "n",
+                                  CLX_ARGS ("a", "b", get_rounds_for (f, a, b, 70)));
+  clx_pipeline_builder_add_output (builder, "b");
+  pipeline = clx_pipeline_builder_build (builder, f->engine, NULL, NULL);
+
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (times[0]); i++)
+    {
+      g_autoptr (ClxPipelineResult) result =
+          move_slider (pipeline, inputs, i % 2 ? 60 : 0, &times[i % 2][i / 2]);
+      g_autoptr (ClxMemory) output = clx_pipeline_result_get_output (result, "b", NULL);
+      g_autofree int *values = read_all (output);
+
+      g_assert_cmpint (values[N_ITEMS - 1], ==, 1);
+    }
+
+  statistics = clx_memory_pool_get_statistics (clx_context_get_memory_pool (f->context), NULL);
+  bench_report ("the run after 60 cancelled ones / one run",
+                bench_median (times[1], G_N_ELEMENTS (times[1])) / 1e3,
+                bench_median (times[0], G_N_ELEMENTS (times[0])) / 1e3, "ms", 3);
+  bench_report ("peak memory of those runs / one run",
+                clx_memory_pool_statistics_get_peak_bytes (statistics) / 0x1p20, run_bytes / 0x1p20,
+                "MiB", 3);
+}
+
 int
 main (int argc, char **argv)
 {
   static const Bench benches[] = { { "timer", bench_timer },
                                    { "cpu", bench_cpu },
-                                   { "cancel", bench_cancel } };
+                                   { "cancel", bench_cancel },
+                                   { "slider", bench_slider } };
 
   return bench_main (argc, argv, source, benches, G_N_ELEMENTS (benches));
 }
