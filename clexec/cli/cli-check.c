@@ -80,7 +80,7 @@ print_kernel (ClxKernel *kernel)
 }
 
 static gboolean
-print_program (ClxProgram *program, gboolean json, GError **error)
+print_program (ClxProgram *program, const char *name, gboolean json, GError **error)
 {
   g_autoptr (GPtrArray) kernels = list_kernels (program, error);
   g_autofree char *log = g_strstrip (g_strdup (clx_program_get_build_log (program)));
@@ -91,6 +91,8 @@ print_program (ClxProgram *program, gboolean json, GError **error)
 
   if (*log != '\0')
     fprintf (stderr, "%s\n", log);
+  if (kernels->len == 0)
+    fprintf (stderr, "%s compiles, but has no kernels\n", name);
   if (json)
     fputs (text = cli_report_kernels (kernels), stdout);
   else
@@ -129,5 +131,5 @@ cli_check (GStrv *arguments, GCancellable *cancellable, GError **error)
   options = make_options (defines, folders);
   file = g_file_new_for_path ((*arguments)[1]);
   program = clx_program_new_from_file (context, file, options, cancellable, error);
-  return program != NULL && print_program (program, json, error);
+  return program != NULL && print_program (program, (*arguments)[1], json, error);
 }

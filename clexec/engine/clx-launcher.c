@@ -2,6 +2,7 @@
 #include "clexec/engine/clx-launcher-private.h"
 #include "clexec/runtime/clx-command-private.h"
 #include "clexec/runtime/clx-core-private.h"
+#include "clexec/runtime/clx-stack-private.h"
 #include "clexec/runtime/clx-tuner-private.h"
 #include "clexec/source/clx-generate-guarded-private.h"
 
@@ -117,23 +118,27 @@ get_limits (const ClxDevice *device, const ClxSignature *signature)
 }
 
 static gboolean
-check_range (const ClxDevice *device, const ClxSignature *signature, ClxRange *range,
-             GError **error)
+check_range (ClxBinary *binary, guint index, ClxRange *range, GError **error)
 {
+  const ClxSignature *signature = binary->signatures->pdata[index];
+  const gsize *local = range->local;
   ClxGroupLimits limits;
 
   if (range->local[0] == 0 && signature->required_local_size[0] == 0)
     return TRUE;
 
-  limits = get_limits (device, signature);
-  return clx_range_fit_limits (range, &limits, signature->name, error);
+  limits = get_limits (binary->core->device, signature);
+  return clx_range_fit_limits (range, &limits, signature->name, error) &&
+         clx_stack_check_group (binary, index, local[0] * local[1] * local[2], error);
 }
 
 gboolean
 clx_kernel_check_range (ClxKernel *kernel, ClxRange *range, GError **error)
 {
-  return check_range (clx_kernel_get_core (kernel)->device, clx_kernel_get_signature (kernel),
-                      range, error);
+  guint index;
+  ClxBinary *binary = clx_kernel_get_binary (kernel, &index);
+
+  return check_range (binary, index, range, error);
 }
 
 /* If the variant cannot be had, for whatever reason, the kernel itself still does the job. */
@@ -157,7 +162,7 @@ ensure_guarded (ClxLauncher *self, guint n_dims)
   if (binary != NULL)
     {
       guarded->kernel = clx_driver_kernel_new (binary, index, NULL);
-      guarded->max_group_size = ((ClxSignature *) binary->signatures->pdata[index])->max_group_size;
+      guarded->max_group_size = clx_stack_limit_group (binary, index);
     }
 
   self->cannot_guard = guarded->kernel == NULL;
@@ -229,6 +234,17 @@ choose_usual (ClxLauncher *self, Choice *choice, const ClxGroupLimits *limits, C
   return TRUE;
 }
 
+/* The variant may allow smaller groups than the kernel itself. FALSE if there is none. */
+static gboolean
+fit_guarded (const ClxLauncher *self, guint n_dims, ClxGroupLimits *limits)
+{
+  const Guarded *guarded = &self->guarded[n_dims - 1];
+
+  if (guarded->kernel != NULL)
+    limits->max_group_size = MIN (limits->max_group_size, guarded->max_group_size);
+  return guarded->kernel != NULL;
+}
+
 static void
 choose (ClxLauncher *self, Choice *choice)
 {
@@ -236,6 +252,7 @@ choose (ClxLauncher *self, Choice *choice)
   const ClxKernelFacts *facts = clx_binary_get_facts (self->binary, self->index);
   ClxPadding padding = CLX_PADDING_FREE;
 
+  limits.max_group_size = clx_stack_limit_group (self->binary, self->index);
   limits.has_aggregates = facts->has_aggregates;
   if (!(self->flags & CLX_LAUNCHER_FLAGS_GUARDS_ITSELF))
     {
@@ -243,7 +260,9 @@ choose (ClxLauncher *self, Choice *choice)
       padding = facts->depends_on_groups ? CLX_PADDING_NEVER : CLX_PADDING_COSTLY;
     }
 
-  if (!choose_usual (self, choice, &limits, padding))
+  if (!choose_usual (self, choice, &limits, padding) &&
+      !(fit_guarded (self, choice->asked.n_dims, &limits) &&
+        choose_usual (self, choice, &limits, padding)))
     choose_usual (self, choice, &limits, CLX_PADDING_NEVER);
 
   if (padding != CLX_PADDING_NEVER)
@@ -303,7 +322,7 @@ clx_launcher_set_range (ClxLauncher *self, const ClxRange *range, GError **error
   Choice *choice;
   guint place;
 
-  if (!check_range (self->binary->core->device, self->signature, &checked, error))
+  if (!check_range (self->binary, self->index, &checked, error))
     return FALSE;
 
   choice = find_choice (self, &checked);
@@ -315,7 +334,7 @@ clx_launcher_set_range (ClxLauncher *self, const ClxRange *range, GError **error
           self->binary->core->device->compiles_at_launch ? STEADY_ITEMS : 0;
       if (checked.local[0] == 0 && clx_range_get_n_items (&checked) > 0)
         choose (self, choice);
-      if (!check_range (self->binary->core->device, self->signature, &choice->padded, error))
+      if (!check_range (self->binary, self->index, &choice->padded, error))
         {
           g_free (choice);
           return FALSE;

@@ -1,6 +1,8 @@
+#include "clexec/base/clx-refuse-private.h"
 #include "clexec/pipeline/clx-draft-private.h"
 #include "clexec/pipeline/clx-inputs-private.h"
 #include "clexec/plan/clx-liveness-private.h"
+#include "clexec/runtime/clx-stack-private.h"
 #include "clexec/source/clx-generate-fused-private.h"
 
 /* Turns groups into steps, building the kernels of those that were merged. */
@@ -189,22 +191,98 @@ add_fused_pass (Pass *pass, const ClxFusedPass *fused, ClxKernel *kernel, const 
                          scratch);
 }
 
-/* Some drivers allow a large kernel smaller work-groups than the device. */
-static ClxKernel *
-build_pass (const Pass *pass, const ClxFused *fused, guint index, const char *flags, GError **error)
+/* Generated code with its kernels. */
+typedef struct
 {
-  const ClxFusedPass *launch = &fused->passes[index];
-  guint64 group_size = launch->local[0] * launch->local[1] * launch->local[2];
-  g_autoptr (ClxKernel) kernel = clx_kernel_new_generated (pass->draft->recipe->core, fused->text,
-                                                           flags, launch->kernel_name, error);
+  ClxFused *fused;
+  ClxKernel *kernels[2];
+  gsize group_size;  /* that it has fixed, or 0 */
+  gsize group_limit; /* that its kernels allow, which may be below the device's */
+} Built;
 
-  if (kernel == NULL || group_size <= clx_kernel_get_signature (kernel)->max_group_size)
-    return g_steal_pointer (&kernel);
+static void
+built_clear (Built *built)
+{
+  g_clear_pointer (&built->fused, clx_fused_free);
+  g_clear_object (&built->kernels[0]);
+  g_clear_object (&built->kernels[1]);
+}
 
-  g_set_error (error, CLX_ERROR, CLX_ERROR_BUILD,
-               "it needs work-groups of %" G_GUINT64_FORMAT " items, but the driver allows %zu",
-               group_size, clx_kernel_get_signature (kernel)->max_group_size);
-  return NULL;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Built, built_clear)
+
+static gboolean
+build_pass (const Pass *pass, Built *built, guint position, const char *flags, GError **error)
+{
+  const ClxFusedPass *launch = &built->fused->passes[position];
+  ClxBinary *binary;
+  guint index;
+
+  built->kernels[position] = clx_kernel_new_generated (
+      pass->draft->recipe->core, built->fused->text, flags, launch->kernel_name, error);
+  if (built->kernels[position] == NULL)
+    return FALSE;
+
+  binary = clx_kernel_get_binary (built->kernels[position], &index);
+  built->group_size = launch->local[0] * launch->local[1] * launch->local[2];
+  built->group_limit = MIN (built->group_limit, clx_stack_limit_group (binary, index));
+  return clx_stack_check_group (binary, index, 1, NULL) ||
+         clx_refuse (error, CLX_ERROR_BUILD, "the stages’ private arrays do not fit one stack");
+}
+
+static gboolean
+build (const Pass *pass, const ClxGroup *group, const char *flags, Built *built, GError **error)
+{
+  built_clear (built);
+  built->fused = clx_generate_fused (group);
+  built->group_limit = group->target.max_group_size;
+  if (built->fused == NULL)
+    {
+      g_autofree char *reason = clx_group_check (group);
+
+      return clx_refuse (error, CLX_ERROR_BUILD, "%s", reason);
+    }
+
+  for (guint i = 0; i < built->fused->n_passes; i++)
+    if (!build_pass (pass, built, i, flags, error))
+      return FALSE;
+
+  return TRUE;
+}
+
+/* Only a built kernel tells its limit. Each round lowers it, and groups of one item always fit. */
+static gboolean
+build_to_fit (const Pass *pass, ClxGroup group, const char *flags, Built *built, GError **error)
+{
+  for (; build (pass, &group, flags, built, error);
+       group.target.max_group_size = built->group_limit)
+    if (built->group_size <= built->group_limit)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* The size of a reduction's groups decides the order of its operations, so stages in front of it
+ * must not change that size. */
+static gboolean
+check_same_order (const Pass *pass, const ClxGroup *group, const Built *merged, GError **error)
+{
+  ClxGroup alone = *group;
+  g_auto (Built) built = { 0 };
+  g_autoptr (ClxFused) usual = NULL;
+
+  if (group->reduction == NULL || group->n_stages == 0)
+    return TRUE;
+
+  alone.n_stages = 0;
+  usual = clx_generate_fused (&alone);
+  if (usual->passes[0].local[0] == merged->group_size)
+    return TRUE;
+
+  return build_to_fit (pass, alone, NULL, &built, error) &&
+         (built.group_size == merged->group_size ||
+          clx_refuse (error, CLX_ERROR_BUILD,
+                      "its reduction needs work-groups of %zu items, but the driver allows %zu",
+                      built.group_size, merged->group_limit));
 }
 
 /* Emits nothing if it fails. */
@@ -212,34 +290,22 @@ static gboolean
 emit_fused (Pass *pass, const GArray *members, const ClxGroup *group, GError **error)
 {
   const char *flags = pass->draft->all.candidates[clx_indices_get (members, 0)].flags;
-  g_autoptr (ClxFused) fused = clx_generate_fused (group);
-  g_autoptr (GPtrArray) kernels = g_ptr_array_new_with_free_func (g_object_unref);
+  g_auto (Built) built = { 0 };
   guint scratch = CLX_NONE;
+  const ClxFused *fused;
 
-  if (fused == NULL)
-    {
-      g_autofree char *reason = clx_group_check (group);
+  if (!build_to_fit (pass, *group, flags, &built, error) ||
+      !check_same_order (pass, group, &built, error))
+    return FALSE;
 
-      g_set_error (error, CLX_ERROR, CLX_ERROR_BUILD, "%s", reason);
-      return FALSE;
-    }
-
-  for (guint i = 0; i < fused->n_passes; i++)
-    {
-      ClxKernel *kernel = build_pass (pass, fused, i, flags, error);
-
-      if (kernel == NULL)
-        return FALSE;
-      g_ptr_array_add (kernels, kernel);
-    }
-
+  fused = built.fused;
   if (group->reduction != NULL)
     scratch = add_buffer (
         pass, (ClxPlanBuffer){ { { CLX_SCALAR_UCHAR, 1 }, 1, { fused->scratch_bytes } } });
 
   start_unit (pass, (const guint *) members->data, members->len);
   for (guint i = 0; i < fused->n_passes; i++)
-    add_fused_pass (pass, &fused->passes[i], kernels->pdata[i], members, scratch);
+    add_fused_pass (pass, &fused->passes[i], built.kernels[i], members, scratch);
   return TRUE;
 }
 

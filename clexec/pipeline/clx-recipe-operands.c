@@ -2,6 +2,7 @@
 #include "clexec/base/clx-refuse-private.h"
 #include "clexec/pipeline/clx-pipeline-builder.h"
 #include "clexec/pipeline/clx-recipe-private.h"
+#include "clexec/runtime/clx-core-private.h"
 #include "clexec/source/clx-map-private.h"
 
 /* Works out what each stage's operands are, and checks all that does not depend on sizes. Errors
@@ -319,6 +320,16 @@ translate_map (const ClxRecipe *recipe, const char *text, const GArray *mentions
   return clx_map_new (text, names, mentions->len, error);
 }
 
+/* @word names a type, or a value of one, that a generated kernel would compute with. */
+static gboolean
+check_doubles (const ClxRecipe *recipe, const char *word, GError **error)
+{
+  return word == NULL || clx_device_has_doubles (recipe->core->device) ||
+         clx_refuse (error, CLX_ERROR_NOT_SUPPORTED,
+                     "“%s” needs double precision, which %s does not have (cl_khr_fp64); use float",
+                     word, recipe->core->device->name);
+}
+
 static gboolean
 resolve_map (ClxRecipe *recipe, ClxStage *stage, GError **error)
 {
@@ -334,7 +345,7 @@ resolve_map (ClxRecipe *recipe, ClxStage *stage, GError **error)
         clx_indices_add (mentions, i);
       map = translate_map (recipe, text, mentions, error);
     }
-  if (map == NULL)
+  if (map == NULL || !check_doubles (recipe, map->double_word, error))
     return FALSE;
 
   stage->n_operands = map->n_parameters;
@@ -424,7 +435,12 @@ resolve_copy_or_reduce (ClxRecipe *recipe, ClxStage *stage, GError **error)
     return refuse_pair ("a reduction keeps the number of components", from, into, error);
   if (clx_scalar_is_float (from->type.scalar) && !clx_scalar_is_float (into->type.scalar))
     return refuse_pair ("a reduction of floats gives a float", from, into, error);
-  return TRUE;
+
+  return check_doubles (recipe,
+                        from->type.scalar == CLX_SCALAR_DOUBLE   ? from->name
+                        : into->type.scalar == CLX_SCALAR_DOUBLE ? into->name
+                                                                 : NULL,
+                        error);
 }
 
 static gboolean

@@ -70,23 +70,6 @@ compile (ClxBinary *self, char **log, GError **error)
   return clx_compile (self->core, probed_text, self->flags, log, error);
 }
 
-ClxBinary *
-clx_binary_compile (ClxCore *core, const char *key, const char *text, const char *flags,
-                    GError **error)
-{
-  g_autoptr (ClxBinary) self = binary_new (core, key, text, flags);
-  g_auto (GStrv) macros = clx_source_list_driver_macros (text);
-  g_autofree char *adapted = adapt_text (self);
-  g_auto (cl_program) program = compile (self, &self->log, error);
-
-  if (program == NULL)
-    return NULL;
-
-  self->signatures = clx_inspect (core, program, adapted, flags, (const char *const *) macros,
-                                  self->driver_macros, error);
-  return self->signatures != NULL ? binary_complete (self, g_steal_pointer (&program)) : NULL;
-}
-
 static const ClxUnit *
 get_unit (ClxBinary *self)
 {
@@ -94,6 +77,27 @@ get_unit (ClxBinary *self)
     g_once_init_leave (&self->unit, clx_unit_new (self->text, self->driver_macros));
 
   return self->unit;
+}
+
+ClxBinary *
+clx_binary_compile (ClxCore *core, const char *key, const char *text, const char *flags,
+                    GError **error)
+{
+  g_autoptr (ClxBinary) self = binary_new (core, key, text, flags);
+  g_auto (GStrv) macros = clx_source_list_driver_macros (text);
+  g_autofree char *adapted = adapt_text (self);
+  g_auto (cl_program) program = NULL;
+
+  if (!clx_inspect_foresee_recursion (core, text, flags, (const char *const *) macros, error) ||
+      (program = compile (self, &self->log, error)) == NULL)
+    return NULL;
+
+  self->signatures = clx_inspect (core, program, adapted, flags, (const char *const *) macros,
+                                  self->driver_macros, error);
+  if (self->signatures == NULL || !clx_unit_check_recursion (get_unit (self), error))
+    return NULL;
+
+  return binary_complete (self, g_steal_pointer (&program));
 }
 
 /* To hand over a binary, such a driver compiles every kernel, and holds up all first launches of

@@ -4,6 +4,23 @@
 
 #include <math.h>
 
+typedef struct
+{
+  char *name;
+  char *text;
+  char *float_text; /* of a real number, for a device without doubles; else NULL */
+} Define;
+
+static void
+define_clear (gpointer data)
+{
+  Define *define = data;
+
+  g_free (define->name);
+  g_free (define->text);
+  g_free (define->float_text);
+}
+
 /**
  * ClxBuildOptions:
  *
@@ -15,7 +32,7 @@
 struct _ClxBuildOptions
 {
   GObject parent_instance;
-  GPtrArray *defines; /* "NAME", "VALUE", ... */
+  GArray *defines; /* Define */
   GPtrArray *include_dirs;
   GString *flags;
   char pending_flag; /* a -D or -I that waits for its operand */
@@ -83,7 +100,7 @@ clx_build_options_finalize (GObject *object)
 {
   ClxBuildOptions *self = CLX_BUILD_OPTIONS (object);
 
-  g_ptr_array_unref (self->defines);
+  g_array_unref (self->defines);
   g_ptr_array_unref (self->include_dirs);
   g_string_free (self->flags, TRUE);
   g_clear_error (&self->error);
@@ -137,7 +154,8 @@ clx_build_options_class_init (ClxBuildOptionsClass *klass)
 static void
 clx_build_options_init (ClxBuildOptions *self)
 {
-  self->defines = g_ptr_array_new_with_free_func (g_free);
+  self->defines = g_array_new (FALSE, FALSE, sizeof (Define));
+  g_array_set_clear_func (self->defines, define_clear);
   self->include_dirs = g_ptr_array_new_with_free_func (g_object_unref);
   self->flags = g_string_new (NULL);
 }
@@ -157,11 +175,18 @@ clx_build_options_get_settings (ClxBuildOptions *options, const ClxDevice *devic
   g_autoptr (ClxBuildOptions) self =
       options != NULL ? g_object_ref (options) : clx_build_options_new ();
   gboolean debug_info = self->debug_info && device != NULL && device->takes_debug_flag;
+  gboolean has_doubles = device == NULL || clx_device_has_doubles (device);
 
   *settings = (ClxBuildSettings){ g_ptr_array_new_with_free_func (g_free),
                                   g_ptr_array_new_with_free_func (g_object_unref) };
   for (guint i = 0; i < self->defines->len; i++)
-    g_ptr_array_add (settings->defines, g_strdup (self->defines->pdata[i]));
+    {
+      const Define *define = &g_array_index (self->defines, Define, i);
+      gboolean is_float = !has_doubles && define->float_text != NULL;
+
+      g_ptr_array_add (settings->defines, g_strdup (define->name));
+      g_ptr_array_add (settings->defines, g_strdup (is_float ? define->float_text : define->text));
+    }
   g_ptr_array_add (settings->defines, NULL);
   for (guint i = 0; i < self->include_dirs->len; i++)
     g_ptr_array_add (settings->include_dirs, g_object_ref (self->include_dirs->pdata[i]));
@@ -187,20 +212,22 @@ clx_build_settings_clear (ClxBuildSettings *settings)
 }
 
 /* Takes over @text. */
-static void
+static Define *
 set_define (ClxBuildOptions *self, const char *name, char *text)
 {
-  for (guint i = 0; i < self->defines->len; i += 2)
-    if (g_str_equal (self->defines->pdata[i], name))
-      g_ptr_array_remove_range (self->defines, i, 2);
+  Define define = { g_strdup (name), text };
 
-  g_ptr_array_add (self->defines, g_strdup (name));
-  g_ptr_array_add (self->defines, text);
+  for (guint i = 0; i < self->defines->len; i++)
+    if (g_str_equal (g_array_index (self->defines, Define, i).name, name))
+      g_array_remove_index (self->defines, i);
+
+  g_array_append_val (self->defines, define);
+  return &g_array_index (self->defines, Define, self->defines->len - 1);
 }
 
 /* A real number stays one, so that 1 / G is no integer division. */
 static char *
-format_number (ClxNumber number)
+format_number (ClxNumber number, const char *real_suffix)
 {
   g_autofree char *digits = clx_number_to_string (number);
   const char *suffix = "";
@@ -213,7 +240,20 @@ format_number (ClxNumber number)
   else if (number.kind == CLX_NUMBER_UNSIGNED && number.u > G_MAXINT64)
     suffix = "UL";
 
-  return g_strdup_printf (digits[0] == '-' ? "(%s%s)" : "%s%s", digits, suffix);
+  return g_strdup_printf (digits[0] == '-' ? "(%s%s%s)" : "%s%s%s", digits, suffix, real_suffix);
+}
+
+/* Without doubles a compiler rounds such a number to a float by itself, but warns of it. */
+static void
+define_number (ClxBuildOptions *self, const char *name, ClxNumber number)
+{
+  Define *define = set_define (self, name, format_number (number, ""));
+
+  if (number.kind == CLX_NUMBER_REAL)
+    {
+      number.d = (float) number.d;
+      define->float_text = format_number (number, "f");
+    }
 }
 
 /**
@@ -236,8 +276,8 @@ clx_build_options_new (void)
  * @value: (nullable): a number, a boolean, or a string of OpenCL C; %NULL is 1
  *
  * Defines a macro, in place of an earlier one of that name. A number is written in the same way in
- * every locale, and a real one keeps its decimal point, which makes it a `double`; pass the string
- * `0.5f` for a `float`.
+ * every locale, and a real one keeps its decimal point, which makes it a `double` on a device that
+ * has them; pass the string `0.5f` for a `float` everywhere.
  */
 void
 clx_build_options_define (ClxBuildOptions *self, const char *name, const GValue *value)
@@ -253,7 +293,7 @@ clx_build_options_define (ClxBuildOptions *self, const char *name, const GValue 
   else if (G_VALUE_HOLDS_STRING (value))
     set_define (self, name, g_value_dup_string (value));
   else if (clx_number_from_value (value, &number))
-    set_define (self, name, format_number (number));
+    define_number (self, name, number);
   else
     g_set_error (first_error (self), CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
                  "The define “%s” must be a number or text, but it is %s", name,

@@ -38,9 +38,17 @@ struct _ClxDevice
   gboolean polls_show_failure; /* a failed command needs no blocking wait to come to light */
   gboolean needs_one_thread;   /* the driver crashes if two threads enter it */
   gboolean compiles_at_launch; /* each kernel for each local size, into a cache of its own */
+  gboolean stacks_groups;      /* see clx-stack-private.h */
 };
 
 /* @platform and @id are borrowed. */
 ClxDevice *clx_device_new (cl_platform_id platform, cl_device_id id, GError **error);
+
+static inline gboolean
+clx_device_has_doubles (const ClxDevice *self)
+{
+  return g_strv_contains ((const char *const *) self->extensions, "cl_khr_fp64") ||
+         g_strv_contains ((const char *const *) self->extensions, "cl_amd_fp64");
+}
 
 G_END_DECLS

@@ -17,4 +17,9 @@ char *clx_inspect_add_spare_parameters (const char *text);
 GPtrArray *clx_inspect (ClxCore *core, cl_program program, const char *text, const char *flags,
                         const char *const *macros, GHashTable *defined_macros, GError **error);
 
+/* Refuses recursion in assembled @text before the driver sees it. It may miss some that depends on
+ * an unusual mixture of the driver's macros. */
+gboolean clx_inspect_foresee_recursion (ClxCore *core, const char *text, const char *flags,
+                                        const char *const *macros, GError **error);
+
 G_END_DECLS

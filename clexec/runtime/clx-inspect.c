@@ -2,6 +2,7 @@
 #include "clexec/runtime/clx-core-private.h"
 #include "clexec/runtime/clx-inspect-private.h"
 #include "clexec/runtime/clx-type-probe-private.h"
+#include "clexec/source/clx-analysis-private.h"
 
 #define MACRO_PROBE "clx_driver_macros"
 #define SPARE_PARAMETER "clx_spare"
@@ -406,4 +407,56 @@ clx_inspect (ClxCore *core, cl_program program, const char *text, const char *fl
 
   return resolve_types (core, text, flags, parameters, error) ? g_steal_pointer (&signatures)
                                                               : NULL;
+}
+
+static gboolean
+check_recursion (const char *text, GHashTable *defined_macros, GError **error)
+{
+  g_autoptr (ClxUnit) unit = clx_unit_new (text, defined_macros);
+
+  return clx_unit_check_recursion (unit, error);
+}
+
+/* What a driver would answer that has every extension and feature in the text. */
+static GHashTable *
+guess_macros (const char *const *macros)
+{
+  GHashTable *guess = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (; *macros != NULL; macros++)
+    if (is_integer_macro (*macros) || g_str_equal (*macros, "__clang__"))
+      g_hash_table_insert (guess, (gpointer) *macros, (gpointer) "300");
+
+  return guess;
+}
+
+static gboolean
+ask_for_macros (ClxCore *core, const char *flags, const char *const *macros,
+                GHashTable *defined_macros, GError **error)
+{
+  g_autofree char *probe = clx_inspect_write_macro_probe (macros);
+  g_autofree char *text = g_strconcat (probe, "__kernel void clx_some (char clx_end) {}\n", NULL);
+  g_auto (cl_program) program = clx_compile (core, text, flags, NULL, error);
+  g_autoptr (GPtrArray) signatures =
+      program != NULL ? clx_inspect (core, program, text, flags, macros, defined_macros, error)
+                      : NULL;
+
+  return signatures != NULL;
+}
+
+/* Only the driver's macros tell which code is live, and a build of their own would slow every
+ * program down. So they are asked for early only if a guess at them shows a cycle. */
+gboolean
+clx_inspect_foresee_recursion (ClxCore *core, const char *text, const char *flags,
+                               const char *const *macros, GError **error)
+{
+  g_autoptr (GHashTable) guess = guess_macros (macros);
+  g_autoptr (GHashTable) answers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+
+  if (check_recursion (text, NULL, NULL) &&
+      (g_hash_table_size (guess) == 0 || check_recursion (text, guess, NULL)))
+    return TRUE;
+
+  return ask_for_macros (core, flags, macros, answers, error) &&
+         check_recursion (text, answers, error);
 }

@@ -69,6 +69,7 @@ layer_sources = files(
   'clx-scope.c',
   'clx-signature.c',
   'clx-span-log.c',
+  'clx-stack.c',
   'clx-statistics.c',
   'clx-throttle.c',
   'clx-transfer.c',

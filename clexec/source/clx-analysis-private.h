@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clexec/base/clx-parameter-private.h"
+#include "clexec/source/clx-extent-private.h"
 
 G_BEGIN_DECLS
 
@@ -29,6 +30,14 @@ typedef struct
   gboolean decides_layout; /* an integer that is a row stride or the bound of a guard */
 } ClxParameterFacts;
 
+/* The private arrays and structs of one item, with those of its helpers. Of a kernel that is not
+ * understood, both count only what could be read. */
+typedef struct
+{
+  guint64 least_bytes; /* without what a compiler may share or leave out */
+  guint64 most_bytes;  /* CLX_UNKNOWN_BYTES if the length of an array cannot be told */
+} ClxPrivateSize;
+
 /* The rest of the analysis, for the generators. */
 typedef struct _ClxKernelModel ClxKernelModel;
 
@@ -40,6 +49,7 @@ typedef struct
   gboolean may_print;
   gboolean has_aggregates; /* variables that are arrays or structs, and so may be large */
   gboolean elementwise;    /* it can be fused on both sides */
+  ClxPrivateSize private_size;
   guint n_parameters;
   ClxParameterFacts *parameters;
   char *reason; /* why it is not element-wise, with the file and line; else NULL */
@@ -51,6 +61,9 @@ typedef struct
  * to "" if it has none. It may be NULL. */
 ClxUnit *clx_unit_new (const char *text, GHashTable *driver_macros);
 void clx_unit_free (ClxUnit *unit);
+
+/* Refuses a program in which a kernel is sure to reach a function that calls itself. */
+gboolean clx_unit_check_recursion (const ClxUnit *unit, GError **error);
 
 /* Never fails. The facts keep pointers into @unit and @parameters, which must outlive them. */
 ClxKernelFacts *clx_kernel_facts_new (const ClxUnit *unit, const char *kernel_name,

@@ -275,6 +275,7 @@ clx_kernel_facts_new (const ClxUnit *unit, const char *kernel_name, ClxParameter
       model->pointers[i].narrow = g_array_new (FALSE, FALSE, sizeof (ClxPolynomial));
     }
 
+  facts->private_size = clx_find_private_size (unit, kernel_name);
   model->obstacle = find_kernel (facts, kernel_name);
   if (model->obstacle == NULL && !clx_find_effects (facts))
     note_obstacle (model, model->function->name, "passes pointers on too often to follow, in");

@@ -72,6 +72,7 @@ assembler_clear (Assembler *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Assembler, assembler_clear)
 
+/* Compilers show the line as it stands, so only what would end it or its quotes is changed. */
 G_GNUC_PRINTF (2, 3)
 static void
 append_error (Assembler *self, const char *format, ...)
@@ -83,9 +84,13 @@ append_error (Assembler *self, const char *format, ...)
   message = g_strdup_vprintf (format, arguments);
   va_end (arguments);
 
-  g_string_append (self->out, "#error ");
-  clx_append_quoted (self->out, message);
-  g_string_append_c (self->out, '\n');
+  for (char *at = message; *at != '\0'; at++)
+    if (*at == '"')
+      *at = '\'';
+    else if (g_ascii_iscntrl (*at) || (at[0] == '?' && at[1] == '?') || (*at == '\\' && !at[1]))
+      *at = ' ';
+
+  g_string_append_printf (self->out, "#error \"%s\"\n", message);
 }
 
 static void

@@ -78,6 +78,8 @@ clx_builtin_is_constant (const char *name)
 gboolean
 clx_builtin_find_type (const char *name, ClxType *type)
 {
+  guint size_bytes = clx_word_is_in (name, " bool _Bool ") ? 1 : 8;
+
   *type = (ClxType){ 0 };
 
   /* Indices are held to 31 bits, so the true width of these does not matter. */
@@ -86,9 +88,12 @@ clx_builtin_find_type (const char *name, ClxType *type)
 
   type->n_levels = clx_word_is_in (name, " image1d_t image1d_array_t image1d_buffer_t image2d_t "
                                          "image2d_array_t image2d_depth_t image3d_t ");
-  return type->n_levels > 0 ||
-         clx_word_is_in (name, " void bool _Bool sampler_t event_t cl_mem_fence_flags ") ||
-         clx_element_type_parse (name, &type->element, NULL);
+  if (clx_element_type_parse (name, &type->element, NULL))
+    size_bytes = clx_element_type_get_size (type->element);
+
+  type->extent = (ClxExtent){ size_bytes, size_bytes };
+  return type->n_levels > 0 || type->element.width != 0 ||
+         clx_word_is_in (name, " void bool _Bool sampler_t event_t cl_mem_fence_flags ");
 }
 
 gboolean

@@ -29,6 +29,7 @@ typedef struct
 typedef struct
 {
   char *source;
+  char *double_word; /* the first that needs double precision, or NULL */
   guint n_parameters;
   ClxMapParameter *parameters; /* the names that it uses, in order of first use */
 } ClxMap;

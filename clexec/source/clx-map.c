@@ -7,13 +7,17 @@
 #define INDEX "map_index_"
 #define END "map_end_"
 
+/* Columns are kept by padding, which must not grow with the square of a line's length. */
+#define MAX_KEPT_COLUMN 256
+
 typedef struct
 {
   const ClxMapName *names;
   guint n_names;
   const ClxSourceFile *file;
   const ClxToken *tokens;
-  GArray *parameters; /* ClxMapParameter */
+  GArray *parameters;    /* ClxMapParameter */
+  const char **suffixes; /* for each name that is used */
 } Writer;
 
 static gboolean
@@ -72,6 +76,21 @@ find_parameter (const Writer *self, guint name)
   return NULL;
 }
 
+/* What is appended to the name of a value that would hide a function which the kernel calls. */
+static const char *
+get_suffix (const Writer *self, const char *name)
+{
+  ClxBuiltin kind = clx_builtin_classify (name);
+  gboolean is_called =
+      kind == CLX_BUILTIN_RANGE || kind == CLX_BUILTIN_LOAD || kind == CLX_BUILTIN_STORE;
+
+  for (const ClxToken *token = self->tokens;
+       kind != CLX_BUILTIN_UNKNOWN && token->kind != CLX_TOKEN_END; token++)
+    is_called |= clx_token_is (token, name) && clx_token_is (token + 1, "(");
+
+  return is_called ? "_value_" : "";
+}
+
 static gboolean
 collect_parameters (Writer *self, GError **error)
 {
@@ -91,7 +110,10 @@ collect_parameters (Writer *self, GError **error)
 
       parameter.written = parameter.is_walked = self->names[name].is_buffer;
       if (find_parameter (self, name) == NULL)
-        g_array_append_val (self->parameters, parameter);
+        {
+          g_array_append_val (self->parameters, parameter);
+          self->suffixes[name] = get_suffix (self, token->text);
+        }
     }
 
   return TRUE;
@@ -117,7 +139,8 @@ append_signature (const Writer *self, GString *out, gboolean keep_halves)
       g_string_append_printf (out, "%s%s%s%s %s%s%s", i > 0 ? ", " : "",
                               name->is_buffer ? "global " : "", parameter->written ? "" : "const ",
                               is_stored ? "half" : clx_element_type_get_name (name->type),
-                              name->is_buffer ? "*" : "", name->name, is_stored ? "_halves_" : "");
+                              name->is_buffer ? "*" : "", name->name,
+                              is_stored ? "_halves_" : self->suffixes[parameter->name]);
     }
 
   g_string_append (out, ")\n{\n  const size_t " INDEX " = get_global_id (0);\n");
@@ -132,14 +155,15 @@ append_conversions (const Writer *self, GString *out, gboolean stores)
       const ClxMapName *name = &self->names[parameter->name];
       const char *width = clx_element_type_get_name (name->type) + strlen ("half");
       const char *aligned = name->type.width == 3 ? "a" : "";
+      const char *suffix = self->suffixes[parameter->name];
 
       if (is_half (name) && !stores)
-        g_string_append_printf (out, "  float%s %s = vload%s_half%s (%s, %s_halves_);\n", width,
-                                name->name, aligned, width, parameter->is_walked ? INDEX : "0",
-                                name->name);
+        g_string_append_printf (out, "  float%s %s%s = vload%s_half%s (%s, %s_halves_);\n", width,
+                                name->name, suffix, aligned, width,
+                                parameter->is_walked ? INDEX : "0", name->name);
       else if (is_half (name) && parameter->written)
-        g_string_append_printf (out, "  vstore%s_half%s (%s, " INDEX ", %s_halves_);\n", aligned,
-                                width, name->name, name->name);
+        g_string_append_printf (out, "  vstore%s_half%s (%s%s, " INDEX ", %s_halves_);\n", aligned,
+                                width, name->name, suffix, name->name);
     }
 }
 
@@ -151,6 +175,23 @@ has_halves (const Writer *self)
       return TRUE;
 
   return FALSE;
+}
+
+/* After inserted text, goes on in a new line at the place where @token ends for the user. */
+static void
+resume_after (const Writer *self, const ClxToken *token, GString *out)
+{
+  const char *text = self->file->text;
+  guint column = 0;
+
+  while (column < token->end && column <= MAX_KEPT_COLUMN && text[token->end - column - 1] != '\n')
+    column++;
+  if (column > MAX_KEPT_COLUMN || column < token->end - token->begin)
+    return;
+
+  g_string_append_c (out, '\n');
+  clx_append_line_mark (out, token->line, self->file->name);
+  g_string_append_printf (out, "%*s", (int) column, "");
 }
 
 static char *
@@ -174,15 +215,20 @@ write_source (const Writer *self, gboolean keep_halves)
 
       /* A return must not skip the stores of halves. */
       gboolean is_jump = keep_halves && clx_token_is (token, "return") && has_halves (self);
+      gsize length;
 
       g_string_append_len (out, self->file->text + offset,
                            (is_jump ? token->begin : token->end) - offset);
-      g_string_append (out, is_jump ? "goto " END : "");
-      jumps |= is_jump;
       offset = token->end;
+      length = out->len;
+      jumps |= is_jump;
+
+      g_string_append (out, is_jump ? "goto " END : name >= 0 ? self->suffixes[name] : "");
       if (name >= 0 && self->names[name].is_buffer &&
           !(keep_halves && is_half (&self->names[name])))
         g_string_append (out, find_parameter (self, name)->is_walked ? "[" INDEX "]" : "[0]");
+      if (out->len > length)
+        resume_after (self, token, out);
     }
 
   g_string_append (out, jumps ? "; }\n" END ":;\n" : "; }\n");
@@ -222,7 +268,7 @@ check_scalars (const Writer *self, const ClxSymbol *function, GError **error)
         {
           g_set_error (error, CLX_ERROR, CLX_ERROR_PARSE,
                        "The map changes “%s”, which is a scalar; only buffers can be written",
-                       symbol->name->text);
+                       self->names[g_array_index (self->parameters, ClxMapParameter, i).name].name);
           return FALSE;
         }
     }
@@ -240,8 +286,10 @@ refuse_unknown (const Writer *self, const ClxToken *token, GError **error)
   for (guint i = 0; i < self->n_names; i++)
     known[i] = self->names[i].name;
   hint = clx_suggest (token->text, known);
-  why = g_strconcat ("is neither a value of the pipeline nor a built-in name of OpenCL C", hint,
-                     NULL);
+  why = g_strv_contains (known, token->text)
+            ? g_strdup ("is a value of the pipeline, and cannot be called")
+            : g_strconcat ("is neither a value of the pipeline nor a built-in name of OpenCL C",
+                           hint, NULL);
   refuse (error, token, why);
 }
 
@@ -317,6 +365,22 @@ find_accesses (Writer *self, GError **error)
   return writes;
 }
 
+static const char *
+find_double_word (const Writer *self)
+{
+  for (const ClxToken *token = self->tokens; token->kind != CLX_TOKEN_END; token++)
+    {
+      int name = find_name (self, token);
+
+      if (name >= 0 ? self->names[name].type.scalar == CLX_SCALAR_DOUBLE
+                    : token->kind == CLX_TOKEN_NAME && strstr (token->text, "double") != NULL &&
+                          clx_builtin_is_standard (token->text))
+        return token->text;
+    }
+
+  return NULL;
+}
+
 static ClxSourceFile *
 read_statements (const char *statements, GError **error)
 {
@@ -345,7 +409,8 @@ clx_map_new (const char *statements, const ClxMapName *names, guint n_names, GEr
   g_autoptr (GArray) line = clx_tokens_new ();
   g_autoptr (GArray) tokens = clx_tokens_new ();
   g_autoptr (GArray) parameters = g_array_new (FALSE, FALSE, sizeof (ClxMapParameter));
-  Writer self = { names, n_names, file, .parameters = parameters };
+  g_autofree const char **suffixes = g_new0 (const char *, n_names);
+  Writer self = { names, n_names, file, .parameters = parameters, .suffixes = suffixes };
   ClxLexer lexer;
   ClxMap *map;
 
@@ -363,6 +428,7 @@ clx_map_new (const char *statements, const ClxMapName *names, guint n_names, GEr
 
   map = g_new0 (ClxMap, 1);
   map->source = write_source (&self, TRUE);
+  map->double_word = g_strdup (find_double_word (&self));
   map->n_parameters = parameters->len;
   map->parameters = g_array_steal (parameters, NULL);
   return map;
@@ -372,6 +438,7 @@ void
 clx_map_free (ClxMap *map)
 {
   g_free (map->source);
+  g_free (map->double_word);
   g_free (map->parameters);
   g_free (map);
 }

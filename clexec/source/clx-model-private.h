@@ -42,6 +42,8 @@ struct _ClxKernelModel
   const ClxToken *asks_dimensions; /* a call of get_work_dim(), or NULL */
 };
 
+ClxPrivateSize clx_find_private_size (const ClxUnit *unit, const char *kernel_name);
+
 /* The passes, in order. The first returns FALSE if it gives up. */
 gboolean clx_find_effects (ClxKernelFacts *facts);
 void clx_find_own_elements (ClxKernelFacts *facts);

@@ -2,6 +2,9 @@
 #include "clexec/source/clx-condition-private.h"
 #include "clexec/source/clx-parser-private.h"
 
+/* Each may read a failed statement once more. */
+#define MAX_RECOVERING_SCOPES 16
+
 static ClxNode *parse_assignment (ClxParser *parser);
 static ClxNode *parse_unary (ClxParser *parser);
 
@@ -54,11 +57,13 @@ parse_call (ClxParser *parser, const ClxToken *name, ClxSymbol *function)
 {
   ClxNode *node = clx_parser_add_node (parser, CLX_NODE_CALL, name);
   gboolean is_builtin = clx_builtin_classify (name->text) != CLX_BUILTIN_UNKNOWN;
+  gboolean may_be_operator = function == NULL && !is_builtin; /* such as __typeof__ */
 
   /* Where a kernel is named like a built-in function, only types tell which is called. */
   if (function != NULL ? function->kind != CLX_SYMBOL_FUNCTION || is_builtin : !is_builtin)
     clx_parser_mark_obscure (parser, name);
 
+  parser->n_unevaluated += may_be_operator;
   while (clx_parser_is_before (parser, ")"))
     {
       clx_parser_attach (parser, node, parse_assignment (parser));
@@ -66,11 +71,14 @@ parse_call (ClxParser *parser, const ClxToken *name, ClxSymbol *function)
         clx_parser_expect (parser, ",");
     }
 
+  parser->n_unevaluated -= may_be_operator;
   node->symbol = function;
   if (function != NULL)
     {
       node->type.n_levels = function->type.n_levels;
       clx_parser_set_role (parser, name, CLX_ROLE_FUNCTION_CALL);
+      if (parser->n_unevaluated == 0)
+        g_ptr_array_add (parser->declaration->calls, node);
     }
 
   return clx_parser_attach (parser, node, NULL);
@@ -185,7 +193,9 @@ parse_cast (ClxParser *parser)
   if (!clx_token_is (parser->next, "{"))
     return clx_parser_attach (parser, node, parse_unary (parser));
 
-  return parse_postfix (parser, clx_parser_attach (parser, node, clx_parse_initializer (parser)));
+  clx_parser_attach (parser, node, clx_parse_initializer_of (parser, &node->type.extent));
+  clx_parser_add_object (parser, node->type.extent, FALSE);
+  return parse_postfix (parser, node);
 }
 
 static ClxNode *
@@ -198,10 +208,12 @@ parse_prefixed (ClxParser *parser)
                                                           : CLX_NODE_UNARY;
   ClxNode *operand = NULL;
 
+  parser->n_unevaluated += token->kind == CLX_TOKEN_NAME;
   if (token->kind == CLX_TOKEN_NAME && starts_enclosed_type (parser))
     parse_enclosed_type (parser);
   else
     operand = parse_unary (parser);
+  parser->n_unevaluated -= token->kind == CLX_TOKEN_NAME;
 
   if (operand != NULL && (kind == CLX_NODE_ADDRESS || kind == CLX_NODE_STEP))
     note_change (operand, NULL, kind == CLX_NODE_ADDRESS);
@@ -322,6 +334,32 @@ clx_parse_initializer (ClxParser *parser)
   return clx_parser_attach (parser, node, NULL);
 }
 
+static guint64
+count_elements (const ClxNode *initializer)
+{
+  guint64 n_characters = 0;
+
+  for (const ClxToken *token = initializer->first; token <= initializer->last; token++)
+    if (token->kind == CLX_TOKEN_STRING)
+      n_characters += strlen (token->text);
+    else if (clx_token_is (token, "[") && clx_token_is_in (token - 1, " { , "))
+      return CLX_UNKNOWN_BYTES;
+
+  return MAX (clx_node_count_children (initializer), n_characters);
+}
+
+ClxNode *
+clx_parse_initializer_of (ClxParser *parser, ClxExtent *extent)
+{
+  ClxNode *node = clx_parse_initializer (parser);
+
+  if (extent->lacks_length && parser->failure == NULL)
+    clx_extent_repeat (extent, count_elements (node));
+
+  extent->lacks_length = FALSE;
+  return node;
+}
+
 static void
 parse_optional_expression (ClxParser *parser, ClxNode *node, const char *closer)
 {
@@ -338,14 +376,46 @@ parse_enclosed_expression (ClxParser *parser, ClxNode *node)
   clx_parser_expect (parser, ")");
 }
 
+/* Goes on after the statement at @start, which has failed. The function stays obscure, but the rest
+ * of it still tells what it calls and how large its arrays are. */
+static void
+pass_over (ClxParser *parser, const ClxToken *start)
+{
+  clx_parser_mark_obscure (parser, g_steal_pointer (&parser->failure));
+  parser->declaration->has_gaps = TRUE;
+  parser->next = start;
+  while (parser->failure == NULL && !clx_token_is (parser->next, "}"))
+    {
+      const ClxToken *token = parser->next;
+      gboolean ends = clx_token_is_in (token, " ; { ");
+
+      clx_parser_skip_brackets (parser);
+      for (; token < parser->next; token++)
+        clx_parser_resolve (parser, token);
+      if (ends)
+        return;
+    }
+}
+
 static void
 parse_block (ClxParser *parser, ClxNode *node)
 {
   while (clx_parser_is_before (parser, "}"))
-    if (clx_parser_starts_type (parser, parser->next))
-      clx_parse_declaration (parser, node);
-    else
-      clx_parser_attach (parser, node, clx_parse_statement (parser));
+    {
+      const ClxToken *start = parser->next;
+      guint n_calls = parser->declaration->calls->len;
+
+      if (clx_parser_starts_type (parser, start))
+        clx_parse_declaration (parser, node);
+      else
+        clx_parser_attach (parser, node, clx_parse_statement (parser));
+
+      if (parser->failure != NULL && parser->n_scopes <= MAX_RECOVERING_SCOPES)
+        {
+          g_ptr_array_set_size (parser->declaration->calls, n_calls);
+          pass_over (parser, start);
+        }
+    }
 }
 
 static void

@@ -1,8 +1,11 @@
 #include "clexec/source/clx-builtin-private.h"
 #include "clexec/source/clx-parser-private.h"
 
+#define POINTER_BYTES 8
+
 #define SHARING " local __local volatile __volatile__ "
 #define CONSTANT " constant __constant "
+#define ELSEWHERE CONSTANT " local __local global __global "
 #define QUALIFIERS                                                                                 \
   SHARING CONSTANT " const __const restrict __restrict __restrict__ global __global private "      \
                    "__private generic __generic read_only __read_only write_only __write_only "    \
@@ -22,6 +25,7 @@ typedef struct
 {
   const ClxToken *name; /* or NULL */
   ClxType type;
+  gboolean has_star;
 } Declarator;
 
 static Specifiers parse_specifiers (ClxParser *parser);
@@ -76,6 +80,7 @@ accept_qualifier (ClxParser *parser, ClxType *type)
 
   type->is_shared |= clx_token_is_in (parser->next, SHARING);
   type->is_constant |= clx_token_is_in (parser->next, CONSTANT);
+  type->extent.is_elsewhere |= clx_token_is_in (parser->next, ELSEWHERE);
   if (type->is_shared && parser->declaration->shared == NULL)
     parser->declaration->shared = parser->next;
 
@@ -83,15 +88,36 @@ accept_qualifier (ClxParser *parser, ClxType *type)
   return TRUE;
 }
 
+static void
+parse_length (ClxParser *parser, ClxExtent *extent)
+{
+  const ClxToken *first = parser->next;
+  gboolean is_given = !clx_token_is (first, "]");
+
+  if (is_given)
+    clx_parse_expression (parser);
+
+  extent->lacks_length |= !is_given;
+  clx_extent_repeat (extent, is_given ? clx_parser_evaluate (parser, first) : 1);
+  clx_parser_expect (parser, "]");
+}
+
 /* Stops before the parameter list of a function. */
 static Declarator
 parse_declarator (ClxParser *parser, ClxType type)
 {
   Declarator declarator = { .type = type };
+  ClxExtent pointee = { 0 };
+  gboolean has_star = FALSE;
 
   clx_parser_descend (parser);
   while (clx_token_is (parser->next, "*") || accept_qualifier (parser, &declarator.type))
-    declarator.type.n_levels += clx_parser_accept (parser, "*");
+    if (clx_parser_accept (parser, "*"))
+      {
+        declarator.type.n_levels++;
+        declarator.type.extent = (ClxExtent){ POINTER_BYTES, POINTER_BYTES };
+        has_star = TRUE;
+      }
 
   if (clx_parser_accept (parser, "("))
     {
@@ -103,20 +129,20 @@ parse_declarator (ClxParser *parser, ClxType type)
 
   while (clx_parser_accept (parser, "["))
     {
-      if (!clx_token_is (parser->next, "]"))
-        clx_parse_expression (parser);
-      clx_parser_expect (parser, "]");
+      /* In “(*p)[4]”, the length is that of what is pointed to. */
+      parse_length (parser, declarator.has_star ? &pointee : &declarator.type.extent);
       declarator.type.n_levels++;
       declarator.type.has_array = TRUE;
     }
 
+  declarator.has_star |= has_star;
   skip_attributes (parser);
   parser->nesting--;
   return declarator;
 }
 
 static void
-parse_members (ClxParser *parser)
+parse_members (ClxParser *parser, ClxExtent *whole, gboolean is_union)
 {
   Specifiers specifiers = parse_specifiers (parser);
 
@@ -128,40 +154,85 @@ parse_members (ClxParser *parser)
 
       g_hash_table_insert (parser->member_levels, name,
                            GUINT_TO_POINTER (MAX (n_levels, member.type.n_levels)));
+      clx_extent_add_member (whole, member.type.extent, is_union);
     }
   while (clx_parser_accept (parser, ","));
 
   clx_parser_expect (parser, ";");
 }
 
-static void
-parse_enumerator (ClxParser *parser)
+/* Takes the value that it has by default, and returns the next. */
+static guint64
+parse_enumerator (ClxParser *parser, guint64 value)
 {
   const ClxToken *name = clx_parser_take (parser);
 
   if (clx_parser_accept (parser, "="))
-    clx_parse_initializer (parser);
-  clx_parser_declare (parser, CLX_SYMBOL_ENUMERATOR, name, (ClxType){ 0 });
+    {
+      clx_parse_initializer (parser);
+      value = clx_parser_evaluate (parser, name + 2);
+    }
+
+  clx_parser_declare (parser, CLX_SYMBOL_ENUMERATOR, name, (ClxType){ 0 })->constant = value;
   clx_parser_accept (parser, ",");
+  return clx_bytes_add (value, 1);
+}
+
+/* Tags have no scopes here, so the largest struct of a name stands for all. */
+static void
+look_up_tag (const ClxParser *parser, ClxExtent *extent)
+{
+  const ClxExtent *known =
+      extent->tag != NULL ? g_hash_table_lookup (parser->tags, extent->tag) : NULL;
+
+  if (known != NULL)
+    clx_extent_add_member (extent, *known, TRUE);
 }
 
 static void
-parse_tagged_type (ClxParser *parser)
+parse_enumerators (ClxParser *parser)
 {
-  gboolean is_enum = clx_token_is (clx_parser_take (parser), "enum");
+  for (guint64 value = 0; clx_parser_is_before (parser, "}");)
+    value = parse_enumerator (parser, value);
+}
 
+static void
+parse_record (ClxParser *parser, ClxExtent *extent, gboolean is_union)
+{
+  while (clx_parser_is_before (parser, "}"))
+    parse_members (parser, extent, is_union);
+
+  extent->size_bytes = clx_bytes_round_up (extent->size_bytes, extent->alignment_bytes);
+  look_up_tag (parser, extent);
+  if (extent->tag != NULL)
+    g_hash_table_insert (parser->tags, (gpointer) extent->tag, g_memdup2 (extent, sizeof *extent));
+}
+
+static void
+parse_tagged_type (ClxParser *parser, ClxExtent *extent)
+{
+  const ClxToken *keyword = clx_parser_take (parser);
+  gboolean is_enum = clx_token_is (keyword, "enum");
+
+  extent->is_aggregate = !is_enum;
+  extent->size_bytes = extent->alignment_bytes = is_enum ? sizeof (gint32) : 0;
   skip_attributes (parser);
   if (parser->next->kind == CLX_TOKEN_NAME)
-    clx_parser_set_role (parser, clx_parser_take (parser), CLX_ROLE_FILE_SCOPE_NAME);
+    {
+      extent->tag = is_enum ? NULL : parser->next->text;
+      clx_parser_set_role (parser, clx_parser_take (parser), CLX_ROLE_FILE_SCOPE_NAME);
+    }
 
   if (parser->n_scopes == 0 && clx_token_is_in (parser->next, " { ; "))
     parser->declaration->declares_type = TRUE;
-  if (!clx_parser_accept (parser, "{"))
-    return;
 
   clx_parser_descend (parser);
-  while (clx_parser_is_before (parser, "}"))
-    (is_enum ? parse_enumerator : parse_members) (parser);
+  if (!clx_parser_accept (parser, "{"))
+    look_up_tag (parser, extent);
+  else if (is_enum)
+    parse_enumerators (parser);
+  else
+    parse_record (parser, extent, clx_token_is (keyword, "union"));
   parser->nesting--;
 }
 
@@ -179,13 +250,16 @@ parse_named_type (ClxParser *parser, ClxType *type)
 
   named.is_shared |= type->is_shared;
   named.is_constant |= type->is_constant;
+  named.extent.is_elsewhere |= type->extent.is_elsewhere;
+  look_up_tag (parser, &named.extent);
   *type = named;
 }
 
 /* Any mixture of signed, unsigned, char, short, int and long. */
 static void
-parse_integer_word (ClxParser *parser, ClxElementType *element)
+parse_integer_word (ClxParser *parser, ClxType *type)
 {
+  ClxElementType *element = &type->element;
   const ClxToken *word = clx_parser_take (parser);
   gboolean is_unsigned = clx_token_is (word, "unsigned") ||
                          (element->width != 0 && !clx_scalar_is_signed (element->scalar));
@@ -197,6 +271,7 @@ parse_integer_word (ClxParser *parser, ClxElementType *element)
 
   /* Each unsigned scalar follows its signed one. */
   element->scalar += is_unsigned && clx_scalar_is_signed (element->scalar);
+  type->extent.size_bytes = type->extent.alignment_bytes = clx_element_type_get_size (*element);
 }
 
 static Specifiers
@@ -226,9 +301,9 @@ parse_specifiers (ClxParser *parser)
         }
 
       if (clx_token_is_in (token, " signed unsigned char short int long "))
-        parse_integer_word (parser, &specifiers.type.element);
+        parse_integer_word (parser, &specifiers.type);
       else if (clx_token_is_in (token, " struct union enum "))
-        parse_tagged_type (parser);
+        parse_tagged_type (parser, &specifiers.type.extent);
       else if (!has_type && token->kind == CLX_TOKEN_NAME && names_type (parser, token))
         parse_named_type (parser, &specifiers.type);
       else
@@ -288,12 +363,37 @@ parse_body (ClxParser *parser)
   ClxNode *body = clx_parse_statement (parser);
 
   if (parser->failure == NULL)
-    return body;
+    return parser->declaration->has_gaps ? NULL : body;
 
   clx_parser_mark_obscure (parser, g_steal_pointer (&parser->failure));
+  g_ptr_array_set_size (parser->declaration->calls, 0);
   parser->next = brace;
   clx_parser_skip_brackets (parser);
   return NULL;
+}
+
+static gboolean
+says_overloadable (const ClxParser *parser)
+{
+  for (const ClxToken *token = parser->declaration->first; token < parser->next; token++)
+    if (clx_token_is_in (token, " overloadable __overloadable__ ") || token->is_opaque)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Structs that are passed or returned by value are copied. */
+static void
+add_copies (ClxParser *parser, const ClxSymbol *function)
+{
+  clx_parser_add_object (parser, function->type.extent, FALSE);
+  for (guint i = 0; i < function->parameters->len; i++)
+    {
+      const ClxSymbol *parameter = function->parameters->pdata[i];
+
+      if (parameter->type.n_levels == 0)
+        clx_parser_add_object (parser, parameter->type.extent, FALSE);
+    }
 }
 
 /* Returns whether it was a definition. */
@@ -305,11 +405,15 @@ parse_function (ClxParser *parser, const Specifiers *specifiers, const Declarato
   guint mark = clx_parser_open_scope (parser);
   g_autoptr (GPtrArray) parameters = parse_parameters (parser);
   gboolean is_definition = clx_token_is (parser->next, "{");
+  gboolean is_builtin = clx_builtin_classify (function->name->text) != CLX_BUILTIN_UNKNOWN;
 
   clx_parser_set_role (parser, declarator->name, CLX_ROLE_FUNCTION_HEAD);
+  function->is_kernel |= specifiers->is_kernel;
+  function->is_overloaded |=
+      is_builtin || says_overloadable (parser) || (is_definition && function->definition != NULL);
 
   /* Only the types of its arguments would tell such a function from the built-in one. */
-  if (!specifiers->is_kernel && clx_builtin_classify (function->name->text) != CLX_BUILTIN_UNKNOWN)
+  if (!specifiers->is_kernel && is_builtin)
     clx_parser_mark_obscure (parser, declarator->name);
 
   if (is_definition)
@@ -321,6 +425,7 @@ parse_function (ClxParser *parser, const Specifiers *specifiers, const Declarato
       function->parameters = g_steal_pointer (&parameters);
       function->definition = parser->declaration;
       parser->declaration->function = function;
+      add_copies (parser, function);
       function->body = parse_body (parser);
     }
 
@@ -339,10 +444,18 @@ parse_variable (ClxParser *parser, const Specifiers *specifiers, const Declarato
   node->symbol = clx_parser_declare (parser, CLX_SYMBOL_VARIABLE, declarator->name, type);
   if (clx_parser_accept (parser, "="))
     {
-      clx_parser_attach (parser, node, clx_parse_initializer (parser));
+      const ClxToken *first = parser->next;
+
+      clx_parser_attach (parser, node, clx_parse_initializer_of (parser, &type.extent));
+      if ((specifiers->is_const || type.is_constant) && clx_type_holds_lengths (type))
+        node->symbol->constant = clx_parser_evaluate (parser, first);
       node->symbol->value = node->child;
       node->symbol->n_assignments++;
     }
+
+  /* A table of constants is kept once for all items. */
+  if (block != NULL && !specifiers->is_static)
+    clx_parser_add_object (parser, type.extent, !specifiers->is_const);
 
   /* A variable that outlives an item is state that the analysis does not follow. */
   if ((block == NULL || specifiers->is_static) && !type.is_constant &&

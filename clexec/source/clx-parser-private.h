@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* What the three parts of the parser share. After a failure the parser sees only an END, so every
+/* What the parts of the parser share. After a failure the parser sees only an END, so every
  * rule winds up by itself and none has to check. */
 typedef struct
 {
@@ -15,6 +15,8 @@ typedef struct
   GHashTable *visible;               /* name → ClxSymbol */
   GPtrArray *hidden;                 /* pairs of a name and what it meant outside its scope */
   GHashTable *member_levels;         /* name → the highest n_levels of any member so called */
+  GHashTable *tags;    /* name → the largest ClxExtent of any struct or union so called */
+  guint n_unevaluated; /* operands around this place that may never run */
   guint n_scopes;
   guint nesting;
 } ClxParser;
@@ -49,6 +51,14 @@ ClxNode *clx_parser_add_node (ClxParser *parser, ClxNodeKind kind, const ClxToke
 /* Appends @child, if any, and stretches @node over it and over all that has been read. */
 ClxNode *clx_parser_attach (ClxParser *parser, ClxNode *node, ClxNode *child);
 
+/* The value of the integer constant that has been read from @first on, if it could be an array's
+ * length; else CLX_UNKNOWN_BYTES. */
+guint64 clx_parser_evaluate (const ClxParser *parser, const ClxToken *first);
+
+/* Counts an object towards the function's private memory. It @is_needed unless a compiler may do
+ * without it. */
+void clx_parser_add_object (ClxParser *parser, ClxExtent extent, gboolean is_needed);
+
 gboolean clx_parser_starts_type (const ClxParser *parser, const ClxToken *token);
 ClxType clx_parse_type_name (ClxParser *parser);
 
@@ -56,6 +66,9 @@ ClxType clx_parse_type_name (ClxParser *parser);
 void clx_parse_declaration (ClxParser *parser, ClxNode *block);
 ClxNode *clx_parse_expression (ClxParser *parser);
 ClxNode *clx_parse_initializer (ClxParser *parser);
+
+/* The same, and gives an array that lacks a length the initialiser's. */
+ClxNode *clx_parse_initializer_of (ClxParser *parser, ClxExtent *extent);
 ClxNode *clx_parse_statement (ClxParser *parser);
 
 G_END_DECLS

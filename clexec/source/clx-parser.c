@@ -107,6 +107,7 @@ add_symbol (ClxUnit *unit, ClxSymbolKind kind, const ClxToken *name)
   symbol->kind = kind;
   symbol->index = unit->symbols->len;
   symbol->name = name;
+  symbol->constant = CLX_UNKNOWN_BYTES;
   g_ptr_array_add (unit->symbols, symbol);
   return symbol;
 }
@@ -150,6 +151,19 @@ clx_parser_resolve (ClxParser *parser, const ClxToken *name)
   return symbol;
 }
 
+void
+clx_parser_add_object (ClxParser *parser, ClxExtent extent, gboolean is_needed)
+{
+  ClxPrivateSize *size = &parser->declaration->private_size;
+
+  if (!extent.is_aggregate || extent.is_elsewhere)
+    return;
+
+  size->most_bytes = clx_bytes_add (size->most_bytes, extent.size_bytes);
+  if (is_needed && extent.size_bytes != CLX_UNKNOWN_BYTES)
+    size->least_bytes = clx_bytes_add (size->least_bytes, extent.size_bytes);
+}
+
 ClxNode *
 clx_parser_add_node (ClxParser *parser, ClxNodeKind kind, const ClxToken *token)
 {
@@ -183,12 +197,14 @@ clx_unit_parse (ClxUnit *unit)
 {
   g_autoptr (GPtrArray) hidden = g_ptr_array_new ();
   g_autoptr (GHashTable) member_levels = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) tags = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   ClxParser parser = {
     .unit = unit,
     .next = clx_tokens_get (unit->tokens),
     .visible = unit->file_scope,
     .hidden = hidden,
     .member_levels = member_levels,
+    .tags = tags,
   };
 
   while (parser.next->kind != CLX_TOKEN_END)
@@ -197,6 +213,7 @@ clx_unit_parse (ClxUnit *unit)
       parser.declaration->index = unit->declarations->len;
       parser.declaration->first = parser.next;
       parser.declaration->uses = g_ptr_array_new ();
+      parser.declaration->calls = g_ptr_array_new ();
       g_ptr_array_add (unit->declarations, parser.declaration);
 
       if (!clx_parser_accept (&parser, ";"))

@@ -23,9 +23,6 @@ ClxSourceFile *clx_source_file_new (GBytes *bytes, const char *name, GFile *fold
 ClxSourceFile *clx_source_file_load (GFile *file, GCancellable *cancellable, GError **error);
 void clx_source_file_free (ClxSourceFile *file);
 
-/* Appends @text as a string literal. */
-void clx_append_quoted (GString *out, const char *text);
-
 /* Appends a #line directive. */
 void clx_append_line_mark (GString *out, guint line, const char *file);
 

@@ -136,8 +136,8 @@ clx_source_file_free (ClxSourceFile *file)
   g_free (file);
 }
 
-void
-clx_append_quoted (GString *out, const char *text)
+static void
+append_quoted (GString *out, const char *text)
 {
   g_string_append_c (out, '"');
   for (const char *at = text; *at != '\0'; at++)
@@ -152,6 +152,6 @@ void
 clx_append_line_mark (GString *out, guint line, const char *file)
 {
   g_string_append_printf (out, "#line %u ", line);
-  clx_append_quoted (out, file);
+  append_quoted (out, file);
   g_string_append_c (out, '\n');
 }

@@ -20,6 +20,7 @@ typedef struct
   gboolean has_array;
   gboolean is_shared; /* local or volatile: items may talk to each other through it */
   gboolean is_constant;
+  ClxExtent extent;
 } ClxType;
 
 typedef enum
@@ -67,13 +68,16 @@ typedef struct
   guint index;
   const ClxToken *first;
   const ClxToken *last;
-  GPtrArray *uses; /* the file-scope ClxSymbols that it names */
+  GPtrArray *uses;  /* the file-scope ClxSymbols that it names */
+  GPtrArray *calls; /* the ClxNodes that call one of the program's functions, if evaluated */
+  ClxPrivateSize private_size; /* without its helpers' */
   gboolean declares_type;
   ClxSymbol *function;     /* that it defines, or NULL */
   const ClxToken *obscure; /* the first thing in it that is not understood, or NULL */
   const ClxToken *shared;  /* the first local or volatile in it, or NULL */
   const ClxToken *pinned;  /* the first thing that only a kernel may hold, or NULL */
   gboolean has_goto;
+  gboolean has_gaps; /* statements that could not be parsed were passed over */
 } ClxSourceDeclaration;
 
 typedef enum
@@ -96,12 +100,15 @@ struct _ClxSymbol
   guint n_assignments;  /* with the initialiser; changes in place and & count twice */
   const ClxNode *value; /* of the last of them */
   gboolean is_address_taken;
+  guint64 constant; /* as clx_parser_evaluate() gives it */
 
   guint position; /* of a parameter */
   const ClxToken *first;
   const ClxToken *last;
 
   GPtrArray *parameters; /* of a function */
+  gboolean is_kernel;
+  gboolean is_overloaded; /* or it may be */
   const ClxNode *body;
   const ClxSourceDeclaration *definition;
 };
@@ -137,6 +144,14 @@ void clx_unit_parse (ClxUnit *unit);
 
 /* The declarations that @function needs, in the order of the text. */
 GPtrArray *clx_unit_collect (const ClxUnit *unit, const ClxSymbol *function);
+
+/* Whether it is an integer type that keeps the value of any array's length. */
+static inline gboolean
+clx_type_holds_lengths (ClxType type)
+{
+  return type.n_levels == 0 && type.element.width == 1 && type.element.scalar >= CLX_SCALAR_INT &&
+         !clx_scalar_is_float (type.element.scalar);
+}
 
 static inline gboolean
 clx_node_is (const ClxNode *node, ClxNodeKind kind, const char *text)

@@ -18,6 +18,7 @@ declaration_free (gpointer data)
   ClxSourceDeclaration *declaration = data;
 
   g_ptr_array_unref (declaration->uses);
+  g_ptr_array_unref (declaration->calls);
   g_free (declaration);
 }
 

@@ -59,6 +59,25 @@ def test_check_takes_defines_and_folders(clexec):
     assert "k.cl:3" in clexec("check", "k.cl", "-DT=short", "-Imy headers", status=1).stderr
 
 
+def test_check_says_that_there_are_no_kernels(clexec):
+    pathlib.Path("k.cl").write_text("int twice(int v) { return 2 * v; }\n")
+    assert "k.cl compiles, but has no kernels" in clexec("check", "k.cl").stderr
+    assert json.loads(clexec("check", "k.cl", "--json").stdout)["kernels"] == []
+
+
+def test_check_names_an_include_as_written(clexec):
+    pathlib.Path("k.cl").write_text('#include "inc\\h?.h"\n')
+    assert "“inc\\h?.h” was not found" in clexec("check", "k.cl", status=1).stderr
+
+
+def test_check_names_a_cycle_of_calls(clexec):
+    pathlib.Path("k.cl").write_text("int odd(int n);\n"
+                                    "int even(int n) { return n ? odd(n - 1) + odd(n / 2) : 1; }\n"
+                                    "int odd(int n) { return n ? even(n - 1) * 3 : 0; }\n"
+                                    "kernel void k(global int *a) { *a = even(*a); }\n")
+    assert "even() → odd() → even()" in clexec("check", "k.cl", status=1).stderr
+
+
 @pytest.mark.parametrize("height, width", photo.CROPS)
 def test_the_photo_pipeline(clexec, photograph, height, width):
     np.save("in.npy", photograph[:height, :width])

@@ -61,6 +61,10 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   g_auto (GStrv) macros = clx_source_list_driver_macros (text);
   g_autoptr (Analysed) kernel = analyse (text, "k");
   g_autofree char *guarded = clx_generate_guarded (kernel->facts, 3, TRUE);
+  g_autoptr (GError) cycle = NULL;
+  clx_unit_check_recursion (kernel->unit, &cycle);
+  g_assert_cmpuint (kernel->facts->private_size.least_bytes, <=,
+                    kernel->facts->private_size.most_bytes);
   check_reach (kernel);
   generate (kernel, 1, FALSE);
   generate (kernel, 2, TRUE);

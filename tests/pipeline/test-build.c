@@ -408,6 +408,49 @@ test_image_formats (void)
     }
 }
 
+static void
+test_map_value_named_like_a_function (void)
+{
+  g_autoptr (ClxPipeline) pipeline = load (
+      "'inputs': {'x': 'uint[n]', 'step': 'float'}, 'defaults': {'step': 1}, 'outputs': ['y'],"
+      "'buffers': {'min': 'half[n]', 'get_global_id': 'uint[n]', 'y': 'uint[n]'}, 'stages': ["
+      "{'map': 'min = min (x, 2u); get_global_id = 10 * step (step, min)'},"
+      "{'map': 'y = get_global_id + min'}]");
+  g_autoptr (ClxArray) x = count_from (0, 4);
+  g_autoptr (ClxPipelineResult) result = execute (pipeline, INPUT_X (x));
+
+  assert_words (read_output (result, "y"), 0, 11, 12, 12);
+}
+
+static void
+test_map_error_column (void)
+{
+  assert_load_fails (WITH_Y "'stages': [{'map': 'y = x;\\ny = x + x + 1.5f % 2'}]", CLX_ERROR_BUILD,
+                     "map:2:18");
+}
+
+#define FIBONACCI(condition)                                                                       \
+  "int fib (int n) {\n" condition "\nif (n > 1) return fib (n - 1) + fib (n - 2);\n#endif\n"       \
+  "return n; }\nkernel void k (global int *a) { *a = fib (*a); }"
+
+static void
+test_recursion (void)
+{
+  static const char *const refused[] = { FIBONACCI ("#if 1"), FIBONACCI ("#ifdef CL_VERSION_1_1") };
+  g_autoptr (ClxProgram) program = NULL;
+  g_autoptr (GError) error = NULL;
+
+  for (guint i = 0; i < G_N_ELEMENTS (refused); i++)
+    {
+      g_assert_null (clx_program_new_from_source (context, refused[i], NULL, NULL, &error));
+      assert_refused (&error, CLX_ERROR_BUILD, "<source>:3", "fib() → fib()");
+    }
+
+  program = clx_program_new_from_source (context, FIBONACCI ("#ifndef CL_VERSION_1_1"), NULL, NULL,
+                                         &error);
+  g_assert_no_error (error);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -432,5 +475,9 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/file/logs-in-the-callers-thread", test_logs_in_the_callers_thread);
   g_test_add_func ("/pipeline/file/gives-the-line-of-a-mistake", test_file_mistakes);
   g_test_add_func ("/pipeline/file/has-limits", test_file_limits);
+  g_test_add_func ("/pipeline/build/takes-a-value-named-like-a-function",
+                   test_map_value_named_like_a_function);
+  g_test_add_func ("/pipeline/build/gives-the-column-in-a-map", test_map_error_column);
+  g_test_add_func ("/pipeline/build/refuses-recursion-that-is-live", test_recursion);
   return workbench_run ();
 }

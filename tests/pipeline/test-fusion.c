@@ -492,6 +492,71 @@ test_contraction_pragmas (void)
   g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==, 1);
 }
 
+static ClxKernel *
+compile_with_array (guint size_kib)
+{
+  g_autofree char *flags = g_strdup_printf ("-DN=%u", size_kib * 256);
+
+  return compile_kernel ("uint mix_up (uint v)\n"
+                         "{\n"
+                         "  uint t[N];\n"
+                         "  for (int j = 0; j < 64; j++) t[(v + j * 37) % N] = j + v;\n"
+                         "  return t[(v + (v & 63) * 37) % N];\n"
+                         "}\n" ADDING ("mix_up (x[i])"),
+                         flags);
+}
+
+static void
+test_private_arrays (void)
+{
+  g_autoptr (ClxKernel) kernel = compile_with_array (128);
+  g_autoptr (ClxPipeline) pipeline = build_pair (kernel, kernel);
+
+  /* The second is a prime, for which the kernel gets a guard. */
+  for (gsize length = 65536; length <= 65537; length++)
+    {
+      g_autoptr (ClxPipelineResult) result = run_both_ways (pipeline, length);
+      g_autoptr (GBytes) y = read_output (result, "y");
+
+      g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==, 1);
+      g_assert_cmpuint (((const guint32 *) g_bytes_get_data (y, NULL))[65000], ==,
+                        2 * (65003 + 65003 % 64));
+    }
+}
+
+static gboolean
+launch_in_groups (guint size_kib, gsize group_size, GError **error)
+{
+  g_autoptr (ClxKernel) kernel = compile_with_array (size_kib);
+  g_autoptr (ClxArray) array = count_from (0, 1024);
+  g_autoptr (ClxBuffer) x = upload (array);
+  g_autoptr (ClxExecutionResult) result =
+      clx_execution_engine_execute (engine, kernel, CLX_SIZE (1024), &group_size, group_size > 0,
+                                    CLX_ARGS (x, x), NULL, NULL, error);
+
+  return result != NULL;
+}
+
+static void
+test_arrays_beyond_the_stack (void)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!g_str_equal (clx_device_get_platform_name (clx_context_get_device (context)),
+                    "Portable Computing Language"))
+    {
+      g_test_skip ("Only PoCL keeps a group's arrays on one stack");
+      return;
+    }
+
+  g_assert_true (launch_in_groups (128, 8, NULL));
+  g_assert_false (launch_in_groups (128, 1024, &error));
+  assert_refused (&error, CLX_ERROR_INVALID_WORK_SIZE, "k() has 128.0", "private arrays",
+                  "at most");
+  g_assert_false (launch_in_groups (1 << 20, 0, &error));
+  assert_refused (&error, CLX_ERROR_LIMIT_EXCEEDED, "One item of k()");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -523,5 +588,8 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/fusion/keeps-each-kernel-its-own-extensions", test_extension_pragmas);
   g_test_add_func ("/pipeline/fusion/keeps-each-kernel-its-own-contraction",
                    test_contraction_pragmas);
+  g_test_add_func ("/pipeline/fusion/keeps-private-arrays-within-the-stack", test_private_arrays);
+  g_test_add_func ("/pipeline/fusion/refuses-groups-beyond-the-stack",
+                   test_arrays_beyond_the_stack);
   return workbench_run ();
 }

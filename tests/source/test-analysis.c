@@ -226,6 +226,75 @@ test_bounds (void)
   g_assert_true (deep->facts->depends_on_groups);
 }
 
+static void
+test_private_sizes (void)
+{
+  static const struct
+  {
+    const char *before, *body;
+    guint64 least_bytes, most_bytes;
+  } cases[] = {
+    { "", "float4 v; local int s[99]; int (*p)[99]; constant int c[] = { 1 };", 0, 0 },
+    { "#define N (1 << 4)", "float3 t[N][2]; unsigned short u[3]; local int *p[2];", 534, 534 },
+    { "enum { A = 3, B }; constant int C = B * 2;", "const int d = C + 1; char t[d];", 9, 9 },
+    { "typedef int Row[8];", "Row r[(int) sizeof (Row) / 16]; Row *p;", 64, 64 },
+    { "typedef struct S S; struct S { char c; int4 v[2]; char d; };", "S s[2]; struct S t;", 192,
+      192 },
+    { "", "union { int i[4]; char c[3]; } u; int t[] = { 1, 2, 3 };", 28, 28 },
+    { "", "const int table[] = { 1, 2 }; b[i] = ((int[3]) { 1 })[n];", 0, 20 },
+    { "void f (int p[99]) { int t[10]; } void g (void) { f (0); f (0); } void h (void) { int t[7]; "
+      "}",
+      "g (); f (0);", 40, 120 },
+    { "typedef struct { int v[4]; } S; S f (S s) { return s; }", "S s; f (s);", 16, 48 },
+    { "int f (void) { int t[10]; }", "__auto_type v = f (); __asm__ (\"\" :::); int t[5];", 60,
+      60 },
+    { "", "int t[FROM_FLAGS], u[2];", 8, CLX_UNKNOWN_BYTES },
+    { "", "int t[] = { [999] = 1 };", 0, CLX_UNKNOWN_BYTES },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (Analysed) kernel = analyse_body (cases[i].before, cases[i].body);
+
+      g_test_message ("%s", cases[i].body);
+      g_assert_cmpuint (kernel->facts->private_size.least_bytes, ==, cases[i].least_bytes);
+      g_assert_cmpuint (kernel->facts->private_size.most_bytes, ==, cases[i].most_bytes);
+    }
+}
+
+#define OVERLOADED "__attribute__ ((overloadable)) "
+
+static void
+test_recursion (void)
+{
+  static const char *const cases[][3] = {
+    { "int f (int v) { return v ? f (v - 1) : 0; }", "f (n);", "k.cl:1: " },
+    { "int g (int); int f (int v) { return g (v); } int g (int v) { return f (v); }", "g (n);",
+      "k() reaches the cycle g() → f() → g()" },
+    { "", "k (a, b, n);", "k() → k()" },
+    { "void f (void) { __asm__ volatile (\"\" :::); f (); }", "f ();", "f() → f()" },
+    { "int f (int v) { return f (v); }", "b[i] = 1;" },
+    { "int f (void) { return 1; } int g (void) { return f () + f (); }", "f (); g ();" },
+    { "int f (int v) { return sizeof (f (v)) + __alignof__ (f (v)); }", "f (n);" },
+    { "int f (int v) { int f = v; return f; }", "f (n);" },
+    { "int f (int v) {\n#if 0\nf (v);\n#endif\nreturn v; }", "f (n);" },
+    { OVERLOADED "int f (int v) { return v; }" OVERLOADED "int f (int2 v) { return f (v.x); }",
+      "f ((int2) n);" },
+    { "kernel void fract (global float *p) { fract (*p, p); }", "" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (Analysed) kernel = analyse_body (cases[i][0], cases[i][1]);
+      g_autoptr (GError) error = NULL;
+
+      if (clx_unit_check_recursion (kernel->unit, &error)
+              ? cases[i][2] != NULL
+              : cases[i][2] == NULL || strstr (error->message, cases[i][2]) == NULL)
+        g_test_fail_printf ("%s: %s", cases[i][0], error != NULL ? error->message : "accepted");
+    }
+}
+
 /* The element-wise kernels of @text, in order. */
 static char *
 list_elementwise (const char *text, guint *n_kernels, guint *n_unknown)
@@ -234,6 +303,7 @@ list_elementwise (const char *text, guint *n_kernels, guint *n_unknown)
   GString *names = g_string_new (NULL);
 
   g_assert_cmpstr (unit->failure, ==, NULL);
+  g_assert_true (clx_unit_check_recursion (unit, NULL));
   for (guint i = 0; i < unit->declarations->len; i++)
     {
       const ClxSourceDeclaration *declaration = unit->declarations->pdata[i];
@@ -249,6 +319,7 @@ list_elementwise (const char *text, guint *n_kernels, guint *n_unknown)
 
       g_autoptr (ClxKernelFacts) facts = clx_kernel_facts_new (
           unit, function->name->text, (ClxParameter **) parameters->pdata, parameters->len);
+      g_assert_cmpuint (facts->private_size.most_bytes, <, 65536);
       if (facts->elementwise)
         g_string_append_printf (names, "%s ", function->name->text);
       else if (strstr (facts->reason, "not understood") != NULL)
@@ -307,5 +378,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/source/analysis/reads-darktable", "/usr/share/darktable/kernels",
                         test_package);
   g_test_add_func ("/source/analysis/finds-only-sure-overruns", test_reach);
+  g_test_add_func ("/source/analysis/measures-private-arrays", test_private_sizes);
+  g_test_add_func ("/source/analysis/finds-only-sure-recursion", test_recursion);
   return g_test_run ();
 }

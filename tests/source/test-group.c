@@ -131,6 +131,7 @@ test_maps (void)
     { "y = (1", "“(” is never closed" },
     { "y = 1;\n#define A", "Line 2 of the map: “#” cannot be used" },
     { "y = gian", "“gian” is neither" },
+    { "y = gain (gain)", "“gain” is a value of the pipeline, and cannot be called" },
     { "y = * / 2", "“/” is not expected" },
     { "gain = y", "changes “gain”" },
     { "float y = 1", "cannot be declared again" },
