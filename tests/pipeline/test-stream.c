@@ -538,6 +538,37 @@ test_two_streams (void)
   assert_counts (other, 11, 20);
 }
 
+static gpointer
+count_in_thread (gpointer counter)
+{
+  static const guint32 ones[] = { 1, 1 };
+  g_autoptr (GHashTable) inputs = count_inputs (counter, ones);
+
+  for (guint i = 0; i < 100; i++)
+    {
+      g_assert_true (clx_stream_push (((Counter *) counter)->stream, inputs, NULL, NULL));
+      if (i % 10 == 0)
+        g_bytes_unref (read_memory (((Counter *) counter)->total));
+    }
+
+  return NULL;
+}
+
+static void
+test_order_of_threads (void)
+{
+  g_auto (Counter) counter;
+  GThread *threads[3];
+
+  counter_init (&counter, engine);
+  open_gate (&counter);
+  for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
+    threads[i] = g_thread_new (NULL, count_in_thread, &counter);
+  assert_counts (counter.stream, 1, 100 * G_N_ELEMENTS (threads));
+  for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
+    g_thread_join (threads[i]);
+}
+
 static void
 test_latest_in_order (void)
 {
@@ -706,6 +737,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/stream/order/lets-in-what-other-work-waits-for", test_needed_items);
   g_test_add_func ("/pipeline/stream/order/leaves-out-a-cancelled-push", test_unneeded_items);
   g_test_add_func ("/pipeline/stream/order/holds-between-streams", test_two_streams);
+  g_test_add_func ("/pipeline/stream/order/holds-between-threads", test_order_of_threads);
   g_test_add_func ("/pipeline/stream/order/leaves-out-stale-items", test_latest_in_order);
   g_test_add_func ("/pipeline/stream/order/leaves-out-a-dropped-stream", test_drop_gives_way);
   g_test_add_func ("/pipeline/stream/order/lets-a-gated-context-close", test_close_behind_gate);
