@@ -70,13 +70,15 @@ clx_stream_requests_wake_locked (ClxStreamQueue *queue)
     wake_locked (queue->closes.head->data);
 }
 
-/* NULL for a call that does not wait in line with others. */
+static gboolean
+waits_in_line (ClxStreamRequest *self)
+{
+  return self->task != NULL && self->call != CLX_STREAM_PUSH;
+}
+
 static GQueue *
 get_line (ClxStreamRequest *self)
 {
-  if (self->task == NULL || self->call == CLX_STREAM_PUSH)
-    return NULL;
-
   return self->call == CLX_STREAM_PULL ? &self->queue->pulls : &self->queue->closes;
 }
 
@@ -166,7 +168,7 @@ begin (ClxStreamRequest *self)
 
   self->is_waiting = TRUE;
   self->link.data = self;
-  if (get_line (self) != NULL)
+  if (waits_in_line (self))
     g_queue_push_tail_link (get_line (self), &self->link);
 
   if (self->call == CLX_STREAM_PUSH)
@@ -228,14 +230,14 @@ try_locked (ClxStreamRequest *self)
     self->is_waiting = self->ticket->push != NULL;
   else if (g_cancellable_set_error_if_cancelled (self->cancellable, &self->error))
     self->is_waiting = FALSE;
-  else if (line == NULL || line->head == &self->link)
+  else if (!waits_in_line (self) || line->head == &self->link)
     self->is_waiting =
         self->call == CLX_STREAM_PULL ? !try_pull_locked (self) : !try_close_locked (self->queue);
 
   if (self->is_waiting)
     return FALSE;
 
-  if (line != NULL)
+  if (waits_in_line (self))
     g_queue_unlink (line, &self->link);
   clx_stream_queue_update_locked (self->queue);
   return TRUE;

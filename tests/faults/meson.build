@@ -1,4 +1,4 @@
-programs = ['builds', 'drivers', 'generated', 'load', 'room', 'stalls', 'sweeps', 'threads']
+programs = ['builds', 'drivers', 'generated', 'load', 'room', 'stalls', 'streams', 'sweeps', 'threads']
 layer_test_deps = declare_dependency(
   link_with: static_library('trials', 'scenarios.c', 'trial.c',
     dependencies: [clx_internal_dep, test_support_dep],

@@ -182,6 +182,12 @@ enter_source (GSource *source)
 }
 
 static gboolean
+prepare_source (GSource *source, int *timeout_ms)
+{
+  return enter_source (source)->prepare (source, timeout_ms);
+}
+
+static gboolean
 dispatch_source (GSource *source, GSourceFunc callback, gpointer data)
 {
   return enter_source (source)->dispatch (source, callback, data);
@@ -199,7 +205,9 @@ finalize_source (GSource *source)
 
 WRAP (GSource *, g_source_new, (GSourceFuncs * real, guint size))
 {
-  SourceClass copy = { { real->prepare, real->check, dispatch_source, finalize_source }, real };
+  SourceClass copy = { { real->prepare != NULL ? prepare_source : NULL, real->check,
+                         dispatch_source, finalize_source },
+                       real };
 
   return __real_g_source_new (g_memdup2 (&copy, sizeof copy), size);
 }
