@@ -503,7 +503,7 @@ finish_close (gpointer data, GCancellable *cancellable, GError **error)
 {
   ClxContext *self = data;
 
-  if (self->core == NULL || clx_core_finish_close (self->core, TRUE, error))
+  if (self->core == NULL || clx_core_finish_close (self->core, error))
     return GINT_TO_POINTER (TRUE);
 
   g_prefix_error (error, "While closing the context: ");

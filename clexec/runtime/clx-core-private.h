@@ -100,7 +100,7 @@ void clx_core_leave (ClxCoreUse *use);
 
 /* The first refuses new work at once. The second blocks: it drains, and releases everything. */
 void clx_core_begin_close (ClxCore *self);
-gboolean clx_core_finish_close (ClxCore *self, gboolean on_request, GError **error);
+gboolean clx_core_finish_close (ClxCore *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxCore, clx_core_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxCoreUse, clx_core_leave)

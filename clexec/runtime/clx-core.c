@@ -86,7 +86,7 @@ clx_core_new (ClxDevice *device, cl_context adopted, cl_command_queue queue, GEr
   if (!clx_queue_pool_open (self, queue, error))
     {
       clx_core_begin_close (self);
-      clx_core_finish_close (self, FALSE, NULL);
+      clx_core_finish_close (self, NULL);
       clx_core_unref (self);
       return NULL;
     }
@@ -141,7 +141,7 @@ close_unowned (gpointer data)
 
   /* Nobody is left to tell of a failure. */
   clx_core_begin_close (self);
-  clx_core_finish_close (self, FALSE, NULL);
+  clx_core_finish_close (self, NULL);
 }
 
 void
@@ -226,7 +226,7 @@ release_handles (ClxCore *self)
 }
 
 gboolean
-clx_core_finish_close (ClxCore *self, gboolean on_request, GError **error)
+clx_core_finish_close (ClxCore *self, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->close_lock);
   gboolean drained;
