@@ -109,7 +109,8 @@ is_quick_to_fetch (ClxBinary *self)
 
   if (!self->core->device->compiles_at_launch)
     return TRUE;
-  if (self->signatures->len > MAX_QUICK_KERNELS || strstr (self->text, "unroll") != NULL)
+  if (self->signatures->len > MAX_QUICK_KERNELS ||
+      g_regex_match_simple ("unroll(?! [1-4]\\n)", self->text, G_REGEX_RAW, 0))
     return FALSE;
 
   tokens = get_unit (self)->tokens;
@@ -174,6 +175,25 @@ clx_binary_parse_entry (ClxBinary *self, GBytes *bytes)
   return g_variant_is_normal_form (entry) ? g_variant_get_data_as_bytes (binary) : NULL;
 }
 
+static gpointer
+analyse (gpointer self)
+{
+  get_unit (self);
+  return NULL;
+}
+
+/* The first launch needs the analysis, which takes a third as long as the driver's own cache. */
+static cl_program
+rebuild (ClxBinary *self)
+{
+  GThread *analysis = g_thread_try_new ("clx-analysis", analyse, self, NULL);
+  cl_program program = compile (self, NULL, NULL);
+
+  if (analysis != NULL)
+    g_thread_join (analysis);
+  return program;
+}
+
 ClxBinary *
 clx_binary_deserialize (ClxCore *core, const char *key, const char *text, const char *flags,
                         GBytes *entry)
@@ -186,7 +206,7 @@ clx_binary_deserialize (ClxCore *core, const char *key, const char *text, const 
     return NULL;
 
   program = g_bytes_get_size (binary) > 0 ? clx_compile_from_binary (core, binary, flags, NULL)
-                                          : compile (self, NULL, NULL);
+                                          : rebuild (self);
   return program != NULL ? binary_complete (self, program) : NULL;
 }
 

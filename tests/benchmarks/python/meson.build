@@ -1,4 +1,4 @@
-foreach name : ['enqueue', 'call', 'chain', 'photo', 'reduce', 'stream', 'memory']
+foreach name : ['enqueue', 'call', 'chain', 'photo', 'reduce', 'stream', 'memory', 'start']
   benchmark('python-' + name, python,
     args: files('bench_@0@.py'.format(name)),
     env: user_env,
