@@ -6,6 +6,12 @@ layer_test_deps = declare_dependency(
   link_args: '-Wl,--wrap=clx_generate_fused',
 )
 
+# `./dev drivers` runs it, with Intel's GPU compiler.
+executable('check-forms', 'check-forms.c',
+  dependencies: [clx_internal_dep, test_support_dep],
+  build_by_default: false,
+)
+
 # `./dev remote` runs it, with a PoCL that Debian does not have.
 executable('check-remote', 'check-remote.c', dependencies: clx_dep, build_by_default: false)
 

@@ -137,8 +137,9 @@ test_nests (void)
   g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==, 2050);
   g_assert_cmpuint (clx_stage_record_get_runs (stages->pdata[2]), ==, 2000);
   g_assert_cmpint (clx_stage_record_get_duration_ns (stages->pdata[2], NULL), >, 0);
-  g_assert_cmpint (clx_stage_record_get_duration_ns (stages->pdata[0], NULL), >,
-                   clx_stage_record_get_duration_ns (stages->pdata[2], NULL));
+  if (fixture_has_device_clock ())
+    g_assert_cmpint (clx_stage_record_get_duration_ns (stages->pdata[0], NULL), >,
+                     clx_stage_record_get_duration_ns (stages->pdata[2], NULL));
 }
 
 static guint64

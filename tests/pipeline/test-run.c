@@ -112,7 +112,8 @@ branches_overlap (ClxPipelineResult *result)
   gint64 b_end = b_start + clx_stage_record_get_duration_ns (b, NULL);
 
   g_assert_cmpuint (clx_stage_record_get_queue (a), !=, clx_stage_record_get_queue (b));
-  g_assert_cmpint (clx_stage_record_get_start_ns (join, NULL), >=, MAX (a_end, b_end));
+  if (fixture_has_device_clock ())
+    g_assert_cmpint (clx_stage_record_get_start_ns (join, NULL), >=, MAX (a_end, b_end));
   return MAX (a_start, b_start) < MIN (a_end, b_end);
 }
 

@@ -31,6 +31,14 @@ fixture_is_simulated (void)
   return strstr (clx_device_get_name (device), "Oclgrind") != NULL;
 }
 
+gboolean
+fixture_has_device_clock (void)
+{
+  g_autoptr (ClxDevice) device = clx_device_get_default (NULL);
+
+  return strstr (clx_device_get_name (device), "llvmpipe") == NULL;
+}
+
 void
 fixture_clear (Fixture *fixture)
 {

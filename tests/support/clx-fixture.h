@@ -25,6 +25,9 @@ void fixture_add_test (const char *path, const char *source, FixtureFunc func);
 gboolean fixture_is_simulated (void);
 #define FIXTURE_SIZE(usual, simulated) (fixture_is_simulated () ? (simulated) : (usual))
 
+/* Whether the default device's times are real. On llvmpipe every command begins at 0. */
+gboolean fixture_has_device_clock (void);
+
 /* The fixture's program keeps it. */
 ClxKernel *fixture_kernel (Fixture *fixture, const char *name);
 
