@@ -417,14 +417,16 @@ check_recursion (const char *text, GHashTable *defined_macros, GError **error)
   return clx_unit_check_recursion (unit, error);
 }
 
-/* What a driver would answer that has every extension and feature in the text. */
+/* What the driver would answer if it had every version and feature in the text. */
 static GHashTable *
-guess_macros (const char *const *macros)
+guess_macros (ClxDevice *device, const char *const *macros)
 {
   GHashTable *guess = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (; *macros != NULL; macros++)
-    if (is_integer_macro (*macros) || g_str_equal (*macros, "__clang__"))
+    if (g_str_has_prefix (*macros, "cl_")
+            ? clx_device_has_extension (device, *macros)
+            : is_integer_macro (*macros) || g_str_equal (*macros, "__clang__"))
       g_hash_table_insert (guess, (gpointer) *macros, (gpointer) "300");
 
   return guess;
@@ -450,7 +452,7 @@ gboolean
 clx_inspect_foresee_recursion (ClxCore *core, const char *text, const char *flags,
                                const char *const *macros, GError **error)
 {
-  g_autoptr (GHashTable) guess = guess_macros (macros);
+  g_autoptr (GHashTable) guess = guess_macros (core->device, macros);
   g_autoptr (GHashTable) answers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 
   if (check_recursion (text, NULL, NULL) &&

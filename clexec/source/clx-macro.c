@@ -277,7 +277,7 @@ paste (ClxMacros *macros, GArray *tokens, guint seam)
 static gboolean
 names_variable_arguments (const Call *call, const ClxToken *token)
 {
-  return call->macro->is_variadic &&
+  return call->arguments != NULL && call->macro->is_variadic &&
          find_argument (call, token) == call->arguments->pdata[call->arguments->len - 1];
 }
 

@@ -436,7 +436,10 @@ test_map_error_column (void)
 static void
 test_recursion (void)
 {
-  static const char *const refused[] = { FIBONACCI ("#if 1"), FIBONACCI ("#ifdef CL_VERSION_1_1") };
+  static const char *const refused[] = {
+    FIBONACCI ("#if 1"),
+    FIBONACCI ("#if defined CL_VERSION_1_1 && !defined cl_no_such_extension")
+  };
   g_autoptr (ClxProgram) program = NULL;
   g_autoptr (GError) error = NULL;
 

@@ -471,7 +471,7 @@ static void
 test_idioms (void)
 {
   static const char *const idioms[] = {
-    CAT "#define T float\n#define V CAT (T, 4)\nV v = CAT (convert_, V) (CAT (name_, T));",
+    (CAT "#define T float\n#define V CAT (T, 4)\nV v = CAT (convert_, V) (CAT (name_, T));"),
     "#define LOG(f, ...) printf (f, ## __VA_ARGS__)\nLOG (\"a\") LOG (\"b\", 1, min (x, 2))",
     "#define LOG(f, rest...) printf (f, ## rest)\nLOG (\"a\") LOG (\"b\", 1)",
     "#define SQ(v) ((v) * (v))\n#define QUAD(v) SQ (SQ (v))\nQUAD (step (M_PI_F, INT_MAX))",
