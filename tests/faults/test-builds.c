@@ -6,7 +6,7 @@
 #include "clexec/runtime/clx-cache-file-private.h"
 #include "clexec/runtime/clx-device-private.h"
 
-#define N_SIZES 50
+#define N_SIZES FIXTURE_SIZE (50, 7)
 #define MAX_COMPILES 5
 
 #define INDEX                                                                                      \

@@ -16,14 +16,18 @@ typedef struct
   ClxCore *core;
 } Load;
 
-static void
+/* FALSE if the test is skipped. */
+static gboolean
 load_init (Load *self, const Scenario *scenario)
 {
   g_autoptr (ClxDevice) device = trial_new_device (FALSE);
 
-  fault_layer_set_lazy (1);
+  fault_layer_set_lazy (!fixture_is_simulated ());
   trial_init (&self->trial, device, scenario, TRUE);
   self->core = clx_context_get_core (self->trial.fixture.context);
+  if (fixture_is_simulated ())
+    g_test_skip ("Oclgrind cannot hold a command behind a user event, as the lazy driver does");
+  return !fixture_is_simulated ();
 }
 
 static void
@@ -104,7 +108,9 @@ test_cancelled_work_stays_on_the_host (gconstpointer data)
   Fixture *f = &load.trial.fixture;
   GAsyncResult **last = NULL;
 
-  load_init (&load, &add_scenario);
+  if (!load_init (&load, &add_scenario))
+    return;
+
   g_autoptr (ClxBuffer) x = make_ints (f, COUNT, 1000);
   g_autoptr (ClxMemory) y = moves == LAUNCHES ? CLX_MEMORY (make_ints (f, COUNT, 0)) : NULL;
 
@@ -161,7 +167,9 @@ test_runs_wait_for_memory (void)
   GAsyncResult **first, **cancelled, **second;
   g_auto (Load) load;
 
-  load_init (&load, &add_scenario);
+  if (!load_init (&load, &add_scenario))
+    return;
+
   g_autoptr (ClxArray) x = make_array ("int", CLX_SIZE (COUNT), (int[COUNT]){ 0 });
 
   load.core->blocks.capacity_bytes = 3 * BYTES;
@@ -202,7 +210,9 @@ test_branches_share_a_queue (void)
 {
   g_auto (Load) load;
 
-  load_init (&load, &(Scenario){ "branches", describe_branches });
+  if (!load_init (&load, &(Scenario){ "branches", describe_branches }))
+    return;
+
   load.core->queues.max_leasable = 1;
   g_autoptr (ClxBuffer) x = make_ints (&load.trial.fixture, COUNT, 7);
 

@@ -512,6 +512,12 @@ test_private_arrays (void)
   g_autoptr (ClxKernel) kernel = compile_with_array (128);
   g_autoptr (ClxPipeline) pipeline = build_pair (kernel, kernel);
 
+  if (fixture_is_simulated ())
+    {
+      g_test_skip ("A simulator takes minutes to clear so many arrays");
+      return;
+    }
+
   /* The second is a prime, for which the kernel gets a guard. */
   for (gsize length = 65536; length <= 65537; length++)
     {
