@@ -93,10 +93,33 @@ relaxes_floats (const char *flags)
   return flags != NULL && (strstr (flags, "math") != NULL || strstr (flags, "-zero") != NULL);
 }
 
+/* Before OpenCL C 1.2 an extension decides what a literal means. Drivers differ in which they start
+ * with, so a program's pragmas cannot be undone for another one that has to come after it. */
+static gboolean
+has_lasting_pragmas (const char *flags)
+{
+  return flags != NULL &&
+         (strstr (flags, "-cl-std=CL1.0") != NULL || strstr (flags, "-cl-std=CL1.1") != NULL);
+}
+
+static char *
+check_pragmas (const ClxGroup *group)
+{
+  for (guint i = 0; i < group->n_stages; i++)
+    for (guint j = 0; j < group->n_stages; j++)
+      if (clx_kernel_facts_pragmas_clash (group->stages[i].facts, group->stages[j].facts))
+        return g_strdup_printf ("“%s” sets extensions, which under OpenCL C 1.1 would reach “%s”",
+                                group->stages[i].name, group->stages[j].name);
+
+  return NULL;
+}
+
 static char *
 check_members (Pass *pass, const GArray *members)
 {
   const ClxCandidate *first = &pass->all->candidates[clx_indices_get (members, 0)];
+  const ClxGroup *group;
+  char *reason;
 
   for (guint i = 0; i < members->len; i++)
     {
@@ -114,7 +137,9 @@ check_members (Pass *pass, const GArray *members)
                                 first->stage.name, member->stage.name);
     }
 
-  return clx_group_check (clx_group_view_show (pass->view, members));
+  group = clx_group_view_show (pass->view, members);
+  reason = has_lasting_pragmas (first->flags) ? check_pragmas (group) : NULL;
+  return reason != NULL ? reason : clx_group_check (group);
 }
 
 /* Moves the members of @from into @into, or returns why not. */

@@ -70,6 +70,9 @@ ClxKernelFacts *clx_kernel_facts_new (const ClxUnit *unit, const char *kernel_na
                                       ClxParameter *const *parameters, guint n_parameters);
 void clx_kernel_facts_free (ClxKernelFacts *facts);
 
+/* Whether the program of @first sets extensions, and that of @second is another with pragmas. */
+gboolean clx_kernel_facts_pragmas_clash (const ClxKernelFacts *first, const ClxKernelFacts *second);
+
 /* Refuses a launch in which an item is sure to pass the end of a buffer, and sets @culprit to that
  * parameter. @amounts has each buffer's size in bytes and the value of each integer that decides
  * the layout, or -1 if that is not known. The message is a clause to follow "but". */

@@ -310,3 +310,11 @@ clx_kernel_facts_free (ClxKernelFacts *facts)
   g_free (facts->reason);
   g_free (facts);
 }
+
+gboolean
+clx_kernel_facts_pragmas_clash (const ClxKernelFacts *first, const ClxKernelFacts *second)
+{
+  const ClxUnit *a = first->model->unit, *b = second->model->unit;
+
+  return a != b && a->sets_extensions && (b->sets_extensions || b->sets_contraction);
+}
