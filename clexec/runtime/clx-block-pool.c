@@ -199,7 +199,7 @@ clx_block_check (ClxCore *core, const ClxShape *shape, ClxStorage storage, guint
                  GError **error)
 {
   ClxDevice *device = core->device;
-  guint64 free_bytes = device->global_memory_bytes - MIN (used_bytes, device->global_memory_bytes);
+  guint64 free_bytes = core->blocks.capacity_bytes - MIN (used_bytes, core->blocks.capacity_bytes);
 
   return clx_allocation_check (core, shape, storage, error) &&
          (clx_shape_get_size_bytes (shape) <= MIN (free_bytes, device->max_allocation_bytes) ||

@@ -178,11 +178,8 @@ enqueue_making_room (ClxWork *self, ClxLane *lane, ClxEnqueueFunc enqueue, gcons
 
 /* Some drivers start nothing without a flush, and a command on another queue may wait for this. */
 static cl_int
-flush (ClxWork *self, ClxLane *lane)
+flush (ClxLane *lane)
 {
-  if (self->core->device->starts_unflushed)
-    return CL_SUCCESS;
-
   return CLX_DRIVER (clFlush (lane->queue->handle.raw));
 }
 
@@ -202,7 +199,7 @@ emit_shared (ClxWork *self, ClxEnqueueFunc enqueue, gconstpointer data, ClxRecor
   cl_int status =
       enqueue_making_room (self, &self->lanes[0], enqueue, data, self->record, &checkpoint);
 
-  if (status == CL_SUCCESS && (status = flush (self, &self->lanes[0])) != CL_SUCCESS)
+  if (status == CL_SUCCESS && (status = flush (&self->lanes[0])) != CL_SUCCESS)
     force_drain (&self->lanes[0]);
   if (status == CL_SUCCESS && mark != NULL)
     *mark = clx_record_ref (self->record);
@@ -231,7 +228,7 @@ emit_leased (ClxWork *self, ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer
   add_record (&self->marks, record);
   lane->tail = g_steal_pointer (&record);
 
-  status = flush (self, lane);
+  status = flush (lane);
   if (status != CL_SUCCESS)
     force_drain (lane);
   return status;
