@@ -6,20 +6,6 @@
 
 G_BEGIN_DECLS
 
-typedef enum
-{
-  CLX_FORM_TEXT = 1 << 0,
-  CLX_FORM_INTEGER = 1 << 1,
-  CLX_FORM_REAL = 1 << 2,
-  CLX_FORM_BOOLEAN = 1 << 3,
-  CLX_FORM_LIST = 1 << 4,
-  CLX_FORM_OBJECT = 1 << 5,
-  CLX_FORM_NOTHING = 1 << 6,
-  CLX_FORM_REQUIRED = 1 << 7,
-
-  CLX_FORM_NUMBER = CLX_FORM_INTEGER | CLX_FORM_REAL,
-} ClxForm;
-
 /* A key that an object may have, and the forms of its value. Lists of these end in a NULL name. */
 typedef struct
 {
@@ -30,29 +16,26 @@ typedef struct
 /* A function that returns FALSE has set the error and its line here. */
 typedef struct
 {
-  ClxJson *json;
   GError **error;
   guint line;
 } ClxFormCheck;
 
-ClxForm clx_form_of (JsonNode *node);
-
 /* Puts an error that is already set down to @node. Returns FALSE. */
-gboolean clx_form_blame (ClxFormCheck *self, JsonNode *node);
+gboolean clx_form_blame (ClxFormCheck *self, ClxJson *node);
 
 #define clx_form_refuse(self, node, ...)                                                           \
   (g_set_error ((self)->error, CLX_ERROR, CLX_ERROR_PARSE, __VA_ARGS__),                           \
    clx_form_blame (self, node))
 
 /* @role and @name start the message: "Each item of “outputs”". */
-gboolean clx_form_check (ClxFormCheck *self, JsonNode *node, ClxForm forms, const char *role,
+gboolean clx_form_check (ClxFormCheck *self, ClxJson *node, ClxForm forms, const char *role,
                          const char *name);
-gboolean clx_form_check_items (ClxFormCheck *self, JsonNode *list, ClxForm forms, const char *key);
-gboolean clx_form_check_keys (ClxFormCheck *self, JsonNode *object, const ClxFormKey *keys,
+gboolean clx_form_check_items (ClxFormCheck *self, ClxJson *list, ClxForm forms, const char *key);
+gboolean clx_form_check_keys (ClxFormCheck *self, ClxJson *object, const ClxFormKey *keys,
                               const char *what);
 
 /* The place of the value of @key among @words; the first is the default. */
-gboolean clx_form_read_choice (ClxFormCheck *self, JsonNode *object, const char *key,
+gboolean clx_form_read_choice (ClxFormCheck *self, ClxJson *object, const char *key,
                                const char *const *words, guint *choice);
 
 G_END_DECLS

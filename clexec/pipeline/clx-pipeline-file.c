@@ -14,27 +14,27 @@ typedef struct
   ClxFormCheck *check;
 } Reader;
 
-static gboolean read_stages (Reader *reader, JsonNode *list);
+static gboolean read_stages (Reader *reader, ClxJson *list);
 
 static ClxStatement *
-add (Reader *reader, JsonNode *node, ClxStatementKind kind, const char *subject, const char *first,
+add (Reader *reader, ClxJson *node, ClxStatementKind kind, const char *subject, const char *first,
      const char *second)
 {
   ClxStatement *statement = clx_script_add (reader->file->script, kind, subject, first, second);
 
-  statement->line = clx_json_get_line (reader->check->json, node);
+  statement->line = node->line;
   return statement;
 }
 
 static gboolean
-read_vector (Reader *reader, JsonNode *list, GValue *value)
+read_vector (Reader *reader, ClxJson *list, GValue *value)
 {
   g_autofree GValue *components = g_new0 (GValue, clx_json_count (list));
   ClxVector *vector;
 
   for (guint i = 0; i < clx_json_count (list); i++)
-    if (clx_form_of (clx_json_item (list, i)) & CLX_FORM_NUMBER)
-      json_node_get_value (clx_json_item (list, i), &components[i]);
+    if (clx_json_item (list, i)->form & CLX_FORM_NUMBER)
+      components[i] = clx_json_item (list, i)->value;
     else
       return clx_form_refuse (reader->check, clx_json_item (list, i),
                               "A list stands for a vector, so it holds only numbers");
@@ -45,7 +45,7 @@ read_vector (Reader *reader, JsonNode *list, GValue *value)
 }
 
 static gboolean
-read_sampler (Reader *reader, JsonNode *object, GValue *value)
+read_sampler (Reader *reader, ClxJson *object, GValue *value)
 {
   static const ClxFormKey keys[] = { { "normalized_coords", CLX_FORM_BOOLEAN },
                                      { "addressing", CLX_FORM_TEXT },
@@ -54,6 +54,7 @@ read_sampler (Reader *reader, JsonNode *object, GValue *value)
   static const char *const addressings[] = { "clamp_to_edge",   "clamp", "repeat",
                                              "mirrored_repeat", "none",  NULL };
   static const char *const filters[] = { "nearest", "linear", NULL };
+  ClxJson *normalized = clx_json_get (object, "normalized_coords");
   ClxSamplerMode mode;
   guint addressing;
   guint filter;
@@ -63,8 +64,7 @@ read_sampler (Reader *reader, JsonNode *object, GValue *value)
       !clx_form_read_choice (reader->check, object, "filter", filters, &filter))
     return FALSE;
 
-  mode = (ClxSamplerMode){ json_object_get_boolean_member_with_default (
-                               json_node_get_object (object), "normalized_coords", FALSE),
+  mode = (ClxSamplerMode){ normalized != NULL && g_value_get_boolean (&normalized->value),
                            addressing, filter };
   g_value_set_boxed (g_value_init (value, CLX_TYPE_SAMPLER_MODE), &mode);
   return clx_sampler_mode_check (mode, reader->check->error) ||
@@ -72,7 +72,7 @@ read_sampler (Reader *reader, JsonNode *object, GValue *value)
 }
 
 static gboolean
-read_special (Reader *reader, JsonNode *object, GValue *value)
+read_special (Reader *reader, ClxJson *object, GValue *value)
 {
   static const ClxFormKey keys[] = { { "buffer", CLX_FORM_TEXT },
                                      { "access", CLX_FORM_TEXT },
@@ -83,8 +83,7 @@ read_special (Reader *reader, JsonNode *object, GValue *value)
 
   if (!clx_form_check_keys (reader->check, object, keys, "an argument"))
     return FALSE;
-  if (json_object_get_size (json_node_get_object (object)) !=
-          1U + (clx_json_get (object, "access") != NULL) ||
+  if (clx_json_count (object) != 1U + (clx_json_get (object, "access") != NULL) ||
       (clx_json_get (object, "access") != NULL && clx_json_get (object, "buffer") == NULL))
     return clx_form_refuse (
         reader->check, object,
@@ -95,7 +94,8 @@ read_special (Reader *reader, JsonNode *object, GValue *value)
     return read_sampler (reader, clx_json_get (object, "sampler"), value);
   if (clx_json_get (object, "buffer") != NULL)
     {
-      json_node_get_value (clx_json_get (object, "buffer"), value);
+      g_value_set_string (g_value_init (value, G_TYPE_STRING),
+                          clx_json_get_text (object, "buffer"));
       return TRUE;
     }
 
@@ -105,28 +105,26 @@ read_special (Reader *reader, JsonNode *object, GValue *value)
 }
 
 static gboolean
-read_value (Reader *reader, JsonNode *node, ClxStatement *statement)
+read_value (Reader *reader, ClxJson *node, ClxStatement *statement)
 {
   g_auto (GValue) value = G_VALUE_INIT;
-  ClxForm form = clx_form_of (node);
+  ClxForm form = node->form;
 
   if ((form == CLX_FORM_LIST && !read_vector (reader, node, &value)) ||
       (form == CLX_FORM_OBJECT && !read_special (reader, node, &value)))
     return FALSE;
 
-  if (JSON_NODE_HOLDS_VALUE (node))
-    json_node_get_value (node, &value);
-  clx_statement_add_value (statement, &value);
+  clx_statement_add_value (statement, node->items != NULL ? &value : &node->value);
   return TRUE;
 }
 
 static gboolean
-read_access (Reader *reader, JsonNode *argument, const char *parameter, guint position)
+read_access (Reader *reader, ClxJson *argument, const char *parameter, guint position)
 {
   static const char *const accesses[] = { "read_write", "read", "write", NULL };
   ClxStatement *statement;
 
-  if (clx_form_of (argument) != CLX_FORM_OBJECT || clx_json_get (argument, "access") == NULL)
+  if (argument->form != CLX_FORM_OBJECT || clx_json_get (argument, "access") == NULL)
     return TRUE;
 
   statement = add (reader, argument, CLX_STATEMENT_ACCESS, NULL, parameter, NULL);
@@ -135,23 +133,17 @@ read_access (Reader *reader, JsonNode *argument, const char *parameter, guint po
 }
 
 static gboolean
-read_arguments (Reader *reader, JsonNode *arguments, ClxStatement *stage)
+read_arguments (Reader *reader, ClxJson *arguments, ClxStatement *stage)
 {
-  gboolean is_list = arguments == NULL || clx_form_of (arguments) == CLX_FORM_LIST;
-  g_autoptr (GList) names = is_list ? NULL : clx_json_list_keys (arguments);
-
-  for (guint i = 0; is_list && i < clx_json_count (arguments); i++)
-    if (!read_value (reader, clx_json_item (arguments, i), stage) ||
-        !read_access (reader, clx_json_item (arguments, i), NULL, i))
-      return FALSE;
-
-  for (GList *name = names; name != NULL; name = name->next)
+  for (guint i = 0; i < clx_json_count (arguments); i++)
     {
-      JsonNode *node = clx_json_get (arguments, name->data);
+      ClxJson *node = clx_json_item (arguments, i);
+      ClxStatement *statement =
+          node->key != NULL ? add (reader, node, CLX_STATEMENT_ARGUMENT, NULL, node->key, NULL)
+                            : stage;
 
-      if (!read_value (reader, node,
-                       add (reader, node, CLX_STATEMENT_ARGUMENT, NULL, name->data, NULL)) ||
-          !read_access (reader, node, name->data, 0))
+      if (!read_value (reader, node, statement) ||
+          !read_access (reader, node, node->key, node->key != NULL ? 0 : i))
         return FALSE;
     }
 
@@ -160,10 +152,10 @@ read_arguments (Reader *reader, JsonNode *arguments, ClxStatement *stage)
 
 /* A size is a string, but may also be written as 64 or ["width", 4]. */
 static char *
-read_size (Reader *reader, JsonNode *object, const char *key)
+read_size (Reader *reader, ClxJson *object, const char *key)
 {
-  JsonNode *node = clx_json_get (object, key);
-  gboolean is_list = clx_form_of (node) == CLX_FORM_LIST;
+  ClxJson *node = clx_json_get (object, key);
+  gboolean is_list = node->form == CLX_FORM_LIST;
   GString *text;
 
   if (is_list && !clx_form_check_items (reader->check, node, CLX_FORM_TEXT | CLX_FORM_INTEGER, key))
@@ -172,20 +164,20 @@ read_size (Reader *reader, JsonNode *object, const char *key)
   text = g_string_new (NULL);
   for (guint i = 0; i < (is_list ? clx_json_count (node) : 1); i++)
     {
-      JsonNode *part = is_list ? clx_json_item (node, i) : node;
+      ClxJson *part = is_list ? clx_json_item (node, i) : node;
 
       g_string_append (text, i > 0 ? ", " : "");
-      if (clx_form_of (part) == CLX_FORM_TEXT)
-        g_string_append (text, json_node_get_string (part));
+      if (part->form == CLX_FORM_TEXT)
+        g_string_append (text, g_value_get_string (&part->value));
       else
-        g_string_append_printf (text, "%" G_GINT64_FORMAT, json_node_get_int (part));
+        g_string_append_printf (text, "%" G_GINT64_FORMAT, g_value_get_int64 (&part->value));
     }
 
   return g_string_free (text, FALSE);
 }
 
 static gboolean
-read_kernel (Reader *reader, JsonNode *stage, const char *name)
+read_kernel (Reader *reader, ClxJson *stage, const char *name)
 {
   g_autofree char *size = read_size (reader, stage, "size");
   g_autofree char *local = NULL;
@@ -204,7 +196,7 @@ read_kernel (Reader *reader, JsonNode *stage, const char *name)
 }
 
 static gboolean
-read_fill (Reader *reader, JsonNode *stage, const char *name)
+read_fill (Reader *reader, ClxJson *stage, const char *name)
 {
   return read_value (
       reader, clx_json_get (stage, "value"),
@@ -212,7 +204,7 @@ read_fill (Reader *reader, JsonNode *stage, const char *name)
 }
 
 static gboolean
-read_copy (Reader *reader, JsonNode *stage, const char *name)
+read_copy (Reader *reader, ClxJson *stage, const char *name)
 {
   add (reader, stage, CLX_STATEMENT_COPY, name, clx_json_get_text (stage, "copy"),
        clx_json_get_text (stage, "into"));
@@ -220,14 +212,14 @@ read_copy (Reader *reader, JsonNode *stage, const char *name)
 }
 
 static gboolean
-read_map (Reader *reader, JsonNode *stage, const char *name)
+read_map (Reader *reader, ClxJson *stage, const char *name)
 {
   add (reader, stage, CLX_STATEMENT_MAP, name, clx_json_get_text (stage, "map"), NULL);
   return TRUE;
 }
 
 static gboolean
-read_reduce (Reader *reader, JsonNode *stage, const char *name)
+read_reduce (Reader *reader, ClxJson *stage, const char *name)
 {
   static const char *const reductions[] = { "sum", "min", "max", NULL };
   ClxStatement *statement =
@@ -238,7 +230,7 @@ read_reduce (Reader *reader, JsonNode *stage, const char *name)
 }
 
 static gboolean
-read_swap (Reader *reader, JsonNode *swap)
+read_swap (Reader *reader, ClxJson *swap)
 {
   if (!clx_form_check_items (reader->check, swap, CLX_FORM_TEXT, "swap"))
     return FALSE;
@@ -246,16 +238,16 @@ read_swap (Reader *reader, JsonNode *swap)
     return clx_form_refuse (reader->check, swap, "“swap” takes two names, but has %u",
                             clx_json_count (swap));
 
-  add (reader, swap, CLX_STATEMENT_SWAP, NULL, json_node_get_string (clx_json_item (swap, 0)),
-       json_node_get_string (clx_json_item (swap, 1)));
+  add (reader, swap, CLX_STATEMENT_SWAP, NULL, g_value_get_string (&clx_json_item (swap, 0)->value),
+       g_value_get_string (&clx_json_item (swap, 1)->value));
   return TRUE;
 }
 
 static gboolean
-read_condition (Reader *reader, JsonNode *stage)
+read_condition (Reader *reader, ClxJson *stage)
 {
-  JsonNode *every = clx_json_get (stage, "check_every");
-  gint64 rounds = every != NULL ? json_node_get_int (every) : 1;
+  ClxJson *every = clx_json_get (stage, "check_every");
+  gint64 rounds = every != NULL ? g_value_get_int64 (&every->value) : 1;
 
   if (clx_json_get (stage, "while") == NULL)
     return every == NULL ||
@@ -270,7 +262,7 @@ read_condition (Reader *reader, JsonNode *stage)
 }
 
 static gboolean
-read_loop (Reader *reader, JsonNode *stage, const char *name)
+read_loop (Reader *reader, ClxJson *stage, const char *name)
 {
   if (!read_value (reader, clx_json_get (stage, "repeat"),
                    add (reader, stage, CLX_STATEMENT_BEGIN_LOOP, name, NULL, NULL)) ||
@@ -290,7 +282,7 @@ read_loop (Reader *reader, JsonNode *stage, const char *name)
 static const struct
 {
   const char *what;
-  gboolean (*read) (Reader *reader, JsonNode *stage, const char *name);
+  gboolean (*read) (Reader *reader, ClxJson *stage, const char *name);
   ClxFormKey keys[8];
 } stage_kinds[] = {
   { "a kernel stage", read_kernel,
@@ -316,7 +308,7 @@ static const struct
 
 /* Most likely the key that says the kind is misspelt. */
 static gboolean
-refuse_stage (Reader *reader, JsonNode *stage)
+refuse_stage (Reader *reader, ClxJson *stage)
 {
   g_autoptr (GArray) keys = g_array_new (TRUE, FALSE, sizeof (ClxFormKey));
 
@@ -333,25 +325,25 @@ refuse_stage (Reader *reader, JsonNode *stage)
 }
 
 static gboolean
-read_after (Reader *reader, JsonNode *after)
+read_after (Reader *reader, ClxJson *after)
 {
-  gboolean is_list = clx_form_of (after) == CLX_FORM_LIST;
+  gboolean is_list = after->form == CLX_FORM_LIST;
 
   if (is_list && !clx_form_check_items (reader->check, after, CLX_FORM_TEXT, "after"))
     return FALSE;
 
   for (guint i = 0; i < (is_list ? clx_json_count (after) : 1); i++)
     {
-      JsonNode *first = is_list ? clx_json_item (after, i) : after;
+      ClxJson *first = is_list ? clx_json_item (after, i) : after;
 
-      add (reader, first, CLX_STATEMENT_AFTER, NULL, json_node_get_string (first), NULL);
+      add (reader, first, CLX_STATEMENT_AFTER, NULL, g_value_get_string (&first->value), NULL);
     }
 
   return TRUE;
 }
 
 static gboolean
-read_stage (Reader *reader, JsonNode *stage)
+read_stage (Reader *reader, ClxJson *stage)
 {
   for (guint k = 0; k < G_N_ELEMENTS (stage_kinds); k++)
     if (clx_json_get (stage, stage_kinds[k].keys[0].name) != NULL)
@@ -364,7 +356,7 @@ read_stage (Reader *reader, JsonNode *stage)
 }
 
 static gboolean
-read_stages (Reader *reader, JsonNode *list)
+read_stages (Reader *reader, ClxJson *list)
 {
   if (!clx_form_check_items (reader->check, list, CLX_FORM_OBJECT, "stages"))
     return FALSE;
@@ -377,35 +369,31 @@ read_stages (Reader *reader, JsonNode *list)
 }
 
 static gboolean
-read_declarations (Reader *reader, JsonNode *object, ClxStatementKind kind)
+read_declarations (Reader *reader, ClxJson *object, ClxStatementKind kind)
 {
-  g_autoptr (GList) names = clx_json_list_keys (object);
-
-  for (GList *name = names; name != NULL; name = name->next)
+  for (guint i = 0; i < clx_json_count (object); i++)
     {
-      JsonNode *node = clx_json_get (object, name->data);
+      ClxJson *node = clx_json_item (object, i);
 
-      if (!clx_form_check (reader->check, node, CLX_FORM_TEXT, "The declaration of", name->data))
+      if (!clx_form_check (reader->check, node, CLX_FORM_TEXT, "The declaration of", node->key))
         return FALSE;
-      add (reader, node, kind, name->data, json_node_get_string (node), NULL);
+      add (reader, node, kind, node->key, g_value_get_string (&node->value), NULL);
     }
 
   return TRUE;
 }
 
 static gboolean
-read_defaults (Reader *reader, JsonNode *object)
+read_defaults (Reader *reader, ClxJson *object)
 {
-  g_autoptr (GList) names = clx_json_list_keys (object);
-
-  for (GList *name = names; name != NULL; name = name->next)
+  for (guint i = 0; i < clx_json_count (object); i++)
     {
-      JsonNode *node = clx_json_get (object, name->data);
+      ClxJson *node = clx_json_item (object, i);
 
       if (!clx_form_check (reader->check, node, CLX_FORM_NUMBER | CLX_FORM_BOOLEAN | CLX_FORM_LIST,
-                           "The default of", name->data) ||
+                           "The default of", node->key) ||
           !read_value (reader, node,
-                       add (reader, node, CLX_STATEMENT_DEFAULT, name->data, NULL, NULL)))
+                       add (reader, node, CLX_STATEMENT_DEFAULT, node->key, NULL, NULL)))
         return FALSE;
     }
 
@@ -413,31 +401,27 @@ read_defaults (Reader *reader, JsonNode *object)
 }
 
 static gboolean
-read_defines (Reader *reader, JsonNode *object)
+read_defines (Reader *reader, ClxJson *object)
 {
-  g_autoptr (GList) names = clx_json_list_keys (object);
-
-  for (GList *name = names; name != NULL; name = name->next)
+  for (guint i = 0; i < clx_json_count (object); i++)
     {
-      JsonNode *node = clx_json_get (object, name->data);
-      g_auto (GValue) value = G_VALUE_INIT;
+      ClxJson *node = clx_json_item (object, i);
 
       if (!clx_form_check (reader->check, node, CLX_FORM_TEXT | CLX_FORM_NUMBER | CLX_FORM_BOOLEAN,
-                           "The define", name->data))
+                           "The define", node->key))
         return FALSE;
-      json_node_get_value (node, &value);
-      clx_build_options_define (reader->file->options, name->data, &value);
+      clx_build_options_define (reader->file->options, node->key, &node->value);
     }
 
   return TRUE;
 }
 
 static gboolean
-read_lists (Reader *reader, JsonNode *root)
+read_lists (Reader *reader, ClxJson *root)
 {
-  JsonNode *sources = clx_json_get (root, "sources");
-  JsonNode *folders = clx_json_get (root, "include_dirs");
-  JsonNode *outputs = clx_json_get (root, "outputs");
+  ClxJson *sources = clx_json_get (root, "sources");
+  ClxJson *folders = clx_json_get (root, "include_dirs");
+  ClxJson *outputs = clx_json_get (root, "outputs");
 
   if (!clx_form_check_items (reader->check, sources, CLX_FORM_TEXT, "sources") ||
       !clx_form_check_items (reader->check, folders, CLX_FORM_TEXT, "include_dirs") ||
@@ -446,23 +430,23 @@ read_lists (Reader *reader, JsonNode *root)
 
   for (guint i = 0; i < clx_json_count (sources); i++)
     {
-      ClxFileSource source = { json_node_dup_string (clx_json_item (sources, i)),
-                               clx_json_get_line (reader->check->json,
-                                                  clx_json_item (sources, i)) };
+      ClxFileSource source = { g_value_dup_string (&clx_json_item (sources, i)->value),
+                               clx_json_item (sources, i)->line };
 
       g_array_append_val (reader->file->sources, source);
     }
 
   for (guint i = 0; i < clx_json_count (folders); i++)
-    g_ptr_array_add (reader->file->include_dirs, json_node_dup_string (clx_json_item (folders, i)));
+    g_ptr_array_add (reader->file->include_dirs,
+                     g_value_dup_string (&clx_json_item (folders, i)->value));
   for (guint i = 0; i < clx_json_count (outputs); i++)
     add (reader, clx_json_item (outputs, i), CLX_STATEMENT_OUTPUT,
-         json_node_get_string (clx_json_item (outputs, i)), NULL, NULL);
+         g_value_get_string (&clx_json_item (outputs, i)->value), NULL, NULL);
   return TRUE;
 }
 
 static gboolean
-read_name (Reader *reader, JsonNode *root)
+read_name (Reader *reader, ClxJson *root)
 {
   const char *name = clx_json_get_text (root, "name");
 
@@ -478,7 +462,7 @@ read_name (Reader *reader, JsonNode *root)
 }
 
 static gboolean
-read_root (Reader *reader, JsonNode *root)
+read_root (Reader *reader, ClxJson *root)
 {
   static const ClxFormKey keys[] = {
     { "version", CLX_FORM_NUMBER | CLX_FORM_REQUIRED },
@@ -494,14 +478,15 @@ read_root (Reader *reader, JsonNode *root)
     { "$schema", CLX_FORM_TEXT },
     { NULL },
   };
-  JsonNode *version = clx_form_of (root) == CLX_FORM_OBJECT ? clx_json_get (root, "version") : NULL;
+  ClxJson *version = root->form == CLX_FORM_OBJECT ? clx_json_get (root, "version") : NULL;
 
-  if (clx_form_of (root) != CLX_FORM_OBJECT)
+  if (root->form != CLX_FORM_OBJECT)
     return clx_form_refuse (reader->check, root, "A pipeline file holds one object, in braces");
 
   /* Ahead of the keys, since a later version may have others. */
-  if (version != NULL && (clx_form_of (version) & CLX_FORM_NUMBER) &&
-      json_node_get_double (version) != 1)
+  if (version != NULL && (version->form & CLX_FORM_NUMBER) &&
+      (version->form == CLX_FORM_REAL ? g_value_get_double (&version->value) != 1
+                                      : g_value_get_int64 (&version->value) != 1))
     return clx_form_refuse (reader->check, version,
                             "This clexec reads only version 1 of the format");
 
@@ -535,8 +520,7 @@ clx_pipeline_file_parse (GBytes *bytes, const char *file_name, GError **error)
   self->options = clx_build_options_new ();
   g_array_set_clear_func (self->sources, clear_source);
 
-  check.json = json;
-  if (json != NULL && read_root (&(Reader){ self, &check }, clx_json_get_root (json)))
+  if (json != NULL && read_root (&(Reader){ self, &check }, json))
     return g_steal_pointer (&self);
 
   clx_script_locate_error (self->script, check.line, error);

@@ -20,7 +20,6 @@ layer_sources = files(
   'clx-form.c',
   'clx-fusion.c',
   'clx-inputs.c',
-  'clx-json-screen.c',
   'clx-json.c',
   'clx-pipeline-build.c',
   'clx-pipeline-builder.c',

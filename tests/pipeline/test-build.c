@@ -358,6 +358,7 @@ test_file_mistakes (void)
   assert_load_fails ("'sources': ['C:\\kernels.cl']", parse, "backslash");
   assert_load_fails ("'sources': ['C:\\users']", parse, "backslash");
   assert_load_fails ("'name': '\\ud800'", parse, "bad escape");
+  assert_load_fails ("'\\u00e9\\ud83d\\ude00\\/': 1", parse, "“é😀/” is not a key");
   assert_load_fails ("'version': 1e999", parse, "too large");
   assert_load_fails ("\n'name': 'caf\xe9'", parse, ":2: The text is not UTF-8");
   assert_load_fails ("\n'name':\u00a0'pasted'", parse, ":2: The character U+00A0");
