@@ -5,6 +5,7 @@
 #include <clexec/base/clx-array.h>
 #include <clexec/base/clx-bytes.h>
 #include <clexec/base/clx-error.h>
+#include <clexec/base/clx-library-version.h>
 #include <clexec/base/clx-values.h>
 #include <clexec/base/clx-vector.h>
 #include <clexec/clx-enum-types.h>

@@ -1,3 +1,5 @@
+#include "clexec/base/clx-property-private.h"
+#include "clexec/clx-enum-types.h"
 #include "clexec/runtime/clx-device-private.h"
 #include "clexec/runtime/clx-driver-private.h"
 #include "clexec/runtime/clx-process-private.h"
@@ -33,7 +35,100 @@ clx_device_finalize (GObject *object)
 static void
 clx_device_class_init (ClxDeviceClass *klass)
 {
+  const ClxProperty properties[] = {
+    /**
+     * ClxDevice:name:
+     *
+     * The name that the driver gives the device.
+     *
+     * Since: 1.1
+     */
+    { "name", G_TYPE_STRING, G_CALLBACK (clx_device_get_name) },
+    /**
+     * ClxDevice:vendor:
+     *
+     * The maker of the device.
+     *
+     * Since: 1.1
+     */
+    { "vendor", G_TYPE_STRING, G_CALLBACK (clx_device_get_vendor) },
+    /**
+     * ClxDevice:platform-name:
+     *
+     * The name of the OpenCL platform that the device belongs to.
+     *
+     * Since: 1.1
+     */
+    { "platform-name", G_TYPE_STRING, G_CALLBACK (clx_device_get_platform_name) },
+    /**
+     * ClxDevice:version:
+     *
+     * The OpenCL version of the device, as the driver words it.
+     *
+     * Since: 1.1
+     */
+    { "version", G_TYPE_STRING, G_CALLBACK (clx_device_get_version) },
+    /**
+     * ClxDevice:driver-version:
+     *
+     * The version of the driver.
+     *
+     * Since: 1.1
+     */
+    { "driver-version", G_TYPE_STRING, G_CALLBACK (clx_device_get_driver_version) },
+    /**
+     * ClxDevice:kind:
+     *
+     * What sort of hardware the device is.
+     *
+     * Since: 1.1
+     */
+    { "kind", CLX_TYPE_DEVICE_KIND, G_CALLBACK (clx_device_get_kind) },
+    /**
+     * ClxDevice:compute-units:
+     *
+     * How many work-groups can run at once, at least: cores on a CPU.
+     *
+     * Since: 1.1
+     */
+    { "compute-units", G_TYPE_UINT, G_CALLBACK (clx_device_get_compute_units) },
+    /**
+     * ClxDevice:global-memory-bytes:
+     *
+     * The size of the device's memory.
+     *
+     * Since: 1.1
+     */
+    { "global-memory-bytes", G_TYPE_UINT64, G_CALLBACK (clx_device_get_global_memory_bytes) },
+    /**
+     * ClxDevice:local-memory-bytes:
+     *
+     * How much `local` memory one work-group can have.
+     *
+     * Since: 1.1
+     */
+    { "local-memory-bytes", G_TYPE_UINT64, G_CALLBACK (clx_device_get_local_memory_bytes) },
+    /**
+     * ClxDevice:max-allocation-bytes:
+     *
+     * The size of the largest buffer.
+     *
+     * Since: 1.1
+     */
+    { "max-allocation-bytes", G_TYPE_UINT64, G_CALLBACK (clx_device_get_max_allocation_bytes) },
+    /**
+     * ClxDevice:max-work-group-size:
+     *
+     * How many items a work-group can hold. A kernel may allow fewer.
+     *
+     * Since: 1.1
+     */
+    { "max-work-group-size", CLX_PROPERTY_TYPE_SIZE,
+      G_CALLBACK (clx_device_get_max_work_group_size) },
+  };
+
   G_OBJECT_CLASS (klass)->finalize = clx_device_finalize;
+  clx_install_properties (G_OBJECT_CLASS (klass), properties, G_N_ELEMENTS (properties));
 }
 
 static void

@@ -1,3 +1,5 @@
+#include "clexec/base/clx-property-private.h"
+#include "clexec/clx-enum-types.h"
 #include "clexec/runtime/clx-core-private.h"
 #include "clexec/runtime/clx-event-private.h"
 #include "clexec/runtime/clx-home-private.h"
@@ -48,8 +50,28 @@ clx_event_finalize (GObject *object)
 static void
 clx_event_class_init (ClxEventClass *klass)
 {
+  const ClxProperty properties[] = {
+    /**
+     * ClxEvent:kind:
+     *
+     * What the event is for.
+     *
+     * Since: 1.1
+     */
+    { "kind", CLX_TYPE_EVENT_KIND, G_CALLBACK (clx_event_get_kind) },
+    /**
+     * ClxEvent:name:
+     *
+     * The name that the event was acquired with, or %NULL.
+     *
+     * Since: 1.1
+     */
+    { "name", G_TYPE_STRING, G_CALLBACK (clx_event_get_name) },
+  };
+
   G_OBJECT_CLASS (klass)->dispose = clx_event_dispose;
   G_OBJECT_CLASS (klass)->finalize = clx_event_finalize;
+  clx_install_properties (G_OBJECT_CLASS (klass), properties, G_N_ELEMENTS (properties));
 }
 
 static void

@@ -1,3 +1,4 @@
+#include "clexec/base/clx-property-private.h"
 #include "clexec/runtime/clx-core-private.h"
 #include "clexec/runtime/clx-kernel-private.h"
 
@@ -38,7 +39,28 @@ clx_kernel_finalize (GObject *object)
 static void
 clx_kernel_class_init (ClxKernelClass *klass)
 {
+  const ClxProperty properties[] = {
+    /**
+     * ClxKernel:name:
+     *
+     * The name of the function.
+     *
+     * Since: 1.1
+     */
+    { "name", G_TYPE_STRING, G_CALLBACK (clx_kernel_get_name) },
+    /**
+     * ClxKernel:max-work-group-size:
+     *
+     * How many items a work-group of this kernel can hold on its device.
+     *
+     * Since: 1.1
+     */
+    { "max-work-group-size", CLX_PROPERTY_TYPE_SIZE,
+      G_CALLBACK (clx_kernel_get_max_work_group_size) },
+  };
+
   G_OBJECT_CLASS (klass)->finalize = clx_kernel_finalize;
+  clx_install_properties (G_OBJECT_CLASS (klass), properties, G_N_ELEMENTS (properties));
 }
 
 static void

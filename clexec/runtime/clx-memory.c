@@ -1,3 +1,4 @@
+#include "clexec/base/clx-property-private.h"
 #include "clexec/runtime/clx-buffer.h"
 #include "clexec/runtime/clx-context-private.h"
 #include "clexec/runtime/clx-core-private.h"
@@ -40,7 +41,35 @@ clx_memory_finalize (GObject *object)
 static void
 clx_memory_class_init (ClxMemoryClass *klass)
 {
+  const ClxProperty properties[] = {
+    /**
+     * ClxMemory:context:
+     *
+     * The context that the memory belongs to.
+     *
+     * Since: 1.1
+     */
+    { "context", CLX_TYPE_CONTEXT, G_CALLBACK (clx_memory_get_context) },
+    /**
+     * ClxMemory:element-type:
+     *
+     * The type of the elements, as in OpenCL C.
+     *
+     * Since: 1.1
+     */
+    { "element-type", G_TYPE_STRING, G_CALLBACK (clx_memory_get_element_type) },
+    /**
+     * ClxMemory:size-bytes:
+     *
+     * The size of all elements together.
+     *
+     * Since: 1.1
+     */
+    { "size-bytes", CLX_PROPERTY_TYPE_SIZE, G_CALLBACK (clx_memory_get_size_bytes) },
+  };
+
   G_OBJECT_CLASS (klass)->finalize = clx_memory_finalize;
+  clx_install_properties (G_OBJECT_CLASS (klass), properties, G_N_ELEMENTS (properties));
 }
 
 static void

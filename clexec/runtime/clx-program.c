@@ -1,3 +1,4 @@
+#include "clexec/base/clx-property-private.h"
 #include "clexec/base/clx-suggest-private.h"
 #include "clexec/runtime/clx-build-options-private.h"
 #include "clexec/runtime/clx-context-private.h"
@@ -47,7 +48,35 @@ clx_program_finalize (GObject *object)
 static void
 clx_program_class_init (ClxProgramClass *klass)
 {
+  const ClxProperty properties[] = {
+    /**
+     * ClxProgram:kernel-names:
+     *
+     * The names of the kernels.
+     *
+     * Since: 1.1
+     */
+    { "kernel-names", G_TYPE_STRV, G_CALLBACK (clx_program_get_kernel_names) },
+    /**
+     * ClxProgram:build-log:
+     *
+     * The compiler's warnings, often none.
+     *
+     * Since: 1.1
+     */
+    { "build-log", G_TYPE_STRING, G_CALLBACK (clx_program_get_build_log) },
+    /**
+     * ClxProgram:build-duration-ns:
+     *
+     * How long it took to compile the program, or to find it in the cache.
+     *
+     * Since: 1.1
+     */
+    { "build-duration-ns", G_TYPE_INT64, G_CALLBACK (clx_program_get_build_duration_ns) },
+  };
+
   G_OBJECT_CLASS (klass)->finalize = clx_program_finalize;
+  clx_install_properties (G_OBJECT_CLASS (klass), properties, G_N_ELEMENTS (properties));
 }
 
 static void

@@ -82,6 +82,21 @@ const tests = {
                 [Clx.ParameterKind.VALUE, Clx.Access.READ]]);
     },
 
+    async 'properties and the version'() {
+        const [x, event, kernel] = [await upload(1, 2), await gate(), program.get_kernel('scale')];
+        const {device} = context;
+        equal([device.name, device.kind, device.computeUnits, device.global_memory_bytes],
+            [device.get_name(), device.get_kind(), device.get_compute_units(),
+                device.get_global_memory_bytes()]);
+        equal([x.context === context, x.elementType, x.sizeBytes], [true, 'float', 8]);
+        equal([event.kind, event.name], [Clx.EventKind.USER, null]);
+        equal([program.kernelNames, program.buildDurationNs],
+            [program.get_kernel_names(), program.get_build_duration_ns()]);
+        equal([kernel.name, kernel.maxWorkGroupSize], ['scale', kernel.get_max_work_group_size()]);
+        equal([Clx.get_minor_version(), Clx.check_version(1, 1, 0)], [Clx.MINOR_VERSION, null]);
+        event.complete();
+    },
+
     async 'typed arrays go through a kernel'() {
         const x = await upload(1, 2, 3);
         const result = await engine.execute_async(program.get_kernel('scale'), [3], null, [x, 2.0],

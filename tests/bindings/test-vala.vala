@@ -73,6 +73,22 @@ async void test_descriptions () throws Error {
     assert_true (Clx.MAJOR_VERSION == 1);
 }
 
+async void test_properties () throws Error {
+    var device = context.device;
+    var x = new Clx.Buffer (context, "float", { 2 });
+    var event = context.get_event_pool ().acquire (USER, "gate");
+    var kernel = program.get_kernel ("scale");
+
+    assert_true (device.name == device.get_name () && device.kind == device.get_kind ());
+    assert_true (device.max_work_group_size == device.get_max_work_group_size ());
+    assert_true (x.context == context && x.element_type == "float" && x.size_bytes == 8);
+    assert_true (event.kind == USER && event.name == "gate");
+    assert_true ("weigh" in program.kernel_names && program.build_log == program.get_build_log ());
+    assert_true (kernel.name == "scale" && kernel.max_work_group_size > 0);
+    assert_null (Clx.check_version (1, 1, 0));
+    event.complete ();
+}
+
 async void test_regions () throws Error {
     var x = new Clx.Buffer.from_array (context, floats ({ 1, 2, 3, 4 }));
 
@@ -262,6 +278,7 @@ int main (string[] args) {
     Test.init (ref args);
     add ("launch", (d) => test_launch.begin (d), (t) => test_launch.end (t));
     add ("descriptions", (d) => test_descriptions.begin (d), (t) => test_descriptions.end (t));
+    add ("properties", (d) => test_properties.begin (d), (t) => test_properties.end (t));
     add ("regions", (d) => test_regions.begin (d), (t) => test_regions.end (t));
     add ("arguments", (d) => test_arguments.begin (d), (t) => test_arguments.end (t));
     add ("image", (d) => test_image.begin (d), (t) => test_image.end (t));

@@ -18,6 +18,33 @@ def classes(base):
     return [cls for cls in found if isinstance(cls, type) and issubclass(cls, base)]
 
 
+def test_read_only_properties_give_what_the_getters_do(context):
+    program = Clx.Program.new_from_source(context, "#warning look\nkernel void k (int n) {}")
+    buffer = Clx.Buffer.from_numpy(context, ONES)
+    event = context.get_event_pool().acquire(Clx.EventKind.PROFILING, "timed")
+    image = Clx.Image.new(context, "float4", [2, 3], Clx.ImageFlags.NONE)
+    buffer.release()
+    event.release()
+    for instance in (context.get_device(), event, buffer, image, program, program.get_kernel("k"),
+                     Clx.Device(), Clx.Event(), Clx.Buffer(), Clx.Program(), Clx.Kernel()):
+        assert instance.list_properties()
+        for spec in instance.list_properties():
+            getter = getattr(instance, "get_" + spec.name.replace("-", "_"))
+            assert instance.get_property(spec.name) == getter(), spec.name
+            assert not spec.flags & GObject.ParamFlags.WRITABLE
+    assert (buffer.props.size_bytes, image.props.element_type) == (16, "float4")
+    assert (event.props.name, program.props.kernel_names) == ("timed", ["k"])
+
+
+def test_the_library_tells_its_version():
+    major, minor, micro = Clx.get_major_version(), Clx.get_minor_version(), Clx.get_micro_version()
+    assert (major, minor, micro) == (Clx.MAJOR_VERSION, Clx.MINOR_VERSION, Clx.MICRO_VERSION)
+    assert Clx.check_version(major, minor, micro) is Clx.check_version(major, minor - 1, 99) is None
+    for newer in (major + 1, 0, 0), (major, minor + 1, 0), (major, minor, micro + 1):
+        assert "too old" in Clx.check_version(*newer)
+    assert "too new" in Clx.check_version(major - 1, 0, 0)
+
+
 def test_a_missing_driver(run, tmp_path):
     script = ("import gi; gi.require_version('Clx', '1.0'); from gi.repository import Clx;"
               "Clx.Context.new()")

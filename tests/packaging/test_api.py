@@ -72,6 +72,22 @@ def test_every_finish_takes_only_the_result_of_its_own_call(run, root, build, gi
     assert json.loads(done.stdout) == wanted
 
 
+def test_every_property_is_documented_and_linked_to_its_getter(gir):
+    assert [f"{owner.get('name')}:{node.get('name')}" for owner in gir.findall(".//{*}class")
+            for node in owner.findall("{*}property") if node.get("version") is not None
+            and (node.find("{*}doc") is None or node.get("getter") is None)] == []
+
+
+def test_the_version_limits_must_be_in_order(run, build):
+    found = {"PKG_CONFIG_PATH": str(build / "meson-uninstalled")}
+    check = ["cc", "-fsyntax-only", "-xc", "-", "-DCLX_VERSION_MIN_REQUIRED=CLX_VERSION_1_1",
+             *run("pkg-config", "--cflags", "clexec-1.0", env=found).stdout.split()]
+    source = "#include <clexec/clexec.h>"
+    run(*check, input=source)
+    assert "MIN_REQUIRED must be" in run(*check, "-DCLX_VERSION_MAX_ALLOWED=CLX_VERSION_1_0",
+                                         input=source, status=1).stderr
+
+
 def test_the_headers_tell_their_version_and_have_one_way_in(run, build):
     found = {"PKG_CONFIG_PATH": str(build / "meson-uninstalled")}
     flags = run("pkg-config", "--cflags", "clexec-1.0", env=found).stdout.split()
