@@ -57,7 +57,7 @@ if introspection_dep.found()
   endif
 
   if have_cli and have_examples and have_vala
-    foreach folder : ['packaging', 'bindings', 'cli', 'examples']
+    foreach folder : ['packaging', 'compatibility', 'bindings', 'cli', 'examples']
       test('pytest', python,
         args: ['-m', 'pytest', '-p', 'no:terminal', meson.current_source_dir() / folder],
         kwargs: user_test,
