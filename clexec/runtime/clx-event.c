@@ -42,7 +42,7 @@ clx_event_finalize (GObject *object)
 
   g_clear_pointer (&self->record, clx_record_drop);
   g_mutex_clear (&self->lock);
-  g_free (self->name);
+  g_clear_pointer (&self->name, g_free);
 
   G_OBJECT_CLASS (clx_event_parent_class)->finalize (object);
 }
@@ -86,7 +86,7 @@ clx_event_new_for_record (ClxRecord *record)
 
   self->record = clx_record_hold (record);
   self->kind = record->kind;
-  self->name = g_strdup (record->name);
+  self->name = record->name != NULL ? g_strdup (record->name) : NULL;
   return self;
 }
 
