@@ -11,11 +11,11 @@
 #include <clexec/clx-enum-types.h>
 #include <clexec/clx-version.h>
 #include <clexec/engine/clx-execution-engine.h>
-#include <clexec/pipeline/clx-pipeline-builder.h>
-#include <clexec/pipeline/clx-stream.h>
-#include <clexec/runtime/clx-buffer.h>
-#include <clexec/runtime/clx-image.h>
-#include <clexec/runtime/clx-program.h>
-#include <clexec/runtime/clx-sampler.h>
+#include <clexec/pipeline/describe/clx-pipeline-builder.h>
+#include <clexec/pipeline/stream/clx-stream.h>
+#include <clexec/runtime/memory/clx-buffer.h>
+#include <clexec/runtime/memory/clx-image.h>
+#include <clexec/runtime/memory/clx-sampler.h>
+#include <clexec/runtime/program/clx-program.h>
 
 #undef CLX_INSIDE

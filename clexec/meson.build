@@ -6,10 +6,25 @@ foreach layer : layers
   subdir(layer)
   clx_sources += layer_sources
   clx_headers += layer_headers
-  install_headers(layer_headers, subdir: api_name / 'clexec' / layer)
+  install_headers(layer_headers, subdir: api_name / 'clexec' / layer, preserve_path: true)
 endforeach
 install_headers('clexec.h', 'clexec-cl.h', subdir: api_name / 'clexec')
 
+# The generated file includes the public headers by their bare names.
+header_folders = include_directories(
+  'base',
+  'engine',
+  'pipeline',
+  'pipeline/describe',
+  'pipeline/run',
+  'pipeline/stream',
+  'runtime',
+  'runtime/device',
+  'runtime/memory',
+  'runtime/profile',
+  'runtime/program',
+  'runtime/schedule',
+)
 clx_enums = gnome.mkenums_simple('clx-enum-types',
   sources: clx_headers,
   decorator: 'CLX_AVAILABLE_IN_1_0',
@@ -37,7 +52,7 @@ clx_static = static_library('clexec-internal', clx_sources, clx_enums,
   c_pch: 'pch/clx-pch.h',
   c_args: ['-DCLX_COMPILATION', '-DG_LOG_DOMAIN="Clx"', '-DG_DISABLE_CAST_CHECKS'],
   dependencies: clx_deps,
-  include_directories: [root_include, include_directories(layers)],
+  include_directories: [root_include, header_folders],
   gnu_symbol_visibility: 'hidden',
 )
 clx_internal_dep = declare_dependency(

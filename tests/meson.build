@@ -15,11 +15,14 @@ lazy_env = test_env
 lazy_env.set('OPENCL_LAYERS', fault_layer.full_path())
 lazy_env.set('CLX_TEST_LAZY', '1')
 
-# Each folder sets `programs`: the names of its test-NAME.c files.
+# Each folder sets `programs`: NAME for each test-NAME.c, after its sub-folder if it has one.
 foreach layer : layers + ['faults']
   subdir(layer)
-  foreach name : programs
-    program = executable('test-@0@-@1@'.format(layer, name), layer / 'test-@0@.c'.format(name),
+  foreach path : programs
+    name = import('fs').name(path)
+    program = executable('test-@0@-@1@'.format(layer, name),
+      layer / import('fs').parent(path) / 'test-@0@.c'.format(name),
+      include_directories: layer,
       dependencies: [clx_internal_dep, test_support_dep, layer_test_deps],
     )
     test(name, program, suite: layer, env: test_env, protocol: 'tap', timeout: 600,

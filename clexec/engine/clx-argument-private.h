@@ -1,9 +1,9 @@
 #pragma once
 
 #include "clexec/base/clx-number-private.h"
-#include "clexec/runtime/clx-block-private.h"
-#include "clexec/runtime/clx-kernel-private.h"
-#include "clexec/runtime/clx-sampler-private.h"
+#include "clexec/runtime/memory/clx-allocation-private.h"
+#include "clexec/runtime/memory/clx-sampler-private.h"
+#include "clexec/runtime/program/clx-kernel-private.h"
 
 G_BEGIN_DECLS
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clexec/engine/clx-argument-private.h"
-#include "clexec/runtime/clx-driver-kernel-private.h"
+#include "clexec/runtime/program/clx-driver-kernel-private.h"
 
 G_BEGIN_DECLS
 

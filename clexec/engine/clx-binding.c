@@ -1,5 +1,5 @@
 #include "clexec/engine/clx-binding-private.h"
-#include "clexec/runtime/clx-block-pool-private.h"
+#include "clexec/runtime/memory/clx-allocation-pool-private.h"
 
 typedef struct
 {

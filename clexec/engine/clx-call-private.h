@@ -1,8 +1,8 @@
 #pragma once
 
 #include "clexec/engine/clx-execution-result.h"
+#include "clexec/engine/clx-launch-request-private.h"
 #include "clexec/engine/clx-launcher-private.h"
-#include "clexec/engine/clx-request-private.h"
 
 G_BEGIN_DECLS
 

@@ -1,8 +1,8 @@
 #include "clexec/base/clx-local-memory-private.h"
 #include "clexec/engine/clx-call-private.h"
-#include "clexec/runtime/clx-buffer.h"
-#include "clexec/runtime/clx-event-list-private.h"
-#include "clexec/runtime/clx-memory-private.h"
+#include "clexec/runtime/memory/clx-buffer.h"
+#include "clexec/runtime/memory/clx-memory-private.h"
+#include "clexec/runtime/schedule/clx-event-list-private.h"
 
 static gboolean
 refuse_value (const GValue *value, const char *advice, GError **error)

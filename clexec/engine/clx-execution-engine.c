@@ -1,8 +1,8 @@
 #include "clexec/engine/clx-call-private.h"
 #include "clexec/engine/clx-execution-engine-private.h"
 #include "clexec/runtime/clx-context-private.h"
-#include "clexec/runtime/clx-event-list-private.h"
-#include "clexec/runtime/clx-job-private.h"
+#include "clexec/runtime/schedule/clx-event-list-private.h"
+#include "clexec/runtime/thread/clx-job-private.h"
 
 /**
  * ClxExecutionEngine:

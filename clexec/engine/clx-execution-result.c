@@ -1,5 +1,5 @@
 #include "clexec/engine/clx-call-private.h"
-#include "clexec/runtime/clx-event-private.h"
+#include "clexec/runtime/schedule/clx-event-private.h"
 
 /**
  * ClxExecutionResult:

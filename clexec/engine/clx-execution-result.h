@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clexec/runtime/clx-event.h>
+#include <clexec/runtime/schedule/clx-event.h>
 
 G_BEGIN_DECLS
 

@@ -1,6 +1,6 @@
 #include "clexec/base/clx-suggest-private.h"
-#include "clexec/engine/clx-request-private.h"
-#include "clexec/runtime/clx-kernel-private.h"
+#include "clexec/engine/clx-launch-request-private.h"
+#include "clexec/runtime/program/clx-kernel-private.h"
 
 /**
  * ClxLaunch:

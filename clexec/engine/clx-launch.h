@@ -1,7 +1,7 @@
 #pragma once
 
-#include <clexec/runtime/clx-event-list.h>
-#include <clexec/runtime/clx-kernel.h>
+#include <clexec/runtime/program/clx-kernel.h>
+#include <clexec/runtime/schedule/clx-event-list.h>
 
 G_BEGIN_DECLS
 

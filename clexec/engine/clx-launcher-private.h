@@ -2,7 +2,7 @@
 
 #include "clexec/engine/clx-argument-private.h"
 #include "clexec/plan/clx-work-size-private.h"
-#include "clexec/runtime/clx-lanes-private.h"
+#include "clexec/runtime/schedule/clx-lanes-private.h"
 
 G_BEGIN_DECLS
 

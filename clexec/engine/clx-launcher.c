@@ -1,10 +1,10 @@
 #include "clexec/engine/clx-binding-private.h"
 #include "clexec/engine/clx-launcher-private.h"
-#include "clexec/runtime/clx-command-private.h"
-#include "clexec/runtime/clx-core-private.h"
-#include "clexec/runtime/clx-stack-private.h"
-#include "clexec/runtime/clx-tuner-private.h"
-#include "clexec/source/clx-generate-guarded-private.h"
+#include "clexec/runtime/clx-runtime-private.h"
+#include "clexec/runtime/program/clx-stack-private.h"
+#include "clexec/runtime/program/clx-tuner-private.h"
+#include "clexec/runtime/schedule/clx-command-private.h"
+#include "clexec/source/generate/clx-generate-guarded-private.h"
 
 /* Enough for the levels of a pyramid. */
 #define MAX_CHOICES 16

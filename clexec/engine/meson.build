@@ -12,5 +12,5 @@ layer_sources = files(
   'clx-execution-result.c',
   'clx-launch.c',
   'clx-launcher.c',
-  'clx-rehearsal.c',
+  'clx-tune-launch.c',
 )

@@ -1,8 +1,8 @@
 #include "clexec/engine/clx-execution-engine-private.h"
-#include "clexec/pipeline/clx-pipeline-file-private.h"
 #include "clexec/pipeline/clx-pipeline-private.h"
+#include "clexec/pipeline/describe/clx-pipeline-file-private.h"
 #include "clexec/runtime/clx-context-private.h"
-#include "clexec/runtime/clx-job-private.h"
+#include "clexec/runtime/thread/clx-job-private.h"
 
 /* The job gives a recipe, and the pipeline is made from it in the caller's thread. */
 typedef struct

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "clexec/pipeline/clx-pipeline-state-private.h"
 #include "clexec/pipeline/clx-pipeline.h"
-#include "clexec/pipeline/clx-runner-private.h"
 
 G_BEGIN_DECLS
 

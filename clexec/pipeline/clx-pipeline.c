@@ -1,7 +1,7 @@
 #include "clexec/engine/clx-execution-engine-private.h"
 #include "clexec/pipeline/clx-pipeline-private.h"
-#include "clexec/pipeline/clx-run-private.h"
-#include "clexec/runtime/clx-job-private.h"
+#include "clexec/pipeline/run/clx-run-private.h"
+#include "clexec/runtime/thread/clx-job-private.h"
 
 /**
  * ClxPipeline:

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <clexec/engine/clx-execution-engine.h>
-#include <clexec/pipeline/clx-explanation.h>
-#include <clexec/pipeline/clx-pipeline-result.h>
-#include <clexec/pipeline/clx-pipeline-statistics.h>
 #include <clexec/pipeline/clx-port.h>
+#include <clexec/pipeline/run/clx-explanation.h>
+#include <clexec/pipeline/run/clx-pipeline-result.h>
+#include <clexec/pipeline/run/clx-pipeline-statistics.h>
 
 G_BEGIN_DECLS
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clexec/plan/clx-graph-private.h"
-#include "clexec/source/clx-group-private.h"
+#include "clexec/plan/clx-dependencies-private.h"
+#include "clexec/source/generate/clx-fusion-group-private.h"
 
 G_BEGIN_DECLS
 

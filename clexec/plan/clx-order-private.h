@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clexec/plan/clx-graph-private.h"
+#include "clexec/plan/clx-dependencies-private.h"
 
 G_BEGIN_DECLS
 

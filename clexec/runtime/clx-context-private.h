@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clexec/runtime/clx-context.h"
-#include "clexec/runtime/clx-scope-private.h"
+#include "clexec/runtime/schedule/clx-scope-private.h"
 
 G_BEGIN_DECLS
 

@@ -1,8 +1,8 @@
+#include "clexec/runtime/clx-context-parts-private.h"
 #include "clexec/runtime/clx-context-private.h"
-#include "clexec/runtime/clx-facets-private.h"
-#include "clexec/runtime/clx-job-private.h"
-#include "clexec/runtime/clx-schedule-private.h"
-#include "clexec/runtime/clx-wait-private.h"
+#include "clexec/runtime/schedule/clx-schedule-private.h"
+#include "clexec/runtime/schedule/clx-wait-private.h"
+#include "clexec/runtime/thread/clx-job-private.h"
 
 /**
  * ClxContext:

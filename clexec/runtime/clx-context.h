@@ -1,9 +1,9 @@
 #pragma once
 
-#include <clexec/runtime/clx-device.h>
-#include <clexec/runtime/clx-event-pool.h>
-#include <clexec/runtime/clx-memory-pool.h>
-#include <clexec/runtime/clx-profiler.h>
+#include <clexec/runtime/device/clx-device.h>
+#include <clexec/runtime/memory/clx-memory-pool.h>
+#include <clexec/runtime/profile/clx-profiler.h>
+#include <clexec/runtime/schedule/clx-event-pool.h>
 
 G_BEGIN_DECLS
 

@@ -1,9 +1,9 @@
 #include "clexec/clexec-cl.h"
 #include "clexec/runtime/clx-context-private.h"
-#include "clexec/runtime/clx-event-private.h"
-#include "clexec/runtime/clx-memory-private.h"
-#include "clexec/runtime/clx-process-private.h"
-#include "clexec/runtime/clx-schedule-private.h"
+#include "clexec/runtime/memory/clx-memory-private.h"
+#include "clexec/runtime/schedule/clx-event-private.h"
+#include "clexec/runtime/schedule/clx-schedule-private.h"
+#include "clexec/runtime/thread/clx-process-private.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 #include "clexec/engine/clx-call-private.h"
-#include "clexec/runtime/clx-core-private.h"
-#include "clexec/runtime/clx-tuner-private.h"
+#include "clexec/runtime/clx-runtime-private.h"
+#include "clexec/runtime/program/clx-tuner-private.h"
 #include "clx-fixture.h"
 
 static const char source[] =

@@ -1,6 +1,6 @@
 #include "trial.h"
 
-#include "clexec/runtime/clx-cache-file-private.h"
+#include "clexec/runtime/program/clx-cache-file-private.h"
 
 #define COUNT 256
 #define LARGE_COUNT (((gsize) 1 << 20) + COUNT)

@@ -3,8 +3,8 @@
 #include "trial.h"
 
 #include "clexec/engine/clx-call-private.h"
-#include "clexec/runtime/clx-cache-file-private.h"
-#include "clexec/runtime/clx-device-private.h"
+#include "clexec/runtime/device/clx-device-private.h"
+#include "clexec/runtime/program/clx-cache-file-private.h"
 
 #define N_SIZES FIXTURE_SIZE (50, 7)
 #define MAX_COMPILES 5

@@ -4,7 +4,7 @@
 #include "trial.h"
 
 #include "clexec/runtime/clx-context-private.h"
-#include "clexec/runtime/clx-core-private.h"
+#include "clexec/runtime/clx-runtime-private.h"
 
 #define COUNT 256
 #define BYTES (COUNT * sizeof (int))

@@ -3,7 +3,7 @@
 #include "trial.h"
 
 #include "clexec/runtime/clx-context-private.h"
-#include "clexec/runtime/clx-core-private.h"
+#include "clexec/runtime/clx-runtime-private.h"
 
 #include <signal.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "trial.h"
 
 #include "clexec/clexec-cl.h"
-#include "clexec/runtime/clx-device-private.h"
+#include "clexec/runtime/device/clx-device-private.h"
 
 #define RELEASE_PATIENCE_US (30 * G_USEC_PER_SEC)
 

@@ -1,7 +1,7 @@
 /* Takes the input as a file of the program cache, and as the entry inside a sound one. */
 
-#include "clexec/runtime/clx-binary-private.h"
-#include "clexec/runtime/clx-cache-file-private.h"
+#include "clexec/runtime/program/clx-binary-private.h"
+#include "clexec/runtime/program/clx-cache-file-private.h"
 
 int LLVMFuzzerTestOneInput (const guint8 *data, size_t size);
 

@@ -1,4 +1,4 @@
-#include "clexec/pipeline/clx-pipeline-file-private.h"
+#include "clexec/pipeline/describe/clx-pipeline-file-private.h"
 
 int LLVMFuzzerTestOneInput (const guint8 *data, size_t size);
 

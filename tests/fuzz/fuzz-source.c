@@ -2,8 +2,8 @@
 
 #include "../source/fixture.h"
 
-#include "clexec/source/clx-generate-guarded-private.h"
-#include "clexec/source/clx-map-private.h"
+#include "clexec/source/generate/clx-generate-guarded-private.h"
+#include "clexec/source/generate/clx-map-private.h"
 
 int LLVMFuzzerTestOneInput (const guint8 *data, size_t size);
 

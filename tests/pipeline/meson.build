@@ -1,4 +1,14 @@
-programs = ['build', 'fusion', 'loops', 'memory', 'random', 'real-kernels', 'run', 'saturation', 'stream']
+programs = [
+  'check/build',
+  'fusion/fusion',
+  'fusion/random',
+  'fusion/real-kernels',
+  'run/loops',
+  'run/memory',
+  'run/run',
+  'run/saturation',
+  'stream/stream',
+]
 layer_test_deps = declare_dependency(
   link_with: static_library('workbench', 'workbench.c', 'random-graph.c',
     dependencies: [clx_internal_dep, test_support_dep],
@@ -7,19 +17,19 @@ layer_test_deps = declare_dependency(
 )
 
 # `./dev drivers` runs it, with Intel's GPU compiler.
-executable('check-forms', 'check-forms.c',
+executable('check-forms', 'fusion/check-forms.c',
   dependencies: [clx_internal_dep, test_support_dep],
   build_by_default: false,
 )
 
 # `./dev remote` runs it, with a PoCL that Debian does not have.
-executable('check-remote', 'check-remote.c', dependencies: clx_dep, build_by_default: false)
+executable('check-remote', 'stream/check-remote.c', dependencies: clx_dep, build_by_default: false)
 
 if introspection_dep.found()
   test('schema', python,
     args: [
-      files('check-schema.py'),
-      executable('check-format', 'check-format.c', dependencies: clx_internal_dep),
+      files('describe/check-schema.py'),
+      executable('check-format', 'describe/check-format.c', dependencies: clx_internal_dep),
     ],
     suite: 'pipeline',
   )

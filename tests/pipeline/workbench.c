@@ -1,6 +1,6 @@
 #include "workbench.h"
 
-#include "clexec/source/clx-generate-fused-private.h"
+#include "clexec/source/generate/clx-generate-fused-private.h"
 
 ClxContext *context;
 ClxExecutionEngine *engine;

@@ -1,4 +1,4 @@
-#include "clexec/plan/clx-merge-private.h"
+#include "clexec/plan/clx-fuse-private.h"
 
 #define N_BUFFERS 26
 #define MAX_STAGES 40

@@ -1,4 +1,9 @@
 clblast_dep = dependency('clblast', required: false)
 
-programs = ['context', 'events', 'memory', 'programs'] + (clblast_dep.found() ? ['interop'] : [])
+programs = [
+  'context',
+  'memory/memory',
+  'program/programs',
+  'schedule/events',
+] + (clblast_dep.found() ? ['interop'] : [])
 layer_test_deps = [clblast_dep]

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "clexec/source/clx-assemble-private.h"
-#include "clexec/source/clx-generate-fused-private.h"
-#include "clexec/source/clx-syntax-private.h"
+#include "clexec/source/generate/clx-generate-fused-private.h"
+#include "clexec/source/parse/clx-assemble-private.h"
+#include "clexec/source/parse/clx-syntax-private.h"
 
 #define UFO_FOLDER "/usr/share/ufo"
 

@@ -1,2 +1,7 @@
-programs = ['analysis', 'assemble', 'group', 'preprocess']
+programs = [
+  'analyse/analysis',
+  'generate/group',
+  'parse/assemble',
+  'parse/preprocess',
+]
 layer_test_deps = []

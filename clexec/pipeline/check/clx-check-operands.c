@@ -1,0 +1,530 @@
+#include "clexec/base/clx-local-memory-private.h"
+#include "clexec/base/clx-refuse-private.h"
+#include "clexec/pipeline/describe/clx-pipeline-builder.h"
+#include "clexec/plan/clx-graph-private.h"
+#include "clexec/runtime/clx-runtime-private.h"
+#include "clexec/source/generate/clx-map-private.h"
+
+/* Works out what each stage's operands are, and checks all that does not depend on sizes. Errors
+ * about one operand are clauses to follow "but", as in clx-argument-private.h. */
+
+#define refuse(error, ...) clx_refuse (error, CLX_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
+
+static ClxVariable *
+get_variable (const ClxRecipe *recipe, const ClxOperand *operand)
+{
+  return clx_recipe_get_variable (recipe, operand->variable);
+}
+
+static gboolean
+refuse_operand (const ClxRecipe *recipe, const ClxOperand *operand, GError **error)
+{
+  g_autofree char *what = NULL;
+
+  switch (operand->kind)
+    {
+    case CLX_OPERAND_MISSING:
+      return refuse (error, "it has no argument");
+    case CLX_OPERAND_EXPRESSION:
+      return refuse (error, "“%s” is an integer", clx_expression_get_text (operand->expression));
+    case CLX_OPERAND_SAMPLER:
+      return refuse (error, "the value is a sampler");
+    case CLX_OPERAND_LOCAL:
+      return refuse (error, "the value is local memory");
+    case CLX_OPERAND_SCALAR:
+    case CLX_OPERAND_MEMORY:
+      what = clx_variable_describe (get_variable (recipe, operand));
+      return refuse (error, "%s", what);
+    default:
+      what = clx_value_describe (operand->value);
+      return refuse (error, "the value is %s%s", what,
+                     G_VALUE_HOLDS_OBJECT (operand->value) &&
+                             !G_VALUE_HOLDS (operand->value, CLX_TYPE_SAMPLER)
+                         ? "; a stage takes memory by the name of an input or a buffer"
+                         : "");
+    }
+}
+
+static void
+take_variable (const ClxRecipe *recipe, ClxOperand *operand, guint index)
+{
+  operand->variable = index;
+  operand->kind =
+      get_variable (recipe, operand)->is_memory ? CLX_OPERAND_MEMORY : CLX_OPERAND_SCALAR;
+}
+
+static gboolean
+read_text (ClxRecipe *recipe, ClxOperand *operand, const char *text, GError **error)
+{
+  if (clx_is_name (text))
+    {
+      guint index = clx_recipe_find_variable (recipe, text, error);
+
+      if (index != CLX_NONE)
+        take_variable (recipe, operand, index);
+      return index != CLX_NONE;
+    }
+
+  operand->kind = CLX_OPERAND_EXPRESSION;
+  operand->expression = clx_expression_parse (text, error);
+  return operand->expression != NULL &&
+         clx_recipe_use_expression (recipe, operand->expression, FALSE, error);
+}
+
+/* Sets the kind of an operand from its value. Its errors are whole sentences. */
+static gboolean
+read_value (ClxRecipe *recipe, ClxOperand *operand, GError **error)
+{
+  const GValue *value = operand->value;
+
+  if (value == NULL)
+    return TRUE;
+
+  if (clx_value_is_null (value))
+    operand->kind = CLX_OPERAND_NULL;
+  else if (G_VALUE_HOLDS_STRING (value))
+    return read_text (recipe, operand, g_value_get_string (value), error);
+  else if (G_VALUE_HOLDS (value, CLX_TYPE_SAMPLER_MODE))
+    operand->kind = CLX_OPERAND_SAMPLER;
+  else if (!G_VALUE_HOLDS (value, CLX_TYPE_LOCAL_MEMORY))
+    operand->kind = CLX_OPERAND_CONSTANT;
+  else
+    {
+      operand->kind = CLX_OPERAND_LOCAL;
+      return clx_recipe_use_sizes (
+          recipe, clx_local_memory_peek_declaration (g_value_get_boxed (value))->axes, error);
+    }
+
+  return TRUE;
+}
+
+/* Whether a name or an expression can give a value of @type. The range is checked in each run. */
+static gboolean
+check_number (const ClxRecipe *recipe, const ClxOperand *operand, ClxElementType type,
+              GError **error)
+{
+  gboolean fits = operand->kind == CLX_OPERAND_EXPRESSION;
+
+  if (operand->kind == CLX_OPERAND_SCALAR)
+    {
+      ClxElementType given = get_variable (recipe, operand)->type;
+
+      fits = (given.width == 1 || given.width == type.width) &&
+             (clx_scalar_is_float (type.scalar) || !clx_scalar_is_float (given.scalar));
+    }
+
+  return fits || refuse_operand (recipe, operand, error);
+}
+
+static gboolean
+check_element (const ClxRecipe *recipe, const ClxOperand *operand, ClxElementType type,
+               GError **error)
+{
+  guint8 bytes[CLX_MAX_ELEMENT_BYTES];
+
+  return operand->kind == CLX_OPERAND_CONSTANT
+             ? clx_value_store (operand->value, type, bytes, error)
+             : check_number (recipe, operand, type, error);
+}
+
+static gboolean
+check_memory (const ClxRecipe *recipe, const ClxOperand *operand, const ClxParameter *parameter,
+              GError **error)
+{
+  const ClxVariable *variable = get_variable (recipe, operand);
+  g_autofree char *subject = g_strconcat ("“", variable->name, "”", NULL);
+  ClxShape shape = clx_variable_guess_shape (variable);
+
+  return clx_argument_check_memory (parameter, &shape, variable->storage, subject, error);
+}
+
+static gboolean
+check_argument (const ClxRecipe *recipe, const ClxOperand *operand, const ClxParameter *parameter,
+                GError **error)
+{
+  ClxParameterKind kind = parameter->kind;
+  g_autofree guint8 *bytes = NULL;
+
+  if (operand->declared != 0 && operand->kind != CLX_OPERAND_MEMORY &&
+      operand->kind != CLX_OPERAND_NULL)
+    return refuse (error, "an access is stated, which only a buffer or an image has");
+
+  if (operand->kind == CLX_OPERAND_CONSTANT &&
+      (kind == CLX_PARAMETER_KIND_VALUE || kind == CLX_PARAMETER_KIND_STRUCT))
+    {
+      bytes = g_malloc (parameter->size_bytes);
+      return clx_argument_store (parameter, operand->value, bytes, error);
+    }
+
+  if (kind == CLX_PARAMETER_KIND_VALUE)
+    return check_number (recipe, operand, parameter->type, error);
+  if (operand->kind == CLX_OPERAND_MEMORY &&
+      (kind == CLX_PARAMETER_KIND_BUFFER || kind == CLX_PARAMETER_KIND_IMAGE))
+    return check_memory (recipe, operand, parameter, error);
+  if (operand->kind == CLX_OPERAND_LOCAL && kind == CLX_PARAMETER_KIND_LOCAL)
+    return clx_argument_check_local (
+        parameter, clx_local_memory_peek_declaration (g_value_get_boxed (operand->value))->type,
+        error);
+
+  return (operand->kind == CLX_OPERAND_NULL && kind == CLX_PARAMETER_KIND_BUFFER) ||
+         (operand->kind == CLX_OPERAND_SAMPLER && kind == CLX_PARAMETER_KIND_SAMPLER) ||
+         refuse_operand (recipe, operand, error);
+}
+
+static void
+use_memory (const ClxRecipe *recipe, ClxOperand *operand, ClxUseFlags actual)
+{
+  if (operand->declared == 0)
+    operand->declared = actual;
+  operand->actual = actual;
+  get_variable (recipe, operand)->is_written |= (actual & CLX_USE_WRITE) != 0;
+}
+
+static void
+pass_memory (const ClxRecipe *recipe, ClxOperand *operand, const ClxParameter *parameter,
+             const ClxParameterFacts *facts)
+{
+  ClxVariable *variable = get_variable (recipe, operand);
+
+  if (operand->declared == 0)
+    operand->declared = parameter->access == CLX_ACCESS_READ ? CLX_USE_READ : CLX_USE_WRITE;
+  use_memory (recipe, operand,
+              (facts->read ? CLX_USE_READ : 0) | (facts->written ? CLX_USE_WRITE : 0));
+
+  variable->image_use |= facts->image_use;
+  variable->is_constant |= parameter->is_constant;
+  variable->escapes |= facts->escapes || parameter->type.scalar == CLX_SCALAR_NONE;
+  variable->alignment_bytes = MAX (variable->alignment_bytes, parameter->size_bytes);
+}
+
+static gboolean
+bind_arguments (ClxRecipe *recipe, ClxStage *stage, GError **error)
+{
+  const ClxSignature *signature = clx_kernel_get_signature (stage->kernel);
+  const ClxKernelFacts *facts = clx_kernel_get_facts (stage->kernel);
+
+  for (guint i = 0; i < stage->n_operands; i++)
+    {
+      ClxOperand *operand = &stage->operands[i];
+
+      if (!read_value (recipe, operand, error))
+        return FALSE;
+
+      if ((stage->kind == CLX_STAGE_KIND_KERNEL || operand->kind != CLX_OPERAND_MEMORY) &&
+          !check_argument (recipe, operand, signature->parameters[i], error))
+        {
+          clx_argument_prefix_error (error, signature, i);
+          return FALSE;
+        }
+
+      if (operand->kind == CLX_OPERAND_MEMORY)
+        pass_memory (recipe, operand, signature->parameters[i], &facts->parameters[i]);
+    }
+
+  return TRUE;
+}
+
+static gboolean
+check_dimensions (const ClxStage *stage, GError **error)
+{
+  guint n_dims = stage->size->len;
+
+  if (n_dims < 1 || n_dims > 3)
+    g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_WORK_SIZE,
+                 "a work size has 1 to 3 dimensions, but “%s” has %u", stage->statement->words[0],
+                 n_dims);
+  else if (stage->local_size != NULL && stage->local_size->len != n_dims)
+    g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_WORK_SIZE,
+                 "the size and the local size differ in their number of dimensions: %u and %u",
+                 n_dims, stage->local_size->len);
+  else
+    return TRUE;
+
+  return FALSE;
+}
+
+/* @ported maps kernels of other contexts to their copies, which earlier stages own. */
+static gboolean
+resolve_kernel (ClxRecipe *recipe, ClxStage *stage, GHashTable *ported, GError **error)
+{
+  ClxKernel *given = stage->statement->kernel;
+  ClxKernel *kernel =
+      clx_kernel_get_core (given) == recipe->core ? given : g_hash_table_lookup (ported, given);
+
+  stage->kernel =
+      kernel != NULL ? g_object_ref (kernel) : clx_kernel_new_for_core (given, recipe->core, error);
+  if (stage->kernel == NULL)
+    return FALSE;
+  if (kernel == NULL)
+    g_hash_table_insert (ported, given, stage->kernel);
+
+  if (clx_kernel_get_signature (stage->kernel)->n_parameters != stage->n_operands)
+    return refuse (error, "%s() has other parameters on this device", clx_kernel_get_name (given));
+
+  stage->size = clx_recipe_parse_sizes (recipe, stage->statement->words[0], error);
+  return stage->size != NULL && check_dimensions (stage, error) &&
+         clx_recipe_use_sizes (recipe, stage->size, error) &&
+         (stage->local_size == NULL || clx_recipe_use_sizes (recipe, stage->local_size, error)) &&
+         bind_arguments (recipe, stage, error);
+}
+
+/* The variables that @text may mean, so that a map's cost does not grow with the pipeline. */
+static GArray *
+find_mentions (const ClxRecipe *recipe, const char *text)
+{
+  const char *end = text + strnlen (text, CLX_MAX_MAP_BYTES);
+  GArray *mentions = clx_indices_new ();
+
+  while (text < end)
+    {
+      g_autofree char *word = NULL;
+      gsize length = 0;
+      guint index;
+
+      while (g_ascii_isalnum (text[length]) || text[length] == '_' || (guchar) text[length] >= 0x80)
+        length++;
+
+      word = g_strndup (text, length);
+      index = clx_recipe_find_variable (recipe, word, NULL);
+      if (index != CLX_NONE)
+        clx_indices_add (mentions, index);
+      text += MAX (length, 1);
+    }
+
+  clx_indices_normalize (mentions);
+  return mentions;
+}
+
+static ClxMap *
+translate_map (const ClxRecipe *recipe, const char *text, const GArray *mentions, GError **error)
+{
+  g_autofree ClxMapName *names = g_new0 (ClxMapName, mentions->len);
+
+  for (guint i = 0; i < mentions->len; i++)
+    {
+      const ClxVariable *variable = clx_recipe_get_variable (recipe, clx_indices_get (mentions, i));
+
+      names[i] = (ClxMapName){ variable->name, variable->type, variable->is_memory };
+      if (variable->declaration == NULL)
+        names[i].type.scalar = CLX_SCALAR_INT;
+      else if (!variable->is_memory && variable->type.scalar == CLX_SCALAR_HALF)
+        names[i].type.scalar = CLX_SCALAR_FLOAT;
+      else if (variable->is_memory)
+        {
+          ClxShape shape = clx_variable_guess_shape (variable);
+
+          names[i].is_single = clx_shape_get_n_elements (&shape) == 1;
+        }
+    }
+
+  return clx_map_new (text, names, mentions->len, error);
+}
+
+/* @word names a type, or a value of one, that a generated kernel would compute with. */
+static gboolean
+check_doubles (const ClxRecipe *recipe, const char *word, GError **error)
+{
+  return word == NULL || clx_device_has_doubles (recipe->core->device) ||
+         clx_refuse (error, CLX_ERROR_NOT_SUPPORTED,
+                     "“%s” needs double precision, which %s does not have (cl_khr_fp64); use float",
+                     word, recipe->core->device->name);
+}
+
+static gboolean
+resolve_map (ClxRecipe *recipe, ClxStage *stage, GError **error)
+{
+  const char *text = stage->statement->words[0];
+  g_autoptr (GArray) mentions = find_mentions (recipe, text);
+  g_autoptr (ClxMap) map = translate_map (recipe, text, mentions, NULL);
+
+  /* Once more with every name, so that the error can suggest one. */
+  if (map == NULL)
+    {
+      g_array_set_size (mentions, 0);
+      for (guint i = 0; i < recipe->variables->len; i++)
+        clx_indices_add (mentions, i);
+      map = translate_map (recipe, text, mentions, error);
+    }
+  if (map == NULL || !check_doubles (recipe, map->double_word, error))
+    return FALSE;
+
+  stage->n_operands = map->n_parameters;
+  stage->operands = g_new0 (ClxOperand, map->n_parameters);
+  for (guint i = 0; i < map->n_parameters; i++)
+    {
+      const ClxMapParameter *parameter = &map->parameters[i];
+      ClxOperand *operand = &stage->operands[i];
+
+      take_variable (recipe, operand, clx_indices_get (mentions, parameter->name));
+      if (operand->kind != CLX_OPERAND_MEMORY)
+        continue;
+      if (get_variable (recipe, operand)->storage != CLX_STORAGE_BUFFER)
+        return refuse (error, "a map works on buffers, but “%s” is an image",
+                       get_variable (recipe, operand)->name);
+
+      operand->is_walked = parameter->is_walked;
+      operand->declared =
+          (parameter->read ? CLX_USE_READ : 0) | (parameter->written ? CLX_USE_WRITE : 0);
+    }
+
+  stage->kernel =
+      clx_kernel_new_generated (recipe->core, map->source, NULL, CLX_MAP_KERNEL_NAME, error);
+  return stage->kernel != NULL && bind_arguments (recipe, stage, error);
+}
+
+static ClxVariable *
+name_memory (ClxRecipe *recipe, ClxOperand *operand, const char *name, ClxUseFlags use,
+             GError **error)
+{
+  operand->kind = CLX_OPERAND_MEMORY;
+  operand->variable = clx_recipe_find_memory (recipe, name, error);
+  if (operand->variable == CLX_NONE)
+    return NULL;
+
+  use_memory (recipe, operand, use);
+  return get_variable (recipe, operand);
+}
+
+static gboolean
+resolve_fill (ClxRecipe *recipe, ClxStage *stage, GError **error)
+{
+  const ClxVariable *buffer = name_memory (recipe, &stage->operands[CLX_DESTINATION],
+                                           stage->statement->words[0], CLX_USE_WRITE, error);
+
+  if (buffer == NULL || !read_value (recipe, &stage->operands[CLX_SOURCE], error))
+    return FALSE;
+  if (check_element (recipe, &stage->operands[CLX_SOURCE], buffer->type, error))
+    return TRUE;
+
+  g_prefix_error (error, "“%s” holds %s, but ", buffer->name,
+                  clx_element_type_get_name (buffer->type));
+  return FALSE;
+}
+
+static gboolean
+refuse_pair (const char *rule, const ClxVariable *a, const ClxVariable *b, GError **error)
+{
+  return refuse (error, "%s, but “%s” is %s and “%s” is %s", rule, a->name, a->declaration->text,
+                 b->name, b->declaration->text);
+}
+
+static gboolean
+resolve_copy_or_reduce (ClxRecipe *recipe, ClxStage *stage, GError **error)
+{
+  char *const *names = stage->statement->words;
+  const ClxVariable *from =
+      name_memory (recipe, &stage->operands[CLX_SOURCE], names[0], CLX_USE_READ, error);
+  const ClxVariable *into = from == NULL ? NULL
+                                         : name_memory (recipe, &stage->operands[CLX_DESTINATION],
+                                                        names[1], CLX_USE_WRITE, error);
+
+  if (into == NULL)
+    return FALSE;
+  if (from == into)
+    return refuse (error, "“%s” is both the source and the destination", from->name);
+
+  if (stage->kind == CLX_STAGE_KIND_COPY)
+    return from->type.scalar == into->type.scalar ||
+           refuse_pair ("a copy converts nothing", from, into, error);
+
+  if (stage->statement->number > CLX_REDUCTION_MAX)
+    return refuse (error, "%u is not a ClxReduction", stage->statement->number);
+  if (from->storage != CLX_STORAGE_BUFFER || into->storage != CLX_STORAGE_BUFFER)
+    return refuse_pair ("a reduction works on buffers", from, into, error);
+  if (from->type.width != into->type.width)
+    return refuse_pair ("a reduction keeps the number of components", from, into, error);
+  if (clx_scalar_is_float (from->type.scalar) && !clx_scalar_is_float (into->type.scalar))
+    return refuse_pair ("a reduction of floats gives a float", from, into, error);
+
+  return check_doubles (recipe,
+                        from->type.scalar == CLX_SCALAR_DOUBLE   ? from->name
+                        : into->type.scalar == CLX_SCALAR_DOUBLE ? into->name
+                                                                 : NULL,
+                        error);
+}
+
+static gboolean
+resolve_flag (ClxRecipe *recipe, ClxStage *loop, GError **error)
+{
+  const ClxVariable *flag = get_variable (recipe, &loop->operands[CLX_LOOP_FLAG]);
+
+  use_memory (recipe, &loop->operands[CLX_LOOP_FLAG], CLX_USE_READ);
+  if (flag->storage != CLX_STORAGE_BUFFER || flag->type.width != 1)
+    return refuse (error, "a loop's flag is a buffer of one number, but “%s” is %s", flag->name,
+                   flag->declaration->text);
+
+  return loop->check_every > 0 || refuse (error, "check_every must be at least 1");
+}
+
+static gboolean
+resolve_swap (ClxRecipe *recipe, ClxStage *loop, GError **error)
+{
+  ClxVariable *a = get_variable (recipe, &loop->operands[CLX_LOOP_FIRST]);
+  ClxVariable *b = get_variable (recipe, &loop->operands[CLX_LOOP_SECOND]);
+
+  use_memory (recipe, &loop->operands[CLX_LOOP_FIRST], CLX_USE_READ | CLX_USE_WRITE);
+  use_memory (recipe, &loop->operands[CLX_LOOP_SECOND], CLX_USE_READ | CLX_USE_WRITE);
+  a->is_swapped = b->is_swapped = TRUE;
+
+  if (a == b)
+    return refuse (error, "“%s” is swapped with itself", a->name);
+  if (a->storage != b->storage || !clx_element_type_equal (a->type, b->type))
+    return refuse_pair ("a swap takes two of one type and shape", a, b, error);
+  return TRUE;
+}
+
+static gboolean
+resolve_loop (ClxRecipe *recipe, ClxStage *loop, GError **error)
+{
+  ClxOperand *operands = loop->operands;
+
+  if (!read_value (recipe, &operands[CLX_LOOP_REPEAT], error))
+    return FALSE;
+
+  if (!check_element (recipe, &operands[CLX_LOOP_REPEAT], CLX_REPEAT_TYPE, error))
+    {
+      g_prefix_error (error, CLX_REPEAT_RULE);
+      return FALSE;
+    }
+
+  return (operands[CLX_LOOP_FLAG].kind == CLX_OPERAND_MISSING ||
+          resolve_flag (recipe, loop, error)) &&
+         (operands[CLX_LOOP_FIRST].kind == CLX_OPERAND_MISSING ||
+          resolve_swap (recipe, loop, error));
+}
+
+static gboolean
+resolve (ClxRecipe *recipe, ClxStage *stage, GHashTable *ported, GError **error)
+{
+  switch (stage->kind)
+    {
+    case CLX_STAGE_KIND_KERNEL:
+      return resolve_kernel (recipe, stage, ported, error);
+    case CLX_STAGE_KIND_MAP:
+      return resolve_map (recipe, stage, error);
+    case CLX_STAGE_KIND_FILL:
+      return resolve_fill (recipe, stage, error);
+    case CLX_STAGE_KIND_LOOP:
+      return resolve_loop (recipe, stage, error);
+    default:
+      return resolve_copy_or_reduce (recipe, stage, error);
+    }
+}
+
+gboolean
+clx_recipe_resolve_stages (ClxRecipe *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GHashTable) ported = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < self->stages->len; i++)
+    {
+      ClxStage *stage = clx_recipe_get_stage (self, i);
+
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      if (!resolve (self, stage, ported, error))
+        return clx_recipe_blame (self, stage, error);
+    }
+
+  return TRUE;
+}

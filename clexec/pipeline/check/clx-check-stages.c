@@ -1,0 +1,346 @@
+#include "clexec/base/clx-suggest-private.h"
+#include "clexec/pipeline/describe/clx-pipeline-builder.h"
+#include "clexec/plan/clx-graph-private.h"
+
+/* Turns statements into named and nested stages, each with the values that were given for its
+ * operands. What those values mean is for clx-recipe-operands.c. */
+
+typedef struct
+{
+  ClxRecipe *recipe;
+  GHashTable *indices; /* of stages by name, plus one; CLX_NONE while the name is only reserved */
+  GHashTable *counts;  /* how often each stem has been used to make up a name */
+  guint open_loop;
+  guint depth;
+  guint last;
+} Pass;
+
+static gboolean
+starts_stage (const ClxStatement *statement)
+{
+  return statement->kind >= CLX_STATEMENT_KERNEL && statement->kind <= CLX_STATEMENT_BEGIN_LOOP;
+}
+
+static gboolean
+refuse (const char *message, GError **error)
+{
+  g_set_error_literal (error, CLX_ERROR, CLX_ERROR_INVALID_PIPELINE, message);
+  return FALSE;
+}
+
+static gboolean
+reserve_name (Pass *pass, const ClxStatement *statement, guint *target, GError **error)
+{
+  const char *name = statement->subject;
+
+  if (!starts_stage (statement) || name == NULL)
+    return TRUE;
+  if (clx_is_blank (name))
+    return refuse ("The name of a stage is blank", error);
+  if (g_hash_table_insert (pass->indices, (gpointer) name, GUINT_TO_POINTER (CLX_NONE)))
+    return TRUE;
+
+  g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_PIPELINE, "Two stages are named “%s”", name);
+  return FALSE;
+}
+
+static char *
+make_up_name (Pass *pass, const char *stem)
+{
+  guint count = GPOINTER_TO_UINT (g_hash_table_lookup (pass->counts, stem));
+  char *name = NULL;
+
+  do
+    {
+      g_free (name);
+      name = ++count == 1 ? g_strdup (stem) : g_strdup_printf ("%s#%u", stem, count);
+    }
+  while (g_hash_table_contains (pass->indices, name));
+
+  g_hash_table_insert (pass->counts, (gpointer) stem, GUINT_TO_POINTER (count));
+  return name;
+}
+
+/* Sets the kind and makes room for the operands. Returns the stem for a name. */
+static const char *
+classify (ClxStage *stage)
+{
+  static const char *const reductions[] = {
+    [CLX_REDUCTION_SUM] = "sum", [CLX_REDUCTION_MIN] = "min", [CLX_REDUCTION_MAX] = "max"
+  };
+  static const struct
+  {
+    ClxStageKind kind;
+    guint n_operands;
+    const char *stem;
+  } kinds[] = {
+    [CLX_STATEMENT_KERNEL] = { CLX_STAGE_KIND_KERNEL },
+    [CLX_STATEMENT_FILL] = { CLX_STAGE_KIND_FILL, 2, "fill" },
+    [CLX_STATEMENT_COPY] = { CLX_STAGE_KIND_COPY, 2, "copy" },
+    [CLX_STATEMENT_MAP] = { CLX_STAGE_KIND_MAP, 0, "map" },
+    [CLX_STATEMENT_REDUCE] = { CLX_STAGE_KIND_REDUCE, 2, "reduce" },
+    [CLX_STATEMENT_BEGIN_LOOP] = { CLX_STAGE_KIND_LOOP, 4, "loop" },
+  };
+  const ClxStatement *statement = stage->statement;
+  const char *stem = kinds[statement->kind].stem;
+
+  stage->kind = kinds[statement->kind].kind;
+  stage->n_operands = kinds[statement->kind].n_operands;
+  if (stage->kind == CLX_STAGE_KIND_KERNEL)
+    {
+      stage->n_operands = clx_kernel_get_signature (statement->kernel)->n_parameters;
+      stem = clx_kernel_get_signature (statement->kernel)->name;
+    }
+  else if (stage->kind == CLX_STAGE_KIND_REDUCE && statement->number < G_N_ELEMENTS (reductions))
+    stem = reductions[statement->number];
+
+  stage->operands = g_new0 (ClxOperand, stage->n_operands);
+  return stem;
+}
+
+static gboolean
+add_stage (Pass *pass, const ClxStatement *statement, GError **error)
+{
+  GArray *stages = pass->recipe->stages;
+  gboolean is_loop = statement->kind == CLX_STATEMENT_BEGIN_LOOP;
+  ClxStage stage = { .statement = statement, .loop = pass->open_loop, .end = stages->len + 1 };
+  const char *stem;
+
+  if (stages->len == CLX_MAX_STAGES || (is_loop && pass->depth == CLX_MAX_LOOP_DEPTH))
+    {
+      g_set_error (error, CLX_ERROR, CLX_ERROR_LIMIT_EXCEEDED,
+                   stages->len == CLX_MAX_STAGES ? "A pipeline has at most %d stages"
+                                                 : "Loops are nested at most %d deep",
+                   stages->len == CLX_MAX_STAGES ? CLX_MAX_STAGES : CLX_MAX_LOOP_DEPTH);
+      return FALSE;
+    }
+
+  stem = classify (&stage);
+  stage.name =
+      statement->subject != NULL ? g_strdup (statement->subject) : make_up_name (pass, stem);
+  stage.after = clx_indices_new ();
+  pass->last = stages->len;
+  g_array_append_val (stages, stage);
+  g_hash_table_insert (pass->indices, stage.name, GUINT_TO_POINTER (stages->len));
+
+  if (is_loop)
+    {
+      pass->open_loop = pass->last;
+      pass->depth++;
+    }
+  return TRUE;
+}
+
+/* Sets @target to the stage that @statement is about if it names none. */
+static gboolean
+follow (Pass *pass, const ClxStatement *statement, guint *target, GError **error)
+{
+  gboolean is_about_loop =
+      statement->kind >= CLX_STATEMENT_END_LOOP && statement->kind <= CLX_STATEMENT_WHILE;
+
+  if (starts_stage (statement) && !add_stage (pass, statement, error))
+    return FALSE;
+
+  *target = is_about_loop ? pass->open_loop : pass->last;
+  if (is_about_loop && *target == CLX_NONE)
+    return refuse ("A loop is ended or set up, but none has begun", error);
+
+  if (statement->kind == CLX_STATEMENT_END_LOOP)
+    {
+      ClxStage *loop = clx_recipe_get_stage (pass->recipe, pass->open_loop);
+
+      loop->end = pass->recipe->stages->len;
+      pass->last = pass->open_loop;
+      pass->open_loop = loop->loop;
+      pass->depth--;
+    }
+
+  return TRUE;
+}
+
+static guint
+find_stage (const Pass *pass, const char *name, GError **error)
+{
+  guint index = GPOINTER_TO_UINT (g_hash_table_lookup (pass->indices, name)) - 1;
+  g_autofree const char **known = NULL;
+  g_autofree char *hint = NULL;
+
+  if (index != CLX_NONE)
+    return index;
+
+  known = g_new0 (const char *, pass->recipe->stages->len + 1);
+  for (guint i = 0; i < pass->recipe->stages->len; i++)
+    known[i] = clx_recipe_get_stage (pass->recipe, i)->name;
+  hint = clx_suggest (name, known);
+  g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "No stage is named “%s”%s", name, hint);
+  return CLX_NONE;
+}
+
+static ClxOperand *
+find_operand (const ClxStage *stage, const ClxStatement *statement, GError **error)
+{
+  const ClxSignature *signature = clx_kernel_get_signature (stage->statement->kernel);
+  g_autofree const char **known = g_new0 (const char *, signature->n_parameters + 1);
+  g_autofree char *hint = NULL;
+
+  if (statement->words[0] == NULL)
+    return &stage->operands[statement->position];
+
+  for (guint i = 0; i < signature->n_parameters; i++)
+    {
+      known[i] = signature->parameters[i]->name;
+      if (g_str_equal (known[i], statement->words[0]))
+        return &stage->operands[i];
+    }
+
+  hint = clx_suggest (statement->words[0], known);
+  g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "%s() has no parameter “%s”%s",
+               signature->name, statement->words[0], hint);
+  return NULL;
+}
+
+static gboolean
+take_values (ClxStage *stage, const ClxStatement *statement, GError **error)
+{
+  guint n_values = statement->values != NULL ? statement->values->len : 0;
+
+  if (n_values > stage->n_operands)
+    {
+      g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+                   "%s() takes %u argument%s, but got %u", clx_kernel_get_name (statement->kernel),
+                   stage->n_operands, stage->n_operands == 1 ? "" : "s", n_values);
+      return FALSE;
+    }
+
+  for (guint i = 0; i < n_values; i++)
+    if (stage->operands[i].value == NULL)
+      stage->operands[i].value = clx_statement_get_value (statement, i);
+  return TRUE;
+}
+
+static gboolean
+set_loop_memory (Pass *pass, ClxStage *loop, guint operand, const char *name, GError **error)
+{
+  if (loop->operands[operand].kind != CLX_OPERAND_MISSING)
+    return refuse ("a loop has at most one swap and one flag", error);
+
+  loop->operands[operand].kind = CLX_OPERAND_MEMORY;
+  loop->operands[operand].variable = clx_recipe_find_memory (pass->recipe, name, error);
+  return loop->operands[operand].variable != CLX_NONE;
+}
+
+static gboolean
+amend_kernel (ClxRecipe *recipe, ClxStage *stage, const ClxStatement *statement, GError **error)
+{
+  ClxOperand *operand;
+
+  if (stage->kind != CLX_STAGE_KIND_KERNEL)
+    return refuse ("only a kernel stage has arguments and a local size", error);
+
+  if (statement->kind == CLX_STATEMENT_LOCAL_SIZE)
+    {
+      stage->local_size = clx_recipe_parse_sizes (recipe, statement->words[0], error);
+      return stage->local_size != NULL;
+    }
+
+  operand = find_operand (stage, statement, error);
+  if (operand == NULL)
+    return FALSE;
+
+  if (statement->kind == CLX_STATEMENT_ARGUMENT)
+    operand->value = clx_statement_get_value (statement, 0);
+  else
+    operand->declared = statement->number == CLX_ACCESS_READ ? CLX_USE_READ : CLX_USE_WRITE;
+  return TRUE;
+}
+
+static gboolean
+amend (Pass *pass, ClxStage *stage, const ClxStatement *statement, GError **error)
+{
+  guint first;
+
+  switch (statement->kind)
+    {
+    case CLX_STATEMENT_SWAP:
+      return set_loop_memory (pass, stage, CLX_LOOP_FIRST, statement->words[0], error) &&
+             set_loop_memory (pass, stage, CLX_LOOP_SECOND, statement->words[1], error);
+    case CLX_STATEMENT_WHILE:
+      stage->check_every = statement->number;
+      return set_loop_memory (pass, stage, CLX_LOOP_FLAG, statement->words[0], error);
+    case CLX_STATEMENT_AFTER:
+      first = find_stage (pass, statement->words[0], error);
+      if (first != CLX_NONE)
+        clx_indices_add (stage->after, first);
+      return first != CLX_NONE;
+    case CLX_STATEMENT_LOCAL_SIZE:
+    case CLX_STATEMENT_ARGUMENT:
+    case CLX_STATEMENT_ACCESS:
+      return amend_kernel (pass->recipe, stage, statement, error);
+    default:
+      return take_values (stage, statement, error);
+    }
+}
+
+static gboolean
+apply (Pass *pass, const ClxStatement *statement, guint *target, GError **error)
+{
+  ClxStage *stage;
+
+  if (statement->kind < CLX_STATEMENT_KERNEL)
+    return TRUE;
+
+  if (statement->subject != NULL)
+    *target = find_stage (pass, statement->subject, error);
+  else if (*target == CLX_NONE)
+    refuse ("The stage added last is set up, but none has been added", error);
+  if (*target == CLX_NONE)
+    return FALSE;
+
+  stage = clx_recipe_get_stage (pass->recipe, *target);
+  if (amend (pass, stage, statement, error))
+    return TRUE;
+
+  g_prefix_error (error, "Stage “%s”: ", stage->name);
+  return FALSE;
+}
+
+static gboolean
+sweep (Pass *pass,
+       gboolean (*visit) (Pass *pass, const ClxStatement *statement, guint *target, GError **error),
+       guint *targets, GError **error)
+{
+  const ClxScript *script = pass->recipe->script;
+
+  for (guint i = 0; i < script->statements->len; i++)
+    {
+      const ClxStatement *statement = script->statements->pdata[i];
+
+      if (!visit (pass, statement, &targets[i], error))
+        {
+          clx_script_locate_error (script, statement->line, error);
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+gboolean
+clx_recipe_declare_stages (ClxRecipe *self, GError **error)
+{
+  g_autoptr (GHashTable) indices = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autofree guint *targets = g_new0 (guint, self->script->statements->len);
+  Pass pass = { self, indices, counts, .open_loop = CLX_NONE, .last = CLX_NONE };
+
+  if (!sweep (&pass, reserve_name, targets, error) || !sweep (&pass, follow, targets, error))
+    return FALSE;
+
+  if (pass.open_loop != CLX_NONE)
+    {
+      refuse ("the loop is never ended", error);
+      return clx_recipe_blame (self, clx_recipe_get_stage (self, pass.open_loop), error);
+    }
+
+  return sweep (&pass, apply, targets, error);
+}

@@ -1,0 +1,361 @@
+#include "clexec/base/clx-suggest-private.h"
+#include "clexec/plan/clx-graph-private.h"
+
+/* The names of a pipeline: declaring them, finding them, and what their uses add up to. */
+
+guint
+clx_recipe_find_variable (const ClxRecipe *self, const char *name, GError **error)
+{
+  guint index = GPOINTER_TO_UINT (g_hash_table_lookup (self->variable_indices, name)) - 1;
+  g_autofree const char **known = NULL;
+  g_autofree char *hint = NULL;
+
+  if (index != CLX_NONE || error == NULL)
+    return index;
+
+  known = g_new0 (const char *, self->variables->len + 1);
+  for (guint i = 0; i < self->variables->len; i++)
+    known[i] = clx_recipe_get_variable (self, i)->name;
+  hint = clx_suggest (name, known);
+  g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "“%s” is not an input, a buffer or a size%s",
+               name, hint);
+  return CLX_NONE;
+}
+
+char *
+clx_variable_describe (const ClxVariable *variable)
+{
+  const char *kind = !variable->is_memory                      ? "a scalar input of type"
+                     : variable->storage == CLX_STORAGE_BUFFER ? "a buffer of"
+                                                               : "an image of";
+
+  if (variable->declaration == NULL)
+    return g_strdup_printf ("“%s” is a size", variable->name);
+
+  return g_strdup_printf ("“%s” is %s %s", variable->name, kind,
+                          clx_element_type_get_name (variable->type));
+}
+
+static gboolean
+refuse (const ClxVariable *variable, const char *rule, GError **error)
+{
+  g_autofree char *what = clx_variable_describe (variable);
+
+  g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_PIPELINE, "%s, but %s", rule, what);
+  return FALSE;
+}
+
+guint
+clx_recipe_find_memory (const ClxRecipe *self, const char *name, GError **error)
+{
+  guint index = clx_recipe_find_variable (self, name, error);
+
+  if (index == CLX_NONE || clx_recipe_get_variable (self, index)->is_memory)
+    return index;
+
+  refuse (clx_recipe_get_variable (self, index), "a buffer or an image is needed", error);
+  return CLX_NONE;
+}
+
+gboolean
+clx_recipe_use_expression (ClxRecipe *self, const ClxExpression *expression, gboolean shapes_plan,
+                           GError **error)
+{
+  for (const char *const *name = clx_expression_get_names (expression); *name != NULL; name++)
+    {
+      guint index = clx_recipe_find_variable (self, *name, error);
+      ClxVariable *variable;
+
+      if (index == CLX_NONE)
+        return FALSE;
+
+      variable = clx_recipe_get_variable (self, index);
+      if (variable->is_memory || variable->type.width != 1 ||
+          clx_scalar_is_float (variable->type.scalar))
+        return refuse (variable, "a size expression is made of integers", error);
+      variable->shapes_plan |= shapes_plan;
+    }
+
+  return TRUE;
+}
+
+gboolean
+clx_recipe_use_sizes (ClxRecipe *self, const GPtrArray *expressions, GError **error)
+{
+  for (guint i = 0; i < expressions->len; i++)
+    if (!clx_recipe_use_expression (self, expressions->pdata[i], TRUE, error))
+      return FALSE;
+
+  return TRUE;
+}
+
+ClxShape
+clx_variable_guess_shape (const ClxVariable *variable)
+{
+  const GPtrArray *axes = variable->declaration->axes;
+  ClxShape shape = { .type = variable->type, .n_axes = axes->len };
+
+  for (guint i = 0; i < axes->len; i++)
+    if (clx_expression_get_names (axes->pdata[i])[0] == NULL)
+      clx_expression_evaluate_size (axes->pdata[i], NULL, NULL, &shape.axes[i], NULL);
+
+  return shape;
+}
+
+static void
+add_variable (ClxRecipe *self, ClxVariable variable)
+{
+  g_array_append_val (self->variables, variable);
+  g_hash_table_insert (self->variable_indices, (gpointer) variable.name,
+                       GUINT_TO_POINTER (self->variables->len));
+}
+
+static gboolean
+check_new_name (const ClxRecipe *self, const char *name, GError **error)
+{
+  guint other = clx_recipe_find_variable (self, name, NULL);
+
+  if (other != CLX_NONE)
+    return refuse (clx_recipe_get_variable (self, other), "each name stands for one thing", error);
+  if (clx_is_name (name))
+    return TRUE;
+
+  g_set_error_literal (error, CLX_ERROR, CLX_ERROR_INVALID_PIPELINE,
+                       *name == '\0' ? "its name is blank"
+                                     : "a name has only letters, digits and underscores, and does "
+                                       "not start with a digit");
+  return FALSE;
+}
+
+static const ClxDeclaration *
+parse_declaration (ClxRecipe *self, const char *text, GError **error)
+{
+  ClxDeclaration *declaration = g_hash_table_lookup (self->declarations, text);
+
+  if (declaration == NULL && (declaration = clx_declaration_parse (text, error)) != NULL)
+    g_hash_table_insert (self->declarations, (gpointer) text, declaration);
+
+  return declaration;
+}
+
+static gboolean
+declare (ClxRecipe *self, const ClxStatement *statement, GError **error)
+{
+  gboolean is_input = statement->kind == CLX_STATEMENT_INPUT;
+  const ClxDeclaration *declaration = NULL;
+
+  if (check_new_name (self, statement->subject, error))
+    declaration = parse_declaration (self, statement->words[0], error);
+  if (declaration == NULL)
+    {
+      g_prefix_error (error, "%s “%s”: ", is_input ? "Input" : "Buffer", statement->subject);
+      return FALSE;
+    }
+
+  /* A buffer that is declared without a shape has one element. */
+  add_variable (self,
+                (ClxVariable){
+                    .name = statement->subject,
+                    .line = statement->line,
+                    .declaration = declaration,
+                    .type = declaration->type,
+                    .is_memory = !is_input || declaration->kind != CLX_DECLARATION_SCALAR,
+                    .storage = declaration->kind == CLX_DECLARATION_IMAGE ? CLX_STORAGE_IMAGE
+                                                                          : CLX_STORAGE_BUFFER,
+                    .alignment_bytes = clx_element_type_get_size (declaration->type),
+                });
+  return TRUE;
+}
+
+static gboolean
+set_default (ClxRecipe *self, const ClxStatement *statement, GError **error)
+{
+  guint index = clx_recipe_find_variable (self, statement->subject, error);
+  guint8 bytes[CLX_MAX_ELEMENT_BYTES];
+  ClxVariable *variable;
+
+  if (index == CLX_NONE)
+    return FALSE;
+
+  variable = clx_recipe_get_variable (self, index);
+  if (variable->is_memory || index >= self->n_inputs)
+    return refuse (variable, "Only a scalar input can have a default", error);
+
+  variable->fallback = clx_statement_get_value (statement, 0);
+  if (clx_value_store (variable->fallback, variable->type, bytes, error))
+    return TRUE;
+
+  g_prefix_error (error, "The default of “%s” must suit its type, %s, but ", variable->name,
+                  clx_element_type_get_name (variable->type));
+  return FALSE;
+}
+
+static gboolean
+add_output (ClxRecipe *self, const ClxStatement *statement, GError **error)
+{
+  guint index = clx_recipe_find_memory (self, statement->subject, error);
+
+  if (index == CLX_NONE)
+    {
+      g_prefix_error (error, "Output “%s”: ", statement->subject);
+      return FALSE;
+    }
+
+  if (!clx_recipe_get_variable (self, index)->is_output)
+    clx_indices_add (self->outputs, index);
+  clx_recipe_get_variable (self, index)->is_output = TRUE;
+  return TRUE;
+}
+
+static gboolean
+for_each (ClxRecipe *self, ClxStatementKind kind,
+          gboolean (*apply) (ClxRecipe *self, const ClxStatement *statement, GError **error),
+          GError **error)
+{
+  for (guint i = 0; i < self->script->statements->len; i++)
+    {
+      const ClxStatement *statement = self->script->statements->pdata[i];
+
+      if (statement->kind == kind && !apply (self, statement, error))
+        {
+          clx_script_locate_error (self->script, statement->line, error);
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+static void
+declare_sizes (ClxRecipe *self)
+{
+  for (guint i = 0; i < self->n_inputs; i++)
+    {
+      const GPtrArray *axes = clx_recipe_get_variable (self, i)->declaration->axes;
+
+      for (guint a = 0; a < axes->len; a++)
+        {
+          const char *name = clx_expression_get_lone_name (axes->pdata[a]);
+
+          if (name != NULL && clx_recipe_find_variable (self, name, NULL) == CLX_NONE)
+            add_variable (self, (ClxVariable){ .name = name, .type = { CLX_SCALAR_LONG, 1 } });
+        }
+    }
+
+  self->n_sizes = self->variables->len - self->n_inputs;
+}
+
+gboolean
+clx_recipe_declare_variables (ClxRecipe *self, GError **error)
+{
+  if (!for_each (self, CLX_STATEMENT_INPUT, declare, error))
+    return FALSE;
+
+  self->n_inputs = self->variables->len;
+  declare_sizes (self);
+  if (!for_each (self, CLX_STATEMENT_BUFFER, declare, error))
+    return FALSE;
+
+  for (guint i = 0; i < self->variables->len; i++)
+    {
+      const ClxVariable *variable = clx_recipe_get_variable (self, i);
+
+      if (variable->is_memory && !clx_recipe_use_sizes (self, variable->declaration->axes, error))
+        return clx_recipe_blame_variable (self, variable, error);
+    }
+
+  return for_each (self, CLX_STATEMENT_DEFAULT, set_default, error) &&
+         for_each (self, CLX_STATEMENT_OUTPUT, add_output, error);
+}
+
+/* Images that are copied or swapped have one format, so the use of either speaks for both. */
+static void
+share_image_use (ClxRecipe *self, const ClxStage *stage)
+{
+  guint first = stage->kind == CLX_STAGE_KIND_COPY ? CLX_SOURCE : CLX_LOOP_FIRST;
+  ClxVariable *a;
+  ClxVariable *b;
+
+  if ((stage->kind != CLX_STAGE_KIND_COPY && stage->kind != CLX_STAGE_KIND_LOOP) ||
+      stage->operands[first].kind != CLX_OPERAND_MEMORY)
+    return;
+
+  a = clx_recipe_get_variable (self, stage->operands[first].variable);
+  b = clx_recipe_get_variable (self, stage->operands[first + 1].variable);
+  if (a->storage != CLX_STORAGE_BUFFER && b->storage != CLX_STORAGE_BUFFER)
+    a->image_use = b->image_use = a->image_use | b->image_use;
+}
+
+static gboolean
+choose_storage (ClxVariable *image, GError **error)
+{
+  gboolean as_floats = (image->image_use & CLX_IMAGE_USE_FLOAT) != 0;
+  gboolean as_integers = (image->image_use & (CLX_IMAGE_USE_SIGNED | CLX_IMAGE_USE_UNSIGNED)) != 0;
+  gboolean has_floats = clx_scalar_is_float (image->type.scalar);
+  const char *problem = NULL;
+
+  if (as_floats && as_integers)
+    problem = "both as floats and as integers, but an image has one format";
+  else if (as_integers && has_floats)
+    problem = "as integers, but it holds floats";
+  else if (as_floats && !has_floats && clx_scalar_get_size (image->type.scalar) > 2)
+    problem = "as floats, but only integers of 8 and 16 bits can be normalised";
+  else if (image->image_use == CLX_IMAGE_USE_UNKNOWN && !has_floats &&
+           clx_scalar_get_size (image->type.scalar) <= 2)
+    problem = "in a way that does not show whether as floats or as integers; add “normalized” or "
+              "“integer” to its type, as in “image<uchar4, normalized>”";
+  else if (as_floats && !has_floats)
+    image->storage = CLX_STORAGE_NORMALIZED_IMAGE;
+
+  if (problem != NULL)
+    g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_PIPELINE, "it is used %s", problem);
+  return problem == NULL;
+}
+
+static void
+lay_out_values (ClxRecipe *self, gboolean shapes_plan)
+{
+  for (guint i = 0; i < self->n_inputs + self->n_sizes; i++)
+    {
+      ClxVariable *variable = clx_recipe_get_variable (self, i);
+
+      if (!variable->is_memory && variable->shapes_plan == shapes_plan)
+        {
+          variable->offset_bytes = self->values_bytes;
+          self->values_bytes += clx_element_type_get_size (variable->type);
+        }
+    }
+}
+
+gboolean
+clx_recipe_settle_variables (ClxRecipe *self, GError **error)
+{
+  for (guint i = 0; i < self->variables->len; i++)
+    {
+      ClxVariable *variable = clx_recipe_get_variable (self, i);
+
+      if (variable->is_memory && variable->declaration->channels == CLX_CHANNELS_NORMALIZED)
+        variable->image_use |= CLX_IMAGE_USE_FLOAT;
+      else if (variable->is_memory && variable->declaration->channels == CLX_CHANNELS_INTEGER)
+        variable->image_use |= CLX_IMAGE_USE_UNSIGNED;
+    }
+
+  for (guint i = 0; i < self->stages->len; i++)
+    share_image_use (self, clx_recipe_get_stage (self, i));
+  for (guint i = self->stages->len; i-- > 0;)
+    share_image_use (self, clx_recipe_get_stage (self, i));
+
+  for (guint i = 0; i < self->variables->len; i++)
+    {
+      ClxVariable *variable = clx_recipe_get_variable (self, i);
+
+      if (variable->storage == CLX_STORAGE_IMAGE && !choose_storage (variable, error))
+        return clx_recipe_blame_variable (self, variable, error);
+    }
+
+  self->values_bytes = (1 + self->n_inputs) * sizeof (guint32);
+  lay_out_values (self, TRUE);
+  self->key_bytes = self->values_bytes;
+  lay_out_values (self, FALSE);
+  return TRUE;
+}

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "clexec/base/clx-error.h"
+#include "clexec/runtime/program/clx-kernel.h"
+
+G_BEGIN_DECLS
+
+/* A script is what was said to a builder or written in a file, unchecked and in that order. */
+
+#define CLX_MAX_STAGES 100000
+#define CLX_MAX_LOOP_DEPTH 16
+
+/* The comments name the subject and the two words. A subject that names a stage may be NULL. */
+typedef enum
+{
+  CLX_STATEMENT_INPUT,      /* input, declaration */
+  CLX_STATEMENT_BUFFER,     /* buffer, declaration */
+  CLX_STATEMENT_DEFAULT,    /* input; one value */
+  CLX_STATEMENT_OUTPUT,     /* buffer */
+  CLX_STATEMENT_KERNEL,     /* stage, size, the kernel as a file names it; the arguments */
+  CLX_STATEMENT_FILL,       /* stage, buffer; one value */
+  CLX_STATEMENT_COPY,       /* stage, source, destination */
+  CLX_STATEMENT_MAP,        /* stage, statements */
+  CLX_STATEMENT_REDUCE,     /* stage, source, destination; number is a ClxReduction */
+  CLX_STATEMENT_BEGIN_LOOP, /* stage; one value */
+  CLX_STATEMENT_END_LOOP,   /* nothing */
+  CLX_STATEMENT_SWAP,       /* nothing, first, second */
+  CLX_STATEMENT_WHILE,      /* nothing, flag; number is check_every */
+  CLX_STATEMENT_LOCAL_SIZE, /* stage, size */
+  CLX_STATEMENT_ARGUMENT,   /* stage, parameter; one value */
+  CLX_STATEMENT_ACCESS,     /* stage, parameter or NULL to go by position; number is a ClxAccess */
+  CLX_STATEMENT_AFTER,      /* stage, the stage that comes first */
+} ClxStatementKind;
+
+/* It does not change once a build has seen it. */
+typedef struct
+{
+  ClxStatementKind kind;
+  guint line; /* in the file, or 0 */
+  char *subject;
+  char *words[2];
+  guint number;
+  guint position;
+  ClxKernel *kernel;
+  GArray *values; /* of GValue, or NULL */
+} ClxStatement;
+
+typedef struct
+{
+  char *name;
+  char *file_name; /* NULL for a builder's */
+  GPtrArray *statements;
+} ClxScript;
+
+/* What a ClxSampler is kept as, a boxed ClxSamplerMode, since a script suits any context. */
+#define CLX_TYPE_SAMPLER_MODE (clx_sampler_mode_get_type ())
+GType clx_sampler_mode_get_type (void);
+
+ClxScript *clx_script_new (const char *name, const char *file_name);
+ClxScript *clx_script_copy (const ClxScript *self);
+void clx_script_free (ClxScript *self);
+
+ClxStatement *clx_script_add (ClxScript *self, ClxStatementKind kind, const char *subject,
+                              const char *first, const char *second);
+
+/* Puts the file and @line, where there are any, in front of the message. */
+void clx_script_locate_error (const ClxScript *self, guint line, GError **error);
+
+/* Keeps a copy that shares nothing with the application. NULL stands for null. */
+void clx_statement_add_value (ClxStatement *self, const GValue *value);
+
+static inline const GValue *
+clx_statement_get_value (const ClxStatement *self, guint index)
+{
+  return &g_array_index (self->values, GValue, index);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxScript, clx_script_free)
+
+G_END_DECLS

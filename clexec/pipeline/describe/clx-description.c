@@ -1,0 +1,127 @@
+#include "clexec/base/clx-number-private.h"
+#include "clexec/pipeline/describe/clx-description-private.h"
+#include "clexec/runtime/memory/clx-sampler-private.h"
+
+static ClxSamplerMode *
+copy_sampler_mode (ClxSamplerMode *mode)
+{
+  return g_memdup2 (mode, sizeof *mode);
+}
+
+G_DEFINE_BOXED_TYPE (ClxSamplerMode, clx_sampler_mode, copy_sampler_mode, g_free)
+
+static void
+clear_statement (gpointer data)
+{
+  ClxStatement *statement = data;
+
+  g_free (statement->subject);
+  g_free (statement->words[0]);
+  g_free (statement->words[1]);
+  g_clear_object (&statement->kernel);
+  g_clear_pointer (&statement->values, g_array_unref);
+}
+
+static void
+release_statement (gpointer statement)
+{
+  g_atomic_rc_box_release_full (statement, clear_statement);
+}
+
+static char *
+copy_text (const char *text)
+{
+  return text != NULL ? g_utf8_make_valid (text, -1) : NULL;
+}
+
+ClxScript *
+clx_script_new (const char *name, const char *file_name)
+{
+  ClxScript *self = g_new (ClxScript, 1);
+
+  self->name = copy_text (name);
+  self->file_name = copy_text (file_name);
+  self->statements = g_ptr_array_new_with_free_func (release_statement);
+  return self;
+}
+
+ClxScript *
+clx_script_copy (const ClxScript *self)
+{
+  ClxScript *copy = clx_script_new (self->name, self->file_name);
+
+  for (guint i = 0; i < self->statements->len; i++)
+    g_ptr_array_add (copy->statements, g_atomic_rc_box_acquire (self->statements->pdata[i]));
+
+  return copy;
+}
+
+void
+clx_script_free (ClxScript *self)
+{
+  g_free (self->name);
+  g_free (self->file_name);
+  g_ptr_array_unref (self->statements);
+  g_free (self);
+}
+
+ClxStatement *
+clx_script_add (ClxScript *self, ClxStatementKind kind, const char *subject, const char *first,
+                const char *second)
+{
+  ClxStatement *statement = g_atomic_rc_box_new0 (ClxStatement);
+
+  statement->kind = kind;
+  statement->subject = copy_text (subject);
+  statement->words[0] = copy_text (first);
+  statement->words[1] = copy_text (second);
+  g_ptr_array_add (self->statements, statement);
+  return statement;
+}
+
+void
+clx_script_locate_error (const ClxScript *self, guint line, GError **error)
+{
+  if (self->file_name != NULL && line > 0)
+    g_prefix_error (error, "%s:%u: ", self->file_name, line);
+  else if (self->file_name != NULL)
+    g_prefix_error (error, "%s: ", self->file_name);
+}
+
+static void
+copy_value (const GValue *value, GValue *copy)
+{
+  gpointer object = G_VALUE_HOLDS_OBJECT (value) ? g_value_get_object (value) : NULL;
+  ClxSamplerMode mode;
+
+  if (CLX_IS_SAMPLER (object) && clx_sampler_get_mode (object, &mode, NULL))
+    g_value_set_boxed (g_value_init (copy, CLX_TYPE_SAMPLER_MODE), &mode);
+  else if (G_VALUE_HOLDS (value, G_TYPE_BYTES))
+    {
+      gsize size_bytes;
+      gconstpointer data = g_bytes_get_data (g_value_get_boxed (value), &size_bytes);
+
+      g_value_take_boxed (g_value_init (copy, G_TYPE_BYTES), g_bytes_new (data, size_bytes));
+    }
+  else if (G_VALUE_HOLDS_STRING (value))
+    g_value_take_string (g_value_init (copy, G_TYPE_STRING),
+                         copy_text (g_value_get_string (value)));
+  else
+    g_value_copy (value, g_value_init (copy, G_VALUE_TYPE (value)));
+}
+
+void
+clx_statement_add_value (ClxStatement *self, const GValue *value)
+{
+  GValue copy = G_VALUE_INIT;
+
+  if (self->values == NULL)
+    {
+      self->values = g_array_new (FALSE, FALSE, sizeof (GValue));
+      g_array_set_clear_func (self->values, (GDestroyNotify) g_value_unset);
+    }
+
+  if (value != NULL && !clx_value_is_null (value))
+    copy_value (value, &copy);
+  g_array_append_val (self->values, copy);
+}

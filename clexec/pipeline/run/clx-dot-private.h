@@ -1,0 +1,10 @@
+#pragma once
+
+#include "clexec/plan/clx-plan-private.h"
+
+G_BEGIN_DECLS
+
+/* The plan as a graph in the language of Graphviz. */
+char *clx_plan_to_dot (const ClxPlan *plan);
+
+G_END_DECLS

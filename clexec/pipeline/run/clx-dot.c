@@ -1,0 +1,119 @@
+#include "clexec/pipeline/run/clx-dot-private.h"
+
+static void
+append_label (GString *dot, const char *first, const char *second)
+{
+  g_autofree char *text = g_strjoin ("\n", first, second, NULL);
+
+  g_string_append (dot, "label=\"");
+  for (const char *c = text; *c != '\0'; c++)
+    if (*c == '"' || *c == '\\')
+      g_string_append_printf (dot, "\\%c", *c);
+    else if (*c == '&')
+      g_string_append (dot, "&amp;");
+    else if (g_ascii_iscntrl (*c))
+      g_string_append (dot, *c == '\n' ? "\\n" : " ");
+    else
+      g_string_append_c (dot, *c);
+  g_string_append_c (dot, '"');
+}
+
+/* Stages that were merged share a frame, and so do a loop and its body. */
+static void
+append_stages (GString *dot, const ClxReport *report, guint position, guint end)
+{
+  for (; position < end; position = clx_report_get_stage (report, position)->end)
+    {
+      const ClxReportStage *stage = clx_report_get_stage (report, position);
+      gboolean is_merged = clx_report_get_unit (report, stage->unit)->n_stages > 1;
+      gboolean is_loop = stage->kind == CLX_STAGE_KIND_LOOP;
+
+      if (is_merged || is_loop)
+        g_string_append_printf (dot, "  subgraph cluster_%u { label=\"%s\"; style=%s;\n",
+                                stage->unit, is_loop ? "" : "one kernel",
+                                is_loop ? "dashed" : "rounded");
+
+      g_string_append_printf (dot, "  s%u [", position);
+      append_label (dot, stage->name, NULL);
+      g_string_append (dot, is_loop ? ", shape=hexagon];\n" : "];\n");
+      append_stages (dot, report, position + 1, stage->end);
+
+      if (is_merged || is_loop)
+        g_string_append (dot, "  }\n");
+    }
+}
+
+static void
+append_port (GString *dot, const ClxPlan *plan, char prefix, guint variable)
+{
+  g_autofree char *shape = clx_shape_to_string (&clx_plan_get_buffer (plan, variable)->shape);
+
+  g_string_append_printf (dot, "  %c%u [shape=ellipse, ", prefix, variable);
+  append_label (dot, clx_recipe_get_variable (plan->scalars.recipe, variable)->name, shape);
+  g_string_append (dot, "];\n");
+}
+
+/* Draws where the contents of @variable come from, if anywhere. @writer counts from 1. */
+static void
+append_flow (GString *dot, const ClxRecipe *recipe, guint variable, guint writer, char prefix,
+             guint reader)
+{
+  if (writer > 0)
+    {
+      g_string_append_printf (dot, "  s%u -> %c%u [", writer - 1, prefix, reader);
+      append_label (dot, clx_recipe_get_variable (recipe, variable)->name, NULL);
+      g_string_append (dot, "];\n");
+    }
+  else if (variable < recipe->n_inputs)
+    g_string_append_printf (dot, "  i%u -> %c%u;\n", variable, prefix, reader);
+}
+
+static void
+append_flows (GString *dot, const ClxPlan *plan, guint *writers, guint position, guint end)
+{
+  const ClxRecipe *recipe = plan->scalars.recipe;
+
+  for (; position < end; position = clx_report_get_stage (plan->report, position)->end)
+    {
+      const ClxStage *stage =
+          clx_recipe_get_stage (recipe, clx_indices_get (recipe->order, position));
+      const ClxOperand *operands = stage->operands;
+
+      append_flows (dot, plan, writers, position + 1,
+                    clx_report_get_stage (plan->report, position)->end);
+      for (guint i = 0; i < stage->n_operands; i++)
+        if (operands[i].actual & CLX_USE_READ)
+          append_flow (dot, recipe, operands[i].variable, writers[operands[i].variable], 's',
+                       position);
+      for (guint i = 0; i < stage->n_operands; i++)
+        if (operands[i].actual & CLX_USE_WRITE)
+          writers[operands[i].variable] = position + 1;
+    }
+}
+
+char *
+clx_plan_to_dot (const ClxPlan *plan)
+{
+  const ClxRecipe *recipe = plan->scalars.recipe;
+  g_autofree guint *writers = g_new0 (guint, recipe->variables->len);
+  GString *dot = g_string_new ("digraph {\n  ");
+
+  append_label (dot, recipe->script->name, NULL);
+  g_string_append (dot, ";\n  labelloc=t;\n  node [shape=box];\n");
+  for (guint i = 0; i < recipe->n_inputs; i++)
+    if (clx_recipe_get_variable (recipe, i)->is_memory)
+      append_port (dot, plan, 'i', i);
+
+  append_stages (dot, plan->report, 0, recipe->stages->len);
+  append_flows (dot, plan, writers, 0, recipe->stages->len);
+
+  for (guint i = 0; i < recipe->outputs->len; i++)
+    {
+      guint output = clx_indices_get (recipe->outputs, i);
+
+      append_port (dot, plan, 'o', output);
+      append_flow (dot, recipe, output, writers[output], 'o', output);
+    }
+
+  return g_string_free (g_string_append (dot, "}\n"), FALSE);
+}

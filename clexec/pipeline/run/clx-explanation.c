@@ -1,0 +1,167 @@
+#include "clexec/pipeline/clx-pipeline-private.h"
+#include "clexec/pipeline/run/clx-dot-private.h"
+
+/**
+ * ClxExplanation:
+ *
+ * What a [class@Pipeline] would do with given inputs, from [method@Pipeline.explain].
+ *
+ * Every loop counts with its full number of rounds, and no stage has a time. It never changes.
+ */
+struct _ClxExplanation
+{
+  ClxReport *report;
+  ClxTally tally;
+  char *dot;
+};
+
+G_DEFINE_BOXED_TYPE (ClxExplanation, clx_explanation, clx_explanation_ref, clx_explanation_unref)
+
+static ClxExplanation *
+describe (ClxPlayer *player)
+{
+  ClxExplanation *self = g_atomic_rc_box_new0 (ClxExplanation);
+
+  self->report = clx_report_ref (clx_player_get_plan (player)->report);
+  self->tally.rounds = g_new0 (guint64, self->report->loops->len);
+  self->dot = clx_plan_to_dot (clx_player_get_plan (player));
+  clx_player_predict_rounds (player, self->tally.rounds);
+  return self;
+}
+
+ClxExplanation *
+clx_explanation_new (ClxRunner *runner, const ClxInputs *inputs, GError **error)
+{
+  ClxPlayer *player = clx_plan_cache_take (runner->plans, inputs->values, error);
+  ClxExplanation *self;
+
+  if (player == NULL)
+    return NULL;
+
+  self = clx_player_check_memory (player, inputs, error) ? describe (player) : NULL;
+  clx_plan_cache_give_back (runner->plans, player);
+  return self;
+}
+
+/**
+ * clx_explanation_ref:
+ * @self: an explanation
+ *
+ * Adds a reference.
+ *
+ * Returns: (transfer full): @self
+ */
+ClxExplanation *
+clx_explanation_ref (ClxExplanation *self)
+{
+  g_return_val_if_fail (self != NULL, NULL);
+
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  ClxExplanation *self = data;
+
+  clx_report_unref (self->report);
+  clx_tally_clear (&self->tally);
+  g_free (self->dot);
+}
+
+/**
+ * clx_explanation_unref:
+ * @self: (transfer full): an explanation
+ *
+ * Drops a reference.
+ */
+void
+clx_explanation_unref (ClxExplanation *self)
+{
+  g_return_if_fail (self != NULL);
+
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+/**
+ * clx_explanation_list_stages:
+ * @self: an explanation
+ *
+ * Lists every stage in the pipeline's order, each loop ahead of its body.
+ *
+ * Returns: (transfer container) (element-type ClxStageRecord): the records
+ */
+GPtrArray *
+clx_explanation_list_stages (ClxExplanation *self)
+{
+  g_return_val_if_fail (self != NULL, NULL);
+
+  return clx_report_list_stages (self->report, &self->tally);
+}
+
+/**
+ * clx_explanation_list_fusions:
+ * @self: an explanation
+ *
+ * Lists every pair of connected stages, with what a merge saves and why it was or was not made.
+ *
+ * Returns: (transfer container) (element-type ClxFusion): the pairs
+ */
+GPtrArray *
+clx_explanation_list_fusions (ClxExplanation *self)
+{
+  g_return_val_if_fail (self != NULL, NULL);
+
+  return clx_report_list_fusions (self->report);
+}
+
+/**
+ * clx_explanation_get_launches:
+ * @self: an explanation
+ *
+ * Gets how many kernels a run enqueues. Fills, copies and empty ranges launch none, and a reduction
+ * two.
+ *
+ * Returns: the count
+ */
+guint64
+clx_explanation_get_launches (ClxExplanation *self)
+{
+  g_return_val_if_fail (self != NULL, 0);
+
+  return clx_report_count_launches (self->report, &self->tally);
+}
+
+/**
+ * clx_explanation_get_peak_bytes:
+ * @self: an explanation
+ *
+ * Gets how much device memory a run holds, inputs and outputs included, before any rounding by the
+ * pool or the driver.
+ *
+ * Returns: the size in bytes
+ */
+guint64
+clx_explanation_get_peak_bytes (ClxExplanation *self)
+{
+  g_return_val_if_fail (self != NULL, 0);
+
+  return self->report->peak_bytes;
+}
+
+/**
+ * clx_explanation_to_dot:
+ * @self: an explanation
+ *
+ * Draws the stages and the data between them, with a frame around each loop and around stages that
+ * are merged.
+ *
+ * Returns: (transfer full): a graph in the DOT language of Graphviz
+ */
+char *
+clx_explanation_to_dot (ClxExplanation *self)
+{
+  g_return_val_if_fail (self != NULL, NULL);
+
+  return g_strdup (self->dot);
+}

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "clexec/base/clx-array-private.h"
+#include "clexec/plan/clx-graph-private.h"
+#include "clexec/runtime/thread/clx-owner-thread-private.h"
+
+G_BEGIN_DECLS
+
+/* In the key of a plan, an input is this or else the first input that its memory overlaps. */
+#define CLX_SOURCE_HOST G_MAXUINT32
+
+/* The data for one input: one of the two, or neither for a scalar. */
+typedef struct
+{
+  ClxArray *array;
+  ClxBlock *block;
+} ClxInputData;
+
+/* What one run was given, checked against a recipe. It never changes, and suits every recipe of
+ * the same script as long as it has no blocks. It may hold the application's host memory, so its
+ * last reference goes back to the thread that made it. */
+typedef struct
+{
+  gatomicrefcount n_refs;
+  ClxHome home;
+  guint8 *values; /* see ClxRecipe */
+  gboolean has_arrays;
+  gboolean has_blocks;
+  guint n_inputs;
+  ClxInputData data[];
+} ClxInputs;
+
+/* @table maps names to GValues, and may be NULL. */
+ClxInputs *clx_inputs_bind (const ClxRecipe *recipe, GHashTable *table, gboolean fusion,
+                            GError **error);
+
+/* The same inputs with arrays of their own. Blocks for as long as it takes to copy them. */
+ClxInputs *clx_inputs_copy (const ClxInputs *self, const ClxRecipe *recipe, GError **error);
+gboolean clx_inputs_has_block (const ClxInputs *self, const ClxBlock *block);
+ClxInputs *clx_inputs_ref (ClxInputs *self);
+void clx_inputs_unref (ClxInputs *self);
+
+static inline gboolean
+clx_values_get_fusion (const guint8 *values)
+{
+  return ((const guint32 *) values)[0];
+}
+
+static inline guint32
+clx_values_get_source (const guint8 *values, guint input)
+{
+  return ((const guint32 *) values)[1 + input];
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxInputs, clx_inputs_unref)
+
+G_END_DECLS

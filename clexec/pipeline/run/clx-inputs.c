@@ -1,0 +1,387 @@
+#include "clexec/base/clx-suggest-private.h"
+#include "clexec/pipeline/clx-pipeline.h"
+#include "clexec/pipeline/run/clx-inputs-private.h"
+#include "clexec/plan/clx-scalars-private.h"
+#include "clexec/runtime/memory/clx-host-copy-private.h"
+#include "clexec/runtime/memory/clx-memory-private.h"
+
+typedef struct
+{
+  const ClxRecipe *recipe;
+  ClxInputs *inputs;
+  ClxShape *shapes; /* of each input, with its declared element type */
+  guint *binders;   /* for each size, the input that gave it its value, plus one */
+} Pass;
+
+static void
+free_value (gpointer value)
+{
+  g_value_unset (value);
+  g_free (value);
+}
+
+/**
+ * clx_inputs_new: (skip)
+ * @first_name: (nullable): the name of the first input
+ * @...: its value as a `const GValue *`, then more names and values, then %NULL
+ *
+ * Makes the table of inputs for [method@Pipeline.execute] and [method@Stream.push] in C.
+ *
+ * ```c
+ * g_autoptr (GHashTable) inputs =
+ *     clx_inputs_new ("photo", CLX_VALUE (pixels), "amount", CLX_VALUE (0.8), NULL);
+ * ```
+ *
+ * Returns: (transfer full) (element-type utf8 GValue): copies of the names and values
+ */
+GHashTable *
+clx_inputs_new (const char *first_name, ...)
+{
+  GHashTable *table = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_value);
+  va_list arguments;
+
+  va_start (arguments, first_name);
+  for (const char *name = first_name; name != NULL; name = va_arg (arguments, const char *))
+    g_hash_table_insert (table, g_strdup (name),
+                         g_boxed_copy (G_TYPE_VALUE, va_arg (arguments, const GValue *)));
+  va_end (arguments);
+
+  return table;
+}
+
+static gboolean
+check_names (const ClxRecipe *recipe, GHashTable *table, GError **error)
+{
+  GHashTableIter iter;
+  gpointer name;
+
+  g_hash_table_iter_init (&iter, table);
+  while (g_hash_table_iter_next (&iter, &name, NULL))
+    if (clx_recipe_find_variable (recipe, name, NULL) >= recipe->n_inputs)
+      {
+        g_autofree const char **known = g_new0 (const char *, recipe->n_inputs + 1);
+        g_autofree char *hint = NULL;
+
+        for (guint i = 0; i < recipe->n_inputs; i++)
+          known[i] = clx_recipe_get_variable (recipe, i)->name;
+        hint = clx_suggest (name, known);
+        g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "Pipeline “%s” has no input “%s”%s",
+                     recipe->script->name, (const char *) name, hint);
+        return FALSE;
+      }
+
+  return TRUE;
+}
+
+/* Completes a clause that follows "but". */
+static gboolean
+blame (const ClxVariable *input, GError **error)
+{
+  g_prefix_error (error, "Input “%s” is declared as %s, but ", input->name,
+                  input->declaration->text);
+  return FALSE;
+}
+
+static gboolean
+refuse (const char *clause, const char *detail, GError **error)
+{
+  g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT, "%s%s", clause, detail);
+  return FALSE;
+}
+
+static gboolean
+refuse_shape (const ClxShape *shape, GError **error)
+{
+  g_autofree char *text = clx_shape_to_string (shape);
+
+  return refuse ("the data is ", text, error);
+}
+
+/* An array is how a number or a vector comes out of a file or an earlier run. */
+static gboolean
+store_array (const ClxArray *array, ClxElementType type, guint8 *bytes, GError **error)
+{
+  ClxScalar scalar = array->shape.type.scalar;
+  const guint8 *data = g_bytes_get_data (array->bytes, NULL);
+  gsize n_numbers = clx_shape_get_n_elements (&array->shape) * array->shape.type.width;
+  gsize step = n_numbers > 1 ? clx_scalar_get_size (scalar) : 0;
+
+  if (n_numbers != 1 && n_numbers != type.width)
+    return refuse_shape (&array->shape, error);
+
+  for (guint i = 0; i < type.width; i++)
+    if (!clx_number_store (clx_number_load (scalar, data + i * step), type.scalar,
+                           bytes + i * clx_scalar_get_size (type.scalar), error))
+      return FALSE;
+
+  return TRUE;
+}
+
+static gboolean
+bind_scalar (const ClxVariable *input, const GValue *value, guint8 *bytes, GError **error)
+{
+  return G_VALUE_HOLDS (value, CLX_TYPE_ARRAY)
+             ? store_array (g_value_get_boxed (value), input->type, bytes, error)
+             : clx_value_store (value, input->type, bytes, error);
+}
+
+static gboolean
+check_storage (const ClxVariable *input, ClxStorage storage, GError **error)
+{
+  static const char *const names[] = {
+    [CLX_STORAGE_BUFFER] = "a buffer",
+    [CLX_STORAGE_IMAGE] = "an image that is not normalised",
+    [CLX_STORAGE_NORMALIZED_IMAGE] = "a normalised image",
+  };
+
+  if (storage == input->storage)
+    return TRUE;
+
+  g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+               "the value is %s where the stages need %s", names[storage], names[input->storage]);
+  return FALSE;
+}
+
+static gboolean
+bind_data (Pass *pass, guint index, const GValue *value, GError **error)
+{
+  const ClxVariable *input = clx_recipe_get_variable (pass->recipe, index);
+  gpointer object = G_VALUE_HOLDS_OBJECT (value) ? g_value_get_object (value) : NULL;
+  ClxInputData *data = &pass->inputs->data[index];
+  const ClxShape *shape;
+
+  if (CLX_IS_MEMORY (object))
+    {
+      data->block = clx_memory_ref_block (object, pass->recipe->core, error);
+      if (data->block == NULL || !check_storage (input, clx_block_get_storage (data->block), error))
+        return FALSE;
+      shape = clx_memory_peek_shape (object);
+      pass->inputs->has_blocks = TRUE;
+    }
+  else if (G_VALUE_HOLDS (value, CLX_TYPE_ARRAY))
+    {
+      data->array = clx_array_ref (g_value_get_boxed (value));
+      shape = &data->array->shape;
+      pass->inputs->has_arrays = TRUE;
+    }
+  else
+    {
+      g_autofree char *what = clx_value_describe (value);
+
+      return refuse ("the value is ", what, error);
+    }
+
+  /* Regrouping an image would change its format. */
+  if (!clx_shape_regroup (shape, input->type, &pass->shapes[index]) ||
+      pass->shapes[index].n_axes != input->declaration->axes->len ||
+      (data->block != NULL && input->storage != CLX_STORAGE_BUFFER &&
+       shape->type.width != input->type.width))
+    return refuse_shape (shape, error);
+
+  return TRUE;
+}
+
+static void
+bind_sizes (Pass *pass, guint index)
+{
+  const ClxRecipe *recipe = pass->recipe;
+  const GPtrArray *axes = clx_recipe_get_variable (recipe, index)->declaration->axes;
+
+  for (guint a = 0; a < axes->len; a++)
+    {
+      const char *name = clx_expression_get_lone_name (axes->pdata[a]);
+      guint size = name != NULL ? clx_recipe_find_variable (recipe, name, NULL) : 0;
+      gint64 length = pass->shapes[index].axes[a];
+
+      if (size >= recipe->n_inputs && pass->binders[size - recipe->n_inputs] == 0)
+        {
+          pass->binders[size - recipe->n_inputs] = index + 1;
+          memcpy (pass->inputs->values + clx_recipe_get_variable (recipe, size)->offset_bytes,
+                  &length, sizeof length);
+        }
+    }
+}
+
+static gboolean
+bind_input (Pass *pass, guint index, GHashTable *table, GError **error)
+{
+  const ClxVariable *input = clx_recipe_get_variable (pass->recipe, index);
+  const GValue *value = table != NULL ? g_hash_table_lookup (table, input->name) : NULL;
+
+  if (value == NULL || clx_value_is_null (value))
+    value = input->fallback;
+  if (value == NULL)
+    return refuse ("it was given no value", "", error);
+
+  if (!input->is_memory)
+    return bind_scalar (input, value, pass->inputs->values + input->offset_bytes, error);
+  if (!bind_data (pass, index, value, error))
+    return FALSE;
+
+  bind_sizes (pass, index);
+  return TRUE;
+}
+
+static gboolean
+refuse_axis (const Pass *pass, guint index, guint axis, gsize wanted, GError **error)
+{
+  const ClxRecipe *recipe = pass->recipe;
+  const ClxExpression *expression =
+      clx_recipe_get_variable (recipe, index)->declaration->axes->pdata[axis];
+  const char *name = clx_expression_get_lone_name (expression);
+  guint size = name != NULL ? clx_recipe_find_variable (recipe, name, NULL) : 0;
+  g_autofree char *shape = clx_shape_to_string (&pass->shapes[index]);
+  g_autoptr (GString) text = g_string_new (shape);
+
+  if (clx_expression_get_names (expression)[0] != NULL)
+    g_string_append_printf (text, " and “%s” is %zu", clx_expression_get_text (expression), wanted);
+  if (size >= recipe->n_inputs)
+    g_string_append_printf (
+        text, ", going by “%s”",
+        clx_recipe_get_variable (recipe, pass->binders[size - recipe->n_inputs] - 1)->name);
+
+  return refuse ("the data is ", text->str, error);
+}
+
+static gboolean
+check_shape (const Pass *pass, guint index, GError **error)
+{
+  const ClxVariable *input = clx_recipe_get_variable (pass->recipe, index);
+  ClxScalars scalars = { pass->recipe, pass->inputs->values };
+  ClxShape wanted;
+
+  if (!clx_declaration_evaluate (input->declaration, clx_scalars_look_up, &scalars, &wanted, error))
+    return clx_recipe_blame_variable (pass->recipe, input, error);
+
+  for (guint a = 0; a < wanted.n_axes; a++)
+    if (wanted.axes[a] != pass->shapes[index].axes[a])
+      return refuse_axis (pass, index, a, wanted.axes[a], error) || blame (input, error);
+
+  return TRUE;
+}
+
+/* Inputs that overlap, even through a third, get the same source. */
+static void
+find_sources (ClxInputs *self)
+{
+  guint32 *sources = (guint32 *) self->values + 1;
+
+  for (guint i = 0; i < self->n_inputs; i++)
+    {
+      sources[i] = self->data[i].block != NULL ? i : CLX_SOURCE_HOST;
+      for (guint j = 0; j < i && self->data[i].block != NULL; j++)
+        if (self->data[j].block != NULL && sources[j] != sources[i] &&
+            clx_block_overlaps (self->data[i].block, self->data[j].block))
+          {
+            guint32 from = MAX (sources[i], sources[j]);
+            guint32 to = MIN (sources[i], sources[j]);
+
+            for (guint k = 0; k <= i; k++)
+              if (sources[k] == from)
+                sources[k] = to;
+          }
+    }
+}
+
+static ClxInputs *
+allocate (const ClxRecipe *recipe)
+{
+  ClxInputs *self = g_malloc0 (sizeof (ClxInputs) + recipe->n_inputs * sizeof (ClxInputData) +
+                               recipe->values_bytes);
+
+  g_atomic_ref_count_init (&self->n_refs);
+  clx_home_init (&self->home);
+  self->n_inputs = recipe->n_inputs;
+  self->values = (guint8 *) &self->data[recipe->n_inputs];
+  return self;
+}
+
+ClxInputs *
+clx_inputs_bind (const ClxRecipe *recipe, GHashTable *table, gboolean fusion, GError **error)
+{
+  guint n_inputs = recipe->n_inputs;
+  g_autoptr (ClxInputs) self = allocate (recipe);
+  g_autofree ClxShape *shapes = g_new0 (ClxShape, n_inputs);
+  g_autofree guint *binders = g_new0 (guint, recipe->n_sizes);
+  Pass pass = { recipe, self, shapes, binders };
+
+  *(guint32 *) self->values = fusion != FALSE;
+
+  if (table != NULL && !check_names (recipe, table, error))
+    return NULL;
+
+  for (guint i = 0; i < n_inputs; i++)
+    if (!bind_input (&pass, i, table, error) && !blame (clx_recipe_get_variable (recipe, i), error))
+      return NULL;
+
+  for (guint i = 0; i < n_inputs; i++)
+    if (clx_recipe_get_variable (recipe, i)->is_memory && !check_shape (&pass, i, error))
+      return NULL;
+
+  find_sources (self);
+  return g_steal_pointer (&self);
+}
+
+ClxInputs *
+clx_inputs_copy (const ClxInputs *self, const ClxRecipe *recipe, GError **error)
+{
+  g_autoptr (ClxInputs) copy = allocate (recipe);
+
+  /* It holds nothing of the application's, so any thread may free it. */
+  clx_home_clear (&copy->home);
+  memcpy (copy->values, self->values, recipe->values_bytes);
+  copy->has_arrays = self->has_arrays;
+  copy->has_blocks = self->has_blocks;
+
+  for (guint i = 0; i < self->n_inputs; i++)
+    {
+      if (self->data[i].block != NULL)
+        copy->data[i].block = clx_block_ref (self->data[i].block);
+      if (self->data[i].array == NULL)
+        continue;
+
+      copy->data[i].array = clx_host_copy (recipe->core, self->data[i].array, error);
+      if (copy->data[i].array == NULL)
+        return NULL;
+    }
+
+  return g_steal_pointer (&copy);
+}
+
+gboolean
+clx_inputs_has_block (const ClxInputs *self, const ClxBlock *block)
+{
+  for (guint i = 0; i < self->n_inputs; i++)
+    if (self->data[i].block == block)
+      return TRUE;
+
+  return FALSE;
+}
+
+ClxInputs *
+clx_inputs_ref (ClxInputs *self)
+{
+  g_atomic_ref_count_inc (&self->n_refs);
+  return self;
+}
+
+static void
+inputs_free (gpointer data)
+{
+  ClxInputs *self = data;
+
+  for (guint i = 0; i < self->n_inputs; i++)
+    {
+      g_clear_pointer (&self->data[i].array, clx_array_unref);
+      g_clear_pointer (&self->data[i].block, clx_block_unref);
+    }
+  clx_home_clear (&self->home);
+  g_free (self);
+}
+
+void
+clx_inputs_unref (ClxInputs *self)
+{
+  if (g_atomic_ref_count_dec (&self->n_refs))
+    clx_home_release (&self->home, inputs_free, self);
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "clexec/pipeline/run/clx-pipeline-result.h"
+#include "clexec/plan/clx-report-private.h"
+
+G_BEGIN_DECLS
+
+typedef struct
+{
+  ClxMemory *memory;
+  ClxArray *array; /* only from a stream */
+} ClxOutput;
+
+struct _ClxPipelineResult
+{
+  ClxReport *report;
+  ClxTally tally;
+  gint64 duration_ns;
+  ClxOutput outputs[];
+};
+
+/* An empty result, for a run to fill in before anyone sees it. */
+ClxPipelineResult *clx_pipeline_result_new (ClxReport *report);
+
+G_END_DECLS

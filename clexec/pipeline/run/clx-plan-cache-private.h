@@ -1,0 +1,27 @@
+#pragma once
+
+#include "clexec/pipeline/run/clx-plan-executor-private.h"
+
+G_BEGIN_DECLS
+
+#define CLX_MAX_PLANS 16
+
+/* The plans of one recipe that were used last, with their idle players. Any thread may use it. */
+typedef struct _ClxPlanCache ClxPlanCache;
+
+/* Borrows @recipe. */
+ClxPlanCache *clx_plan_cache_new (const ClxRecipe *recipe);
+void clx_plan_cache_free (ClxPlanCache *self);
+
+/* A player with @values set, for the caller alone until it is given back. May plan and compile. */
+ClxPlayer *clx_plan_cache_take (ClxPlanCache *self, const guint8 *values, GError **error);
+void clx_plan_cache_give_back (ClxPlanCache *self, ClxPlayer *player);
+
+/* Whether there is a plan for @values already. */
+gboolean clx_plan_cache_has (ClxPlanCache *self, const guint8 *values);
+
+/* Forgets every plan that is not in use. */
+void clx_plan_cache_empty (ClxPlanCache *self);
+guint64 clx_plan_cache_count_made (ClxPlanCache *self);
+
+G_END_DECLS

@@ -1,0 +1,199 @@
+#include "clexec/pipeline/run/clx-plan-cache-private.h"
+
+#define MAX_IDLE_PLAYERS 8
+
+typedef struct
+{
+  GList link;
+  guint8 *key;
+  ClxPlan *plan; /* NULL while its first user makes it */
+  GPtrArray *idle;
+  guint n_users;
+} Entry;
+
+struct _ClxPlanCache
+{
+  const ClxRecipe *recipe;
+
+  GMutex lock; /* guards all below, and the entries */
+  GCond planned;
+  GQueue entries; /* the one used last comes first */
+  guint64 n_made;
+};
+
+static void
+entry_free (gpointer data)
+{
+  Entry *entry = data;
+
+  g_ptr_array_unref (entry->idle);
+  g_clear_pointer (&entry->plan, clx_plan_free);
+  g_free (entry->key);
+  g_free (entry);
+}
+
+ClxPlanCache *
+clx_plan_cache_new (const ClxRecipe *recipe)
+{
+  ClxPlanCache *self = g_new0 (ClxPlanCache, 1);
+
+  self->recipe = recipe;
+  return self;
+}
+
+static void
+trim (ClxPlanCache *self, guint n_kept)
+{
+  GSList *evicted = NULL;
+
+  g_mutex_lock (&self->lock);
+  for (GList *link = self->entries.tail; link != NULL && self->entries.length > n_kept;)
+    {
+      Entry *entry = link->data;
+
+      link = link->prev;
+      if (entry->n_users == 0)
+        {
+          g_queue_unlink (&self->entries, &entry->link);
+          evicted = g_slist_prepend (evicted, entry);
+        }
+    }
+  g_mutex_unlock (&self->lock);
+
+  g_slist_free_full (evicted, entry_free);
+}
+
+void
+clx_plan_cache_empty (ClxPlanCache *self)
+{
+  trim (self, 0);
+}
+
+void
+clx_plan_cache_free (ClxPlanCache *self)
+{
+  clx_plan_cache_empty (self);
+  g_mutex_clear (&self->lock);
+  g_cond_clear (&self->planned);
+  g_free (self);
+}
+
+static Entry *
+find_locked (ClxPlanCache *self, const guint8 *key)
+{
+  for (GList *link = self->entries.head; link != NULL; link = link->next)
+    if (memcmp (((Entry *) link->data)->key, key, self->recipe->key_bytes) == 0)
+      return link->data;
+
+  return NULL;
+}
+
+gboolean
+clx_plan_cache_has (ClxPlanCache *self, const guint8 *values)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  Entry *entry = find_locked (self, values);
+
+  return entry != NULL && entry->plan != NULL;
+}
+
+/* An entry without a plan is the caller's to complete. Runs that start together plan once. */
+static Entry *
+enter (ClxPlanCache *self, const guint8 *key, ClxPlayer **player)
+{
+  Entry *entry;
+
+  g_mutex_lock (&self->lock);
+  while ((entry = find_locked (self, key)) != NULL && entry->plan == NULL)
+    g_cond_wait (&self->planned, &self->lock);
+
+  if (entry != NULL)
+    g_queue_unlink (&self->entries, &entry->link);
+  else
+    {
+      entry = g_new0 (Entry, 1);
+      entry->link.data = entry;
+      entry->key = g_memdup2 (key, self->recipe->key_bytes);
+      entry->idle = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_player_free);
+    }
+
+  g_queue_push_head_link (&self->entries, &entry->link);
+  entry->n_users++;
+  if (entry->idle->len > 0)
+    *player = g_ptr_array_steal_index (entry->idle, entry->idle->len - 1);
+  g_mutex_unlock (&self->lock);
+
+  return entry;
+}
+
+static gboolean
+complete (ClxPlanCache *self, Entry *entry, const guint8 *values, GError **error)
+{
+  ClxPlan *plan = clx_plan_new (self->recipe, values, error);
+
+  g_mutex_lock (&self->lock);
+  entry->plan = plan;
+  self->n_made += plan != NULL;
+  if (plan == NULL)
+    g_queue_unlink (&self->entries, &entry->link);
+  g_cond_broadcast (&self->planned);
+  g_mutex_unlock (&self->lock);
+
+  if (plan == NULL)
+    entry_free (entry);
+  else
+    trim (self, CLX_MAX_PLANS);
+  return plan != NULL;
+}
+
+static void
+leave (ClxPlanCache *self, const ClxPlan *plan, ClxPlayer *player)
+{
+  Entry *entry;
+
+  g_mutex_lock (&self->lock);
+  entry = find_locked (self, plan->scalars.values);
+  g_assert (entry != NULL);
+  if (player != NULL && entry->idle->len >= MAX_IDLE_PLAYERS)
+    {
+      g_mutex_unlock (&self->lock);
+      clx_player_free (player);
+      g_mutex_lock (&self->lock);
+    }
+  else if (player != NULL)
+    g_ptr_array_add (entry->idle, player);
+  entry->n_users--;
+  g_mutex_unlock (&self->lock);
+}
+
+ClxPlayer *
+clx_plan_cache_take (ClxPlanCache *self, const guint8 *values, GError **error)
+{
+  ClxPlayer *player = NULL;
+  Entry *entry = enter (self, values, &player);
+
+  if (entry->plan == NULL && !complete (self, entry, values, error))
+    return NULL;
+
+  if (player == NULL)
+    player = clx_player_new (entry->plan, error);
+  if (player != NULL && clx_player_set_values (player, values, error))
+    return player;
+
+  leave (self, entry->plan, player);
+  return NULL;
+}
+
+void
+clx_plan_cache_give_back (ClxPlanCache *self, ClxPlayer *player)
+{
+  leave (self, clx_player_get_plan (player), player);
+}
+
+guint64
+clx_plan_cache_count_made (ClxPlanCache *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return self->n_made;
+}

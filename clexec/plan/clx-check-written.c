@@ -1,0 +1,152 @@
+#include "clexec/plan/clx-scalars-private.h"
+
+/* The check of the order goes by each loop's first round. But a loop of no rounds writes nothing,
+ * and a swap may hand the second round an unwritten buffer. This walks the stages again with the
+ * numbers of rounds known, so that a run does not give out what its memory held before. */
+
+typedef struct
+{
+  gboolean is_defined;
+  const ClxStage *culprit; /* the loop that leaves it undefined, or NULL */
+  gboolean is_swapped_out; /* by its swap, and not by having no rounds */
+} Contents;
+
+typedef struct
+{
+  const ClxScalars *scalars;
+  Contents *contents; /* for each variable */
+} Pass;
+
+static gboolean walk (Pass *pass, guint position, guint end, GError **error);
+
+static gboolean
+check_defined (const Pass *pass, guint variable, GError **error)
+{
+  const ClxRecipe *recipe = pass->scalars->recipe;
+  const Contents *contents = &pass->contents[variable];
+
+  if (contents->is_defined || contents->culprit == NULL)
+    return TRUE;
+
+  g_set_error (
+      error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+      contents->is_swapped_out
+          ? "the second round reads “%s”, but nothing writes the buffer that it is swapped with"
+          : "the loop has no rounds, so nothing writes “%s”",
+      clx_recipe_get_variable (recipe, variable)->name);
+  return clx_recipe_blame (recipe, contents->culprit, error);
+}
+
+static void
+skip_loop (Pass *pass, guint index)
+{
+  const ClxStage *loop = clx_recipe_get_stage (pass->scalars->recipe, index);
+
+  for (const ClxStage *stage = loop; stage < loop + (loop->end - index); stage++)
+    for (guint i = 0; i < stage->n_operands; i++)
+      if (stage->operands[i].kind == CLX_OPERAND_MEMORY &&
+          (stage->operands[i].declared & CLX_USE_WRITE) &&
+          pass->contents[stage->operands[i].variable].culprit == NULL)
+        pass->contents[stage->operands[i].variable].culprit = loop;
+}
+
+/* Afterwards either name may hold what the other had, so no loop is walked a second time twice. */
+static gboolean
+visit_swap (Pass *pass, const ClxStage *loop, guint body, guint end, guint64 repeat, GError **error)
+{
+  Contents *a = &pass->contents[loop->operands[CLX_LOOP_FIRST].variable];
+  Contents *b = &pass->contents[loop->operands[CLX_LOOP_SECOND].variable];
+  Contents *better = a->is_defined || (!b->is_defined && a->culprit != NULL) ? a : b;
+  Contents *worse = better == a ? b : a;
+  Contents either = *better;
+
+  if (repeat > 1 && better->is_defined && !worse->is_defined)
+    {
+      *worse = either;
+      *better = (Contents){ .culprit = loop, .is_swapped_out = TRUE };
+      if (!walk (pass, body, end, error))
+        return FALSE;
+    }
+
+  *a = *b = either;
+  return TRUE;
+}
+
+static gboolean
+visit_loop (Pass *pass, guint index, guint body, guint end, GError **error)
+{
+  const ClxStage *loop = clx_recipe_get_stage (pass->scalars->recipe, index);
+  const ClxOperand *flag = &loop->operands[CLX_LOOP_FLAG];
+  guint64 repeat;
+
+  if (!clx_scalars_get_repeat (pass->scalars, loop, &repeat, error))
+    return FALSE;
+
+  if (repeat == 0)
+    {
+      skip_loop (pass, index);
+      return TRUE;
+    }
+
+  return walk (pass, body, end, error) &&
+         (loop->operands[CLX_LOOP_FIRST].kind != CLX_OPERAND_MEMORY ||
+          visit_swap (pass, loop, body, end, repeat, error)) &&
+         (flag->kind != CLX_OPERAND_MEMORY || check_defined (pass, flag->variable, error));
+}
+
+static gboolean
+visit_stage (Pass *pass, const ClxStage *stage, GError **error)
+{
+  const ClxOperand *end = stage->operands + stage->n_operands;
+
+  for (const ClxOperand *operand = stage->operands; operand < end; operand++)
+    if (operand->kind == CLX_OPERAND_MEMORY &&
+        (clx_stage_get_declared_use (stage, operand) & CLX_USE_READ) &&
+        !check_defined (pass, operand->variable, error))
+      return FALSE;
+
+  for (const ClxOperand *operand = stage->operands; operand < end; operand++)
+    if (operand->kind == CLX_OPERAND_MEMORY)
+      pass->contents[operand->variable].is_defined = TRUE;
+
+  return TRUE;
+}
+
+/* Recurses only into loops, whose nesting is limited. */
+static gboolean
+walk (Pass *pass, guint position, guint end, GError **error)
+{
+  const ClxRecipe *recipe = pass->scalars->recipe;
+
+  for (guint next; position < end; position = next)
+    {
+      guint index = clx_indices_get (recipe->order, position);
+      const ClxStage *stage = clx_recipe_get_stage (recipe, index);
+
+      next = position + stage->end - index;
+      if (stage->kind == CLX_STAGE_KIND_LOOP ? !visit_loop (pass, index, position + 1, next, error)
+                                             : !visit_stage (pass, stage, error))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+gboolean
+clx_scalars_check_rounds (const ClxScalars *self, GError **error)
+{
+  const ClxRecipe *recipe = self->recipe;
+  g_autofree Contents *contents = g_new0 (Contents, recipe->variables->len);
+  Pass pass = { self, contents };
+
+  for (guint i = 0; i < recipe->n_inputs; i++)
+    contents[i].is_defined = TRUE;
+  if (!walk (&pass, 0, recipe->order->len, error))
+    return FALSE;
+
+  for (guint i = 0; i < recipe->outputs->len; i++)
+    if (!check_defined (&pass, clx_indices_get (recipe->outputs, i), error))
+      return FALSE;
+
+  return TRUE;
+}

@@ -1,0 +1,274 @@
+#include "clexec/plan/clx-fuse-private.h"
+
+/* One sweep in the stages' order. A group runs at one position in that order, and a stage joins
+ * its producer's group by one of two moves, neither of which can pass a dependency: the group
+ * sinks to the stage, if nothing else depends on it yet, or the stage rises to the group, if it
+ * depends on nothing later. */
+
+typedef struct
+{
+  GArray *members; /* NULL once it has joined another */
+  guint position;
+  guint dependant; /* the first candidate outside that depends on it, or CLX_NONE */
+} Group;
+
+typedef struct
+{
+  guint writer;    /* plus one, so that 0 is none */
+  GArray *readers; /* since that write, or NULL */
+} History;
+
+typedef struct
+{
+  const ClxCandidates *all;
+  ClxGroupView *view;
+  Group *groups; /* each starts as the candidate of the same index */
+  guint *group_of;
+  History *histories;
+  guint boundary; /* one past the latest */
+} Pass;
+
+static const char *
+get_name (const Pass *pass, guint candidate)
+{
+  return pass->all->candidates[candidate].stage.name;
+}
+
+static Group *
+get_group (const Pass *pass, guint candidate)
+{
+  return &pass->groups[pass->group_of[candidate]];
+}
+
+static void
+record_uses (Pass *pass, guint index, GArray *needs)
+{
+  const ClxVertex *vertex = &pass->all->candidates[index].vertex;
+
+  g_array_set_size (needs, 0);
+  g_array_append_vals (needs, vertex->after->data, vertex->after->len);
+  for (guint u = 0; u < vertex->uses->len; u++)
+    {
+      ClxUse use = clx_vertex_get_use (vertex, u);
+      History *history = &pass->histories[use.buffer];
+
+      if (history->readers == NULL)
+        history->readers = clx_indices_new ();
+      if (history->writer > 0)
+        clx_indices_add (needs, history->writer - 1);
+
+      if (use.flags & CLX_USE_WRITE)
+        {
+          g_array_append_vals (needs, history->readers->data, history->readers->len);
+          g_array_set_size (history->readers, 0);
+          history->writer = index + 1;
+        }
+      else
+        clx_indices_add (history->readers, index);
+    }
+}
+
+static char *
+find_obstacle (const Pass *pass, const ClxLink *link)
+{
+  const ClxCandidate *producer = &pass->all->candidates[link->producer];
+  const ClxCandidate *consumer = &pass->all->candidates[link->consumer];
+  const ClxCandidate *blocked = producer->obstacle != NULL ? producer : consumer;
+
+  if (blocked->obstacle != NULL)
+    return g_strdup_printf ("“%s” %s", blocked->stage.name, blocked->obstacle);
+  if (producer->reduction != NULL)
+    return g_strdup_printf ("“%s” has its result only once it has seen every element",
+                            producer->stage.name);
+  if (link->producer < pass->boundary)
+    return g_strdup_printf ("The loop “%s” starts or ends between them",
+                            get_name (pass, pass->boundary - 1));
+  return NULL;
+}
+
+/* -cl-fast-relaxed-math, -cl-finite-math-only, -cl-denorms-are-zero and their kin. */
+static gboolean
+relaxes_floats (const char *flags)
+{
+  return flags != NULL && (strstr (flags, "math") != NULL || strstr (flags, "-zero") != NULL);
+}
+
+/* Before OpenCL C 1.2 an extension decides what a literal means. Drivers differ in which they start
+ * with, so a program's pragmas cannot be undone for another one that has to come after it. */
+static gboolean
+has_lasting_pragmas (const char *flags)
+{
+  return flags != NULL &&
+         (strstr (flags, "-cl-std=CL1.0") != NULL || strstr (flags, "-cl-std=CL1.1") != NULL);
+}
+
+static char *
+check_pragmas (const ClxGroup *group)
+{
+  for (guint i = 0; i < group->n_stages; i++)
+    for (guint j = 0; j < group->n_stages; j++)
+      if (clx_kernel_facts_pragmas_clash (group->stages[i].facts, group->stages[j].facts))
+        return g_strdup_printf ("“%s” sets extensions, which under OpenCL C 1.1 would reach “%s”",
+                                group->stages[i].name, group->stages[j].name);
+
+  return NULL;
+}
+
+static char *
+check_members (Pass *pass, const GArray *members)
+{
+  const ClxCandidate *first = &pass->all->candidates[clx_indices_get (members, 0)];
+  const ClxGroup *group;
+  char *reason;
+
+  for (guint i = 0; i < members->len; i++)
+    {
+      const ClxCandidate *member = &pass->all->candidates[clx_indices_get (members, i)];
+
+      if (member->reduction != NULL && i + 1 < members->len)
+        return g_strdup_printf ("The merged kernel already ends in the reduction “%s”",
+                                member->stage.name);
+      if (member->reduction != NULL && clx_scalar_is_float (member->reduction->into_type.scalar) &&
+          relaxes_floats (first->flags))
+        return g_strdup_printf ("“%s” is compiled with fast math, which would change “%s”",
+                                first->stage.name, member->stage.name);
+      if (member->reduction == NULL && g_strcmp0 (member->flags, first->flags) != 0)
+        return g_strdup_printf ("“%s” and “%s” are compiled with different options",
+                                first->stage.name, member->stage.name);
+    }
+
+  group = clx_group_view_show (pass->view, members);
+  reason = has_lasting_pragmas (first->flags) ? check_pragmas (group) : NULL;
+  return reason != NULL ? reason : clx_group_check (group);
+}
+
+/* Moves the members of @from into @into, or returns why not. */
+static char *
+unite (Pass *pass, Group *from, Group *into)
+{
+  g_autoptr (GArray) members = g_array_copy (from->members);
+  char *reason;
+
+  g_array_append_vals (members, into->members->data, into->members->len);
+  clx_indices_normalize (members);
+  reason = check_members (pass, members);
+  if (reason != NULL)
+    return reason;
+
+  for (guint i = 0; i < from->members->len; i++)
+    pass->group_of[clx_indices_get (from->members, i)] = into - pass->groups;
+  g_clear_pointer (&from->members, g_array_unref);
+  g_array_unref (into->members);
+  into->members = g_steal_pointer (&members);
+  return NULL;
+}
+
+/* The candidate in @needs whose group, other than @own, runs last; or CLX_NONE. */
+static guint
+find_latest (const Pass *pass, const GArray *needs, const Group *own)
+{
+  guint latest = CLX_NONE;
+
+  for (guint i = 0; i < needs->len; i++)
+    {
+      const Group *group = get_group (pass, clx_indices_get (needs, i));
+
+      if (group != own &&
+          (latest == CLX_NONE || group->position > get_group (pass, latest)->position))
+        latest = clx_indices_get (needs, i);
+    }
+
+  return latest;
+}
+
+static void
+sink_producers (Pass *pass, guint index, ClxLink *links, guint n_links)
+{
+  for (guint i = n_links; i-- > 0;)
+    {
+      Group *group = get_group (pass, links[i].producer);
+
+      links[i].reason = find_obstacle (pass, &links[i]);
+      if (links[i].reason == NULL && group != &pass->groups[index] && group->dependant == CLX_NONE)
+        links[i].reason = unite (pass, group, &pass->groups[index]);
+    }
+}
+
+static void
+rise_to_producer (Pass *pass, guint index, const GArray *needs, ClxLink *links, guint n_links)
+{
+  Group *own = &pass->groups[index];
+  guint latest = find_latest (pass, needs, own);
+
+  for (guint i = 0; i < n_links; i++)
+    {
+      Group *group = get_group (pass, links[i].producer);
+
+      if (links[i].reason != NULL || group == get_group (pass, index))
+        continue;
+
+      if (own->members != NULL && own->members->len == 1 && group == get_group (pass, latest))
+        links[i].reason = unite (pass, own, group);
+      else
+        links[i].reason =
+            g_strdup_printf ("“%s” has to run after “%s”, and cannot be merged too",
+                             get_name (pass, group->dependant), get_name (pass, links[i].producer));
+    }
+}
+
+static void
+visit (Pass *pass, guint index, GArray *needs, ClxLink *links, guint n_links)
+{
+  pass->groups[index] = (Group){ clx_indices_new (), index, CLX_NONE };
+  pass->group_of[index] = index;
+  clx_indices_add (pass->groups[index].members, index);
+
+  record_uses (pass, index, needs);
+  sink_producers (pass, index, links, n_links);
+  if (n_links > 0)
+    rise_to_producer (pass, index, needs, links, n_links);
+
+  for (guint i = 0; i < needs->len; i++)
+    {
+      Group *group = get_group (pass, clx_indices_get (needs, i));
+
+      if (group != get_group (pass, index) && group->dependant == CLX_NONE)
+        group->dependant = index;
+    }
+
+  if (pass->all->candidates[index].is_boundary)
+    pass->boundary = index + 1;
+}
+
+GPtrArray *
+clx_merge_candidates (const ClxCandidates *all, GArray *links)
+{
+  g_autoptr (ClxGroupView) view = clx_group_view_new (all);
+  g_autofree Group *groups = g_new0 (Group, all->n_candidates);
+  g_autofree guint *group_of = g_new0 (guint, all->n_candidates);
+  g_autofree History *histories = g_new0 (History, all->n_buffers);
+  g_autoptr (GArray) needs = clx_indices_new ();
+  GPtrArray *result = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  Pass pass = { all, view, groups, group_of, histories };
+  ClxLink *link = (ClxLink *) links->data;
+
+  for (guint i = 0, first = 0, end = 0; i < all->n_candidates; i++, first = end)
+    {
+      while (end < links->len && link[end].consumer == i)
+        end++;
+      visit (&pass, i, needs, end > first ? &link[first] : NULL, end - first);
+    }
+
+  /* Two that could not be merged at first may have met through a third. */
+  for (guint i = 0; i < links->len; i++)
+    if (group_of[link[i].producer] == group_of[link[i].consumer])
+      g_clear_pointer (&link[i].reason, g_free);
+
+  for (guint i = 0; i < all->n_candidates; i++)
+    if (groups[i].members != NULL)
+      g_ptr_array_add (result, groups[i].members);
+  for (guint i = 0; i < all->n_buffers; i++)
+    g_clear_pointer (&histories[i].readers, g_array_unref);
+
+  return result;
+}

@@ -1,0 +1,246 @@
+#include "clexec/engine/clx-argument-private.h"
+#include "clexec/pipeline/describe/clx-pipeline-builder.h"
+#include "clexec/pipeline/run/clx-inputs-private.h"
+#include "clexec/plan/clx-planner-private.h"
+#include "clexec/runtime/clx-runtime-private.h"
+
+/* Restates the stages as candidates for merging, which is all that the plan layer sees of them. */
+
+static void
+clear_candidate (gpointer data)
+{
+  ClxCandidate *candidate = data;
+
+  clx_vertex_clear (&candidate->vertex);
+  g_free ((gpointer) candidate->stage.arguments);
+  g_free ((gpointer) candidate->reduction);
+}
+
+/* Overlap matters only where something is written. Returns the inputs for which it does. */
+static gboolean *
+find_hazards (ClxDraft *self)
+{
+  guint n_inputs = self->recipe->n_inputs;
+  const guint8 *values = self->plan->scalars.values;
+  g_autofree guint *counts = g_new0 (guint, n_inputs);
+  g_autofree gboolean *written = g_new0 (gboolean, n_inputs);
+  gboolean *shared = g_new0 (gboolean, n_inputs);
+
+  for (guint i = 0; i < n_inputs; i++)
+    if (clx_values_get_source (values, i) != CLX_SOURCE_HOST)
+      {
+        counts[clx_values_get_source (values, i)]++;
+        written[clx_values_get_source (values, i)] |=
+            clx_recipe_get_variable (self->recipe, i)->is_written;
+      }
+
+  self->hazards = g_new (guint, n_inputs);
+  for (guint i = 0; i < n_inputs; i++)
+    {
+      guint32 source = clx_values_get_source (values, i);
+
+      shared[i] = source != CLX_SOURCE_HOST && counts[source] > 1 && written[source];
+      self->hazards[i] = shared[i] ? source : i;
+    }
+
+  return shared;
+}
+
+static void
+describe_buffers (ClxDraft *self)
+{
+  self->buffers = g_new0 (ClxGroupBuffer, self->recipe->variables->len);
+  for (guint i = 0; i < self->recipe->variables->len; i++)
+    {
+      const ClxVariable *variable = clx_recipe_get_variable (self->recipe, i);
+      gboolean is_input = i < self->recipe->n_inputs;
+
+      self->buffers[i] = (ClxGroupBuffer){
+        .name = variable->name,
+        .size_bytes = clx_shape_get_size_bytes (&clx_plan_get_buffer (self->plan, i)->shape),
+        .defined_before = is_input,
+        .needed_after =
+            variable->is_output ||
+            (is_input && clx_values_get_source (self->plan->scalars.values, i) != CLX_SOURCE_HOST),
+      };
+    }
+}
+
+static void
+describe_kernel (const ClxDraft *self, guint index, ClxCandidate *candidate)
+{
+  const ClxStage *stage = clx_recipe_get_stage (self->recipe, index);
+  const ClxKernelFacts *facts = clx_kernel_get_facts (stage->kernel);
+  ClxGroupArgument *arguments = g_new0 (ClxGroupArgument, stage->n_operands);
+
+  for (guint i = 0; i < stage->n_operands; i++)
+    {
+      const ClxOperand *operand = &stage->operands[i];
+
+      arguments[i].buffer = operand->kind == CLX_OPERAND_MEMORY ? operand->variable : CLX_NO_BUFFER;
+      arguments[i].is_known =
+          facts->parameters[i].decides_layout &&
+          clx_scalars_get_fixed (&self->plan->scalars, operand, &arguments[i].value);
+    }
+
+  candidate->flags = clx_kernel_get_flags (stage->kernel);
+  candidate->stage.facts = facts;
+  candidate->stage.arguments = arguments;
+  candidate->stage.n_dims = self->ranges[index].n_dims;
+  for (guint d = 0; d < 3; d++)
+    candidate->stage.range[d] = self->ranges[index].global[d];
+}
+
+static void
+describe_reduction (const ClxDraft *self, const ClxStage *stage, ClxCandidate *candidate)
+{
+  static const ClxReduceOperation operations[] = {
+    [CLX_REDUCTION_SUM] = CLX_REDUCE_SUM,
+    [CLX_REDUCTION_MIN] = CLX_REDUCE_MIN,
+    [CLX_REDUCTION_MAX] = CLX_REDUCE_MAX,
+  };
+  ClxGroupReduction reduction = {
+    .name = stage->name,
+    .operation = operations[stage->statement->number],
+    .from = stage->operands[CLX_SOURCE].variable,
+    .from_type = clx_draft_get_shape (self, &stage->operands[CLX_SOURCE])->type,
+    .into = stage->operands[CLX_DESTINATION].variable,
+    .into_type = clx_draft_get_shape (self, &stage->operands[CLX_DESTINATION])->type,
+  };
+
+  candidate->reduction = g_memdup2 (&reduction, sizeof reduction);
+}
+
+static ClxCandidate *
+add_candidate (ClxDraft *self, guint index)
+{
+  static const char *const obstacles[CLX_STAGE_KIND_LOOP + 1] = {
+    [CLX_STAGE_KIND_FILL] = "is a fill, which needs no kernel",
+    [CLX_STAGE_KIND_COPY] = "is a copy, which needs no kernel",
+    [CLX_STAGE_KIND_LOOP] = "is a loop",
+  };
+  const ClxStage *stage = clx_recipe_get_stage (self->recipe, index);
+  ClxCandidate candidate = {
+    .is_boundary = stage->kind == CLX_STAGE_KIND_LOOP,
+    .in_loop = stage->loop != CLX_NONE,
+    .obstacle = obstacles[stage->kind],
+    .stage.name = stage->name,
+  };
+
+  clx_vertex_init (&candidate.vertex);
+  self->candidate_of[index] = self->candidates->len;
+  g_array_append_val (self->candidates, candidate);
+  clx_indices_add (self->stage_of, index);
+  return &g_array_index (self->candidates, ClxCandidate, self->candidate_of[index]);
+}
+
+static void
+add_uses (const ClxDraft *self, const ClxStage *stage, const gboolean *shared,
+          ClxCandidate *candidate)
+{
+  for (guint i = 0; i < stage->n_operands; i++)
+    {
+      const ClxOperand *operand = &stage->operands[i];
+
+      if (operand->kind != CLX_OPERAND_MEMORY)
+        continue;
+
+      clx_vertex_add_use (&candidate->vertex, clx_draft_get_hazard (self, operand->variable),
+                          operand->actual);
+      if (candidate->obstacle == NULL && operand->variable < self->recipe->n_inputs &&
+          shared[operand->variable])
+        candidate->obstacle = "uses an input that shares its memory with another";
+    }
+
+  if (candidate->obstacle == NULL && !clx_values_get_fusion (self->plan->scalars.values))
+    candidate->obstacle = "stays by itself, as fusion is turned off";
+}
+
+static void
+nominate_stages (ClxDraft *self, guint position, guint end, const gboolean *shared)
+{
+  while (position < end)
+    {
+      guint index = clx_indices_get (self->recipe->order, position);
+      const ClxStage *stage = clx_recipe_get_stage (self->recipe, index);
+      ClxCandidate *candidate = add_candidate (self, index);
+      guint next = position + stage->end - index;
+
+      self->positions[index] = position;
+      for (guint i = 0; i < stage->after->len; i++)
+        clx_indices_add (candidate->vertex.after,
+                         self->candidate_of[clx_indices_get (stage->after, i)]);
+
+      if (stage->kind == CLX_STAGE_KIND_LOOP)
+        {
+          nominate_stages (self, position + 1, next, shared);
+          candidate = add_candidate (self, index);
+        }
+      else if (stage->kind == CLX_STAGE_KIND_REDUCE)
+        describe_reduction (self, stage, candidate);
+      else if (stage->kernel != NULL)
+        describe_kernel (self, index, candidate);
+
+      add_uses (self, stage, shared, candidate);
+      position = next;
+    }
+}
+
+static gboolean
+check_reach (const ClxDraft *self, guint candidate, GError **error)
+{
+  const ClxGroupStage *described = &self->all.candidates[candidate].stage;
+  guint index = clx_indices_get (self->stage_of, candidate);
+  const ClxStage *stage = clx_recipe_get_stage (self->recipe, index);
+  g_autofree gint64 *amounts = g_new (gint64, stage->n_operands);
+  guint culprit;
+
+  for (guint i = 0; i < stage->n_operands; i++)
+    {
+      const ClxGroupArgument *argument = &described->arguments[i];
+
+      amounts[i] = argument->buffer != CLX_NO_BUFFER
+                       ? (gint64) self->buffers[argument->buffer].size_bytes
+                   : stage->operands[i].kind == CLX_OPERAND_NULL ? 0
+                   : argument->is_known                          ? argument->value
+                                                                 : -1;
+    }
+
+  if (clx_check_reach (described->facts, self->ranges[index].global, self->ranges[index].offset,
+                       amounts, &culprit, error))
+    return TRUE;
+
+  clx_argument_prefix_error (error, clx_kernel_get_signature (stage->kernel), culprit);
+  return clx_recipe_blame (self->recipe, stage, error);
+}
+
+gboolean
+clx_draft_nominate (ClxDraft *self, GError **error)
+{
+  const ClxDevice *device = self->recipe->core->device;
+  g_autofree gboolean *shared = find_hazards (self);
+  guint n_stages = self->recipe->stages->len;
+
+  self->candidates = g_array_sized_new (FALSE, FALSE, sizeof (ClxCandidate), n_stages);
+  g_array_set_clear_func (self->candidates, clear_candidate);
+  self->stage_of = clx_indices_new ();
+  self->candidate_of = g_new0 (guint, n_stages);
+  self->positions = g_new0 (guint, n_stages);
+
+  describe_buffers (self);
+  nominate_stages (self, 0, n_stages, shared);
+  self->all = (ClxCandidates){
+    .target = { device->kind == CLX_DEVICE_KIND_CPU, device->max_parameter_bytes,
+                device->max_constant_args, device->max_group_size },
+    .candidates = (const ClxCandidate *) self->candidates->data,
+    .n_candidates = self->candidates->len,
+    .buffers = self->buffers,
+    .n_buffers = self->recipe->variables->len,
+  };
+
+  for (guint i = 0; i < self->candidates->len; i++)
+    if (self->all.candidates[i].stage.facts != NULL && !check_reach (self, i, error))
+      return FALSE;
+
+  return TRUE;
+}

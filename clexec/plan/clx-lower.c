@@ -1,0 +1,531 @@
+#include "clexec/base/clx-refuse-private.h"
+#include "clexec/pipeline/run/clx-inputs-private.h"
+#include "clexec/plan/clx-liveness-private.h"
+#include "clexec/plan/clx-planner-private.h"
+#include "clexec/runtime/program/clx-stack-private.h"
+#include "clexec/source/generate/clx-generate-fused-private.h"
+
+/* Turns groups into steps, building the kernels of those that were merged. */
+
+#define MAX_NAMED_MEMBERS 8
+
+typedef struct
+{
+  ClxDraft *draft;
+  ClxPlan *plan;
+  ClxGroupView *view;
+  const ClxReach *reaches;
+  guint *vertex_of;   /* for each candidate */
+  GArray *open_loops; /* their steps */
+} Pass;
+
+static const ClxStage *
+get_stage (const Pass *pass, guint candidate)
+{
+  return clx_recipe_get_stage (pass->draft->recipe,
+                               clx_indices_get (pass->draft->stage_of, candidate));
+}
+
+static ClxVertex *
+get_vertex (const Pass *pass)
+{
+  return &g_array_index (pass->draft->vertices, ClxVertex, pass->draft->vertices->len - 1);
+}
+
+static ClxStep *
+get_step (const Pass *pass)
+{
+  return clx_plan_get_step (pass->plan, pass->plan->steps->len - 1);
+}
+
+static void
+start_vertex (Pass *pass)
+{
+  if (pass->open_loops->len == 0)
+    {
+      clx_vertices_add (pass->draft->vertices);
+      clx_indices_add (pass->draft->first_steps, pass->plan->steps->len);
+    }
+}
+
+static char *
+name_unit (const Pass *pass, const guint *members, guint n_members)
+{
+  GString *name = g_string_new (get_stage (pass, members[0])->name);
+
+  if (n_members > MAX_NAMED_MEMBERS)
+    g_string_append_printf (name, " + %u more", n_members - 2);
+  for (guint i = n_members > MAX_NAMED_MEMBERS ? n_members - 1 : 1; i < n_members; i++)
+    g_string_append_printf (name, " + %s", get_stage (pass, members[i])->name);
+
+  return g_string_free (name, FALSE);
+}
+
+static void
+start_unit (Pass *pass, const guint *members, guint n_members)
+{
+  const ClxDraft *draft = pass->draft;
+  ClxReport *report = pass->plan->report;
+  g_autofree char *name = name_unit (pass, members, n_members);
+  ClxReportUnit unit = { g_string_chunk_insert (report->strings, name), n_members };
+
+  start_vertex (pass);
+  for (guint m = 0; m < n_members; m++)
+    {
+      const GArray *after = draft->all.candidates[members[m]].vertex.after;
+      ClxReportStage *stage = clx_report_get_stage (
+          report, draft->positions[clx_indices_get (draft->stage_of, members[m])]);
+
+      stage->unit = report->units->len;
+      stage->rank = m;
+      pass->vertex_of[members[m]] = draft->vertices->len - 1;
+      for (guint i = 0; i < after->len; i++)
+        if (pass->vertex_of[clx_indices_get (after, i)] != draft->vertices->len - 1)
+          clx_indices_add (get_vertex (pass)->after, pass->vertex_of[clx_indices_get (after, i)]);
+    }
+
+  g_array_append_val (report->units, unit);
+}
+
+static ClxStep *
+add_step (Pass *pass, ClxStepKind kind, guint candidate)
+{
+  gboolean is_stage = candidate != CLX_NONE;
+  ClxStep step = {
+    .kind = kind,
+    .mark = CLX_NONE,
+    .first_attachment = pass->plan->attachments->len,
+    .end = pass->plan->steps->len + 1,
+    .unit = is_stage ? pass->plan->report->units->len - 1 : CLX_NONE,
+    .stage = is_stage ? clx_indices_get (pass->draft->stage_of, candidate) : CLX_NONE,
+  };
+
+  g_array_append_val (pass->plan->steps, step);
+  return get_step (pass);
+}
+
+static void
+add_launch (Pass *pass, guint candidate, ClxKernel *kernel, const ClxRange *range)
+{
+  ClxStep *step = add_step (pass, CLX_STEP_LAUNCH, candidate);
+
+  step->kernel = g_object_ref (kernel);
+  step->range = *range;
+  step->is_empty = clx_range_get_n_items (range) == 0;
+  clx_report_get_unit (pass->plan->report, step->unit)->n_launches += !step->is_empty;
+}
+
+static void
+attach (Pass *pass, guint index, guint buffer, ClxUseFlags flags)
+{
+  ClxAttachment attachment = { index, buffer };
+  ClxStep *step = get_step (pass);
+
+  g_array_append_val (pass->plan->attachments, attachment);
+  clx_vertex_add_use (get_vertex (pass), clx_draft_get_hazard (pass->draft, buffer), flags);
+  step->n_attachments++;
+  if (step->kind != CLX_STEP_LAUNCH)
+    step->is_empty =
+        clx_shape_get_n_elements (&clx_plan_get_buffer (pass->plan, buffer)->shape) == 0;
+}
+
+static void
+pass_operand (Pass *pass, guint index, guint candidate, guint position)
+{
+  const ClxOperand *operand = &get_stage (pass, candidate)->operands[position];
+  ClxSetting setting = {
+    .step = pass->plan->steps->len - 1,
+    .index = index,
+    .stage = clx_indices_get (pass->draft->stage_of, candidate),
+    .operand = position,
+    .varies = clx_operand_varies (pass->draft->recipe, operand),
+  };
+
+  if (operand->kind == CLX_OPERAND_MEMORY)
+    attach (pass, index, operand->variable, operand->actual);
+  else
+    g_array_append_val (pass->plan->settings, setting);
+}
+
+static guint
+add_buffer (Pass *pass, ClxPlanBuffer buffer)
+{
+  g_array_append_val (pass->plan->buffers, buffer);
+  return pass->plan->buffers->len - 1;
+}
+
+static void
+pass_fused_argument (Pass *pass, guint index, const ClxFusedArgument *argument,
+                     const GArray *members, guint scratch)
+{
+  ClxUseFlags flags = (argument->read ? CLX_USE_READ : 0) | (argument->written ? CLX_USE_WRITE : 0);
+  ClxSetting size = { pass->plan->steps->len - 1, index, CLX_NONE, .size = argument->size };
+
+  if (argument->kind == CLX_FUSED_ARGUMENT_BUFFER)
+    attach (pass, index, clx_indices_get (pass->view->originals, argument->buffer), flags);
+  else if (argument->kind == CLX_FUSED_ARGUMENT_SCRATCH)
+    attach (pass, index, scratch, flags);
+  else if (argument->kind == CLX_FUSED_ARGUMENT_STAGE)
+    pass_operand (pass, index, clx_indices_get (members, argument->stage), argument->parameter);
+  else
+    g_array_append_val (pass->plan->settings, size);
+}
+
+static void
+add_fused_pass (Pass *pass, const ClxFusedPass *fused, ClxKernel *kernel, const GArray *members,
+                guint scratch)
+{
+  ClxRange range = { .n_dims = fused->n_dims };
+
+  for (guint d = 0; d < 3; d++)
+    {
+      range.global[d] = d < fused->n_dims ? fused->range[d] : 1;
+      range.local[d] = fused->local[0] == 0 ? 0 : d < fused->n_dims ? fused->local[d] : 1;
+    }
+
+  add_launch (pass, clx_indices_get (members, 0), kernel, &range);
+  if (fused->local[0] == 0)
+    get_step (pass)->flags = CLX_LAUNCHER_FLAGS_GUARDS_ITSELF;
+  for (guint i = 0; i < fused->arguments->len; i++)
+    pass_fused_argument (pass, i, &g_array_index (fused->arguments, ClxFusedArgument, i), members,
+                         scratch);
+}
+
+/* Generated code with its kernels. */
+typedef struct
+{
+  ClxFused *fused;
+  ClxKernel *kernels[2];
+  gsize group_size;  /* that it has fixed, or 0 */
+  gsize group_limit; /* that its kernels allow, which may be below the device's */
+} Built;
+
+static void
+built_clear (Built *built)
+{
+  g_clear_pointer (&built->fused, clx_fused_free);
+  g_clear_object (&built->kernels[0]);
+  g_clear_object (&built->kernels[1]);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Built, built_clear)
+
+static gboolean
+build_pass (const Pass *pass, Built *built, guint position, const char *flags, GError **error)
+{
+  const ClxFusedPass *launch = &built->fused->passes[position];
+  ClxBinary *binary;
+  guint index;
+
+  built->kernels[position] = clx_kernel_new_generated (
+      pass->draft->recipe->core, built->fused->text, flags, launch->kernel_name, error);
+  if (built->kernels[position] == NULL)
+    return FALSE;
+
+  binary = clx_kernel_get_binary (built->kernels[position], &index);
+  built->group_size = launch->local[0] * launch->local[1] * launch->local[2];
+  built->group_limit = MIN (built->group_limit, clx_stack_limit_group (binary, index));
+  return clx_stack_check_group (binary, index, 1, NULL) ||
+         clx_refuse (error, CLX_ERROR_BUILD, "the stages’ private arrays do not fit one stack");
+}
+
+static gboolean
+build (const Pass *pass, const ClxGroup *group, const char *flags, Built *built, GError **error)
+{
+  built_clear (built);
+  built->fused = clx_generate_fused (group);
+  built->group_limit = group->target.max_group_size;
+  if (built->fused == NULL)
+    {
+      g_autofree char *reason = clx_group_check (group);
+
+      return clx_refuse (error, CLX_ERROR_BUILD, "%s", reason);
+    }
+
+  for (guint i = 0; i < built->fused->n_passes; i++)
+    if (!build_pass (pass, built, i, flags, error))
+      return FALSE;
+
+  return TRUE;
+}
+
+/* Only a built kernel tells its limit. Each round lowers it, and groups of one item always fit. */
+static gboolean
+build_to_fit (const Pass *pass, ClxGroup group, const char *flags, Built *built, GError **error)
+{
+  for (; build (pass, &group, flags, built, error);
+       group.target.max_group_size = built->group_limit)
+    if (built->group_size <= built->group_limit)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* The size of a reduction's groups decides the order of its operations, so stages in front of it
+ * must not change that size. */
+static gboolean
+check_same_order (const Pass *pass, const ClxGroup *group, const Built *merged, GError **error)
+{
+  ClxGroup alone = *group;
+  g_auto (Built) built = { 0 };
+  g_autoptr (ClxFused) usual = NULL;
+
+  if (group->reduction == NULL || group->n_stages == 0)
+    return TRUE;
+
+  alone.n_stages = 0;
+  usual = clx_generate_fused (&alone);
+  if (usual->passes[0].local[0] == merged->group_size)
+    return TRUE;
+
+  return build_to_fit (pass, alone, NULL, &built, error) &&
+         (built.group_size == merged->group_size ||
+          clx_refuse (error, CLX_ERROR_BUILD,
+                      "its reduction needs work-groups of %zu items, but the driver allows %zu",
+                      built.group_size, merged->group_limit));
+}
+
+/* Emits nothing if it fails. */
+static gboolean
+emit_fused (Pass *pass, const GArray *members, const ClxGroup *group, GError **error)
+{
+  const char *flags = pass->draft->all.candidates[clx_indices_get (members, 0)].flags;
+  g_auto (Built) built = { 0 };
+  guint scratch = CLX_NONE;
+  const ClxFused *fused;
+
+  if (!build_to_fit (pass, *group, flags, &built, error) ||
+      !check_same_order (pass, group, &built, error))
+    return FALSE;
+
+  fused = built.fused;
+  if (group->reduction != NULL)
+    scratch = add_buffer (
+        pass, (ClxPlanBuffer){ { { CLX_SCALAR_UCHAR, 1 }, 1, { fused->scratch_bytes } } });
+
+  start_unit (pass, (const guint *) members->data, members->len);
+  for (guint i = 0; i < fused->n_passes; i++)
+    add_fused_pass (pass, &fused->passes[i], built.kernels[i], members, scratch);
+  return TRUE;
+}
+
+/* A loop comes up twice: before its body and after it. */
+static void
+emit_loop_boundary (Pass *pass, guint candidate)
+{
+  const ClxDraft *draft = pass->draft;
+  guint stage = clx_indices_get (draft->stage_of, candidate);
+  const GArray *uses = draft->all.candidates[candidate].vertex.uses;
+  GArray *open_loops = pass->open_loops;
+
+  if (candidate != draft->candidate_of[stage])
+    {
+      start_unit (pass, &candidate, 1);
+      clx_indices_add (open_loops, pass->plan->steps->len);
+      add_step (pass, CLX_STEP_LOOP, candidate)->loop =
+          clx_report_get_stage (pass->plan->report, draft->positions[stage])->loop;
+      pass_operand (pass, 0, candidate, CLX_LOOP_REPEAT);
+      return;
+    }
+
+  pass->vertex_of[candidate] = draft->vertices->len - 1;
+  g_array_append_vals (get_vertex (pass)->uses, uses->data, uses->len);
+  clx_plan_get_step (pass->plan, clx_indices_get (open_loops, open_loops->len - 1))->end =
+      pass->plan->steps->len;
+  g_array_set_size (open_loops, open_loops->len - 1);
+}
+
+/* An image is filled from a buffer, which is the plan's so that a loop needs only one. */
+static void
+emit_image_fill (Pass *pass, guint candidate, guint image)
+{
+  guint pattern = add_buffer (
+      pass, (ClxPlanBuffer){ clx_plan_get_buffer (pass->plan, image)->shape, CLX_STORAGE_BUFFER });
+
+  start_unit (pass, &candidate, 1);
+  add_step (pass, CLX_STEP_FILL, candidate);
+  pass_operand (pass, CLX_SOURCE, candidate, CLX_SOURCE);
+  attach (pass, CLX_DESTINATION, pattern, CLX_USE_WRITE);
+
+  add_step (pass, CLX_STEP_COPY, candidate);
+  attach (pass, CLX_SOURCE, pattern, CLX_USE_READ);
+  attach (pass, CLX_DESTINATION, image, CLX_USE_WRITE);
+}
+
+static gboolean
+emit_plain (Pass *pass, guint candidate, GError **error)
+{
+  const ClxStage *stage = get_stage (pass, candidate);
+
+  if (stage->kind == CLX_STAGE_KIND_REDUCE)
+    {
+      g_autoptr (GArray) members = clx_indices_new ();
+
+      clx_indices_add (members, candidate);
+      clx_group_view_show (pass->view, members);
+      for (guint i = 0; i < pass->view->buffers->len; i++)
+        {
+          g_array_index (pass->view->buffers, ClxGroupBuffer, i).defined_before = TRUE;
+          g_array_index (pass->view->buffers, ClxGroupBuffer, i).needed_after = TRUE;
+        }
+      return emit_fused (pass, members, &pass->view->group, error) ||
+             clx_recipe_blame (pass->draft->recipe, stage, error);
+    }
+
+  if (stage->kind == CLX_STAGE_KIND_LOOP)
+    {
+      emit_loop_boundary (pass, candidate);
+      return TRUE;
+    }
+
+  if (stage->kind == CLX_STAGE_KIND_FILL &&
+      clx_plan_get_buffer (pass->plan, stage->operands[CLX_DESTINATION].variable)->storage !=
+          CLX_STORAGE_BUFFER)
+    {
+      emit_image_fill (pass, candidate, stage->operands[CLX_DESTINATION].variable);
+      return TRUE;
+    }
+
+  start_unit (pass, &candidate, 1);
+  if (stage->kernel != NULL)
+    add_launch (pass, candidate, stage->kernel,
+                &pass->draft->ranges[clx_indices_get (pass->draft->stage_of, candidate)]);
+  else
+    add_step (pass, stage->kind == CLX_STAGE_KIND_FILL ? CLX_STEP_FILL : CLX_STEP_COPY, candidate);
+
+  for (guint i = 0; i < stage->n_operands; i++)
+    pass_operand (pass, i, candidate, i);
+  return TRUE;
+}
+
+static int
+compare_consumer (const void *candidate, const void *link)
+{
+  guint consumer = ((const ClxLink *) link)->consumer;
+
+  return (*(const guint *) candidate > consumer) - (*(const guint *) candidate < consumer);
+}
+
+/* The links into @consumer that have no reason are those within its group. */
+static void
+excuse_links (const Pass *pass, guint consumer, const GError *cause)
+{
+  GArray *links = pass->draft->links;
+  ClxLink *first = (ClxLink *) links->data;
+  ClxLink *link = links->len > 0
+                      ? bsearch (&consumer, first, links->len, sizeof *link, compare_consumer)
+                      : NULL;
+
+  while (link != NULL && link > first && link[-1].consumer == consumer)
+    link--;
+  for (; link != NULL && link < first + links->len && link->consumer == consumer; link++)
+    if (link->reason == NULL)
+      link->reason = g_strdup_printf ("The merged kernel did not build: %s", cause->message);
+}
+
+/* On a GPU even a map by itself gains from taking several elements for each item. */
+static gboolean
+is_worth_generating (const Pass *pass, const GArray *members)
+{
+  guint first = clx_indices_get (members, 0);
+
+  return members->len > 1 ||
+         (get_stage (pass, first)->kind == CLX_STAGE_KIND_MAP &&
+          pass->draft->all.candidates[first].obstacle == NULL && !pass->draft->all.target.is_cpu);
+}
+
+static gboolean
+emit_group (Pass *pass, guint index, GError **error)
+{
+  const GArray *members = pass->draft->groups->pdata[index];
+  g_autoptr (GError) cause = NULL;
+
+  if (is_worth_generating (pass, members) &&
+      emit_fused (pass, members,
+                  clx_group_view_show_live (pass->view, members, index, pass->reaches), &cause))
+    return TRUE;
+
+  /* Any other failure would not come again, and should not leave a slow plan behind. */
+  if (cause != NULL && !g_error_matches (cause, CLX_ERROR, CLX_ERROR_BUILD))
+    {
+      g_propagate_error (error, g_steal_pointer (&cause));
+      return FALSE;
+    }
+
+  for (guint m = 0; m < members->len; m++)
+    {
+      if (cause != NULL)
+        excuse_links (pass, clx_indices_get (members, m), cause);
+      if (!emit_plain (pass, clx_indices_get (members, m), error))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+static void
+emit_copy (Pass *pass, guint from, guint into)
+{
+  start_vertex (pass);
+  add_step (pass, CLX_STEP_COPY, CLX_NONE);
+  attach (pass, CLX_SOURCE, from, CLX_USE_READ);
+  attach (pass, CLX_DESTINATION, into, CLX_USE_WRITE);
+}
+
+/* A swap moves memory between names, but the caller's memory must end up with its name's contents.
+ * So the stages work on a copy of it. */
+static gboolean
+copy_swapped_inputs_in (Pass *pass, GError **error)
+{
+  const ClxRecipe *recipe = pass->draft->recipe;
+
+  for (guint i = 0; i < recipe->n_inputs; i++)
+    {
+      const ClxVariable *input = clx_recipe_get_variable (recipe, i);
+      const ClxVariable *other = clx_recipe_get_variable (recipe, pass->draft->hazards[i]);
+
+      if (other != input && (input->is_swapped || other->is_swapped))
+        {
+          g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+                       "The inputs “%s” and “%s” share memory, so a loop cannot swap “%s”",
+                       other->name, input->name, input->is_swapped ? input->name : other->name);
+          return FALSE;
+        }
+
+      pass->plan->homes[i] = i;
+      if (input->is_swapped &&
+          clx_values_get_source (pass->plan->scalars.values, i) != CLX_SOURCE_HOST)
+        {
+          pass->plan->homes[i] = add_buffer (pass, *clx_plan_get_buffer (pass->plan, i));
+          emit_copy (pass, pass->plan->homes[i], i);
+        }
+    }
+
+  return TRUE;
+}
+
+gboolean
+clx_draft_emit (ClxDraft *self, GError **error)
+{
+  g_autoptr (ClxGroupView) view = clx_group_view_new (&self->all);
+  g_autofree ClxReach *reaches = clx_find_reaches (&self->all, self->groups);
+  g_autofree guint *vertex_of = g_new0 (guint, self->candidates->len);
+  g_autoptr (GArray) open_loops = clx_indices_new ();
+  Pass pass = { self, self->plan, view, reaches, vertex_of, open_loops };
+
+  self->vertices = clx_vertices_new ();
+  self->first_steps = clx_indices_new ();
+  if (!copy_swapped_inputs_in (&pass, error))
+    return FALSE;
+
+  for (guint i = 0; i < self->groups->len; i++)
+    if (!emit_group (&pass, i, error))
+      return FALSE;
+
+  for (guint i = 0; i < self->recipe->n_inputs; i++)
+    if (self->plan->homes[i] != i)
+      emit_copy (&pass, i, self->plan->homes[i]);
+
+  clx_indices_add (self->first_steps, self->plan->steps->len);
+  return TRUE;
+}

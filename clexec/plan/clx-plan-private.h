@@ -1,0 +1,106 @@
+#pragma once
+
+#include "clexec/engine/clx-launcher-private.h"
+#include "clexec/plan/clx-placement-private.h"
+#include "clexec/plan/clx-report-private.h"
+#include "clexec/plan/clx-scalars-private.h"
+
+G_BEGIN_DECLS
+
+/* A plan is a recipe worked out for one key: the commands to submit, their lanes and their memory.
+ * It never changes, and borrows its recipe. */
+
+/* The first are the recipe's variables. The planner's own follow. */
+typedef struct
+{
+  ClxShape shape;
+  ClxStorage storage;
+  guint slot; /* CLX_NONE if it needs no memory */
+} ClxPlanBuffer;
+
+/* Memory for a command, which is looked up each time, since loops swap it. */
+typedef struct
+{
+  guint index; /* of the parameter */
+  guint buffer;
+} ClxAttachment;
+
+/* Any other value for a step, which stays set from one run to the next. */
+typedef struct
+{
+  guint step;
+  guint index; /* of the parameter */
+  guint stage; /* where the value comes from, or CLX_NONE for @size */
+  guint operand;
+  guint64 size;
+  gboolean varies;
+} ClxSetting;
+
+typedef enum
+{
+  CLX_STEP_LAUNCH,
+  CLX_STEP_FILL, /* attaches the destination */
+  CLX_STEP_COPY, /* attaches the source and the destination */
+  CLX_STEP_LOOP,
+} ClxStepKind;
+
+typedef struct
+{
+  ClxStepKind kind;
+  gboolean is_empty; /* there is nothing to submit */
+  guint lane;
+  guint n_waits;
+  guint waits[CLX_PLAN_MAX_LANES - 1]; /* marks */
+  guint mark;                          /* its own, or CLX_NONE if nothing waits for it */
+  guint first_attachment;
+  guint n_attachments;
+  guint end;   /* the step after it and its body */
+  guint unit;  /* in the report; CLX_NONE for a copy that is no stage */
+  guint stage; /* in the recipe, to blame; likewise */
+  guint loop;  /* the number of a loop */
+
+  ClxKernel *kernel;
+  ClxLauncherFlags flags;
+  ClxRange range;
+} ClxStep;
+
+typedef struct
+{
+  ClxScalars scalars; /* of the run that it was made for; only the key holds for others */
+  GArray *buffers;
+  GArray *slots; /* for each, the largest buffer in it */
+  guint *homes;  /* for each input, the buffer that is the caller's data */
+  GArray *steps;
+  GArray *attachments;
+  GArray *settings;
+  guint n_lanes;
+  guint n_marks;
+  ClxReport *report;
+} ClxPlan;
+
+/* May compile. */
+ClxPlan *clx_plan_new (const ClxRecipe *recipe, const guint8 *values, GError **error);
+void clx_plan_free (ClxPlan *self);
+
+static inline ClxPlanBuffer *
+clx_plan_get_buffer (const ClxPlan *self, guint index)
+{
+  return &g_array_index (self->buffers, ClxPlanBuffer, index);
+}
+
+static inline ClxStep *
+clx_plan_get_step (const ClxPlan *self, guint index)
+{
+  return &g_array_index (self->steps, ClxStep, index);
+}
+
+/* The buffer that holds @variable before and after the run. */
+static inline guint
+clx_plan_get_home (const ClxPlan *self, guint variable)
+{
+  return variable < self->scalars.recipe->n_inputs ? self->homes[variable] : variable;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxPlan, clx_plan_free)
+
+G_END_DECLS

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "clexec/pipeline/run/clx-fusion.h"
+#include "clexec/pipeline/run/clx-stage-record.h"
+#include "clexec/plan/clx-dependencies-private.h"
+
+G_BEGIN_DECLS
+
+/* A report is what a plan has to say for itself. It is plain data that never changes once the plan
+ * is made, so results share it, and build their records only when asked. */
+
+typedef struct
+{
+  const char *name;
+  ClxStageKind kind;
+  guint parent; /* the position of the loop that it is directly in, or CLX_NONE */
+  guint end;    /* the position after it and its body */
+  guint unit;
+  guint rank; /* among the stages of its unit */
+  guint loop; /* the number of a loop, for its tally; else CLX_NONE */
+} ClxReportStage;
+
+/* What goes to the device as one: a stage, or stages that were merged. */
+typedef struct
+{
+  const char *name;
+  guint n_stages;
+  guint n_launches;
+  guint lane;
+} ClxReportUnit;
+
+typedef struct
+{
+  GStringChunk *strings;
+  GArray *stages; /* in the pipeline's order */
+  GArray *units;  /* in the order in which they are submitted */
+  GArray *loops;  /* the position of each */
+  GPtrArray *fusions;
+  GPtrArray *output_names; /* ends in NULL */
+  guint n_merged;
+  guint64 peak_bytes;
+  guint64 reused_bytes;
+} ClxReport;
+
+typedef struct
+{
+  gboolean has_run;
+  gint64 start_ns;
+  gint64 end_ns;
+  gint64 busy_ns;
+} ClxUnitTime;
+
+/* What differs between runs of one plan. */
+typedef struct
+{
+  guint64 *rounds;    /* of each loop, in all */
+  ClxUnitTime *times; /* of each unit, counted from the first start; NULL if nothing was timed */
+} ClxTally;
+
+ClxReport *clx_report_new (void);
+ClxReport *clx_report_ref (ClxReport *self);
+void clx_report_unref (ClxReport *self);
+
+static inline ClxReportStage *
+clx_report_get_stage (const ClxReport *self, guint position)
+{
+  return &g_array_index (self->stages, ClxReportStage, position);
+}
+
+static inline ClxReportUnit *
+clx_report_get_unit (const ClxReport *self, guint unit)
+{
+  return &g_array_index (self->units, ClxReportUnit, unit);
+}
+
+guint64 clx_report_count_runs (const ClxReport *self, const ClxTally *tally, guint position);
+guint64 clx_report_count_launches (const ClxReport *self, const ClxTally *tally);
+GPtrArray *clx_report_list_stages (ClxReport *self, const ClxTally *tally);
+GPtrArray *clx_report_list_fusions (const ClxReport *self);
+
+ClxStageRecord *clx_stage_record_new (ClxReport *report, const ClxTally *tally, guint position);
+
+/* A NULL @reason says that the two were merged. */
+ClxFusion *clx_fusion_new (const char *producer, const char *consumer, guint64 saved_bytes,
+                           const char *reason);
+
+void clx_tally_clear (ClxTally *self);
+
+G_END_DECLS

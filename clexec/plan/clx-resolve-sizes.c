@@ -1,0 +1,209 @@
+#include "clexec/plan/clx-planner-private.h"
+
+/* Works out every shape and range, and checks what depends on them. A mistake must show here,
+ * whether or not its stage is merged later. */
+
+static gboolean
+evaluate_sizes (const ClxDraft *self, const GPtrArray *expressions, gsize *sizes, GError **error)
+{
+  for (guint i = 0; i < expressions->len; i++)
+    if (!clx_expression_evaluate_size (expressions->pdata[i], clx_scalars_look_up,
+                                       &self->plan->scalars, &sizes[i], error))
+      return FALSE;
+
+  return TRUE;
+}
+
+static const char *
+get_name (const ClxDraft *self, const ClxOperand *operand)
+{
+  return clx_recipe_get_variable (self->recipe, operand->variable)->name;
+}
+
+static gboolean
+refuse_pair (const ClxDraft *self, const char *rule, const ClxOperand *a, const ClxOperand *b,
+             GError **error)
+{
+  g_autofree char *first = clx_shape_to_string (clx_draft_get_shape (self, a));
+  g_autofree char *second = clx_shape_to_string (clx_draft_get_shape (self, b));
+
+  g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT, "%s, but “%s” is %s and “%s” is %s",
+               rule, get_name (self, a), first, get_name (self, b), second);
+  return FALSE;
+}
+
+static gboolean
+check_single (const ClxDraft *self, const ClxOperand *operand, GError **error)
+{
+  gsize n_elements = clx_shape_get_n_elements (clx_draft_get_shape (self, operand));
+
+  if (n_elements != 1)
+    g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+                 "“%s” must have one element, but has %zu", get_name (self, operand), n_elements);
+  return n_elements == 1;
+}
+
+static gboolean
+check_memory (const ClxDraft *self, const ClxStage *stage, guint index, GError **error)
+{
+  const ClxSignature *signature = clx_kernel_get_signature (stage->kernel);
+  const ClxOperand *operand = &stage->operands[index];
+  const ClxPlanBuffer *buffer = clx_plan_get_buffer (self->plan, operand->variable);
+  g_autofree char *subject = g_strconcat ("“", get_name (self, operand), "”", NULL);
+
+  if (clx_argument_check_memory (signature->parameters[index], &buffer->shape, buffer->storage,
+                                 subject, error))
+    return TRUE;
+
+  clx_argument_prefix_error (error, signature, index);
+  return FALSE;
+}
+
+static gboolean
+measure_kernel (const ClxDraft *self, const ClxStage *stage, ClxRange *range, GError **error)
+{
+  gsize global[3];
+  gsize local[3];
+
+  for (guint i = 0; i < stage->n_operands; i++)
+    if (stage->operands[i].kind == CLX_OPERAND_MEMORY && !check_memory (self, stage, i, error))
+      return FALSE;
+
+  if (!evaluate_sizes (self, stage->size, global, error))
+    return FALSE;
+  if (stage->local_size == NULL)
+    return clx_range_init (range, global, stage->size->len, NULL, 0, NULL, 0, error);
+
+  return evaluate_sizes (self, stage->local_size, local, error) &&
+         clx_range_init (range, global, stage->size->len, local, stage->size->len, NULL, 0,
+                         error) &&
+         clx_kernel_check_range (stage->kernel, range, error);
+}
+
+static gboolean
+measure_map (const ClxDraft *self, const ClxStage *stage, ClxRange *range, GError **error)
+{
+  const ClxOperand *first = NULL;
+  gsize length = 1;
+
+  for (guint i = 0; i < stage->n_operands; i++)
+    {
+      const ClxOperand *operand = &stage->operands[i];
+
+      if (operand->is_walked && first == NULL)
+        {
+          first = operand;
+          length = clx_shape_get_n_elements (clx_draft_get_shape (self, operand));
+        }
+      else if (operand->is_walked &&
+               clx_shape_get_n_elements (clx_draft_get_shape (self, operand)) != length)
+        return refuse_pair (self, "the buffers of a map have the same number of elements", first,
+                            operand, error);
+    }
+
+  return clx_range_init (range, &length, 1, NULL, 0, NULL, 0, error);
+}
+
+static gboolean
+check_copy (const ClxDraft *self, const ClxOperand *source, const ClxOperand *destination,
+            GError **error)
+{
+  const ClxPlanBuffer *from = clx_plan_get_buffer (self->plan, source->variable);
+  const ClxPlanBuffer *into = clx_plan_get_buffer (self->plan, destination->variable);
+
+  if (from->storage != CLX_STORAGE_BUFFER && into->storage != CLX_STORAGE_BUFFER &&
+      (from->storage != into->storage || !clx_shape_equal (&from->shape, &into->shape)))
+    return refuse_pair (self, "a copy between images takes two of one format and shape", source,
+                        destination, error);
+
+  return (clx_shape_get_size_bytes (&from->shape) == clx_shape_get_size_bytes (&into->shape) &&
+          clx_shape_holds (&from->shape, into->shape.type)) ||
+         refuse_pair (self, "a copy takes two of one size", source, destination, error);
+}
+
+static gboolean
+check_loop (const ClxDraft *self, const ClxOperand *operands, GError **error)
+{
+  const ClxOperand *first = &operands[CLX_LOOP_FIRST];
+  const ClxOperand *second = &operands[CLX_LOOP_SECOND];
+
+  if (first->kind == CLX_OPERAND_MEMORY &&
+      (!clx_shape_equal (clx_draft_get_shape (self, first), clx_draft_get_shape (self, second)) ||
+       clx_plan_get_buffer (self->plan, first->variable)->storage !=
+           clx_plan_get_buffer (self->plan, second->variable)->storage))
+    return refuse_pair (self, "a swap takes two of one type and shape", first, second, error);
+
+  return operands[CLX_LOOP_FLAG].kind != CLX_OPERAND_MEMORY ||
+         check_single (self, &operands[CLX_LOOP_FLAG], error);
+}
+
+static gboolean
+measure_stage (const ClxDraft *self, const ClxStage *stage, ClxRange *range, GError **error)
+{
+  switch (stage->kind)
+    {
+    case CLX_STAGE_KIND_KERNEL:
+      return measure_kernel (self, stage, range, error);
+    case CLX_STAGE_KIND_MAP:
+      return measure_map (self, stage, range, error);
+    case CLX_STAGE_KIND_COPY:
+      return check_copy (self, &stage->operands[CLX_SOURCE], &stage->operands[CLX_DESTINATION],
+                         error);
+    case CLX_STAGE_KIND_REDUCE:
+      return check_single (self, &stage->operands[CLX_DESTINATION], error);
+    case CLX_STAGE_KIND_LOOP:
+      return check_loop (self, stage->operands, error);
+    default:
+      return TRUE;
+    }
+}
+
+static gboolean
+check_fixed_arguments (const ClxDraft *self, const ClxStage *stage, GError **error)
+{
+  guint8 bytes[CLX_MAX_ELEMENT_BYTES];
+
+  for (guint i = 0; i < stage->n_operands && stage->kernel != NULL; i++)
+    {
+      const ClxOperand *operand = &stage->operands[i];
+
+      if ((operand->kind == CLX_OPERAND_SCALAR || operand->kind == CLX_OPERAND_EXPRESSION) &&
+          !clx_operand_varies (self->recipe, operand) &&
+          !clx_scalars_store_argument (&self->plan->scalars, stage, i, bytes, error))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+gboolean
+clx_draft_measure (ClxDraft *self, GError **error)
+{
+  const ClxRecipe *recipe = self->recipe;
+
+  g_array_set_size (self->plan->buffers, recipe->variables->len);
+  for (guint i = 0; i < recipe->variables->len; i++)
+    {
+      const ClxVariable *variable = clx_recipe_get_variable (recipe, i);
+      ClxPlanBuffer *buffer = clx_plan_get_buffer (self->plan, i);
+
+      buffer->storage = variable->storage;
+      if (variable->is_memory &&
+          !clx_declaration_evaluate (variable->declaration, clx_scalars_look_up,
+                                     &self->plan->scalars, &buffer->shape, error))
+        return clx_recipe_blame_variable (recipe, variable, error);
+    }
+
+  self->ranges = g_new0 (ClxRange, recipe->stages->len);
+  for (guint i = 0; i < recipe->stages->len; i++)
+    {
+      const ClxStage *stage = clx_recipe_get_stage (recipe, i);
+
+      if (!measure_stage (self, stage, &self->ranges[i], error))
+        return clx_recipe_blame (recipe, stage, error);
+      if (!check_fixed_arguments (self, stage, error))
+        return FALSE;
+    }
+
+  return TRUE;
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "clexec/plan/clx-graph-private.h"
+
+G_BEGIN_DECLS
+
+/* The scalars and sizes of one run, and what operands come to with them. */
+typedef struct
+{
+  const ClxRecipe *recipe;
+  const guint8 *values;
+} ClxScalars;
+
+/* A ClxLookupFunc over ClxScalars. */
+gboolean clx_scalars_look_up (const char *name, gint64 *value, gconstpointer scalars,
+                              GError **error);
+
+/* Whether the value of @operand can change from run to run of one plan. */
+gboolean clx_operand_varies (const ClxRecipe *recipe, const ClxOperand *operand);
+
+/* Writes the value for parameter @index of the stage's kernel. */
+gboolean clx_scalars_store_argument (const ClxScalars *self, const ClxStage *stage, guint index,
+                                     gpointer bytes, GError **error);
+
+/* Writes the value of a fill or the count of a loop. */
+gboolean clx_scalars_store_fill (const ClxScalars *self, const ClxStage *stage, gpointer bytes,
+                                 GError **error);
+gboolean clx_scalars_get_repeat (const ClxScalars *self, const ClxStage *loop, guint64 *repeat,
+                                 GError **error);
+
+/* FALSE if @operand is no integer, or is not the same in every run of the plan. */
+gboolean clx_scalars_get_fixed (const ClxScalars *self, const ClxOperand *operand, gint64 *value);
+
+/* Fails if, with these numbers of rounds, a stage or the caller would read an unwritten buffer. */
+gboolean clx_scalars_check_rounds (const ClxScalars *self, GError **error);
+
+G_END_DECLS

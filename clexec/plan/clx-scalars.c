@@ -1,0 +1,145 @@
+#include "clexec/base/clx-vector-private.h"
+#include "clexec/plan/clx-scalars-private.h"
+
+/* A GValue with room for the vector that it may point to. It needs no clearing. */
+typedef struct
+{
+  GValue value;
+  ClxVector vector;
+} Evaluated;
+
+static const ClxVariable *
+find (const ClxRecipe *recipe, const char *name)
+{
+  return clx_recipe_get_variable (recipe, clx_recipe_find_variable (recipe, name, NULL));
+}
+
+gboolean
+clx_scalars_look_up (const char *name, gint64 *value, gconstpointer scalars, GError **error)
+{
+  const ClxScalars *self = scalars;
+  const ClxVariable *variable = find (self->recipe, name);
+  ClxNumber number = clx_number_load (variable->type.scalar, self->values + variable->offset_bytes);
+
+  if (clx_number_store (number, CLX_SCALAR_LONG, value, error))
+    return TRUE;
+
+  g_prefix_error (error, "“%s” is used in a size, but ", name);
+  return FALSE;
+}
+
+gboolean
+clx_operand_varies (const ClxRecipe *recipe, const ClxOperand *operand)
+{
+  if (operand->kind == CLX_OPERAND_SCALAR)
+    return !clx_recipe_get_variable (recipe, operand->variable)->shapes_plan;
+
+  if (operand->kind == CLX_OPERAND_EXPRESSION)
+    for (const char *const *name = clx_expression_get_names (operand->expression); *name != NULL;
+         name++)
+      if (!find (recipe, *name)->shapes_plan)
+        return TRUE;
+
+  return FALSE;
+}
+
+static const GValue *
+load_variable (const ClxScalars *self, const ClxVariable *variable, Evaluated *room)
+{
+  const ClxNumber *number = room->vector.components;
+
+  room->vector.n_components = variable->type.width;
+  for (guint i = 0; i < variable->type.width; i++)
+    room->vector.components[i] = clx_number_load (
+        variable->type.scalar,
+        self->values + variable->offset_bytes + i * clx_scalar_get_size (variable->type.scalar));
+
+  if (variable->type.width > 1)
+    g_value_set_static_boxed (g_value_init (&room->value, CLX_TYPE_VECTOR), &room->vector);
+  else if (number->kind == CLX_NUMBER_REAL)
+    g_value_set_double (g_value_init (&room->value, G_TYPE_DOUBLE), number->d);
+  else if (number->kind == CLX_NUMBER_SIGNED)
+    g_value_set_int64 (g_value_init (&room->value, G_TYPE_INT64), number->i);
+  else
+    g_value_set_uint64 (g_value_init (&room->value, G_TYPE_UINT64), number->u);
+
+  return &room->value;
+}
+
+static const GValue *
+evaluate (const ClxScalars *self, const ClxOperand *operand, Evaluated *room, GError **error)
+{
+  gint64 integer;
+
+  room->value = (GValue) G_VALUE_INIT;
+  if (operand->kind == CLX_OPERAND_CONSTANT)
+    return operand->value;
+  if (operand->kind == CLX_OPERAND_SCALAR)
+    return load_variable (self, clx_recipe_get_variable (self->recipe, operand->variable), room);
+  if (!clx_expression_evaluate (operand->expression, clx_scalars_look_up, self, &integer, error))
+    return NULL;
+
+  g_value_set_int64 (g_value_init (&room->value, G_TYPE_INT64), integer);
+  return &room->value;
+}
+
+gboolean
+clx_scalars_store_argument (const ClxScalars *self, const ClxStage *stage, guint index,
+                            gpointer bytes, GError **error)
+{
+  const ClxSignature *signature = clx_kernel_get_signature (stage->kernel);
+  Evaluated room;
+  const GValue *value = evaluate (self, &stage->operands[index], &room, error);
+
+  if (value != NULL && clx_argument_store (signature->parameters[index], value, bytes, error))
+    return TRUE;
+
+  if (value != NULL)
+    clx_argument_prefix_error (error, signature, index);
+  return clx_recipe_blame (self->recipe, stage, error);
+}
+
+gboolean
+clx_scalars_store_fill (const ClxScalars *self, const ClxStage *stage, gpointer bytes,
+                        GError **error)
+{
+  const ClxVariable *buffer =
+      clx_recipe_get_variable (self->recipe, stage->operands[CLX_DESTINATION].variable);
+  Evaluated room;
+  const GValue *value = evaluate (self, &stage->operands[CLX_SOURCE], &room, error);
+
+  return (value != NULL && clx_value_store (value, buffer->type, bytes, error)) ||
+         clx_recipe_blame (self->recipe, stage, error);
+}
+
+gboolean
+clx_scalars_get_repeat (const ClxScalars *self, const ClxStage *loop, guint64 *repeat,
+                        GError **error)
+{
+  Evaluated room;
+  const GValue *value = evaluate (self, &loop->operands[CLX_LOOP_REPEAT], &room, error);
+
+  if (value == NULL)
+    return clx_recipe_blame (self->recipe, loop, error);
+
+  if (clx_value_store (value, CLX_REPEAT_TYPE, repeat, error))
+    return TRUE;
+
+  g_prefix_error (error, CLX_REPEAT_RULE);
+  return clx_recipe_blame (self->recipe, loop, error);
+}
+
+gboolean
+clx_scalars_get_fixed (const ClxScalars *self, const ClxOperand *operand, gint64 *value)
+{
+  const GValue *evaluated;
+  Evaluated room;
+
+  if (operand->kind < CLX_OPERAND_CONSTANT || operand->kind > CLX_OPERAND_EXPRESSION ||
+      clx_operand_varies (self->recipe, operand))
+    return FALSE;
+
+  evaluated = evaluate (self, operand, &room, NULL);
+  return evaluated != NULL &&
+         clx_value_store (evaluated, (ClxElementType){ CLX_SCALAR_LONG, 1 }, value, NULL);
+}

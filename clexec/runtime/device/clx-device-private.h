@@ -1,0 +1,53 @@
+#pragma once
+
+#include "clexec/runtime/clx-types-private.h"
+#include "clexec/runtime/device/clx-device.h"
+
+G_BEGIN_DECLS
+
+struct _ClxDevice
+{
+  GObject parent_instance;
+
+  cl_platform_id platform;
+  cl_device_id id;
+  gboolean is_part; /* of a device that was split */
+
+  char *name, *vendor, *platform_name, *version, *driver_version;
+  GStrv extensions;
+  char *fingerprint; /* all that may change what its compiler makes of a text */
+  ClxDeviceKind kind;
+  cl_uint compute_units;
+  cl_ulong global_memory_bytes, local_memory_bytes, max_allocation_bytes;
+  cl_ulong max_constant_bytes;
+  cl_uint max_constant_args;
+  gsize max_parameter_bytes;
+  cl_uint base_alignment_bytes;
+  cl_uint preferred_float_width;
+  gsize max_group_size;
+  gsize max_local_size[3];
+  gsize max_image_2d[2], max_image_3d[3]; /* x first */
+  cl_bool has_images, has_unified_memory, is_available, has_compiler;
+
+  gboolean shares_host_memory; /* kernels run on this very process's memory */
+  gboolean stages_transfers;   /* it is across a bus, which is fastest from pinned memory */
+  gboolean needs_a_parameter;  /* see clx_inspect_add_spare_parameters() */
+  gboolean pins_host_memory;   /* of a CL_MEM_USE_HOST_PTR buffer */
+  gboolean takes_debug_flag;   /* its compiler knows -g */
+  gboolean polls_show_failure; /* a failed command needs no blocking wait to come to light */
+  gboolean needs_one_thread;   /* the driver crashes if two threads enter it */
+  gboolean compiles_at_launch; /* each kernel for each local size, into a cache of its own */
+  gboolean stacks_groups;      /* see clx-stack-private.h */
+};
+
+/* @platform and @id are borrowed. */
+ClxDevice *clx_device_new (cl_platform_id platform, cl_device_id id, GError **error);
+
+static inline gboolean
+clx_device_has_doubles (const ClxDevice *self)
+{
+  return g_strv_contains ((const char *const *) self->extensions, "cl_khr_fp64") ||
+         g_strv_contains ((const char *const *) self->extensions, "cl_amd_fp64");
+}
+
+G_END_DECLS

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "clexec/runtime/device/clx-handle-private.h"
+#include "clexec/runtime/memory/clx-allocation-private.h"
+#include "clexec/runtime/memory/clx-demand-private.h"
+#include "clexec/runtime/schedule/clx-uses-private.h"
+
+G_BEGIN_DECLS
+
+struct _ClxBlock
+{
+  ClxCore *core;
+  int n_refs;
+  guint64 id; /* never used twice, unlike an address */
+  ClxHandle handle;
+  ClxStorage storage;
+  ClxShape image_shape;
+  gsize size_bytes;
+  gboolean is_pooled;   /* the memory is the pool's, not borrowed or adopted */
+  gboolean is_borrowed; /* it is the host's */
+  GList link;           /* in the pool, while idle */
+
+  ClxBlock *root; /* for a view, which leaves all below to it; else NULL */
+  gsize offset_bytes;
+
+  /* Changed under the core's lock. Work that has been granted its claim may read them without. */
+  ClxRecord *last_write;
+  ClxUses reads; /* since that write */
+  GQueue claims; /* of ClxClaim, in the order issued */
+  guint n_writers;
+  guint n_deferred;                         /* claims whose work has a notice to deliver */
+  guint gated_use_stamp, gated_write_stamp; /* the core's gate_stamp, if gated work has a claim */
+  int is_resident; /* it has been used, so the driver has really allocated it; atomic */
+  GError *loss;    /* why its contents never arrived, which fails all work on it; set by a writer */
+};
+
+typedef struct
+{
+
+  GMutex lock; /* guards all below */
+  GTree *by_size;
+  GQueue by_age;
+  gboolean closed;
+  ClxRecentDemand demand;
+  guint64 capacity_bytes; /* of the device */
+  guint64 limit_bytes, pooled_bytes, peak_bytes, n_allocations, n_reuses;
+} ClxBlockPool;
+
+void clx_block_pool_init (ClxBlockPool *self, guint64 capacity_bytes);
+void clx_block_pool_clear (ClxBlockPool *self);
+
+/* Both block until the driver has the memory back. */
+void clx_block_pool_trim (ClxCore *core, guint64 keep_bytes);
+void clx_block_pool_close (ClxCore *core);
+
+/* If @failure is a lack of memory, empties the pool and returns TRUE: it is worth a second try.
+ * Otherwise sets @error to a copy of it. */
+gboolean clx_block_pool_make_room (ClxCore *core, const GError *failure, GError **error);
+
+/* For clx_block_unref(). */
+void clx_block_pool_take_back (ClxBlock *block);
+
+/* A block outside the pool. It takes over @memory, which may be NULL. */
+ClxBlock *clx_block_new (ClxCore *core, cl_mem memory, gsize size_bytes);
+void clx_block_free (ClxBlock *self);
+ClxBlock *clx_block_new_view (ClxBlock *self, gsize offset_bytes, gsize size_bytes, GError **error);
+
+/* Adds what a new use of @root must wait for, unless it is known to have ended or is on @queue.
+ * The array of records is made if need be. */
+void clx_block_list_conflicts (ClxBlock *root, gboolean writes, ClxQueue *queue,
+                               GPtrArray **records);
+
+/* Allocates anew. */
+cl_mem clx_allocate (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError **error);
+gboolean clx_allocation_check (ClxCore *core, const ClxShape *shape, ClxStorage storage,
+                               GError **error);
+
+G_END_DECLS

@@ -1,0 +1,334 @@
+#include "clexec/runtime/clx-runtime-private.h"
+#include "clexec/runtime/memory/clx-bulk-copy-private.h"
+#include "clexec/runtime/schedule/clx-lanes-private.h"
+#include "clexec/runtime/thread/clx-parallel-private.h"
+
+/* Below this the driver's own copy is as fast. */
+#define MIN_BULK_BYTES ((gsize) 4 << 20)
+
+/* What one thread copies at a time. Smaller chunks cost more in commands than they gain. */
+#define CHUNK_BYTES ((gsize) 2 << 20)
+
+/* What the driver copies at a time, between looks at the cancellable. */
+#define PIECE_BYTES ((gsize) 64 << 20)
+
+#define POLL_US 10
+/* A piece that takes longer is in trouble, of which some drivers tell only a blocking wait. */
+#define MAX_POLLING_US 50000
+
+/* Pinned memory for one thread: it copies one chunk while the device moves the other. */
+typedef struct
+{
+  ClxCore *core;
+  cl_mem memory;
+  guint8 *chunks;
+} Stage;
+
+typedef struct
+{
+  const ClxBulkCopy *copy;
+  gsize chunk_bytes;
+  guint8 *mapped;
+  gsize next_offset; /* atomic */
+  GError *error;     /* the first; atomic */
+} Shared;
+
+static const char *
+get_action (const ClxBulkCopy *copy)
+{
+  return copy->to_device ? "upload" : "download";
+}
+
+cl_int
+clx_complete_command (cl_int status, cl_event event)
+{
+  g_auto (cl_event) own = event;
+
+  /* The wait itself may be what failed, and the command must not outlast the transfer. */
+  if (status == CL_SUCCESS && own != NULL &&
+      (status = CLX_DRIVER (clWaitForEvents (1, &own))) != CL_SUCCESS)
+    CLX_DRIVER (clWaitForEvents (1, &own));
+
+  return status;
+}
+
+/* Blocks if there is no @event to wait for. */
+static gboolean
+start (const ClxBulkCopy *copy, gsize offset, gsize length, guint8 *host, cl_event *event,
+       GError **error)
+{
+  cl_bool blocking = event == NULL;
+  gsize first = copy->offset_bytes + offset;
+  cl_event written = NULL;
+  cl_int status = CLX_DRIVER (
+      copy->to_device ? clEnqueueWriteBuffer (copy->queue, copy->memory, blocking, first, length,
+                                              host, 0, NULL, blocking ? &written : event)
+                      : clEnqueueReadBuffer (copy->queue, copy->memory, blocking, first, length,
+                                             host, 0, NULL, event));
+
+  if (blocking)
+    status = clx_complete_command (status, written);
+  else if (status == CL_SUCCESS && (status = CLX_DRIVER (clFlush (copy->queue))) != CL_SUCCESS)
+    clx_complete_command (CL_SUCCESS, g_steal_pointer (event));
+
+  return clx_check (status, error, "%s %zu bytes", get_action (copy), copy->size_bytes);
+}
+
+/* The driver is done with the host's memory afterwards, whatever the outcome. A GPU driver's own
+ * wait would keep a core from the threads that copy. */
+static gboolean
+await (const ClxBulkCopy *copy, cl_event event, GError **error)
+{
+  gboolean polls = clx_work_get_core (copy->work)->device->stages_transfers;
+  gint64 until_us = g_get_monotonic_time () + MAX_POLLING_US;
+  cl_int status;
+
+  while (polls && g_get_monotonic_time () < until_us &&
+         CLX_DRIVER (clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
+                                     &status, NULL)) == CL_SUCCESS &&
+         status > CL_COMPLETE)
+    g_usleep (POLL_US);
+
+  if (clx_check (CLX_DRIVER (clWaitForEvents (1, &event)), error, "%s %zu bytes", get_action (copy),
+                 copy->size_bytes))
+    return TRUE;
+
+  CLX_DRIVER (clFinish (copy->queue));
+  return FALSE;
+}
+
+/* While one thread is in a blocking transfer, NVIDIA's driver starts no other. So only small ones
+ * block, and uploads overlap downloads. */
+static gboolean
+copy_plainly (const ClxBulkCopy *copy, GError **error)
+{
+  for (gsize offset = 0; offset < copy->size_bytes; offset += PIECE_BYTES)
+    {
+      gsize length = MIN (PIECE_BYTES, copy->size_bytes - offset);
+      g_auto (cl_event) event = NULL;
+
+      if (!clx_work_check_cancelled (copy->work, error) ||
+          !start (copy, offset, length, copy->host + offset,
+                  length < MIN_BULK_BYTES ? NULL : &event, error) ||
+          (event != NULL && !await (copy, event, error)))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+static void
+report (Shared *shared, GError *error)
+{
+  if (error != NULL && !g_atomic_pointer_compare_and_exchange (&shared->error, NULL, error))
+    g_error_free (error);
+}
+
+/* Returns the length of the next chunk that nobody has, or 0 if the copy is over. */
+static gsize
+take_chunk (Shared *shared, gsize *offset)
+{
+  GError *error = NULL;
+
+  if (!clx_work_check_cancelled (shared->copy->work, &error))
+    report (shared, error);
+  if (g_atomic_pointer_get (&shared->error) != NULL)
+    return 0;
+
+  *offset = g_atomic_pointer_add (&shared->next_offset, shared->chunk_bytes);
+  return *offset < shared->copy->size_bytes
+             ? MIN (shared->chunk_bytes, shared->copy->size_bytes - *offset)
+             : 0;
+}
+
+static gboolean
+run_crew (Shared *shared, void (*func) (gpointer), GError **error)
+{
+  clx_crew_run (MIN (shared->copy->size_bytes / CHUNK_BYTES, clx_crew_get_max_threads ()), func,
+                shared);
+  if (shared->error == NULL)
+    return TRUE;
+
+  g_propagate_error (error, shared->error);
+  return FALSE;
+}
+
+static void
+copy_mapped_chunks (gpointer data)
+{
+  Shared *shared = data;
+  const ClxBulkCopy *copy = shared->copy;
+  gsize offset, length;
+
+  while ((length = take_chunk (shared, &offset)) > 0)
+    if (copy->to_device)
+      memcpy (shared->mapped + offset, copy->host + offset, length);
+    else
+      memcpy (copy->host + offset, shared->mapped + offset, length);
+}
+
+static gboolean
+unmap (cl_command_queue queue, cl_mem memory, gpointer mapped, GError **error)
+{
+  cl_event event = NULL;
+  cl_int status = CLX_DRIVER (clEnqueueUnmapMemObject (queue, memory, mapped, 0, NULL, &event));
+
+  return clx_check (clx_complete_command (status, event), error, "unmap a buffer");
+}
+
+static gboolean
+copy_mapped (const ClxBulkCopy *copy, GError **error)
+{
+  cl_map_flags flags = copy->to_device ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
+  /* A large memcpy() bypasses the cache, which makes it faster than many small ones. */
+  Shared shared = { copy, CLAMP (copy->size_bytes / clx_crew_get_max_threads () / 2, CHUNK_BYTES,
+                                 PIECE_BYTES) };
+  cl_int status;
+  gboolean ok;
+
+  shared.mapped =
+      CLX_DRIVER (clEnqueueMapBuffer (copy->queue, copy->memory, CL_TRUE, flags, copy->offset_bytes,
+                                      copy->size_bytes, 0, NULL, NULL, &status));
+  if (!clx_check (status, error, "map %zu bytes to %s them", copy->size_bytes, get_action (copy)))
+    return FALSE;
+
+  ok = run_crew (&shared, copy_mapped_chunks, error);
+  return unmap (copy->queue, copy->memory, shared.mapped, ok ? error : NULL) && ok;
+}
+
+static void
+stage_free (Stage *stage, cl_command_queue queue)
+{
+  /* Releasing it goes on whether or not this works. */
+  if (stage->chunks != NULL)
+    unmap (queue, stage->memory, stage->chunks, NULL);
+  clx_release_memory (stage->memory);
+  g_free (stage);
+}
+
+static Stage *
+stage_acquire (const ClxBulkCopy *copy, GError **error)
+{
+  ClxCore *core = clx_work_get_core (copy->work);
+  Stage *stage = g_async_queue_try_pop (core->idle_stages);
+  cl_int status;
+
+  if (stage != NULL)
+    return stage;
+
+  stage = g_new0 (Stage, 1);
+  stage->core = core;
+  stage->memory =
+      CLX_DRIVER (clCreateBuffer (core->context.raw, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                  2 * CHUNK_BYTES, NULL, &status));
+  if (status == CL_SUCCESS)
+    stage->chunks = CLX_DRIVER (clEnqueueMapBuffer (copy->queue, stage->memory, CL_TRUE,
+                                                    CL_MAP_READ | CL_MAP_WRITE, 0, 2 * CHUNK_BYTES,
+                                                    0, NULL, NULL, &status));
+  if (clx_check (status, error, "pin memory to %s through", get_action (copy)))
+    return stage;
+
+  stage_free (stage, copy->queue);
+  return NULL;
+}
+
+void
+clx_bulk_copy_trim (ClxCore *core)
+{
+  g_autoptr (ClxCoreUse) use = clx_core_enter (core, NULL);
+  ClxQueue *queue = NULL;
+  Stage *stage;
+
+  while (use != NULL && (stage = g_async_queue_try_pop (core->idle_stages)) != NULL)
+    {
+      if (queue == NULL)
+        queue = clx_queue_lease (core, FALSE, NULL);
+      stage_free (stage, (queue != NULL ? queue : clx_queue_get_shared (core, FALSE))->handle.raw);
+    }
+
+  if (queue != NULL)
+    clx_queue_return (core, queue);
+}
+
+typedef struct
+{
+  guint8 *pinned;
+  gsize offset, length;
+  cl_event event;
+} Slot;
+
+/* Waits for the device's part of the slot's chunk, and does the host's if that comes second. */
+static void
+slot_finish (Slot *slot, Shared *shared)
+{
+  g_auto (cl_event) event = g_steal_pointer (&slot->event);
+  const ClxBulkCopy *copy = shared->copy;
+  GError *error = NULL;
+
+  if (event == NULL)
+    return;
+
+  if (!await (copy, event, &error))
+    report (shared, error);
+  else if (!copy->to_device)
+    memcpy (copy->host + slot->offset, slot->pinned, slot->length);
+}
+
+static gboolean
+slot_start (Slot *slot, Shared *shared)
+{
+  const ClxBulkCopy *copy = shared->copy;
+  GError *error = NULL;
+
+  slot->length = take_chunk (shared, &slot->offset);
+  if (slot->length == 0)
+    return FALSE;
+
+  if (copy->to_device)
+    memcpy (slot->pinned, copy->host + slot->offset, slot->length);
+  if (start (copy, slot->offset, slot->length, slot->pinned, &slot->event, &error))
+    return TRUE;
+
+  report (shared, error);
+  return FALSE;
+}
+
+static void
+copy_staged_chunks (gpointer data)
+{
+  Shared *shared = data;
+  GError *error = NULL;
+  Stage *stage = stage_acquire (shared->copy, &error);
+  Slot slots[2] = { 0 };
+  guint turn = 0;
+
+  if (stage == NULL)
+    {
+      report (shared, error);
+      return;
+    }
+
+  slots[0].pinned = stage->chunks;
+  slots[1].pinned = stage->chunks + CHUNK_BYTES;
+  while (slot_start (&slots[turn], shared))
+    slot_finish (&slots[turn ^= 1], shared);
+  slot_finish (&slots[turn ^ 1], shared);
+  slot_finish (&slots[turn], shared);
+
+  g_async_queue_push_front (stage->core->idle_stages, stage);
+}
+
+gboolean
+clx_bulk_copy (const ClxBulkCopy *copy, GError **error)
+{
+  ClxDevice *device = clx_work_get_core (copy->work)->device;
+  Shared shared = { copy, CHUNK_BYTES };
+
+  if (copy->size_bytes >= MIN_BULK_BYTES && device->shares_host_memory)
+    return copy_mapped (copy, error);
+  if (copy->size_bytes >= MIN_BULK_BYTES && device->stages_transfers &&
+      !clx_host_pool_is_pinned (clx_work_get_core (copy->work)->host_pool, copy->host))
+    return run_crew (&shared, copy_staged_chunks, error);
+
+  return copy_plainly (copy, error);
+}

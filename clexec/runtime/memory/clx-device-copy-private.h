@@ -1,0 +1,21 @@
+#pragma once
+
+#include "clexec/base/clx-region-private.h"
+#include "clexec/runtime/schedule/clx-lanes-private.h"
+
+G_BEGIN_DECLS
+
+/* Like clx_work_fill() and clx_work_copy(), for parts. They may take many commands. */
+gboolean clx_work_fill_region (ClxWork *self, guint lane, ClxBlock *block, const ClxRegion *region,
+                               gconstpointer element, ClxRecord **mark, GError **error);
+gboolean clx_work_copy_region (ClxWork *self, guint lane, ClxBlock *from,
+                               const ClxRegion *from_region, ClxBlock *into,
+                               const ClxRegion *into_region, ClxRecord **mark, GError **error);
+
+/* A region of an image as OpenCL wants it: three numbers, x first. */
+void clx_region_to_image_box (const ClxRegion *region, gsize origin[3], gsize extent[3]);
+
+/* One side of a slab as the origin of a rectangle. */
+void clx_slab_get_origin (const ClxSlab *slab, guint side, gsize origin[3]);
+
+G_END_DECLS

@@ -1,0 +1,247 @@
+#include "clexec/runtime/clx-runtime-private.h"
+#include "clexec/runtime/thread/clx-process-private.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#define MIN_POOLED_BYTES ((gsize) 1 << 20)
+#define MAX_IDLE_BYTES ((gsize) 1 << 30)
+#define MAX_IDLE_CHUNKS 32
+#define MAX_PINNED_BYTES ((gsize) 512 << 20)
+#define HUGE_PAGE_BYTES ((gsize) 2 << 20)
+
+struct _ClxHostPool
+{
+  GMutex lock;   /* guards all below */
+  GQueue idle;   /* of Chunk, newest first */
+  GQueue pinned; /* of Chunk, idle or not */
+  gsize idle_bytes, pinned_bytes;
+  ClxRecentDemand demand;
+  gboolean closed;
+};
+
+typedef struct
+{
+  ClxHostPool *pool; /* a reference, while in use */
+  ClxCore *core;     /* a reference, once pinned */
+  ClxHandle pin;
+  gpointer data;
+  gsize size_bytes;
+} Chunk;
+
+ClxHostPool *
+clx_host_pool_new (void)
+{
+  return g_atomic_rc_box_new0 (ClxHostPool);
+}
+
+void
+clx_host_pool_unref (ClxHostPool *self)
+{
+  g_atomic_rc_box_release (self);
+}
+
+static void
+unmap_chunk (gpointer data)
+{
+  g_autofree Chunk *chunk = data;
+
+  munmap (chunk->data, chunk->size_bytes);
+}
+
+static void
+chunk_free (gpointer data)
+{
+  Chunk *chunk = data;
+  g_autoptr (ClxCore) core = clx_process_is_forked () ? NULL : chunk->core;
+
+  if (core == NULL)
+    {
+      unmap_chunk (chunk);
+      return;
+    }
+
+  g_mutex_lock (&core->host_pool->lock);
+  g_queue_remove (&core->host_pool->pinned, chunk);
+  core->host_pool->pinned_bytes -= chunk->size_bytes;
+  g_mutex_unlock (&core->host_pool->lock);
+
+  clx_handle_drop (&core->handles, &chunk->pin);
+  clx_handle_set_defer (&core->handles, chunk, unmap_chunk);
+}
+
+static GSList *
+evict_locked (ClxHostPool *self, gsize keep_bytes)
+{
+  GSList *evicted = NULL;
+
+  while (self->idle_bytes > keep_bytes || self->idle.length > MAX_IDLE_CHUNKS)
+    {
+      evicted = g_slist_prepend (evicted, g_queue_pop_tail (&self->idle));
+      self->idle_bytes -= ((Chunk *) evicted->data)->size_bytes;
+    }
+
+  return evicted;
+}
+
+void
+clx_host_pool_trim (ClxHostPool *self)
+{
+  GSList *evicted;
+
+  g_mutex_lock (&self->lock);
+  evicted = evict_locked (self, 0);
+  g_mutex_unlock (&self->lock);
+
+  g_slist_free_full (evicted, chunk_free);
+}
+
+void
+clx_host_pool_close (ClxHostPool *self)
+{
+  g_mutex_lock (&self->lock);
+  self->closed = TRUE;
+  g_mutex_unlock (&self->lock);
+
+  clx_host_pool_trim (self);
+}
+
+static void
+take_back (gpointer data)
+{
+  Chunk *chunk = data;
+  ClxHostPool *self = chunk->pool;
+  GSList *evicted;
+
+  /* Another thread may have held the lock when the process was forked. */
+  if (clx_process_is_forked ())
+    {
+      chunk_free (chunk);
+      return;
+    }
+
+  g_mutex_lock (&self->lock);
+  g_queue_push_head (&self->idle, chunk);
+  self->idle_bytes += chunk->size_bytes;
+  clx_recent_demand_remove (&self->demand, chunk->size_bytes);
+  evicted = evict_locked (
+      self,
+      self->closed ? 0 : MIN (MAX_IDLE_BYTES, clx_recent_demand_get_allowance (&self->demand)));
+  g_mutex_unlock (&self->lock);
+
+  g_slist_free_full (evicted, chunk_free);
+  clx_host_pool_unref (self);
+}
+
+static Chunk *
+reuse (ClxHostPool *self, gsize size_bytes)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  for (GList *link = self->idle.head; link != NULL; link = link->next)
+    {
+      Chunk *chunk = link->data;
+
+      if (chunk->size_bytes >= size_bytes && chunk->size_bytes - size_bytes <= size_bytes / 4)
+        {
+          g_queue_delete_link (&self->idle, link);
+          self->idle_bytes -= chunk->size_bytes;
+          return chunk;
+        }
+    }
+
+  return NULL;
+}
+
+static Chunk *
+chunk_new (gsize size_bytes)
+{
+  Chunk chunk = { .size_bytes = size_bytes };
+
+  chunk.data = mmap (NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (chunk.data == MAP_FAILED)
+    return NULL;
+
+#ifdef MADV_HUGEPAGE
+  if (size_bytes >= 2 * HUGE_PAGE_BYTES)
+    madvise (chunk.data, size_bytes, MADV_HUGEPAGE);
+#endif
+  return g_memdup2 (&chunk, sizeof chunk);
+}
+
+/* A driver pins the memory of a CL_MEM_USE_HOST_PTR buffer. Unlike memory that it allocates, that
+ * stays an ordinary array once the buffer is gone, and is private in a forked child. If it refuses,
+ * transfers are staged as for any other memory. */
+static void
+try_to_pin (ClxCore *core, Chunk *chunk)
+{
+  ClxHostPool *self = core->host_pool;
+  g_auto (cl_mem) memory = NULL;
+  gpointer mapped = NULL;
+  ClxQueue *queue;
+  gboolean has_room;
+
+  g_mutex_lock (&self->lock);
+  has_room = self->pinned_bytes + chunk->size_bytes <=
+             MIN (MAX_PINNED_BYTES, core->device->global_memory_bytes / 16);
+  g_mutex_unlock (&self->lock);
+  if (!has_room || (queue = clx_queue_lease (core, FALSE, NULL)) == NULL)
+    return;
+
+  memory = CLX_DRIVER (clCreateBuffer (core->context.raw, CL_MEM_USE_HOST_PTR, chunk->size_bytes,
+                                       chunk->data, NULL));
+  if (memory != NULL)
+    mapped = CLX_DRIVER (clEnqueueMapBuffer (queue->handle.raw, memory, CL_TRUE,
+                                             CL_MAP_READ | CL_MAP_WRITE, 0, chunk->size_bytes, 0,
+                                             NULL, NULL, NULL));
+  clx_queue_return (core, queue);
+  if (mapped == NULL)
+    return;
+
+  chunk->core = clx_core_ref (core);
+  clx_handle_track (&core->handles, &chunk->pin, g_steal_pointer (&memory), clx_release_memory);
+  g_mutex_lock (&self->lock);
+  g_queue_push_head (&self->pinned, chunk);
+  self->pinned_bytes += chunk->size_bytes;
+  g_mutex_unlock (&self->lock);
+}
+
+gboolean
+clx_host_pool_is_pinned (ClxHostPool *self, gconstpointer data)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  for (GList *link = self->pinned.head; link != NULL; link = link->next)
+    if (GPOINTER_TO_SIZE (data) - GPOINTER_TO_SIZE (((Chunk *) link->data)->data) <
+        ((Chunk *) link->data)->size_bytes)
+      return TRUE;
+
+  return FALSE;
+}
+
+GBytes *
+clx_host_pool_acquire (ClxCore *core, gsize size_bytes, GError **error)
+{
+  ClxHostPool *self = core->host_pool;
+  Chunk *chunk;
+
+  if (size_bytes < MIN_POOLED_BYTES)
+    return g_bytes_new_take (g_malloc (size_bytes), size_bytes);
+
+  chunk = reuse (self, size_bytes);
+  if (chunk != NULL && chunk->core == NULL && core->device->pins_host_memory)
+    try_to_pin (core, chunk);
+  if (chunk == NULL && (chunk = chunk_new (size_bytes)) == NULL)
+    {
+      g_set_error (error, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY,
+                   "The host has no room for an array of %zu bytes", size_bytes);
+      return NULL;
+    }
+
+  g_mutex_lock (&self->lock);
+  clx_recent_demand_add (&self->demand, chunk->size_bytes);
+  g_mutex_unlock (&self->lock);
+
+  chunk->pool = g_atomic_rc_box_acquire (self);
+  return g_bytes_new_with_free_func (chunk->data, size_bytes, take_back, chunk);
+}

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "clexec/base/clx-array-private.h"
+#include "clexec/runtime/memory/clx-allocation-private.h"
+#include "clexec/runtime/memory/clx-memory.h"
+
+G_BEGIN_DECLS
+
+struct _ClxMemory
+{
+  GObject parent_instance;
+  ClxContext *context;
+  ClxShape shape;
+  ClxStorage storage;
+
+  GMutex lock;       /* guards all below */
+  ClxBlock *block;   /* NULL once released, and while the contents are on the host */
+  ClxArray *on_host; /* those contents, or NULL */
+  ClxRecord *upload; /* of the work that brought them to the block, or NULL */
+};
+
+/* Allocates. */
+ClxMemory *clx_memory_new (ClxContext *context, const char *element_type, const gsize *axes,
+                           gsize n_axes, ClxStorage storage, GError **error);
+
+/* A ClxBuffer or ClxImage, by the storage of @block, which it refs. Any thread may make one. */
+ClxMemory *clx_memory_new_for_block (ClxContext *context, ClxBlock *block, const ClxShape *shape);
+
+/* The same for contents that take no device memory until some work needs them there. @array, which
+ * it refs, holds none of the application's memory. */
+ClxMemory *clx_memory_new_on_host (ClxContext *context, ClxArray *array, ClxStorage storage);
+
+/* A new reference to such contents, or NULL if they are not on the host. */
+ClxArray *clx_memory_ref_host_array (ClxMemory *self);
+
+/* Blocks until contents that are on their way to the device have arrived. */
+gboolean clx_memory_await_upload (ClxMemory *self, GError **error);
+
+const ClxShape *clx_memory_peek_shape (ClxMemory *self);
+
+/* A new reference. Fails if the memory was released or is not of @core; the message is a clause
+ * to follow "but". */
+ClxBlock *clx_memory_ref_block (ClxMemory *self, ClxCore *core, GError **error);
+
+/* The same in its own context, with a message that is a sentence. */
+ClxBlock *clx_memory_ref_own_block (ClxMemory *self, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,545 @@
+#include "clexec/runtime/clx-context-private.h"
+#include "clexec/runtime/memory/clx-buffer.h"
+#include "clexec/runtime/memory/clx-host-copy-private.h"
+#include "clexec/runtime/memory/clx-memory-private.h"
+#include "clexec/runtime/memory/clx-transfer-private.h"
+#include "clexec/runtime/thread/clx-job-private.h"
+
+/* The calls that move data between a ClxArray and a ClxMemory. */
+
+typedef struct
+{
+  ClxBlock *block; /* kept by the work */
+  ClxRegion region;
+  ClxArray *array;
+
+  /* For a buffer that does not exist yet. */
+  ClxContext *context;
+  ClxMemory *memory;
+} Move;
+
+static void
+move_clear (gpointer data)
+{
+  Move *move = data;
+
+  g_clear_pointer (&move->array, clx_array_unref);
+  g_clear_object (&move->memory);
+  g_clear_object (&move->context);
+}
+
+static gboolean
+submit_read (ClxWork *work, gpointer data, GError **error)
+{
+  Move *move = data;
+
+  move->array = clx_work_download_region (work, move->block, &move->region, error);
+  return move->array != NULL;
+}
+
+static gboolean
+submit_host_read (ClxWork *work, gpointer data, GError **error)
+{
+  Move *move = data;
+  g_autoptr (ClxArray) contents = move->array;
+
+  move->array = clx_host_copy (clx_work_get_core (work), contents, error);
+  return move->array != NULL;
+}
+
+static gpointer
+finish_read (ClxWork *work, gpointer data, GError **error)
+{
+  return g_steal_pointer (&((Move *) data)->array);
+}
+
+static gboolean
+submit_write (ClxWork *work, gpointer data, GError **error)
+{
+  Move *move = data;
+
+  return clx_work_upload_region (work, move->block, &move->region,
+                                 g_bytes_get_data (move->array->bytes, NULL), error);
+}
+
+static gboolean
+submit_create (ClxWork *work, gpointer data, GError **error)
+{
+  Move *move = data;
+  g_autoptr (ClxBlock) block =
+      clx_block_acquire (clx_work_get_core (work), &move->array->shape, CLX_STORAGE_BUFFER, error);
+
+  if (block == NULL)
+    return FALSE;
+
+  clx_work_adopt (work, block);
+  move->block = block;
+  move->memory = clx_memory_new_for_block (move->context, block, &move->array->shape);
+  return submit_write (work, data, error);
+}
+
+static gpointer
+finish_create (ClxWork *work, gpointer data, GError **error)
+{
+  return g_steal_pointer (&((Move *) data)->memory);
+}
+
+static const ClxWorkClass read_class = { submit_read, finish_read, (GDestroyNotify) clx_array_unref,
+                                         move_clear, .needs_idle_memory = TRUE };
+static const ClxWorkClass host_read_class = { submit_host_read, finish_read,
+                                              (GDestroyNotify) clx_array_unref, move_clear };
+static const ClxWorkClass write_class = { submit_write, .clear_data = move_clear,
+                                          .needs_idle_memory = TRUE };
+static const ClxWorkClass create_class = { submit_create, finish_create, g_object_unref,
+                                           move_clear };
+
+/* Without an @array it is a read. */
+static ClxWork *
+prepare (ClxMemory *self, const ClxRegion *region, ClxArray *array, GError **error)
+{
+  g_autoptr (ClxBlock) block = clx_memory_ref_own_block (self, error);
+  ClxWork *work;
+
+  if (block == NULL || (work = clx_work_new (clx_context_get_scope (self->context),
+                                             array != NULL ? &write_class : &read_class,
+                                             sizeof (Move), error)) == NULL)
+    return NULL;
+
+  *(Move *) clx_work_get_data (work) =
+      (Move){ block, *region, array != NULL ? clx_array_ref (array) : NULL };
+  clx_work_claim (work, block, array != NULL);
+  return work;
+}
+
+static ClxWork *
+prepare_read (ClxMemory *self, GError **error)
+{
+  g_autoptr (ClxArray) on_host = clx_memory_ref_host_array (self);
+  ClxRegion region;
+  ClxWork *work;
+
+  clx_region_init_whole (&region, &self->shape);
+  if (on_host == NULL)
+    return prepare (self, &region, NULL, error);
+
+  work =
+      clx_work_new (clx_context_get_scope (self->context), &host_read_class, sizeof (Move), error);
+  if (work != NULL)
+    ((Move *) clx_work_get_data (work))->array = g_steal_pointer (&on_host);
+  return work;
+}
+
+static ClxWork *
+prepare_read_region (ClxMemory *self, const gsize *origin, gsize n_origin, const gsize *shape,
+                     gsize n_axes, GError **error)
+{
+  ClxRegion region;
+
+  return clx_region_init (&region, &self->shape, origin, n_origin, shape, n_axes, error)
+             ? prepare (self, &region, NULL, error)
+             : NULL;
+}
+
+static ClxWork *
+refuse_array (ClxMemory *self, ClxArray *array, GError **error)
+{
+  g_autofree char *given = clx_shape_to_string (&array->shape);
+  g_autofree char *own = clx_shape_to_string (&self->shape);
+
+  if (clx_scope_check (clx_context_get_scope (self->context), error))
+    g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+                 "An array of %s cannot be written to memory of %s", given, own);
+  return NULL;
+}
+
+static ClxWork *
+prepare_write (ClxMemory *self, ClxArray *array, GError **error)
+{
+  ClxRegion region;
+
+  if (!clx_shape_holds (&array->shape, self->shape.type) ||
+      clx_shape_get_size_bytes (&array->shape) != clx_shape_get_size_bytes (&self->shape))
+    return refuse_array (self, array, error);
+
+  clx_region_init_whole (&region, &self->shape);
+  return prepare (self, &region, array, error);
+}
+
+static ClxWork *
+prepare_write_region (ClxMemory *self, const gsize *origin, gsize n_origin, ClxArray *array,
+                      GError **error)
+{
+  ClxRegion region;
+  ClxShape part;
+
+  if (!clx_shape_regroup (&array->shape, self->shape.type, &part))
+    return refuse_array (self, array, error);
+
+  return clx_region_init (&region, &self->shape, origin, n_origin, part.axes, part.n_axes, error)
+             ? prepare (self, &region, array, error)
+             : NULL;
+}
+
+static ClxWork *
+prepare_create (ClxContext *context, ClxArray *array, GError **error)
+{
+  ClxWork *work =
+      clx_work_new (clx_context_get_scope (context), &create_class, sizeof (Move), error);
+  Move *move;
+
+  if (work == NULL)
+    return NULL;
+
+  move = clx_work_get_data (work);
+  move->context = g_object_ref (context);
+  move->array = clx_array_ref (array);
+  clx_region_init_whole (&move->region, &array->shape);
+  return work;
+}
+
+static gpointer
+run (ClxWork *work, GCancellable *cancellable, GError **error)
+{
+  return work != NULL ? clx_work_run (work, cancellable, error) : NULL;
+}
+
+static void
+start (ClxWork *work, GError **error, GTask *task)
+{
+  if (work != NULL)
+    clx_work_run_async (work, task);
+  else
+    clx_task_fail (task, *error);
+}
+
+/**
+ * clx_memory_read:
+ * @self: a buffer or an image
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Downloads the contents as they are after all work issued so far.
+ *
+ * Returns: (transfer full): a new array, or %NULL
+ */
+ClxArray *
+clx_memory_read (ClxMemory *self, GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (CLX_IS_MEMORY (self), NULL);
+
+  return run (prepare_read (self, error), cancellable, error);
+}
+
+/**
+ * clx_memory_read_async:
+ * @self: a buffer or an image
+ * @cancellable: (nullable): a cancellable
+ * @callback: (scope async): called in the thread-default main context of the caller
+ * @user_data: data for @callback
+ *
+ * The asynchronous form of [method@Memory.read].
+ */
+void
+clx_memory_read_async (ClxMemory *self, GCancellable *cancellable, GAsyncReadyCallback callback,
+                       gpointer user_data)
+{
+  GError *error = NULL;
+
+  g_return_if_fail (CLX_IS_MEMORY (self));
+
+  start (prepare_read (self, &error), &error,
+         clx_task_new (self, clx_memory_read_async, cancellable, callback, user_data));
+}
+
+/**
+ * clx_memory_read_finish:
+ * @self: a buffer or an image
+ * @result: what the callback was given
+ * @error: return location for an error
+ *
+ * Gets the outcome of clx_memory_read_async().
+ *
+ * Returns: (transfer full): a new array, or %NULL
+ */
+ClxArray *
+clx_memory_read_finish (ClxMemory *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (
+      clx_task_is_from_either (result, self, clx_memory_read_async, clx_memory_read_region_async),
+      NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+/**
+ * clx_memory_read_region:
+ * @self: a buffer or an image
+ * @origin: (array length=n_origin): the index of the first element on each axis, slowest first
+ * @n_origin: the number of axes
+ * @shape: (array length=n_axes): how many elements to take on each axis
+ * @n_axes: the number of axes
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Downloads a box of elements.
+ *
+ * Returns: (transfer full): a new array of that shape, or %NULL
+ */
+ClxArray *
+clx_memory_read_region (ClxMemory *self, const gsize *origin, gsize n_origin, const gsize *shape,
+                        gsize n_axes, GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (CLX_IS_MEMORY (self), NULL);
+  g_return_val_if_fail (origin != NULL || n_origin == 0, NULL);
+  g_return_val_if_fail (shape != NULL || n_axes == 0, NULL);
+
+  return run (prepare_read_region (self, origin, n_origin, shape, n_axes, error), cancellable,
+              error);
+}
+
+/**
+ * clx_memory_read_region_async:
+ * @self: a buffer or an image
+ * @origin: (array length=n_origin): the index of the first element on each axis, slowest first
+ * @n_origin: the number of axes
+ * @shape: (array length=n_axes): how many elements to take on each axis
+ * @n_axes: the number of axes
+ * @cancellable: (nullable): a cancellable
+ * @callback: (scope async): called in the thread-default main context of the caller
+ * @user_data: data for @callback
+ *
+ * The asynchronous form of [method@Memory.read_region].
+ */
+void
+clx_memory_read_region_async (ClxMemory *self, const gsize *origin, gsize n_origin,
+                              const gsize *shape, gsize n_axes, GCancellable *cancellable,
+                              GAsyncReadyCallback callback, gpointer user_data)
+{
+  GError *error = NULL;
+
+  g_return_if_fail (CLX_IS_MEMORY (self));
+  g_return_if_fail (origin != NULL || n_origin == 0);
+  g_return_if_fail (shape != NULL || n_axes == 0);
+
+  start (prepare_read_region (self, origin, n_origin, shape, n_axes, &error), &error,
+         clx_task_new (self, clx_memory_read_region_async, cancellable, callback, user_data));
+}
+
+/**
+ * clx_memory_read_region_finish:
+ * @self: a buffer or an image
+ * @result: what the callback was given
+ * @error: return location for an error
+ *
+ * Gets the outcome of clx_memory_read_region_async().
+ *
+ * Returns: (transfer full): a new array of that shape, or %NULL
+ */
+ClxArray *
+clx_memory_read_region_finish (ClxMemory *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (
+      clx_task_is_from_either (result, self, clx_memory_read_region_async, clx_memory_read_async),
+      NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+/**
+ * clx_memory_write:
+ * @self: a buffer or an image
+ * @array: data of the same scalar type and size
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Uploads new contents, after all work issued so far. The data is free to change once the call has
+ * returned; with the asynchronous form, once the callback runs.
+ *
+ * Returns: %TRUE on success
+ */
+gboolean
+clx_memory_write (ClxMemory *self, ClxArray *array, GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (CLX_IS_MEMORY (self), FALSE);
+  g_return_val_if_fail (array != NULL, FALSE);
+
+  return run (prepare_write (self, array, error), cancellable, error) != NULL;
+}
+
+/**
+ * clx_memory_write_async:
+ * @self: a buffer or an image
+ * @array: data of the same scalar type and size
+ * @cancellable: (nullable): a cancellable
+ * @callback: (scope async): called in the thread-default main context of the caller
+ * @user_data: data for @callback
+ *
+ * The asynchronous form of [method@Memory.write].
+ */
+void
+clx_memory_write_async (ClxMemory *self, ClxArray *array, GCancellable *cancellable,
+                        GAsyncReadyCallback callback, gpointer user_data)
+{
+  GError *error = NULL;
+
+  g_return_if_fail (CLX_IS_MEMORY (self));
+  g_return_if_fail (array != NULL);
+
+  start (prepare_write (self, array, &error), &error,
+         clx_task_new (self, clx_memory_write_async, cancellable, callback, user_data));
+}
+
+/**
+ * clx_memory_write_finish:
+ * @self: a buffer or an image
+ * @result: what the callback was given
+ * @error: return location for an error
+ *
+ * Gets the outcome of clx_memory_write_async().
+ *
+ * Returns: %TRUE on success
+ */
+gboolean
+clx_memory_write_finish (ClxMemory *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (
+      clx_task_is_from_either (result, self, clx_memory_write_async, clx_memory_write_region_async),
+      FALSE);
+
+  return g_task_propagate_pointer (G_TASK (result), error) != NULL;
+}
+
+/**
+ * clx_memory_write_region:
+ * @self: a buffer or an image
+ * @origin: (array length=n_origin): the index of the first element on each axis, slowest first
+ * @n_origin: the number of axes
+ * @array: data of the same element type and number of axes
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Uploads a box of elements, with the shape of @array. The data is free to change once the call has
+ * returned; with the asynchronous form, once the callback runs.
+ *
+ * Returns: %TRUE on success
+ */
+gboolean
+clx_memory_write_region (ClxMemory *self, const gsize *origin, gsize n_origin, ClxArray *array,
+                         GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (CLX_IS_MEMORY (self), FALSE);
+  g_return_val_if_fail (origin != NULL || n_origin == 0, FALSE);
+  g_return_val_if_fail (array != NULL, FALSE);
+
+  return run (prepare_write_region (self, origin, n_origin, array, error), cancellable, error) !=
+         NULL;
+}
+
+/**
+ * clx_memory_write_region_async:
+ * @self: a buffer or an image
+ * @origin: (array length=n_origin): the index of the first element on each axis, slowest first
+ * @n_origin: the number of axes
+ * @array: data of the same element type and number of axes
+ * @cancellable: (nullable): a cancellable
+ * @callback: (scope async): called in the thread-default main context of the caller
+ * @user_data: data for @callback
+ *
+ * The asynchronous form of [method@Memory.write_region].
+ */
+void
+clx_memory_write_region_async (ClxMemory *self, const gsize *origin, gsize n_origin,
+                               ClxArray *array, GCancellable *cancellable,
+                               GAsyncReadyCallback callback, gpointer user_data)
+{
+  GError *error = NULL;
+
+  g_return_if_fail (CLX_IS_MEMORY (self));
+  g_return_if_fail (origin != NULL || n_origin == 0);
+  g_return_if_fail (array != NULL);
+
+  start (prepare_write_region (self, origin, n_origin, array, &error), &error,
+         clx_task_new (self, clx_memory_write_region_async, cancellable, callback, user_data));
+}
+
+/**
+ * clx_memory_write_region_finish:
+ * @self: a buffer or an image
+ * @result: what the callback was given
+ * @error: return location for an error
+ *
+ * Gets the outcome of clx_memory_write_region_async().
+ *
+ * Returns: %TRUE on success
+ */
+gboolean
+clx_memory_write_region_finish (ClxMemory *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (
+      clx_task_is_from_either (result, self, clx_memory_write_region_async, clx_memory_write_async),
+      FALSE);
+
+  return g_task_propagate_pointer (G_TASK (result), error) != NULL;
+}
+
+/**
+ * clx_buffer_new_from_array:
+ * @context: a context
+ * @array: the contents
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Makes a buffer with the type, shape and contents of an array. The data is free to change once the
+ * call has returned; with the asynchronous form, once the callback runs.
+ *
+ * Returns: (transfer full): the buffer, or %NULL
+ */
+ClxBuffer *
+clx_buffer_new_from_array (ClxContext *context, ClxArray *array, GCancellable *cancellable,
+                           GError **error)
+{
+  g_return_val_if_fail (CLX_IS_CONTEXT (context), NULL);
+  g_return_val_if_fail (array != NULL, NULL);
+
+  return run (prepare_create (context, array, error), cancellable, error);
+}
+
+/**
+ * clx_buffer_new_from_array_async:
+ * @context: a context
+ * @array: the contents
+ * @cancellable: (nullable): a cancellable
+ * @callback: (scope async): called in the thread-default main context of the caller
+ * @user_data: data for @callback
+ *
+ * The asynchronous form of [ctor@Buffer.new_from_array].
+ */
+void
+clx_buffer_new_from_array_async (ClxContext *context, ClxArray *array, GCancellable *cancellable,
+                                 GAsyncReadyCallback callback, gpointer user_data)
+{
+  GError *error = NULL;
+
+  g_return_if_fail (CLX_IS_CONTEXT (context));
+  g_return_if_fail (array != NULL);
+
+  start (prepare_create (context, array, &error), &error,
+         clx_task_new (NULL, clx_buffer_new_from_array_async, cancellable, callback, user_data));
+}
+
+/**
+ * clx_buffer_new_from_array_finish:
+ * @result: what the callback was given
+ * @error: return location for an error
+ *
+ * Gets the outcome of clx_buffer_new_from_array_async().
+ *
+ * Returns: (transfer full): the buffer, or %NULL
+ */
+ClxBuffer *
+clx_buffer_new_from_array_finish (GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (clx_task_is_from (result, NULL, clx_buffer_new_from_array_async), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "clexec/plan/clx-work-size-private.h"
+#include "clexec/runtime/device/clx-handle-private.h"
+#include "clexec/runtime/program/clx-signature-private.h"
+#include "clexec/source/analyse/clx-analysis-private.h"
+
+G_BEGIN_DECLS
+
+/* A built program: what a ClxProgram and its kernels share with the cache. */
+typedef struct
+{
+  ClxCore *core;
+  ClxHandle program;
+  char *key;  /* a checksum of the text, the flags, the device and its driver */
+  char *text; /* assembled */
+  char *flags;
+  char *log;
+  GPtrArray *signatures;
+  GHashTable *driver_macros;
+
+  /* Made on first use, each under g_once_init_enter(). */
+  ClxUnit *unit;
+  ClxKernelFacts **facts;
+
+  GMutex lock;        /* guards groupings */
+  GArray **groupings; /* for each kernel, the ClxGrouping values that were chosen for it */
+} ClxBinary;
+
+char *clx_binary_make_key (ClxCore *core, const char *text, const char *flags);
+
+/* Both block, and the caller is a user of the core. */
+ClxBinary *clx_binary_compile (ClxCore *core, const char *key, const char *text, const char *flags,
+                               GError **error);
+ClxBinary *clx_binary_deserialize (ClxCore *core, const char *key, const char *text,
+                                   const char *flags, GBytes *entry);
+
+/* The half of deserializing that needs no device: fills in the log, macros and signatures, and
+ * returns the driver's binary, which may be empty, or NULL if @entry makes no sense. */
+GBytes *clx_binary_parse_entry (ClxBinary *self, GBytes *entry);
+
+/* Blocks, but never for long: it leaves out a binary that the driver would be slow to make. */
+GBytes *clx_binary_serialize (ClxBinary *self, GError **error);
+
+ClxBinary *clx_binary_ref (ClxBinary *self);
+void clx_binary_unref (ClxBinary *self);
+const ClxKernelFacts *clx_binary_get_facts (ClxBinary *self, guint index);
+gboolean clx_binary_find_kernel (ClxBinary *self, const char *name, guint *index);
+
+/* What all launchers of a kernel have chosen so far. The first returns a copy. */
+GArray *clx_binary_list_groupings (ClxBinary *self, guint index);
+void clx_binary_add_grouping (ClxBinary *self, guint index, const ClxGrouping *grouping);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxBinary, clx_binary_unref)
+
+G_END_DECLS

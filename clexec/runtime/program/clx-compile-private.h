@@ -1,0 +1,19 @@
+#pragma once
+
+#include "clexec/runtime/program/clx-signature-private.h"
+
+G_BEGIN_DECLS
+
+/* Both block. The caller is a user of the core. @log may be NULL. */
+cl_program clx_compile (ClxCore *core, const char *text, const char *flags, char **log,
+                        GError **error);
+cl_program clx_compile_from_binary (ClxCore *core, GBytes *binary, const char *flags,
+                                    GError **error);
+GBytes *clx_compile_fetch_binary (cl_program program, GError **error);
+
+/* PoCL renames the built-in functions with macros, which also catch a kernel or a parameter that is
+ * called "step" or "length". The first gives the name in the source; the second takes it. */
+const char *clx_get_source_name (const char *reported_name);
+cl_kernel clx_create_kernel (cl_program program, const char *name, cl_int *status);
+
+G_END_DECLS

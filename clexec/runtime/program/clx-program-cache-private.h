@@ -1,0 +1,26 @@
+#pragma once
+
+#include "clexec/runtime/profile/clx-statistics.h"
+#include "clexec/runtime/program/clx-binary-private.h"
+
+G_BEGIN_DECLS
+
+typedef struct _ClxProgramCache ClxProgramCache;
+
+ClxProgramCache *clx_program_cache_new (ClxCore *core);
+void clx_program_cache_free (ClxProgramCache *self);
+
+/* From memory, from disk or from the compiler. Blocks. A new program is on disk when this returns,
+ * so nothing is left for a close or the exit to do. @name is for the profiler. */
+ClxBinary *clx_program_cache_get (ClxProgramCache *self, const char *text, const char *flags,
+                                  const char *name, GError **error);
+
+/* The same, for a text that is known to have the kernel @kernel_name. */
+ClxBinary *clx_program_cache_get_kernel (ClxProgramCache *self, const char *text, const char *flags,
+                                         const char *kernel_name, guint *index, GError **error);
+
+/* Forgets the programs in memory, once the core has no users. */
+void clx_program_cache_close (ClxProgramCache *self);
+ClxProgramCacheStatistics *clx_program_cache_get_statistics (ClxProgramCache *self);
+
+G_END_DECLS

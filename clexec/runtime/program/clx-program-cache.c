@@ -1,0 +1,166 @@
+#include "clexec/runtime/clx-runtime-private.h"
+#include "clexec/runtime/profile/clx-statistics-private.h"
+#include "clexec/runtime/program/clx-cache-file-private.h"
+
+#define MAX_IN_MEMORY 128
+
+/* Pruning looks at every entry. */
+#define WRITES_BETWEEN_PRUNINGS 32
+
+struct _ClxProgramCache
+{
+  ClxCore *core;
+
+  GMutex lock;   /* guards both below */
+  GQueue recent; /* of ClxBinary, newest first */
+  ClxProgramCacheStatistics statistics;
+};
+
+ClxProgramCache *
+clx_program_cache_new (ClxCore *core)
+{
+  ClxProgramCache *self = g_new0 (ClxProgramCache, 1);
+
+  self->core = core;
+  return self;
+}
+
+void
+clx_program_cache_free (ClxProgramCache *self)
+{
+  g_mutex_clear (&self->lock);
+  g_free (self);
+}
+
+/* Returns the count before. */
+static guint64
+count (ClxProgramCache *self, guint64 *counter)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return (*counter)++;
+}
+
+/* A cache that cannot be written costs time and nothing else, so that is counted, not reported. */
+static void
+write_entry (ClxProgramCache *self, ClxBinary *binary)
+{
+  g_autoptr (GBytes) entry = clx_binary_serialize (binary, NULL);
+
+  if (entry == NULL || !clx_cache_file_write (binary->key, entry, NULL))
+    count (self, &self->statistics.failed_writes);
+  else if (count (self, &self->statistics.writes) % WRITES_BETWEEN_PRUNINGS == 0)
+    clx_cache_file_prune (CLX_CACHE_LIMIT_BYTES);
+}
+
+void
+clx_program_cache_close (ClxProgramCache *self)
+{
+  GQueue recent;
+
+  g_mutex_lock (&self->lock);
+  recent = self->recent;
+  g_queue_init (&self->recent);
+  g_mutex_unlock (&self->lock);
+
+  g_queue_clear_full (&recent, (GDestroyNotify) clx_binary_unref);
+}
+
+static void
+remember (ClxProgramCache *self, ClxBinary *binary)
+{
+  g_autoptr (ClxBinary) oldest = NULL;
+
+  g_mutex_lock (&self->lock);
+  g_queue_push_head (&self->recent, clx_binary_ref (binary));
+  if (self->recent.length > MAX_IN_MEMORY)
+    oldest = g_queue_pop_tail (&self->recent);
+  g_mutex_unlock (&self->lock);
+}
+
+static ClxBinary *
+find_in_memory (ClxProgramCache *self, const char *key)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  for (GList *link = self->recent.head; link != NULL; link = link->next)
+    if (g_str_equal (((ClxBinary *) link->data)->key, key))
+      {
+        g_queue_unlink (&self->recent, link);
+        g_queue_push_head_link (&self->recent, link);
+        self->statistics.memory_hits++;
+        return clx_binary_ref (link->data);
+      }
+
+  return NULL;
+}
+
+static ClxBinary *
+load_or_compile (ClxProgramCache *self, const char *key, const char *text, const char *flags,
+                 GError **error)
+{
+  gboolean damaged = FALSE;
+  g_autoptr (GBytes) entry = clx_cache_file_read (key, &damaged);
+  ClxBinary *binary =
+      entry != NULL ? clx_binary_deserialize (self->core, key, text, flags, entry) : NULL;
+
+  if (binary != NULL)
+    {
+      count (self, &self->statistics.disk_hits);
+      return binary;
+    }
+
+  if (entry != NULL || damaged)
+    count (self, &self->statistics.rejected);
+  count (self, &self->statistics.misses);
+
+  binary = clx_binary_compile (self->core, key, text, flags, error);
+  if (binary != NULL)
+    write_entry (self, binary);
+
+  return binary;
+}
+
+ClxBinary *
+clx_program_cache_get (ClxProgramCache *self, const char *text, const char *flags, const char *name,
+                       GError **error)
+{
+  g_autoptr (ClxCoreUse) use = clx_core_enter (self->core, error);
+  gint64 start_us = g_get_monotonic_time ();
+  g_autofree char *key = NULL;
+  ClxBinary *binary;
+
+  if (use == NULL)
+    return NULL;
+
+  key = clx_binary_make_key (self->core, text, flags);
+  binary = find_in_memory (self, key);
+  if (binary == NULL && (binary = load_or_compile (self, key, text, flags, error)) != NULL)
+    remember (self, binary);
+
+  clx_profile_host (self->core, CLX_ACTIVITY_BUILD, name, start_us);
+  return binary;
+}
+
+ClxBinary *
+clx_program_cache_get_kernel (ClxProgramCache *self, const char *text, const char *flags,
+                              const char *kernel_name, guint *index, GError **error)
+{
+  g_autoptr (ClxBinary) binary = clx_program_cache_get (self, text, flags, kernel_name, error);
+
+  if (binary == NULL || clx_binary_find_kernel (binary, kernel_name, index))
+    return g_steal_pointer (&binary);
+
+  g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND,
+               "Built for %s, the program has no kernel “%s”", self->core->device->name,
+               kernel_name);
+  return NULL;
+}
+
+ClxProgramCacheStatistics *
+clx_program_cache_get_statistics (ClxProgramCache *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return clx_statistics_box (&self->statistics);
+}

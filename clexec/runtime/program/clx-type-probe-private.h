@@ -1,0 +1,23 @@
+#pragma once
+
+#include "clexec/runtime/program/clx-signature-private.h"
+
+G_BEGIN_DECLS
+
+/* What a type name stands for. */
+typedef struct
+{
+  ClxParameterKind kind; /* VALUE, STRUCT, SAMPLER, IMAGE; UNSUPPORTED if it is incomplete */
+  ClxElementType type;
+  gsize size_bytes;
+  guint image_dims;
+  gboolean is_enum;
+} ClxResolvedType;
+
+/* Fills in the ClxResolvedType values of @types, whose keys are type names of @text. Drivers do not
+ * resolve typedefs, so this builds @text with a kernel for each, whose parameters point to arrays
+ * that are as long as the answers. */
+gboolean clx_probe_types (ClxCore *core, const char *text, const char *flags, GHashTable *types,
+                          GError **error);
+
+G_END_DECLS

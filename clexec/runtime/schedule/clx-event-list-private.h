@@ -1,0 +1,15 @@
+#pragma once
+
+#include "clexec/runtime/schedule/clx-event-list.h"
+#include "clexec/runtime/schedule/clx-event-private.h"
+
+G_BEGIN_DECLS
+
+gboolean clx_event_list_check (ClxEventList *self, GError **error);
+
+/* The records, all awaitable, held until the array goes. */
+GPtrArray *clx_event_list_hold_records (ClxEventList *self, GError **error);
+
+gboolean clx_event_list_append (ClxEventList *self, ClxRecord *record, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "clexec/base/clx-array-private.h"
+#include "clexec/runtime/profile/clx-recording.h"
+#include "clexec/runtime/schedule/clx-work-private.h"
+
+G_BEGIN_DECLS
+
+/* What a submit function works with. A lane is an in-order queue, lent to the work while it
+ * submits. Every lane starts after earlier commands on the work's memory, and the work ends after
+ * the last command of every lane. Commands go out a window at a time, so any of these calls may
+ * wait for the device, and fails with G_IO_ERROR_CANCELLED once the work is cancelled.
+ *
+ * Where a call has @mark, it may be NULL. If not, it gets a record of that command, to be dropped
+ * by the caller: that costs a driver event, so ask only where it is needed. */
+#define CLX_MAX_LANES 4
+
+/* How many commands fit a window. Zero it to learn anew; keep it for work that costs the same. */
+typedef struct
+{
+  guint window;
+  guint64 window_items;
+} ClxPace;
+
+/* Call once, before the first command on a lane. Transfers need none. @pace may be NULL. */
+gboolean clx_work_open_lanes (ClxWork *self, guint n_lanes, gboolean timed, ClxPace *pace,
+                              GError **error);
+
+/* Instead, for work of a single command: lane 0 is the queue that all such work shares. */
+void clx_work_open_shared_lane (ClxWork *self, gboolean timed);
+
+/* Like clx_work_claim(), for a block that the submit function got from the pool and nobody else
+ * knows. Call it before the first command or transfer that uses the block. */
+void clx_work_adopt (ClxWork *self, ClxBlock *block);
+
+/* Runs @allocate, which gets all the memory of the work or none. If there is too little while other
+ * work has some, it waits for that work to submit, and tries again. Call it once at most. */
+typedef gboolean (*ClxAllocateFunc) (gpointer data, GError **error);
+gboolean clx_work_allocate_in_turn (ClxWork *self, ClxAllocateFunc allocate, gpointer data,
+                                    GError **error);
+
+/* Makes the next command or mark on @lane wait for @mark. */
+void clx_work_order_after (ClxWork *self, guint lane, ClxRecord *mark);
+
+/* A record that ends when all that is on @lane so far has. */
+ClxRecord *clx_work_mark (ClxWork *self, guint lane, GError **error);
+
+/* Blocks until @mark has ended. */
+gboolean clx_work_await (ClxWork *self, ClxRecord *mark, GError **error);
+
+/* For submit functions that are busy on the host for long. */
+gboolean clx_work_check_cancelled (ClxWork *self, GError **error);
+
+/* @element is one element of the shape's type. Either side of a copy may be an image. */
+gboolean clx_work_fill (ClxWork *self, guint lane, ClxBlock *block, const ClxShape *shape,
+                        gconstpointer element, ClxRecord **mark, GError **error);
+gboolean clx_work_copy (ClxWork *self, guint lane, ClxBlock *from, ClxBlock *into,
+                        const ClxShape *shape, ClxRecord **mark, GError **error);
+
+/* Starts reading up to 8 bytes from the start of a buffer, in turn on @lane. They are there, in
+ * clx_work_get_peeked(), once the record has ended. */
+ClxRecord *clx_work_peek (ClxWork *self, guint lane, ClxBlock *block, gsize size_bytes,
+                          GError **error);
+gconstpointer clx_work_get_peeked (ClxRecord *mark);
+
+/* These return when the data has moved. They wait for earlier work on @block, but know nothing of
+ * this work's lanes: await those first. */
+gboolean clx_work_upload (ClxWork *self, ClxBlock *block, const ClxShape *shape, gconstpointer data,
+                          GError **error);
+ClxArray *clx_work_download (ClxWork *self, ClxBlock *block, const ClxShape *shape, GError **error);
+
+/* Whether the context's profiler is recording; and, for marks of timed lanes, a way to give it
+ * their time under @name once they end. */
+gboolean clx_work_is_profiled (ClxWork *self);
+void clx_work_profile (ClxWork *self, ClxRecord *mark, ClxActivity activity, const char *name);
+
+gboolean clx_work_is_timed (ClxWork *self);
+
+G_END_DECLS

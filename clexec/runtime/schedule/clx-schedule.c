@@ -1,0 +1,547 @@
+#include "clexec/runtime/schedule/clx-schedule-private.h"
+#include "clexec/runtime/schedule/clx-wait-private.h"
+
+/* The claims on a block form a queue, as the users of a fair reader-writer lock do. Work takes its
+ * place in all of its queues at once, so it only ever waits for work that was issued before it. */
+
+/* Behind this many commands a driver may make an enqueue wait. */
+#define QUICK_BACKLOG 64
+
+static void dispatch (ClxWork *work);
+
+static void
+join_locked (ClxWork *work)
+{
+  work->link.data = work;
+  g_queue_push_tail_link (&work->core->works, &work->link);
+  work->record->work = work;
+  work->state = CLX_WORK_HELD;
+
+  for (guint i = 0; i < work->n_claims; i++)
+    {
+      ClxClaim *claim = &work->claims[i];
+      ClxBlock *root = claim->root;
+
+      claim->granted = claim->writes ? root->claims.length == 0 : root->n_writers == 0;
+      claim->link = (GList){ .data = work };
+      g_queue_push_tail_link (&root->claims, &claim->link);
+      root->n_writers += claim->writes;
+      root->n_deferred += work->is_deferred;
+      work->n_blockers += !claim->granted;
+    }
+
+  work->n_blockers += work->is_deferred;
+}
+
+/* With @due, the notice is to be delivered. */
+static void
+take_notice_locked (ClxWork *work, GSList **due)
+{
+  if (work->on_needed.func == NULL)
+    return;
+
+  if (due != NULL)
+    clx_notice_add_due (&work->on_needed, due);
+  work->on_needed.func = NULL;
+  for (guint i = 0; i < work->n_claims; i++)
+    work->claims[i].root->n_deferred--;
+}
+
+/* Finds the deferred work that @work waits for. What that waits for follows when it is resumed. */
+static void
+find_needed_locked (ClxWork *work, GSList **due)
+{
+  for (guint i = 0; i < work->n_claims; i++)
+    {
+      ClxClaim *claim = &work->claims[i];
+      GList *link = claim->granted ? NULL : claim->link.prev;
+
+      for (; link != NULL && claim->root->n_deferred > 0; link = link->prev)
+        if (claim->writes || ((ClxClaim *) link)->writes)
+          take_notice_locked (link->data, due);
+    }
+}
+
+void
+clx_work_leave_schedule_locked (ClxWork *self)
+{
+  g_queue_unlink (&self->core->works, &self->link);
+}
+
+static gboolean
+unblock_locked (ClxWork *work)
+{
+  return --work->n_blockers == 0 && work->state == CLX_WORK_HELD;
+}
+
+/* Takes @claim out of its queue, and adds work that is now free to go to @ready. */
+static void
+withdraw_locked (ClxClaim *claim, GSList **ready)
+{
+  GList *before = claim->link.prev, *link = claim->link.next;
+  ClxBlock *root = claim->root;
+
+  g_queue_unlink (&root->claims, &claim->link);
+  root->n_writers -= claim->writes;
+
+  if (before != NULL && (((ClxClaim *) before)->writes || !((ClxClaim *) before)->granted))
+    return;
+
+  for (; link != NULL; link = link->next)
+    {
+      ClxClaim *next = (ClxClaim *) link;
+
+      if (next->granted || (next->writes && link->prev != NULL))
+        break;
+
+      next->granted = TRUE;
+      if (unblock_locked (link->data))
+        *ready = g_slist_prepend (*ready, clx_work_ref (link->data));
+      if (next->writes)
+        break;
+    }
+}
+
+static void
+note_use_locked (ClxBlock *root, gboolean writes, ClxRecord *record, ClxRecordBin *bin)
+{
+  if (!writes)
+    {
+      clx_uses_add (&root->reads, record, bin);
+      return;
+    }
+
+  clx_uses_reset (&root->reads, bin);
+  clx_record_bin_add (bin, root->last_write);
+  root->last_write = clx_record_ref (record);
+}
+
+static void
+note_uses_locked (ClxWork *work, ClxRecordBin *bin)
+{
+  for (guint i = 0; i < work->n_claims; i++)
+    note_use_locked (work->claims[i].root, work->claims[i].writes, work->record, bin);
+  for (guint i = 0; work->adopted != NULL && i < work->adopted->len; i++)
+    note_use_locked (clx_block_get_root (work->adopted->pdata[i]), TRUE, work->record, bin);
+  for (ClxScope *scope = work->scope; scope != NULL; scope = scope->parent)
+    clx_uses_add (&scope->uses, work->record, bin);
+}
+
+/* Ends the host's part of running work, and takes over @error. */
+static void
+retire (ClxWork *work, GError *error)
+{
+  ClxCore *core = work->core;
+  ClxRecord *record = work->record;
+  gboolean submitted = record->event != NULL;
+  ClxRecordBin bin;
+  GSList *ready = NULL;
+
+  bin.len = 0;
+  bin.more = NULL;
+
+  g_mutex_lock (&core->lock);
+  take_notice_locked (work, NULL);
+  if (submitted)
+    note_uses_locked (work, &bin);
+  for (guint i = 0; i < work->n_claims; i++)
+    withdraw_locked (&work->claims[i], &ready);
+  g_mutex_unlock (&core->lock);
+
+  /* Whoever sees the record move on finds the memory back in the pool, and is the last to hold the
+   * work's data, so that this is freed in their thread and not sent after them. */
+  clx_record_bin_empty (&bin);
+  clx_work_drop_memory (work);
+  clx_work_ref (work);
+  clx_work_let_go (work);
+  if (work->holds_memory)
+    clx_work_end_turn (work);
+
+  for (ready = g_slist_reverse (ready); ready != NULL; ready = g_slist_delete_link (ready, ready))
+    {
+      dispatch (ready->data);
+      clx_work_unref (ready->data);
+    }
+
+  clx_record_advance (record, submitted ? CLX_RECORD_SUBMITTED : CLX_RECORD_DONE, error);
+  clx_work_unref (work);
+}
+
+/* Of all who try to run or fail held work, one gets it. */
+static gboolean
+take (ClxWork *work)
+{
+  gboolean was_held;
+
+  g_mutex_lock (&work->core->lock);
+  was_held = work->state == CLX_WORK_HELD;
+  work->state = CLX_WORK_RUNNING;
+  g_mutex_unlock (&work->core->lock);
+
+  return was_held;
+}
+
+static void
+fail_if_held (ClxWork *work, GError *error)
+{
+  if (take (work))
+    retire (work, error);
+  else
+    g_error_free (error);
+}
+
+static gboolean
+check_contents (ClxWork *work, GError **error)
+{
+  for (guint i = 0; i < work->n_claims; i++)
+    if (G_UNLIKELY (work->claims[i].root->loss != NULL))
+      {
+        g_propagate_error (error, g_error_copy (work->claims[i].root->loss));
+        return FALSE;
+      }
+
+  return TRUE;
+}
+
+static gboolean
+submit (ClxWork *work, GError **error)
+{
+  GError *failure = NULL;
+  gboolean ok;
+
+  g_atomic_int_inc (&work->core->n_busy);
+  ok = clx_work_check_cancelled (work, &failure) && check_contents (work, &failure) &&
+       work->work_class->submit (work, clx_work_get_data (work), &failure);
+  ok = clx_work_close_lanes (work, ok ? &failure : NULL) && ok;
+  clx_record_pool_release_spent (work->core);
+  g_atomic_int_add (&work->core->n_busy, -1);
+
+  for (guint i = 0; ok && i < work->n_claims; i++)
+    if (!g_atomic_int_get (&work->claims[i].root->is_resident))
+      g_atomic_int_set (&work->claims[i].root->is_resident, TRUE);
+
+  if (!ok && error != NULL)
+    *error = g_error_copy (failure);
+  retire (work, failure);
+  return ok;
+}
+
+void
+clx_schedule_run_worker (gpointer work, gpointer unused)
+{
+  if (take (work))
+    submit (work, NULL);
+  clx_work_unref (work);
+}
+
+static void
+unblock (ClxWork *work)
+{
+  gboolean ready;
+
+  g_mutex_lock (&work->core->lock);
+  ready = unblock_locked (work);
+  g_mutex_unlock (&work->core->lock);
+
+  if (ready)
+    dispatch (work);
+}
+
+static void
+on_memory_idle (ClxRecord *record, gpointer work)
+{
+  unblock (work);
+  clx_work_unref (work);
+}
+
+static void
+on_dependency (ClxRecord *record, gpointer work)
+{
+  if (clx_record_get_error (record) != NULL)
+    fail_if_held (work, clx_record_new_dependency_error (record));
+  else
+    unblock (work);
+  clx_work_unref (work);
+}
+
+/* Returns TRUE if the work is held once more, for the commands that still use its memory. */
+static gboolean
+hold_until_idle (ClxWork *work)
+{
+  g_autoptr (GPtrArray) busy = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
+
+  g_mutex_lock (&work->core->lock);
+  if (work->state == CLX_WORK_HELD && !work->waits_for_idle)
+    {
+      for (guint i = 0; i < work->n_claims; i++)
+        clx_block_list_conflicts (work->claims[i].root, work->claims[i].writes, NULL, &busy);
+      work->n_blockers = busy->len;
+      work->waits_for_idle = TRUE;
+    }
+  g_mutex_unlock (&work->core->lock);
+
+  for (guint i = 0; i < busy->len; i++)
+    clx_record_listen (busy->pdata[i], CLX_RECORD_DONE, on_memory_idle, clx_work_ref (work));
+
+  return busy->len > 0;
+}
+
+static void
+dispatch (ClxWork *work)
+{
+  if (work->is_throttled)
+    clx_throttle_dispatch (work);
+  else if (!work->work_class->needs_idle_memory || !hold_until_idle (work))
+    g_thread_pool_push (work->core->workers, clx_work_ref (work), NULL);
+}
+
+/* The driver can order work after a command of the same context. All else must have ended. */
+static ClxRecordState
+get_needed_state (ClxWork *work, ClxRecord *dependency)
+{
+  return dependency->core == work->core && !dependency->is_foreign ? CLX_RECORD_SUBMITTED
+                                                                   : CLX_RECORD_DONE;
+}
+
+static gboolean
+dependencies_are_ready (ClxWork *work)
+{
+  for (guint i = 0; work->dependencies != NULL && i < work->dependencies->len; i++)
+    {
+      ClxRecord *dependency = work->dependencies->pdata[i];
+
+      if (clx_record_get_state (dependency) < get_needed_state (work, dependency) ||
+          clx_record_get_error (dependency) != NULL)
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+static gboolean
+takes_commands_at_once (ClxQueue *queue)
+{
+  return clx_queue_get_backlog (queue) < QUICK_BACKLOG && !g_atomic_int_get (&queue->has_failed);
+}
+
+static gboolean
+is_quick (ClxWork *work)
+{
+  for (guint i = 0; i < work->n_claims; i++)
+    if (!g_atomic_int_get (&work->claims[i].root->is_resident))
+      return FALSE;
+
+  return g_atomic_int_get (&work->core->n_busy) == 0 && !work->core->device->needs_one_thread &&
+         takes_commands_at_once (clx_queue_get_shared (work->core, FALSE)) &&
+         takes_commands_at_once (clx_queue_get_shared (work->core, TRUE));
+}
+
+static void
+hold (ClxWork *work, GPtrArray *dependencies)
+{
+  for (guint i = 0; dependencies != NULL && i < dependencies->len; i++)
+    clx_record_listen (dependencies->pdata[i], get_needed_state (work, dependencies->pdata[i]),
+                       on_dependency, clx_work_ref (work));
+  unblock (work);
+}
+
+gboolean
+clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **error)
+{
+  g_autoptr (GPtrArray) dependencies = NULL;
+  gboolean here = how == CLX_START_HERE || (how == CLX_START_IF_QUICK && is_quick (work));
+  GError *closed = NULL;
+  GSList *needed = NULL;
+  ClxRecordBin bin;
+
+  bin.len = 0;
+  bin.more = NULL;
+  here = here && dependencies_are_ready (work);
+
+  g_mutex_lock (&work->core->lock);
+  if (clx_scope_check (work->scope, &closed))
+    {
+      join_locked (work);
+      here = here && work->n_blockers == 0 &&
+             (!work->is_throttled || clx_throttle_admit_locked (work, how == CLX_START_HERE, &bin));
+      if (here)
+        {
+          work->state = CLX_WORK_RUNNING;
+        }
+      else
+        {
+          /* One more blocker keeps the work held until all of its listeners are in place. */
+          dependencies = work->dependencies != NULL ? g_ptr_array_ref (work->dependencies) : NULL;
+          work->n_blockers += 1 + (dependencies != NULL ? dependencies->len : 0);
+          if (!work->is_deferred)
+            find_needed_locked (work, &needed);
+          if (!work->is_deferred && work->home.mailbox == NULL)
+            clx_home_init (&work->home);
+          clx_work_ref (work);
+        }
+    }
+  g_mutex_unlock (&work->core->lock);
+
+  clx_record_bin_empty (&bin);
+  clx_work_announce (work);
+  if (closed != NULL)
+    {
+      clx_record_advance (work->record, CLX_RECORD_DONE, g_error_copy (closed));
+      g_propagate_error (error, closed);
+      clx_work_discard (work);
+      return FALSE;
+    }
+
+  if (ran_here != NULL)
+    *ran_here = here;
+  if (here)
+    return submit (work, error);
+
+  hold (work, dependencies);
+  clx_work_unref (work);
+  clx_notices_deliver (needed);
+  return TRUE;
+}
+
+void
+clx_work_resume (ClxWork *self)
+{
+  GSList *needed = NULL;
+  gboolean is_held;
+
+  g_mutex_lock (&self->core->lock);
+  is_held = self->state == CLX_WORK_HELD;
+  if (is_held)
+    {
+      take_notice_locked (self, NULL);
+      find_needed_locked (self, &needed);
+    }
+  g_mutex_unlock (&self->core->lock);
+
+  if (is_held)
+    unblock (self);
+  clx_notices_deliver (needed);
+}
+
+void
+clx_record_cancel (ClxRecord *record)
+{
+  ClxWork *work;
+
+  g_atomic_int_set (&record->cancelled, TRUE);
+
+  g_mutex_lock (&record->core->lock);
+  work = record->work != NULL ? clx_work_ref (record->work) : NULL;
+  g_mutex_unlock (&record->core->lock);
+
+  if (work != NULL)
+    {
+      fail_if_held (
+          work, g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, "Operation was cancelled"));
+      clx_work_unref (work);
+      clx_waker_wake (record->core->waker);
+    }
+}
+
+static gboolean
+is_in_scope (ClxWork *work, ClxScope *wanted)
+{
+  ClxScope *scope = work->scope;
+
+  while (scope != NULL && scope != wanted)
+    scope = scope->parent;
+
+  return scope != NULL;
+}
+
+static gboolean
+is_behind_gated_claim (const ClxClaim *claim, guint stamp)
+{
+  return stamp == (claim->writes ? claim->root->gated_use_stamp : claim->root->gated_write_stamp);
+}
+
+static void
+stamp_claim (const ClxClaim *claim, guint stamp)
+{
+  claim->root->gated_use_stamp = stamp;
+  if (claim->writes)
+    claim->root->gated_write_stamp = stamp;
+}
+
+/* What comes before @work in the schedule has been looked at already. */
+static gboolean
+is_gated_locked (ClxWork *work)
+{
+  if (work->state != CLX_WORK_HELD)
+    return FALSE;
+
+  for (guint i = 0; i < work->n_claims; i++)
+    if (is_behind_gated_claim (&work->claims[i], work->core->gate_stamp))
+      return TRUE;
+
+  for (guint i = 0; work->dependencies != NULL && i < work->dependencies->len; i++)
+    {
+      ClxRecord *dependency = work->dependencies->pdata[i];
+      ClxRecordState state = clx_record_get_state (dependency);
+
+      if (dependency->is_foreign ? state != CLX_RECORD_DONE
+                                 : state == CLX_RECORD_PENDING &&
+                                       (dependency->core != work->core ||
+                                        dependency->work == NULL || dependency->work->is_gated))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+void
+clx_schedule_fail_gated (ClxScope *scope, const char *what)
+{
+  g_autoptr (GPtrArray) gated = g_ptr_array_new ();
+  ClxCore *core = scope->core;
+
+  g_mutex_lock (&core->lock);
+  core->gate_stamp++;
+  for (GList *link = core->works.head; link != NULL; link = link->next)
+    {
+      ClxWork *work = link->data;
+
+      work->is_gated = is_gated_locked (work);
+      for (guint i = 0; work->is_gated && i < work->n_claims; i++)
+        stamp_claim (&work->claims[i], core->gate_stamp);
+
+      if (work->is_gated && is_in_scope (work, scope))
+        {
+          work->state = CLX_WORK_RUNNING;
+          g_ptr_array_add (gated, work);
+        }
+    }
+  g_mutex_unlock (&core->lock);
+
+  for (guint i = 0; i < gated->len; i++)
+    retire (gated->pdata[i],
+            g_error_new (CLX_ERROR, CLX_ERROR_CLOSED,
+                         "The %s was closed while this work waited for a user event", what));
+}
+
+GPtrArray *
+clx_schedule_list_unfinished (ClxScope *scope)
+{
+  GPtrArray *records = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
+  GSList *needed = NULL;
+
+  g_mutex_lock (&scope->core->lock);
+  for (guint i = 0; i < scope->uses.len; i++)
+    if (clx_record_get_state (scope->uses.records[i]) != CLX_RECORD_DONE)
+      g_ptr_array_add (records, clx_record_ref (scope->uses.records[i]));
+  for (GList *link = scope->core->works.head; link != NULL; link = link->next)
+    if (is_in_scope (link->data, scope))
+      {
+        g_ptr_array_add (records, clx_record_ref (((ClxWork *) link->data)->record));
+        take_notice_locked (link->data, &needed);
+      }
+  g_mutex_unlock (&scope->core->lock);
+
+  clx_notices_deliver (needed);
+  return records;
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "clexec/runtime/clx-types-private.h"
+#include "clexec/runtime/schedule/clx-notice-private.h"
+
+G_BEGIN_DECLS
+
+/* A scope is the work issued through one closable object: a context, an engine or a pipeline.
+ * Work in a scope is also in its ancestors. @what is a static name for messages: "engine". */
+ClxScope *clx_scope_new (ClxScope *parent, const char *what);
+ClxScope *clx_scope_ref (ClxScope *self);
+void clx_scope_unref (ClxScope *self);
+ClxCore *clx_scope_get_core (ClxScope *self);
+
+/* Fails once the scope or an ancestor is closed, in a forked child, and for NULL, which is what an
+ * object has that skipped its constructor. */
+gboolean clx_scope_check (ClxScope *self, GError **error);
+
+/* Refuses new work from now on, fails what is held behind a user event, and waits for the rest.
+ * May be repeated, and accepts NULL. The async form takes over @task and returns TRUE to it as a
+ * pointer. */
+gboolean clx_scope_close (ClxScope *self, GCancellable *cancellable, GError **error);
+void clx_scope_close_async (ClxScope *self, GTask *task);
+
+/* The two halves of closing. The second blocks. */
+void clx_scope_begin_close (ClxScope *self, const char *what);
+gboolean clx_scope_finish_close (ClxScope *self, GCancellable *cancellable, GError **error);
+
+/* Waits for @records, from clx_schedule_list_unfinished(), and reports a command that the device
+ * fails meanwhile. */
+gboolean clx_scope_drain (GPtrArray *records, GCancellable *cancellable, GError **error);
+
+/* While it watches, @notice is delivered whenever a scope of the same context begins to close. */
+void clx_scope_watch (ClxScope *self, ClxNotice *notice, gboolean watches);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxScope, clx_scope_unref)
+
+G_END_DECLS

@@ -1,0 +1,146 @@
+#include "clexec/runtime/schedule/clx-schedule-private.h"
+#include "clexec/runtime/schedule/clx-wait-private.h"
+#include "clexec/runtime/thread/clx-job-private.h"
+#include "clexec/runtime/thread/clx-process-private.h"
+
+ClxScope *
+clx_scope_new (ClxScope *parent, const char *what)
+{
+  ClxScope *self;
+
+  if (parent == NULL)
+    return NULL;
+
+  self = g_new (ClxScope, 1);
+  *self = (ClxScope){ parent->core, clx_scope_ref (parent), .n_refs = 1, .what = what };
+  return self;
+}
+
+ClxScope *
+clx_scope_ref (ClxScope *self)
+{
+  g_atomic_int_inc (self->parent != NULL ? &self->n_refs : &self->core->n_refs);
+  return self;
+}
+
+void
+clx_scope_unref (ClxScope *self)
+{
+  if (self->parent == NULL)
+    {
+      clx_core_unref (self->core);
+    }
+  else if (g_atomic_int_dec_and_test (&self->n_refs))
+    {
+      clx_uses_clear (&self->uses);
+      clx_throttle_clear (&self->throttle);
+      clx_scope_unref (self->parent);
+      g_free (self);
+    }
+}
+
+ClxCore *
+clx_scope_get_core (ClxScope *self)
+{
+  return self->core;
+}
+
+gboolean
+clx_scope_check (ClxScope *self, GError **error)
+{
+  if (!clx_core_check (self != NULL ? self->core : NULL, error))
+    return FALSE;
+
+  for (; self != NULL; self = self->parent)
+    if (g_atomic_int_get (&self->closed))
+      {
+        g_set_error (error, CLX_ERROR, CLX_ERROR_CLOSED, "The %s is closed", self->what);
+        return FALSE;
+      }
+
+  return TRUE;
+}
+
+void
+clx_scope_begin_close (ClxScope *self, const char *what)
+{
+  GSList *due = NULL;
+
+  if (clx_process_is_forked ())
+    return;
+
+  g_atomic_int_set (&self->closed, TRUE);
+  clx_schedule_fail_gated (self, what);
+
+  g_mutex_lock (&self->core->lock);
+  for (GSList *link = self->core->close_watchers; link != NULL; link = link->next)
+    clx_notice_add_due (link->data, &due);
+  g_mutex_unlock (&self->core->lock);
+
+  clx_notices_deliver (due);
+}
+
+void
+clx_scope_watch (ClxScope *self, ClxNotice *notice, gboolean watches)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->core->lock);
+  GSList **watchers = &self->core->close_watchers;
+
+  *watchers = watches ? g_slist_prepend (*watchers, notice) : g_slist_remove (*watchers, notice);
+}
+
+gboolean
+clx_scope_drain (GPtrArray *records, GCancellable *cancellable, GError **error)
+{
+  ClxRecord *failed = NULL;
+
+  for (guint i = 0; i < records->len; i++)
+    {
+      ClxRecord *record = records->pdata[i];
+
+      if (!clx_wait (record, CLX_WAIT_SPIN, cancellable, NULL))
+        return !g_cancellable_set_error_if_cancelled (cancellable, error);
+      if (failed == NULL && g_error_matches (record->error, CLX_ERROR, CLX_ERROR_DRIVER))
+        failed = record;
+    }
+
+  return failed == NULL || clx_wait_get_outcome (failed, error);
+}
+
+gboolean
+clx_scope_finish_close (ClxScope *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) records = clx_schedule_list_unfinished (self);
+
+  return clx_scope_drain (records, cancellable, error);
+}
+
+static gpointer
+drain (gpointer scope, GCancellable *cancellable, GError **error)
+{
+  return GINT_TO_POINTER (scope == NULL || clx_scope_finish_close (scope, cancellable, error));
+}
+
+static const ClxJobClass drain_job = { drain, (GDestroyNotify) clx_scope_unref };
+
+static ClxScope *
+begin_close (ClxScope *self)
+{
+  if (self == NULL)
+    return NULL;
+
+  clx_scope_begin_close (self, self->what);
+  return clx_scope_ref (self);
+}
+
+gboolean
+clx_scope_close (ClxScope *self, GCancellable *cancellable, GError **error)
+{
+  return clx_job_run (&drain_job, begin_close (self), cancellable, error) != NULL;
+}
+
+void
+clx_scope_close_async (ClxScope *self, GTask *task)
+{
+  clx_job_run_async (&drain_job, begin_close (self), task);
+}

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "clexec/base/clx-parameter-private.h"
+#include "clexec/source/analyse/clx-extent-private.h"
+
+G_BEGIN_DECLS
+
+#define CLX_MAX_ANALYSED_PARAMETERS 64
+
+/* The preprocessed and scanned form of one program. It never changes, and threads may share it. */
+typedef struct _ClxUnit ClxUnit;
+
+typedef enum
+{
+  CLX_IMAGE_USE_FLOAT = 1 << 0,    /* read_imagef, write_imagef, and the half forms */
+  CLX_IMAGE_USE_SIGNED = 1 << 1,   /* read_imagei, write_imagei */
+  CLX_IMAGE_USE_UNSIGNED = 1 << 2, /* read_imageui, write_imageui */
+  CLX_IMAGE_USE_UNKNOWN = 1 << 3,
+} ClxImageUse;
+
+/* What a kernel may do with one parameter. Where the analysis cannot tell, it says TRUE. */
+typedef struct
+{
+  gboolean read;
+  gboolean written;
+  gboolean escapes; /* cast, copied or passed on */
+  ClxImageUse image_use;
+  gboolean own_element;    /* each item touches only the element that its ids select */
+  gboolean overwritten;    /* each item within the guard assigns that element before reading it */
+  gboolean decides_layout; /* an integer that is a row stride or the bound of a guard */
+} ClxParameterFacts;
+
+/* The private arrays and structs of one item, with those of its helpers. Of a kernel that is not
+ * understood, both count only what could be read. */
+typedef struct
+{
+  guint64 least_bytes; /* without what a compiler may share or leave out */
+  guint64 most_bytes;  /* CLX_UNKNOWN_BYTES if the length of an array cannot be told */
+} ClxPrivateSize;
+
+/* The rest of the analysis, for the generators. */
+typedef struct _ClxKernelModel ClxKernelModel;
+
+/* What is known of a kernel. Where the analysis cannot tell, it says the careful thing. */
+typedef struct
+{
+  gboolean depends_on_groups; /* the result may change with the local size */
+  gboolean has_barrier;
+  gboolean may_print;
+  gboolean has_aggregates; /* variables that are arrays or structs, and so may be large */
+  gboolean elementwise;    /* it can be fused on both sides */
+  ClxPrivateSize private_size;
+  guint n_parameters;
+  ClxParameterFacts *parameters;
+  char *reason; /* why it is not element-wise, with the file and line; else NULL */
+  ClxKernelModel *model;
+} ClxKernelFacts;
+
+/* @text is assembled text that the driver has compiled. @driver_macros maps each name of
+ * clx_source_list_driver_macros() that the driver defines to its integer value, as text, or
+ * to "" if it has none. It may be NULL. */
+ClxUnit *clx_unit_new (const char *text, GHashTable *driver_macros);
+void clx_unit_free (ClxUnit *unit);
+
+/* Refuses a program in which a kernel is sure to reach a function that calls itself. */
+gboolean clx_unit_check_recursion (const ClxUnit *unit, GError **error);
+
+/* Never fails. The facts keep pointers into @unit and @parameters, which must outlive them. */
+ClxKernelFacts *clx_kernel_facts_new (const ClxUnit *unit, const char *kernel_name,
+                                      ClxParameter *const *parameters, guint n_parameters);
+void clx_kernel_facts_free (ClxKernelFacts *facts);
+
+/* Whether the program of @first sets extensions, and that of @second is another with pragmas. */
+gboolean clx_kernel_facts_pragmas_clash (const ClxKernelFacts *first, const ClxKernelFacts *second);
+
+/* Refuses a launch in which an item is sure to pass the end of a buffer, and sets @culprit to that
+ * parameter. @amounts has each buffer's size in bytes and the value of each integer that decides
+ * the layout, or -1 if that is not known. The message is a clause to follow "but". */
+gboolean clx_check_reach (const ClxKernelFacts *facts, const gsize global[3], const gsize offset[3],
+                          const gint64 *amounts, guint *culprit, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxUnit, clx_unit_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxKernelFacts, clx_kernel_facts_free)
+
+G_END_DECLS

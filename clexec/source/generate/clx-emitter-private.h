@@ -1,0 +1,60 @@
+#pragma once
+
+#include "clexec/source/generate/clx-generate-fused-private.h"
+#include "clexec/source/generate/clx-loop-fission-private.h"
+
+G_BEGIN_DECLS
+
+/* Writes the pieces of a fused kernel. A parameter is declared when the body first asks for it. */
+typedef struct
+{
+  const ClxLayout *layout;
+  GString *text; /* the program so far */
+  GString *signature;
+  GString *body;
+  GArray *arguments;    /* ClxFusedArgument */
+  GHashTable *declared; /* the parameters' names */
+  guint *programs;      /* for each stage, the first stage from the same program */
+} ClxEmitter;
+
+/* Starts the text with every stage as a function. */
+void clx_emitter_init (ClxEmitter *self, const ClxLayout *layout);
+void clx_emitter_clear (ClxEmitter *self);
+
+#define clx_emit(self, ...) g_string_append_printf ((self)->body, __VA_ARGS__)
+
+/* These return the parameter's name. */
+const char *clx_emitter_use_size (ClxEmitter *self, const char *name, guint64 size);
+const char *clx_emitter_use_buffer (ClxEmitter *self, guint buffer, gboolean read,
+                                    gboolean written);
+const char *clx_emitter_use_scratch (ClxEmitter *self, gboolean written);
+
+/* Whether the buffer's register is loaded from memory or stored to it. */
+gboolean clx_emitter_moves (const ClxEmitter *self, guint buffer);
+
+/* Declares clx_x, clx_y and clx_z for element clx_e of a dense layout. */
+void clx_emit_coordinates (ClxEmitter *self);
+
+/* Loads element clx_e, runs the stages on it and stores it, leaving buffer N's value in clx_rN. */
+void clx_emit_element (ClxEmitter *self);
+
+/* The same for some of the stages, on element clx_x of a run that starts at clx_first. A value that
+ * a later leg needs waits in the array clx_keptN. */
+void clx_emit_leg (ClxEmitter *self, ClxLeg leg);
+
+/* Runs the @n_lanes dense elements from clx_first on, with one load and store for each buffer where
+ * that fits 16 bytes, and @epilogue after each. */
+void clx_emit_lanes (ClxEmitter *self, guint n_lanes, const char *epilogue);
+
+/* The same for the few elements from clx_first to the end of the range. */
+void clx_emit_last_lanes (ClxEmitter *self, const char *epilogue);
+
+/* Appends the kernel to the text, gives @pass its arguments, and starts afresh. */
+void clx_emitter_finish_kernel (ClxEmitter *self, const char *name, ClxFusedPass *pass);
+
+/* Both passes of a group that ends in a reduction. */
+void clx_emit_reduction (ClxEmitter *self, ClxFused *fused);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClxEmitter, clx_emitter_clear)
+
+G_END_DECLS

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "clexec/source/analyse/clx-analysis-private.h"
+
+G_BEGIN_DECLS
+
+/* A group is a run of stages that the planner would like to launch as one kernel.
+ *
+ * The planner answers for the graph: the stages are in an order that keeps their dependencies, no
+ * stage outside has to run between two of them, their programs have the same compiler flags, and
+ * different buffers do not overlap in memory while the group runs. Everything else is checked
+ * here: ranges, strides, element types, neighbours, work-groups and the device's limits. */
+
+#define CLX_NO_BUFFER G_MAXUINT
+#define CLX_MAX_GROUP_STAGES 64
+
+/* A buffer or an image. Two names for the same memory must be one of these. */
+typedef struct
+{
+  const char *name; /* for reasons */
+  guint64 size_bytes;
+  gboolean defined_before; /* it holds something when the group starts */
+  gboolean needed_after;   /* it is an output, or is read after the group */
+} ClxGroupBuffer;
+
+typedef struct
+{
+  guint buffer; /* an index into the group's buffers; CLX_NO_BUFFER for null and for values */
+
+  /* Looked at only where the parameter's facts say decides_layout. The generated code is right for
+   * this value alone, so it belongs in the key of the plan. Leaving it unknown is always safe. */
+  gboolean is_known;
+  gint64 value;
+} ClxGroupArgument;
+
+typedef struct
+{
+  const char *name; /* for reasons */
+  const ClxKernelFacts *facts;
+  const ClxGroupArgument *arguments; /* one for each parameter */
+  guint n_dims;
+  guint64 range[3]; /* no offset; entries past n_dims are ignored */
+} ClxGroupStage;
+
+typedef enum
+{
+  CLX_REDUCE_SUM, /* integers wrap; 0 for no elements */
+  CLX_REDUCE_MIN, /* NaN if any element is; the type's highest value for no elements */
+  CLX_REDUCE_MAX, /* likewise, with the lowest */
+} ClxReduceOperation;
+
+/* Reduces every element of @from, a vector's components each by themselves. Elements are converted
+ * to @into_type first, which must have the same width. */
+typedef struct
+{
+  const char *name; /* for reasons */
+  ClxReduceOperation operation;
+  guint from;
+  ClxElementType from_type;
+  guint into;
+  ClxElementType into_type;
+} ClxGroupReduction;
+
+typedef struct
+{
+  gboolean is_cpu;
+  gsize max_parameter_bytes; /* CL_DEVICE_MAX_PARAMETER_SIZE */
+  guint max_constant_args;   /* CL_DEVICE_MAX_CONSTANT_ARGS */
+  gsize max_group_size;      /* CL_DEVICE_MAX_WORK_GROUP_SIZE */
+} ClxTarget;
+
+/* A reduction by itself is a group of no stages, which always passes the check. */
+typedef struct
+{
+  ClxTarget target;
+  const ClxGroupBuffer *buffers; /* may hold more than the group uses */
+  guint n_buffers;
+  const ClxGroupStage *stages;
+  guint n_stages;
+  const ClxGroupReduction *reduction; /* runs after the stages; or NULL */
+} ClxGroup;
+
+/* NULL if @group can be one kernel, else a sentence that says why not. It is quick, and does not
+ * look at defined_before or needed_after. */
+char *clx_group_check (const ClxGroup *group);
+
+G_END_DECLS

@@ -1,0 +1,172 @@
+#include "clexec/source/generate/clx-emitter-private.h"
+
+/* A CPU's item loops over this many elements of a row, which its compiler vectorises. */
+#define CPU_RUN 128
+
+/* PoCL puts the arrays of a whole work-group on one stack. */
+#define KEEPING_GROUP_SIZE 16
+
+/* A GPU is fastest with loads of 16 bytes, and slower with more. */
+#define GPU_LOAD_BYTES 16
+#define GPU_MAX_LANES 4
+
+static guint
+count_gpu_lanes (const ClxEmitter *emitter)
+{
+  const ClxLayout *layout = emitter->layout;
+  guint n_lanes = layout->is_dense ? GPU_MAX_LANES : 1;
+
+  /* A stencil wants work-groups that are tiles, for the sake of the cache. */
+  if (layout->n_dims > 1 && clx_layout_reaches_memory (layout))
+    return 1;
+
+  for (guint i = 0; i < layout->group->n_buffers; i++)
+    while (n_lanes > 1 && clx_emitter_moves (emitter, i) &&
+           layout->buffers[i].element_bytes * n_lanes > GPU_LOAD_BYTES)
+      n_lanes /= 2;
+
+  return n_lanes;
+}
+
+static void
+emit_extent (ClxEmitter *emitter)
+{
+  const ClxLayout *layout = emitter->layout;
+
+  clx_emit (emitter, "  const clx_index clx_n = %s;\n",
+            clx_emitter_use_size (emitter, "clx_items", layout->n_items));
+  if (layout->n_dims == 1)
+    return;
+
+  clx_emit (emitter, "  const clx_index clx_w = %s;\n",
+            clx_emitter_use_size (emitter, "clx_width", layout->extent[0]));
+  clx_emit (emitter, "  const clx_index clx_h = %s;\n",
+            clx_emitter_use_size (emitter, "clx_height", layout->extent[1]));
+}
+
+/* An item takes @n_lanes elements of the dense range. */
+static void
+emit_flat (ClxEmitter *emitter, guint n_lanes, ClxFusedPass *pass)
+{
+  clx_emit (emitter, "  const clx_index clx_first = get_global_id (0) * %u;\n", n_lanes);
+  clx_emit (emitter, "  if (clx_first + %u <= clx_n)\n", n_lanes);
+  clx_emit_lanes (emitter, n_lanes, "");
+  clx_emit (emitter, "  else\n");
+  clx_emit_last_lanes (emitter, "");
+  pass->n_dims = 1;
+  pass->range[0] = (emitter->layout->n_items + n_lanes - 1) / n_lanes;
+}
+
+static void
+emit_leg (ClxEmitter *emitter, const char *opening, ClxLeg leg)
+{
+  const ClxLayout *layout = emitter->layout;
+
+  clx_emit (emitter, "  %s {\n    const clx_index clx_e = clx_x", opening);
+  for (guint d = 1; d < layout->n_dims; d++)
+    clx_emit (emitter, " + clx_%c * (clx_index) %s", "xyz"[d],
+              clx_emitter_use_size (emitter, d == 1 ? "clx_row" : "clx_slice", layout->stride[d]));
+  clx_emit (emitter, ";\n");
+  clx_emit_leg (emitter, leg);
+  clx_emit (emitter, "  }\n");
+}
+
+/* Work-groups run down the rows, where there are any. */
+static void
+fix_local_size (const ClxLayout *layout, ClxFusedPass *pass)
+{
+  guint along = layout->n_dims > 1;
+  guint64 size = MIN (KEEPING_GROUP_SIZE, layout->group->target.max_group_size);
+
+  for (guint d = 0; d < 3; d++)
+    pass->local[d] = d == along ? size : 1;
+  pass->range[along] = (pass->range[along] + size - 1) / size * size;
+}
+
+/* An item takes @run elements of one row. */
+static void
+emit_rows (ClxEmitter *emitter, guint run, ClxFusedPass *pass)
+{
+  const ClxLayout *layout = emitter->layout;
+  g_autoptr (GArray) legs = clx_find_legs (layout);
+  const char *width = layout->n_dims > 1 ? "clx_w" : "clx_n";
+
+  clx_emit (emitter, "  const clx_index clx_y = %s, clx_z = %s;\n",
+            layout->n_dims > 1 ? "get_global_id (1)" : "0",
+            layout->n_dims > 2 ? "get_global_id (2)" : "0");
+  if (layout->n_dims > 1)
+    clx_emit (emitter, "  if (clx_y >= clx_h) return;\n");
+  if (layout->n_dims > 2)
+    clx_emit (emitter, "  if (clx_z >= %s) return;\n",
+              clx_emitter_use_size (emitter, "clx_depth", layout->extent[2]));
+
+  clx_emit (emitter, "  const clx_index clx_first = get_global_id (0) * %u;\n", run);
+  clx_emit (emitter, "  const clx_index clx_end = clx_first + %u < %s ? clx_first + %u : %s;\n",
+            run, width, run, width);
+  for (guint i = 0; i < layout->group->n_buffers; i++)
+    if (clx_legs_keep (legs, layout, i))
+      clx_emit (emitter, "  clx_t%u clx_kept%u[%u];\n", i, i, run);
+
+  for (guint i = 0; i < legs->len; i++)
+    emit_leg (emitter,
+              run == 1 ? "const clx_index clx_x = clx_first;\n  if (clx_x < clx_end)"
+                       : "for (clx_index clx_x = clx_first; clx_x < clx_end; clx_x++)",
+              g_array_index (legs, ClxLeg, i));
+
+  pass->n_dims = layout->n_dims;
+  memcpy (pass->range, layout->extent, sizeof pass->range);
+  pass->range[0] = layout->n_items > 0 ? (layout->extent[0] + run - 1) / run : 0;
+  if (legs->len > 1)
+    fix_local_size (layout, pass);
+}
+
+static void
+emit_stages (ClxEmitter *emitter, ClxFusedPass *pass)
+{
+  gboolean is_cpu = emitter->layout->group->target.is_cpu;
+  guint n_lanes = is_cpu ? 1 : count_gpu_lanes (emitter);
+
+  if (n_lanes > 1)
+    emit_flat (emitter, n_lanes, pass);
+  else
+    emit_rows (emitter, is_cpu ? CPU_RUN : 1, pass);
+
+  clx_emitter_finish_kernel (emitter, "clx_fused", pass);
+}
+
+ClxFused *
+clx_generate_fused (const ClxGroup *group)
+{
+  g_autofree char *reason = NULL;
+  g_autoptr (ClxLayout) layout = clx_layout_new (group, &reason);
+  ClxFused *fused;
+
+  if (layout == NULL)
+    return NULL;
+
+  g_auto (ClxEmitter) emitter;
+  clx_emitter_init (&emitter, layout);
+
+  fused = g_new0 (ClxFused, 1);
+  fused->n_passes = group->reduction != NULL ? 2 : 1;
+  for (guint i = 0; i < fused->n_passes; i++)
+    fused->passes[i] = (ClxFusedPass){ .n_dims = 1, .range = { 1, 1, 1 } };
+
+  emit_extent (&emitter);
+  if (group->reduction != NULL)
+    clx_emit_reduction (&emitter, fused);
+  else
+    emit_stages (&emitter, &fused->passes[0]);
+
+  fused->text = g_strdup (emitter.text->str);
+  return fused;
+}
+
+void
+clx_fused_free (ClxFused *fused)
+{
+  for (guint i = 0; i < fused->n_passes; i++)
+    g_array_unref (fused->passes[i].arguments);
+  g_free (fused->text);
+  g_free (fused);
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "clexec/source/generate/clx-fusion-legality-private.h"
+
+G_BEGIN_DECLS
+
+/* The stages from @first to before @end, which share one loop over an item's elements. */
+typedef struct
+{
+  guint first;
+  guint end;
+} ClxLeg;
+
+/* At least one ClxLeg. */
+GArray *clx_find_legs (const ClxLayout *layout);
+
+/* Whether the values of @buffer have to wait in an array from one leg to another. */
+gboolean clx_legs_keep (const GArray *legs, const ClxLayout *layout, guint buffer);
+
+G_END_DECLS

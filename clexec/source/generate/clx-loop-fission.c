@@ -1,0 +1,89 @@
+/* A CPU's compiler does not vectorise a loop that has vectors or lookups in it, and the processor
+ * overlaps only a few rounds of a long one, each of which waits for its own results. So such a
+ * group runs as several short loops, one after the other over the same elements. */
+
+#include "clexec/source/generate/clx-loop-fission-private.h"
+
+/* With less arithmetic than this, a group waits for memory however it is cut. */
+#define MIN_GROUP_OPERATIONS 24
+#define MIN_LEG_OPERATIONS 6
+
+/* For each element. */
+#define MAX_KEPT_BYTES 128
+
+static guint
+count_operations (const ClxGroupStage *stage)
+{
+  const ClxNode *body = stage->facts->model->function->body;
+  guint count = 0;
+
+  for (const ClxToken *token = body->first; token < body->last; token++)
+    count += clx_token_is_in (token, " + - * / % & ^ | << >> += -= *= /= ") ||
+             (token->kind == CLX_TOKEN_NAME && clx_token_is (token + 1, "(") &&
+              !clx_token_is_in (token, " if return get_global_id get_global_size "));
+
+  return count;
+}
+
+static gboolean
+is_worth_cutting (const ClxLayout *layout)
+{
+  const ClxGroup *group = layout->group;
+  gboolean has_vectors = FALSE;
+  guint n_operations = 0;
+
+  for (guint i = 0; i < group->n_buffers; i++)
+    has_vectors |= layout->buffers[i].in_register && layout->buffers[i].type.width > 1;
+  for (guint i = 0; i < group->n_stages; i++)
+    n_operations += count_operations (&group->stages[i]);
+
+  return group->target.is_cpu && n_operations >= MIN_GROUP_OPERATIONS &&
+         (has_vectors || clx_layout_reaches_memory (layout));
+}
+
+static void
+cut (const ClxGroup *group, GArray *legs)
+{
+  ClxLeg leg = { 0 };
+  guint n_operations = 0;
+
+  while (leg.end < group->n_stages)
+    {
+      n_operations += count_operations (&group->stages[leg.end++]);
+      if (n_operations >= MIN_LEG_OPERATIONS || leg.end == group->n_stages)
+        {
+          g_array_append_val (legs, leg);
+          leg.first = leg.end;
+          n_operations = 0;
+        }
+    }
+}
+
+GArray *
+clx_find_legs (const ClxLayout *layout)
+{
+  GArray *legs = g_array_new (FALSE, FALSE, sizeof (ClxLeg));
+  ClxLeg whole = { 0, layout->group->n_stages };
+  gsize kept_bytes = 0;
+
+  if (is_worth_cutting (layout))
+    cut (layout->group, legs);
+
+  for (guint i = 0; i < layout->group->n_buffers; i++)
+    if (clx_legs_keep (legs, layout, i))
+      kept_bytes += layout->buffers[i].element_bytes;
+
+  if (legs->len == 0 || kept_bytes > MAX_KEPT_BYTES)
+    g_array_append_val (g_array_set_size (legs, 0), whole);
+  return legs;
+}
+
+gboolean
+clx_legs_keep (const GArray *legs, const ClxLayout *layout, guint buffer)
+{
+  for (guint i = 1; i < legs->len; i++)
+    if (clx_layout_carries (layout, buffer, g_array_index (legs, ClxLeg, i).first))
+      return TRUE;
+
+  return FALSE;
+}

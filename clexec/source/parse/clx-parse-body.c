@@ -1,0 +1,540 @@
+#include "clexec/source/parse/clx-builtin-private.h"
+#include "clexec/source/parse/clx-condition-private.h"
+#include "clexec/source/parse/clx-parser-private.h"
+
+/* Each may read a failed statement once more. */
+#define MAX_RECOVERING_SCOPES 16
+
+static ClxNode *parse_assignment (ClxParser *parser);
+static ClxNode *parse_unary (ClxParser *parser);
+
+static guint
+get_highest_levels (const ClxNode *node)
+{
+  guint n_levels = 0;
+
+  for (const ClxNode *child = node->child; child != NULL; child = child->next)
+    n_levels = MAX (n_levels, child->type.n_levels);
+
+  return n_levels;
+}
+
+static ClxNode *
+combine (ClxParser *parser, ClxNodeKind kind, const ClxToken *token, ClxNode *a, ClxNode *b)
+{
+  ClxNode *node = clx_parser_add_node (parser, kind, token);
+
+  clx_parser_attach (parser, clx_parser_attach (parser, node, a), b);
+  node->type.n_levels = get_highest_levels (node) + (kind == CLX_NODE_ADDRESS);
+  if (kind == CLX_NODE_INDEX || kind == CLX_NODE_DEREFERENCE)
+    node->type.n_levels -= node->type.n_levels > 0;
+
+  return node;
+}
+
+/* Counts a change to the variable that @target is or is part of. @value is NULL unless the change
+ * is a plain assignment. */
+static void
+note_change (const ClxNode *target, const ClxNode *value, gboolean takes_address)
+{
+  while (target->kind == CLX_NODE_MEMBER ||
+         (target->kind == CLX_NODE_INDEX && target->child->type.n_levels == 0))
+    {
+      target = target->child;
+      value = NULL;
+    }
+
+  if (target->kind != CLX_NODE_NAME || target->symbol == NULL)
+    return;
+
+  target->symbol->n_assignments += value != NULL ? 1 : 2;
+  target->symbol->value = value;
+  target->symbol->is_address_taken |= takes_address;
+}
+
+static ClxNode *
+parse_call (ClxParser *parser, const ClxToken *name, ClxSymbol *function)
+{
+  ClxNode *node = clx_parser_add_node (parser, CLX_NODE_CALL, name);
+  gboolean is_builtin = clx_builtin_classify (name->text) != CLX_BUILTIN_UNKNOWN;
+  gboolean may_be_operator = function == NULL && !is_builtin; /* such as __typeof__ */
+
+  /* Where a kernel is named like a built-in function, only types tell which is called. */
+  if (function != NULL ? function->kind != CLX_SYMBOL_FUNCTION || is_builtin : !is_builtin)
+    clx_parser_mark_obscure (parser, name);
+
+  parser->n_unevaluated += may_be_operator;
+  while (clx_parser_is_before (parser, ")"))
+    {
+      clx_parser_attach (parser, node, parse_assignment (parser));
+      if (!clx_token_is (parser->next, ")"))
+        clx_parser_expect (parser, ",");
+    }
+
+  parser->n_unevaluated -= may_be_operator;
+  node->symbol = function;
+  if (function != NULL)
+    {
+      node->type.n_levels = function->type.n_levels;
+      clx_parser_set_role (parser, name, CLX_ROLE_FUNCTION_CALL);
+      if (parser->n_unevaluated == 0)
+        g_ptr_array_add (parser->declaration->calls, node);
+    }
+
+  return clx_parser_attach (parser, node, NULL);
+}
+
+static ClxNode *
+parse_name (ClxParser *parser)
+{
+  const ClxToken *name = clx_parser_take (parser);
+  ClxSymbol *symbol = clx_parser_resolve (parser, name);
+  ClxNode *node;
+
+  if (clx_parser_accept (parser, "("))
+    return parse_call (parser, name, symbol);
+
+  /* An unknown name may be a macro from the compiler's flags, and stand for anything. */
+  if (symbol != NULL ? symbol->kind == CLX_SYMBOL_FUNCTION : !clx_builtin_is_constant (name->text))
+    clx_parser_mark_obscure (parser, name);
+
+  node = clx_parser_add_node (parser, CLX_NODE_NAME, name);
+  node->symbol = symbol;
+  node->type.n_levels = symbol != NULL ? symbol->type.n_levels : 0;
+  return node;
+}
+
+static ClxNode *
+parse_primary (ClxParser *parser)
+{
+  const ClxToken *token = parser->next;
+  ClxNode *node;
+
+  if (token->kind == CLX_TOKEN_NAME)
+    return parse_name (parser);
+
+  if (clx_parser_accept (parser, "("))
+    {
+      /* GNU C lets a block stand for the value of its last statement. */
+      node = clx_token_is (parser->next, "{") ? clx_parse_statement (parser)
+                                              : clx_parse_expression (parser);
+      if (node->kind == CLX_NODE_BLOCK)
+        node->type.n_levels = get_highest_levels (node);
+      clx_parser_expect (parser, ")");
+      node->first = token;
+      return clx_parser_attach (parser, node, NULL);
+    }
+
+  if (token->kind == CLX_TOKEN_PUNCTUATOR || token->kind == CLX_TOKEN_OTHER)
+    clx_parser_fail (parser);
+
+  node = clx_parser_add_node (parser, CLX_NODE_LITERAL, clx_parser_take (parser));
+  while (token->kind == CLX_TOKEN_STRING && parser->next->kind == CLX_TOKEN_STRING)
+    node->last = parser->next++;
+
+  return node;
+}
+
+static ClxNode *
+parse_postfix (ClxParser *parser, ClxNode *node)
+{
+  while (clx_token_is_in (parser->next, " [ . -> ++ -- "))
+    {
+      const ClxToken *token = clx_parser_take (parser);
+
+      if (clx_token_is (token, "["))
+        {
+          ClxNode *index = clx_parse_expression (parser);
+
+          clx_parser_expect (parser, "]");
+          node = combine (parser, CLX_NODE_INDEX, token, node, index);
+        }
+      else if (clx_token_is_in (token, " ++ -- "))
+        {
+          note_change (node, NULL, FALSE);
+          node = combine (parser, CLX_NODE_STEP, token, node, NULL);
+        }
+      else
+        {
+          if (clx_token_is (token, "->"))
+            node = combine (parser, CLX_NODE_DEREFERENCE, token, node, NULL);
+          node = combine (parser, CLX_NODE_MEMBER, clx_parser_take (parser), node, NULL);
+          node->type.n_levels =
+              GPOINTER_TO_UINT (g_hash_table_lookup (parser->member_levels, node->token->text));
+        }
+    }
+
+  return node;
+}
+
+static gboolean
+starts_enclosed_type (const ClxParser *parser)
+{
+  return clx_token_is (parser->next, "(") && clx_parser_starts_type (parser, parser->next + 1);
+}
+
+static ClxType
+parse_enclosed_type (ClxParser *parser)
+{
+  ClxType type;
+
+  clx_parser_expect (parser, "(");
+  type = clx_parse_type_name (parser);
+  clx_parser_expect (parser, ")");
+  return type;
+}
+
+static ClxNode *
+parse_cast (ClxParser *parser)
+{
+  ClxNode *node = clx_parser_add_node (parser, CLX_NODE_CAST, parser->next);
+
+  node->type = parse_enclosed_type (parser);
+  if (!clx_token_is (parser->next, "{"))
+    return clx_parser_attach (parser, node, parse_unary (parser));
+
+  clx_parser_attach (parser, node, clx_parse_initializer_of (parser, &node->type.extent));
+  clx_parser_add_object (parser, node->type.extent, FALSE);
+  return parse_postfix (parser, node);
+}
+
+static ClxNode *
+parse_prefixed (ClxParser *parser)
+{
+  const ClxToken *token = clx_parser_take (parser);
+  ClxNodeKind kind = clx_token_is (token, "*")            ? CLX_NODE_DEREFERENCE
+                     : clx_token_is (token, "&")          ? CLX_NODE_ADDRESS
+                     : clx_token_is_in (token, " ++ -- ") ? CLX_NODE_STEP
+                                                          : CLX_NODE_UNARY;
+  ClxNode *operand = NULL;
+
+  parser->n_unevaluated += token->kind == CLX_TOKEN_NAME;
+  if (token->kind == CLX_TOKEN_NAME && starts_enclosed_type (parser))
+    parse_enclosed_type (parser);
+  else
+    operand = parse_unary (parser);
+  parser->n_unevaluated -= token->kind == CLX_TOKEN_NAME;
+
+  if (operand != NULL && (kind == CLX_NODE_ADDRESS || kind == CLX_NODE_STEP))
+    note_change (operand, NULL, kind == CLX_NODE_ADDRESS);
+
+  return combine (parser, kind, token, operand, NULL);
+}
+
+static ClxNode *
+parse_unary (ClxParser *parser)
+{
+  ClxNode *node;
+
+  clx_parser_descend (parser);
+  if (starts_enclosed_type (parser))
+    node = parse_cast (parser);
+  else if (clx_token_is_in (parser->next, " * & + - ~ ! ++ -- sizeof vec_step "))
+    node = parse_prefixed (parser);
+  else
+    node = parse_postfix (parser, parse_primary (parser));
+
+  parser->nesting--;
+  return node;
+}
+
+static ClxNode *
+parse_binary (ClxParser *parser, guint lowest)
+{
+  ClxNode *node = parse_unary (parser);
+
+  while (clx_token_get_precedence (parser->next) >= lowest)
+    {
+      const ClxToken *op = clx_parser_take (parser);
+      ClxNode *right;
+
+      clx_parser_descend (parser);
+      right = parse_binary (parser, clx_token_get_precedence (op) + 1);
+      parser->nesting--;
+      node = combine (parser, CLX_NODE_BINARY, op, node, right);
+    }
+
+  return node;
+}
+
+static ClxNode *
+parse_assignment (ClxParser *parser)
+{
+  ClxNode *node = parse_binary (parser, 1);
+  const ClxToken *op = parser->next;
+
+  clx_parser_descend (parser);
+  if (clx_parser_accept (parser, "?"))
+    {
+      node = combine (parser, CLX_NODE_CHOICE, op, node, clx_parse_expression (parser));
+      clx_parser_expect (parser, ":");
+      clx_parser_attach (parser, node, parse_assignment (parser));
+      node->type.n_levels = get_highest_levels (node);
+    }
+  else if (clx_token_is_in (parser->next, " = += -= *= /= %= &= |= ^= <<= >>= "))
+    {
+      parser->next++;
+      node = combine (parser, CLX_NODE_ASSIGN, op, node, parse_assignment (parser));
+      note_change (node->child, clx_token_is (op, "=") ? node->last_child : NULL, FALSE);
+    }
+
+  parser->nesting--;
+  return node;
+}
+
+ClxNode *
+clx_parse_expression (ClxParser *parser)
+{
+  ClxNode *node = parse_assignment (parser);
+
+  if (!clx_token_is (parser->next, ","))
+    return node;
+
+  node = combine (parser, CLX_NODE_COMMA, parser->next, node, NULL);
+  while (clx_parser_accept (parser, ","))
+    clx_parser_attach (parser, node, parse_assignment (parser));
+
+  node->type.n_levels = get_highest_levels (node);
+  return node;
+}
+
+static void
+skip_designators (ClxParser *parser)
+{
+  while (clx_token_is_in (parser->next, " . [ "))
+    if (clx_token_is (clx_parser_take (parser), "."))
+      clx_parser_take (parser);
+    else
+      {
+        clx_parse_expression (parser);
+        clx_parser_expect (parser, "]");
+      }
+
+  clx_parser_accept (parser, "=");
+}
+
+ClxNode *
+clx_parse_initializer (ClxParser *parser)
+{
+  ClxNode *node;
+
+  if (!clx_token_is (parser->next, "{"))
+    return parse_assignment (parser);
+
+  node = clx_parser_add_node (parser, CLX_NODE_BRACES, clx_parser_take (parser));
+  clx_parser_descend (parser);
+  while (clx_parser_is_before (parser, "}"))
+    {
+      skip_designators (parser);
+      clx_parser_attach (parser, node, clx_parse_initializer (parser));
+      clx_parser_accept (parser, ",");
+    }
+
+  parser->nesting--;
+  return clx_parser_attach (parser, node, NULL);
+}
+
+static guint64
+count_elements (const ClxNode *initializer)
+{
+  guint64 n_characters = 0;
+
+  for (const ClxToken *token = initializer->first; token <= initializer->last; token++)
+    if (token->kind == CLX_TOKEN_STRING)
+      n_characters += strlen (token->text);
+    else if (clx_token_is (token, "[") && clx_token_is_in (token - 1, " { , "))
+      return CLX_UNKNOWN_BYTES;
+
+  return MAX (clx_node_count_children (initializer), n_characters);
+}
+
+ClxNode *
+clx_parse_initializer_of (ClxParser *parser, ClxExtent *extent)
+{
+  ClxNode *node = clx_parse_initializer (parser);
+
+  if (extent->lacks_length && parser->failure == NULL)
+    clx_extent_repeat (extent, count_elements (node));
+
+  extent->lacks_length = FALSE;
+  return node;
+}
+
+static void
+parse_optional_expression (ClxParser *parser, ClxNode *node, const char *closer)
+{
+  if (!clx_token_is (parser->next, closer))
+    clx_parser_attach (parser, node, clx_parse_expression (parser));
+  clx_parser_expect (parser, closer);
+}
+
+static void
+parse_enclosed_expression (ClxParser *parser, ClxNode *node)
+{
+  clx_parser_expect (parser, "(");
+  clx_parser_attach (parser, node, clx_parse_expression (parser));
+  clx_parser_expect (parser, ")");
+}
+
+/* Goes on after the statement at @start, which has failed. The function stays obscure, but the rest
+ * of it still tells what it calls and how large its arrays are. */
+static void
+pass_over (ClxParser *parser, const ClxToken *start)
+{
+  clx_parser_mark_obscure (parser, g_steal_pointer (&parser->failure));
+  parser->declaration->has_gaps = TRUE;
+  parser->next = start;
+  while (parser->failure == NULL && !clx_token_is (parser->next, "}"))
+    {
+      const ClxToken *token = parser->next;
+      gboolean ends = clx_token_is_in (token, " ; { ");
+
+      clx_parser_skip_brackets (parser);
+      for (; token < parser->next; token++)
+        clx_parser_resolve (parser, token);
+      if (ends)
+        return;
+    }
+}
+
+static void
+parse_block (ClxParser *parser, ClxNode *node)
+{
+  while (clx_parser_is_before (parser, "}"))
+    {
+      const ClxToken *start = parser->next;
+      guint n_calls = parser->declaration->calls->len;
+
+      if (clx_parser_starts_type (parser, start))
+        clx_parse_declaration (parser, node);
+      else
+        clx_parser_attach (parser, node, clx_parse_statement (parser));
+
+      if (parser->failure != NULL && parser->n_scopes <= MAX_RECOVERING_SCOPES)
+        {
+          g_ptr_array_set_size (parser->declaration->calls, n_calls);
+          pass_over (parser, start);
+        }
+    }
+}
+
+static void
+parse_if (ClxParser *parser, ClxNode *node)
+{
+  parse_enclosed_expression (parser, node);
+  clx_parser_attach (parser, node, clx_parse_statement (parser));
+  if (clx_parser_accept (parser, "else"))
+    clx_parser_attach (parser, node, clx_parse_statement (parser));
+}
+
+static void
+parse_for (ClxParser *parser, ClxNode *node)
+{
+  clx_parser_expect (parser, "(");
+  if (clx_parser_starts_type (parser, parser->next))
+    clx_parse_declaration (parser, node);
+  else
+    parse_optional_expression (parser, node, ";");
+
+  parse_optional_expression (parser, node, ";");
+  parse_optional_expression (parser, node, ")");
+  clx_parser_attach (parser, node, clx_parse_statement (parser));
+}
+
+static void
+parse_while (ClxParser *parser, ClxNode *node)
+{
+  parse_enclosed_expression (parser, node);
+  clx_parser_attach (parser, node, clx_parse_statement (parser));
+}
+
+static void
+parse_do (ClxParser *parser, ClxNode *node)
+{
+  clx_parser_attach (parser, node, clx_parse_statement (parser));
+  clx_parser_expect (parser, "while");
+  parse_enclosed_expression (parser, node);
+  clx_parser_expect (parser, ";");
+}
+
+static void
+parse_end (ClxParser *parser, ClxNode *node)
+{
+  parse_optional_expression (parser, node, ";");
+}
+
+static void
+parse_goto (ClxParser *parser, ClxNode *node)
+{
+  parser->declaration->has_goto = TRUE;
+  clx_parser_take (parser);
+  clx_parser_expect (parser, ";");
+}
+
+static void
+parse_label (ClxParser *parser, ClxNode *node)
+{
+  parse_optional_expression (parser, node, ":");
+  clx_parser_attach (parser, node, clx_parse_statement (parser));
+}
+
+static void
+parse_nothing (ClxParser *parser, ClxNode *node)
+{
+}
+
+static const struct
+{
+  const char *openers;
+  ClxNodeKind kind;
+  void (*parse) (ClxParser *parser, ClxNode *node);
+} statements[] = {
+  { " { ", CLX_NODE_BLOCK, parse_block },
+  { " ; ", CLX_NODE_BLOCK, parse_nothing },
+  { " if ", CLX_NODE_IF, parse_if },
+  { " for ", CLX_NODE_LOOP, parse_for },
+  { " while switch ", CLX_NODE_LOOP, parse_while },
+  { " do ", CLX_NODE_LOOP, parse_do },
+  { " return ", CLX_NODE_RETURN, parse_end },
+  { " break continue ", CLX_NODE_JUMP, parse_end },
+  { " goto ", CLX_NODE_JUMP, parse_goto },
+  { " case default ", CLX_NODE_JUMP, parse_label },
+};
+
+static ClxNode *
+parse_any_statement (ClxParser *parser)
+{
+  ClxNode *node;
+
+  for (guint i = 0; i < G_N_ELEMENTS (statements); i++)
+    if (clx_token_is_in (parser->next, statements[i].openers))
+      {
+        node = clx_parser_add_node (parser, statements[i].kind, clx_parser_take (parser));
+        statements[i].parse (parser, node);
+        return clx_parser_attach (parser, node, NULL);
+      }
+
+  if (parser->next->kind == CLX_TOKEN_NAME && clx_token_is (parser->next + 1, ":"))
+    {
+      node = clx_parser_add_node (parser, CLX_NODE_JUMP, clx_parser_take (parser));
+      parse_label (parser, node);
+      return node;
+    }
+
+  node = clx_parse_expression (parser);
+  clx_parser_expect (parser, ";");
+  return node;
+}
+
+ClxNode *
+clx_parse_statement (ClxParser *parser)
+{
+  guint mark = clx_parser_open_scope (parser);
+  ClxNode *node;
+
+  clx_parser_descend (parser);
+  node = parse_any_statement (parser);
+  parser->nesting--;
+  clx_parser_close_scope (parser, mark);
+  return node;
+}

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "clexec/source/parse/clx-syntax-private.h"
+
+G_BEGIN_DECLS
+
+/* What the parts of the parser share. After a failure the parser sees only an END, so every
+ * rule winds up by itself and none has to check. */
+typedef struct
+{
+  ClxUnit *unit;
+  const ClxToken *next;
+  const ClxToken *failure;
+  ClxSourceDeclaration *declaration; /* the one being read */
+  GHashTable *visible;               /* name → ClxSymbol */
+  GPtrArray *hidden;                 /* pairs of a name and what it meant outside its scope */
+  GHashTable *member_levels;         /* name → the highest n_levels of any member so called */
+  GHashTable *tags;    /* name → the largest ClxExtent of any struct or union so called */
+  guint n_unevaluated; /* operands around this place that may never run */
+  guint n_scopes;
+  guint nesting;
+} ClxParser;
+
+void clx_parser_fail (ClxParser *parser);
+const ClxToken *clx_parser_take (ClxParser *parser);
+gboolean clx_parser_accept (ClxParser *parser, const char *text);
+void clx_parser_expect (ClxParser *parser, const char *text);
+
+/* Passes an opening bracket and everything up to its partner. */
+void clx_parser_skip_brackets (ClxParser *parser);
+
+/* Whether a list goes on; if not, passes the @closer. */
+gboolean clx_parser_is_before (ClxParser *parser, const char *closer);
+
+/* Bounds recursion. Each call is matched by a decrement of nesting. */
+void clx_parser_descend (ClxParser *parser);
+
+void clx_parser_set_role (ClxParser *parser, const ClxToken *token, ClxRole role);
+void clx_parser_mark_obscure (ClxParser *parser, const ClxToken *token);
+
+guint clx_parser_open_scope (ClxParser *parser);
+void clx_parser_close_scope (ClxParser *parser, guint mark);
+ClxSymbol *clx_parser_declare (ClxParser *parser, ClxSymbolKind kind, const ClxToken *name,
+                               ClxType type);
+
+/* Looks @name up and notes the use. */
+ClxSymbol *clx_parser_resolve (ClxParser *parser, const ClxToken *name);
+
+ClxNode *clx_parser_add_node (ClxParser *parser, ClxNodeKind kind, const ClxToken *token);
+
+/* Appends @child, if any, and stretches @node over it and over all that has been read. */
+ClxNode *clx_parser_attach (ClxParser *parser, ClxNode *node, ClxNode *child);
+
+/* The value of the integer constant that has been read from @first on, if it could be an array's
+ * length; else CLX_UNKNOWN_BYTES. */
+guint64 clx_parser_evaluate (const ClxParser *parser, const ClxToken *first);
+
+/* Counts an object towards the function's private memory. It @is_needed unless a compiler may do
+ * without it. */
+void clx_parser_add_object (ClxParser *parser, ClxExtent extent, gboolean is_needed);
+
+gboolean clx_parser_starts_type (const ClxParser *parser, const ClxToken *token);
+ClxType clx_parse_type_name (ClxParser *parser);
+
+/* Adds a DECLARE to @block for each variable. */
+void clx_parse_declaration (ClxParser *parser, ClxNode *block);
+ClxNode *clx_parse_expression (ClxParser *parser);
+ClxNode *clx_parse_initializer (ClxParser *parser);
+
+/* The same, and gives an array that lacks a length the initialiser's. */
+ClxNode *clx_parse_initializer_of (ClxParser *parser, ClxExtent *extent);
+ClxNode *clx_parse_statement (ClxParser *parser);
+
+G_END_DECLS

@@ -1,0 +1,124 @@
+#include "clexec/source/parse/clx-pragma-private.h"
+#include "clexec/source/parse/clx-preprocess-private.h"
+#include "clexec/source/parse/clx-syntax-private.h"
+
+static void
+symbol_free (gpointer data)
+{
+  ClxSymbol *symbol = data;
+
+  g_clear_pointer (&symbol->declarations, g_ptr_array_unref);
+  g_clear_pointer (&symbol->parameters, g_ptr_array_unref);
+  g_free (symbol);
+}
+
+static void
+declaration_free (gpointer data)
+{
+  ClxSourceDeclaration *declaration = data;
+
+  g_ptr_array_unref (declaration->uses);
+  g_ptr_array_unref (declaration->calls);
+  g_free (declaration);
+}
+
+static void
+note_pragma (ClxUnit *unit, const char *text, const ClxToken *token, gboolean is_at_file_scope)
+{
+  ClxPragma kind = clx_pragma_classify (text);
+  char *extension = clx_pragma_get_enabled_extension (text);
+
+  if (extension != NULL)
+    g_ptr_array_add (unit->extensions, extension);
+  unit->sets_extensions |= kind == CLX_PRAGMA_EXTENSION;
+  unit->sets_contraction |= kind == CLX_PRAGMA_CONTRACTION;
+
+  /* Generated code may leave a declaration out, or have it twice. */
+  if (unit->lasting == NULL &&
+      (kind == CLX_PRAGMA_LASTING || (kind == CLX_PRAGMA_EXTENSION && !is_at_file_scope)))
+    unit->lasting = token;
+}
+
+static void
+survey_pragmas (ClxUnit *unit, const ClxSourceDeclaration *declaration)
+{
+  for (const ClxToken *token = declaration->first; token <= declaration->last; token++)
+    {
+      g_auto (GStrv) lines = token->pragmas != NULL ? g_strsplit (token->pragmas, "\n", -1) : NULL;
+
+      for (guint i = 0; lines != NULL && *lines[i] != '\0'; i++)
+        note_pragma (unit, lines[i] + strlen (CLX_PRAGMA_PREFIX), token,
+                     token == declaration->first);
+    }
+}
+
+ClxUnit *
+clx_unit_new (const char *text, GHashTable *driver_macros)
+{
+  ClxUnit *unit = g_new0 (ClxUnit, 1);
+
+  unit->strings = g_string_chunk_new (4096);
+  unit->nodes = g_ptr_array_new_with_free_func (g_free);
+  unit->symbols = g_ptr_array_new_with_free_func (symbol_free);
+  unit->declarations = g_ptr_array_new_with_free_func (declaration_free);
+  unit->extensions = g_ptr_array_new_with_free_func (g_free);
+  unit->file_scope = g_hash_table_new (g_str_hash, g_str_equal);
+  unit->tokens = clx_preprocess (text, driver_macros, unit->strings, &unit->failure);
+  if (unit->tokens != NULL)
+    {
+      unit->roles = g_new0 (guint8, unit->tokens->len + 1);
+      clx_unit_parse (unit);
+    }
+
+  for (guint i = 0; i < unit->declarations->len; i++)
+    survey_pragmas (unit, unit->declarations->pdata[i]);
+
+  return unit;
+}
+
+void
+clx_unit_free (ClxUnit *unit)
+{
+  g_string_chunk_free (unit->strings);
+  g_clear_pointer (&unit->tokens, g_array_unref);
+  g_free (unit->roles);
+  g_ptr_array_unref (unit->nodes);
+  g_ptr_array_unref (unit->symbols);
+  g_ptr_array_unref (unit->declarations);
+  g_hash_table_unref (unit->file_scope);
+  g_ptr_array_unref (unit->extensions);
+  g_free (unit->failure);
+  g_free (unit);
+}
+
+GPtrArray *
+clx_unit_collect (const ClxUnit *unit, const ClxSymbol *function)
+{
+  g_autofree gboolean *is_needed = g_new0 (gboolean, unit->declarations->len);
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) pending = g_ptr_array_copy (function->declarations, NULL, NULL);
+  GPtrArray *needed = g_ptr_array_new ();
+
+  /* Tags are not looked up, so every struct, union and enum comes along. */
+  for (guint i = 0; i < unit->declarations->len; i++)
+    if (((ClxSourceDeclaration *) unit->declarations->pdata[i])->declares_type)
+      g_ptr_array_add (pending, unit->declarations->pdata[i]);
+
+  while (pending->len > 0)
+    {
+      const ClxSourceDeclaration *declaration =
+          g_ptr_array_steal_index_fast (pending, pending->len - 1);
+
+      for (guint i = 0; !is_needed[declaration->index] && i < declaration->uses->len; i++)
+        if (g_hash_table_add (seen, declaration->uses->pdata[i]))
+          g_ptr_array_extend (pending, ((ClxSymbol *) declaration->uses->pdata[i])->declarations,
+                              NULL, NULL);
+      is_needed[declaration->index] = TRUE;
+    }
+
+  for (guint i = 0; i < unit->declarations->len; i++)
+    if (is_needed[i])
+      g_ptr_array_add (needed, unit->declarations->pdata[i]);
+
+  return needed;
+}
