@@ -31,7 +31,7 @@ void clx_memory_needs_add (ClxMemoryNeeds *needs, const ClxParameter *parameter,
 
 /* Some drivers abort beyond their limits. The message is a sentence. */
 gboolean clx_memory_needs_check (const ClxMemoryNeeds *needs, const ClxSignature *signature,
-                                 ClxCore *core, GError **error);
+                                 ClxRuntime *runtime, GError **error);
 
 /* Puts "parameter 3 of sharpen() is “float amount”, but " in front of the clause. */
 void clx_argument_prefix_error (GError **error, const ClxSignature *signature, guint index);

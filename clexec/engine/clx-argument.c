@@ -100,10 +100,10 @@ clx_memory_needs_add (ClxMemoryNeeds *needs, const ClxParameter *parameter, gsiz
 }
 
 gboolean
-clx_memory_needs_check (const ClxMemoryNeeds *needs, const ClxSignature *signature, ClxCore *core,
-                        GError **error)
+clx_memory_needs_check (const ClxMemoryNeeds *needs, const ClxSignature *signature,
+                        ClxRuntime *runtime, GError **error)
 {
-  const ClxDevice *device = core->device;
+  const ClxDevice *device = runtime->device;
   guint64 local_bytes = needs->local_bytes + signature->local_memory_bytes;
   gboolean local_fits = local_bytes <= device->local_memory_bytes;
 

@@ -12,7 +12,7 @@ ClxBinding *clx_binding_new (const ClxSignature *signature);
 void clx_binding_free (ClxBinding *self);
 
 void clx_binding_set_bytes (ClxBinding *self, guint index, gconstpointer bytes);
-void clx_binding_set_block (ClxBinding *self, guint index, ClxBlock *block);
+void clx_binding_set_allocation (ClxBinding *self, guint index, ClxAllocation *allocation);
 void clx_binding_set_local (ClxBinding *self, guint index, gsize size_bytes);
 void clx_binding_set_sampler (ClxBinding *self, guint index, ClxSamplerMode mode);
 

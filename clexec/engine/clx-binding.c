@@ -4,9 +4,9 @@
 typedef struct
 {
   gboolean is_set, changed;
-  ClxBlock *block;
-  guint64 block_id;
-  gsize size_bytes; /* of a block or of local memory */
+  ClxAllocation *allocation;
+  guint64 allocation_id;
+  gsize size_bytes; /* of an allocation or of local memory */
   ClxSamplerMode sampler;
   guint8 *bytes;
 } Slot;
@@ -60,16 +60,16 @@ clx_binding_set_bytes (ClxBinding *self, guint index, gconstpointer bytes)
 }
 
 void
-clx_binding_set_block (ClxBinding *self, guint index, ClxBlock *block)
+clx_binding_set_allocation (ClxBinding *self, guint index, ClxAllocation *allocation)
 {
   Slot *slot = &self->slots[index];
-  guint64 id = block != NULL ? block->id : 0;
+  guint64 id = allocation != NULL ? allocation->id : 0;
 
-  if (touch (self, slot, slot->block_id != id))
+  if (touch (self, slot, slot->allocation_id != id))
     {
-      slot->block = block;
-      slot->block_id = id;
-      slot->size_bytes = block != NULL ? block->size_bytes : 0;
+      slot->allocation = allocation;
+      slot->allocation_id = id;
+      slot->size_bytes = allocation != NULL ? allocation->size_bytes : 0;
     }
 }
 
@@ -95,7 +95,7 @@ clx_binding_set_sampler (ClxBinding *self, guint index, ClxSamplerMode mode)
 
 /* The wrong read_image or write_image function gives undefined values and no error. */
 static gboolean
-check_image (const ClxBlock *image, ClxImageUse use, GError **error)
+check_image (const ClxAllocation *image, ClxImageUse use, GError **error)
 {
   ClxScalar scalar = image->image_shape.type.scalar;
   gboolean is_normalized = image->storage == CLX_STORAGE_NORMALIZED_IMAGE;
@@ -131,7 +131,7 @@ check (ClxBinding *self, ClxBinary *binary, guint index, GError **error)
 
       clx_memory_needs_add (&needs, parameter, self->slots[i].size_bytes);
       if (parameter->kind == CLX_PARAMETER_KIND_IMAGE && self->slots[i].changed &&
-          !check_image (self->slots[i].block,
+          !check_image (self->slots[i].allocation,
                         clx_binary_get_facts (binary, index)->parameters[i].image_use, error))
         {
           clx_argument_prefix_error (error, self->signature, i);
@@ -139,7 +139,7 @@ check (ClxBinding *self, ClxBinary *binary, guint index, GError **error)
         }
     }
 
-  return clx_memory_needs_check (&needs, self->signature, binary->core, error);
+  return clx_memory_needs_check (&needs, self->signature, binary->runtime, error);
 }
 
 static gboolean
@@ -150,7 +150,7 @@ apply_slot (const Slot *slot, const ClxParameter *parameter, ClxDriverKernel *ke
     {
     case CLX_PARAMETER_KIND_BUFFER:
     case CLX_PARAMETER_KIND_IMAGE:
-      return clx_driver_kernel_set_block (kernel, index, slot->block, error);
+      return clx_driver_kernel_set_allocation (kernel, index, slot->allocation, error);
     case CLX_PARAMETER_KIND_LOCAL:
       return clx_driver_kernel_set_bytes (kernel, index, NULL, slot->size_bytes, error);
     case CLX_PARAMETER_KIND_SAMPLER:

@@ -9,7 +9,7 @@ G_BEGIN_DECLS
 /* One converted argument. */
 typedef struct
 {
-  ClxBlock *block; /* kept by the work */
+  ClxAllocation *allocation; /* kept by the work */
 
   gpointer bytes; /* of a value */
   ClxSamplerMode sampler;
@@ -27,7 +27,7 @@ typedef struct
 
 /* Work with a ClxCall as its data and claims on its memory. @work_class clears the call. */
 ClxWork *clx_call_new_work (ClxScope *scope, const ClxWorkClass *work_class,
-                            const ClxRequest *request, GError **error);
+                            const ClxLaunchRequest *request, GError **error);
 void clx_call_clear (gpointer call);
 
 /* Gives @launcher the call's arguments and range. */
@@ -43,8 +43,8 @@ typedef struct
 ClxSharedLauncher *clx_kernel_get_shared_launcher (ClxKernel *kernel);
 
 /* For a call that is to be tuned, and not made. */
-extern const ClxWorkClass clx_rehearsal_class;
+extern const ClxWorkClass clx_tune_launch_class;
 
-ClxExecutionResult *clx_execution_result_new (ClxRecord *record, const ClxRange *range);
+ClxExecutionResult *clx_execution_result_new (ClxFence *fence, const ClxRange *range);
 
 G_END_DECLS

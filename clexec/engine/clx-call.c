@@ -33,7 +33,7 @@ bind_memory (ClxWork *work, const ClxParameter *parameter, const GValue *value, 
 {
   gboolean wants_buffer = parameter->kind == CLX_PARAMETER_KIND_BUFFER;
   ClxMemory *memory = get_object (value, CLX_TYPE_MEMORY);
-  g_autoptr (ClxBlock) block = NULL;
+  g_autoptr (ClxAllocation) allocation = NULL;
 
   if (memory == NULL)
     return (wants_buffer && clx_value_is_null (value)) ||
@@ -43,13 +43,13 @@ bind_memory (ClxWork *work, const ClxParameter *parameter, const GValue *value, 
                              : "",
                          error);
 
-  block = clx_memory_ref_block (memory, clx_work_get_core (work), error);
-  if (block == NULL ||
+  allocation = clx_memory_ref_allocation (memory, clx_work_get_runtime (work), error);
+  if (allocation == NULL ||
       !clx_argument_check_memory (parameter, &memory->shape, memory->storage, "the value", error))
     return FALSE;
 
-  bound->block = block;
-  clx_work_take_claim (work, g_steal_pointer (&block), parameter->access != CLX_ACCESS_READ);
+  bound->allocation = allocation;
+  clx_work_take_claim (work, g_steal_pointer (&allocation), parameter->access != CLX_ACCESS_READ);
   bound->size_bytes = clx_shape_get_size_bytes (&memory->shape);
   return TRUE;
 }
@@ -106,7 +106,7 @@ is_by_value (const ClxParameter *parameter)
 }
 
 static gboolean
-bind_all (ClxWork *work, ClxCall *call, const ClxRequest *request, GError **error)
+bind_all (ClxWork *work, ClxCall *call, const ClxLaunchRequest *request, GError **error)
 {
   const ClxSignature *signature = clx_kernel_get_signature (request->kernel);
   guint8 *next_bytes = (guint8 *) &call->arguments[signature->n_parameters];
@@ -135,15 +135,15 @@ bind_all (ClxWork *work, ClxCall *call, const ClxRequest *request, GError **erro
       clx_memory_needs_add (&needs, parameter, bound->size_bytes);
     }
 
-  return clx_memory_needs_check (&needs, signature, clx_work_get_core (work), error);
+  return clx_memory_needs_check (&needs, signature, clx_work_get_runtime (work), error);
 }
 
 static gboolean
-check_kernel (ClxScope *scope, const ClxRequest *request, GError **error)
+check_kernel (ClxScope *scope, const ClxLaunchRequest *request, GError **error)
 {
   const ClxSignature *signature = clx_kernel_get_signature (request->kernel);
 
-  if (clx_kernel_get_core (request->kernel) != clx_scope_get_core (scope))
+  if (clx_kernel_get_runtime (request->kernel) != clx_scope_get_runtime (scope))
     g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
                  "%s() was not built for the engine's context", signature->name);
   else if (request->n_arguments > signature->n_parameters)
@@ -157,7 +157,7 @@ check_kernel (ClxScope *scope, const ClxRequest *request, GError **error)
 }
 
 static gboolean
-check_range (ClxCall *call, const ClxRequest *request, GError **error)
+check_range (ClxCall *call, const ClxLaunchRequest *request, GError **error)
 {
   if (clx_range_init (&call->range, request->global_size, request->n_dims, request->local_size,
                       request->n_local_dims, request->offset, request->n_offset_dims, error) &&
@@ -169,7 +169,7 @@ check_range (ClxCall *call, const ClxRequest *request, GError **error)
 }
 
 ClxWork *
-clx_call_new_work (ClxScope *scope, const ClxWorkClass *work_class, const ClxRequest *request,
+clx_call_new_work (ClxScope *scope, const ClxWorkClass *work_class, const ClxLaunchRequest *request,
                    GError **error)
 {
   const ClxSignature *signature = clx_kernel_get_signature (request->kernel);
@@ -203,7 +203,7 @@ clx_call_clear (gpointer call)
 /* It needs the kernel's analysis, which may take long the first time. So it waits for the submit.
  */
 static gboolean
-check_reach (const ClxCall *call, const ClxSignature *signature, GError **error)
+check_overrun (const ClxCall *call, const ClxSignature *signature, GError **error)
 {
   const ClxKernelFacts *facts = clx_kernel_get_facts (call->kernel);
   gint64 amounts[CLX_MAX_ANALYSED_PARAMETERS];
@@ -215,7 +215,7 @@ check_reach (const ClxCall *call, const ClxSignature *signature, GError **error)
             ? clx_number_load (signature->parameters[i]->type.scalar, call->arguments[i].bytes).i
             : (gint64) call->arguments[i].size_bytes;
 
-  if (clx_check_reach (facts, call->range.global, call->range.offset, amounts, &culprit, error))
+  if (clx_check_overrun (facts, call->range.global, call->range.offset, amounts, &culprit, error))
     return TRUE;
 
   clx_argument_prefix_error (error, signature, culprit);
@@ -228,7 +228,7 @@ clx_call_apply (const ClxCall *call, ClxLauncher *launcher, GError **error)
 {
   const ClxSignature *signature = clx_kernel_get_signature (call->kernel);
 
-  if (!check_reach (call, signature, error))
+  if (!check_overrun (call, signature, error))
     return FALSE;
 
   for (guint i = 0; i < signature->n_parameters; i++)
@@ -243,7 +243,7 @@ clx_call_apply (const ClxCall *call, ClxLauncher *launcher, GError **error)
       else if (kind == CLX_PARAMETER_KIND_SAMPLER)
         clx_launcher_set_sampler (launcher, i, bound->sampler);
       else
-        clx_launcher_set_block (launcher, i, bound->block);
+        clx_launcher_set_allocation (launcher, i, bound->allocation);
     }
 
   return clx_launcher_set_range (launcher, &call->range, error);

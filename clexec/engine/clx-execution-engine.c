@@ -93,7 +93,7 @@ submit_launch (ClxWork *work, gpointer data, GError **error)
   ClxCall *call = data;
   ClxSharedLauncher *shared = clx_kernel_get_shared_launcher (call->kernel);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared->lock);
-  ClxRecord *record = clx_work_get_record (work);
+  ClxFence *fence = clx_work_get_fence (work);
   gboolean is_trial;
 
   if (!clx_call_apply (call, shared->launcher, error))
@@ -105,16 +105,16 @@ submit_launch (ClxWork *work, gpointer data, GError **error)
     return FALSE;
 
   call->range = *clx_launcher_get_range (shared->launcher);
-  clx_work_profile (work, record, CLX_ACTIVITY_KERNEL,
-                    record->name != NULL ? record->name
-                                         : clx_kernel_get_signature (call->kernel)->name);
+  clx_work_profile (work, fence, CLX_ACTIVITY_KERNEL,
+                    fence->name != NULL ? fence->name
+                                        : clx_kernel_get_signature (call->kernel)->name);
   return TRUE;
 }
 
 static gpointer
 finish_launch (ClxWork *work, gpointer call, GError **error)
 {
-  return clx_execution_result_new (clx_work_get_record (work), &((ClxCall *) call)->range);
+  return clx_execution_result_new (clx_work_get_fence (work), &((ClxCall *) call)->range);
 }
 
 static const ClxWorkClass launch_class = { submit_launch, finish_launch,
@@ -122,23 +122,23 @@ static const ClxWorkClass launch_class = { submit_launch, finish_launch,
                                            clx_call_clear };
 
 static ClxWork *
-prepare (ClxExecutionEngine *self, const ClxRequest *request, gboolean timed, GError **error)
+prepare (ClxExecutionEngine *self, const ClxLaunchRequest *request, gboolean timed, GError **error)
 {
   g_autoptr (ClxWork) work = clx_call_new_work (self->scope, &launch_class, request, error);
-  g_autoptr (ClxHeldRecord) record = NULL;
+  g_autoptr (ClxHeldFence) fence = NULL;
 
   if (work == NULL ||
       (request->collector != NULL && !clx_event_list_check (request->collector, error)))
     return NULL;
 
-  if (request->event != NULL && ((record = clx_event_hold_record (request->event, error)) == NULL ||
-                                 !clx_work_fill_record (work, record, error)))
+  if (request->event != NULL && ((fence = clx_event_hold_fence (request->event, error)) == NULL ||
+                                 !clx_work_fill_fence (work, fence, error)))
     return NULL;
 
   clx_work_allow_throttling (work);
   clx_work_set_collector (work, request->collector);
   ((ClxCall *) clx_work_get_data (work))->timed =
-      timed || (record != NULL && record->kind == CLX_EVENT_KIND_PROFILING);
+      timed || (fence != NULL && fence->kind == CLX_EVENT_KIND_PROFILING);
   return g_steal_pointer (&work);
 }
 
@@ -157,7 +157,7 @@ is_warm (const ClxCall *call)
 }
 
 static ClxExecutionResult *
-execute (ClxExecutionEngine *self, const ClxRequest *request, GCancellable *cancellable,
+execute (ClxExecutionEngine *self, const ClxLaunchRequest *request, GCancellable *cancellable,
          GError **error)
 {
   ClxWork *work = prepare (self, request, TRUE, error);
@@ -171,7 +171,7 @@ execute (ClxExecutionEngine *self, const ClxRequest *request, GCancellable *canc
 }
 
 static void
-start_executing (ClxExecutionEngine *self, const ClxRequest *request, GTask *task)
+start_executing (ClxExecutionEngine *self, const ClxLaunchRequest *request, GTask *task)
 {
   GError *error = NULL;
   ClxWork *work = prepare (self, request, TRUE, &error);
@@ -187,10 +187,10 @@ start_executing (ClxExecutionEngine *self, const ClxRequest *request, GTask *tas
 static ClxWork *
 prepare_tuning (ClxExecutionEngine *self, ClxLaunch *launch, GError **error)
 {
-  ClxRequest request;
+  ClxLaunchRequest request;
 
   return clx_launch_get_request (launch, &request, error)
-             ? clx_call_new_work (self->scope, &clx_rehearsal_class, &request, error)
+             ? clx_call_new_work (self->scope, &clx_tune_launch_class, &request, error)
              : NULL;
 }
 
@@ -233,7 +233,7 @@ clx_execution_engine_get_context (ClxExecutionEngine *self)
   }
 
 static gboolean
-is_well_formed (const ClxRequest *request)
+is_well_formed (const ClxLaunchRequest *request)
 {
   return CLX_IS_KERNEL (request->kernel) &&
          (request->global_size != NULL || request->n_dims == 0) &&
@@ -270,7 +270,7 @@ clx_execution_engine_enqueue (ClxExecutionEngine *self, ClxKernel *kernel, const
                               const GValue *arguments, gsize n_arguments, ClxEventList *wait_list,
                               GError **error)
 {
-  ClxRequest request = REQUEST_FROM_PARAMETERS;
+  ClxLaunchRequest request = REQUEST_FROM_PARAMETERS;
   g_autoptr (ClxEvent) event = NULL;
   ClxWork *work;
 
@@ -281,7 +281,7 @@ clx_execution_engine_enqueue (ClxExecutionEngine *self, ClxKernel *kernel, const
   if (work == NULL)
     return NULL;
 
-  event = clx_event_new_for_record (clx_work_get_record (work));
+  event = clx_event_new_for_fence (clx_work_get_fence (work));
   return clx_work_enqueue (work, CLX_START_HERE, error) ? g_steal_pointer (&event) : NULL;
 }
 
@@ -311,7 +311,7 @@ clx_execution_engine_execute (ClxExecutionEngine *self, ClxKernel *kernel, const
                               const GValue *arguments, gsize n_arguments, ClxEventList *wait_list,
                               GCancellable *cancellable, GError **error)
 {
-  ClxRequest request = REQUEST_FROM_PARAMETERS;
+  ClxLaunchRequest request = REQUEST_FROM_PARAMETERS;
 
   g_return_val_if_fail (CLX_IS_EXECUTION_ENGINE (self), NULL);
   g_return_val_if_fail (is_well_formed (&request), NULL);
@@ -344,7 +344,7 @@ clx_execution_engine_execute_async (ClxExecutionEngine *self, ClxKernel *kernel,
                                     ClxEventList *wait_list, GCancellable *cancellable,
                                     GAsyncReadyCallback callback, gpointer user_data)
 {
-  ClxRequest request = REQUEST_FROM_PARAMETERS;
+  ClxLaunchRequest request = REQUEST_FROM_PARAMETERS;
 
   g_return_if_fail (CLX_IS_EXECUTION_ENGINE (self));
   g_return_if_fail (is_well_formed (&request));
@@ -388,7 +388,7 @@ clx_execution_engine_execute_finish (ClxExecutionEngine *self, GAsyncResult *res
 gboolean
 clx_execution_engine_enqueue_launch (ClxExecutionEngine *self, ClxLaunch *launch, GError **error)
 {
-  ClxRequest request;
+  ClxLaunchRequest request;
   ClxWork *work;
 
   g_return_val_if_fail (CLX_IS_EXECUTION_ENGINE (self), FALSE);
@@ -414,7 +414,7 @@ ClxExecutionResult *
 clx_execution_engine_execute_launch (ClxExecutionEngine *self, ClxLaunch *launch,
                                      GCancellable *cancellable, GError **error)
 {
-  ClxRequest request;
+  ClxLaunchRequest request;
 
   g_return_val_if_fail (CLX_IS_EXECUTION_ENGINE (self), NULL);
   g_return_val_if_fail (CLX_IS_LAUNCH (launch), NULL);
@@ -439,7 +439,7 @@ clx_execution_engine_execute_launch_async (ClxExecutionEngine *self, ClxLaunch *
                                            GCancellable *cancellable, GAsyncReadyCallback callback,
                                            gpointer user_data)
 {
-  ClxRequest request;
+  ClxLaunchRequest request;
   GError *error = NULL;
   GTask *task;
 

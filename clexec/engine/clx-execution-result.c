@@ -18,15 +18,15 @@ G_DEFINE_BOXED_TYPE (ClxExecutionResult, clx_execution_result, clx_execution_res
                      clx_execution_result_unref)
 
 ClxExecutionResult *
-clx_execution_result_new (ClxRecord *record, const ClxRange *range)
+clx_execution_result_new (ClxFence *fence, const ClxRange *range)
 {
   ClxExecutionResult *self = g_atomic_rc_box_new0 (ClxExecutionResult);
   gint64 start_ns = 0, end_ns = 0;
 
-  self->event = clx_event_new_for_record (record);
+  self->event = clx_event_new_for_fence (fence);
   self->range = *range;
   if (clx_range_get_n_items (range) > 0 &&
-      !clx_record_get_span (record, &start_ns, &end_ns, &self->no_duration))
+      !clx_fence_get_span (fence, &start_ns, &end_ns, &self->no_duration))
     end_ns = -1;
   self->duration_ns = end_ns - start_ns;
   return self;

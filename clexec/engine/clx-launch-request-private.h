@@ -15,9 +15,9 @@ typedef struct
   ClxEventList *wait_list;
   ClxEvent *event;
   ClxEventList *collector;
-} ClxRequest;
+} ClxLaunchRequest;
 
 /* Valid until @self changes. Fails if a setter was given something wrong. */
-gboolean clx_launch_get_request (ClxLaunch *self, ClxRequest *request, GError **error);
+gboolean clx_launch_get_request (ClxLaunch *self, ClxLaunchRequest *request, GError **error);
 
 G_END_DECLS

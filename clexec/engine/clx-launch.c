@@ -106,14 +106,14 @@ refuse_name (ClxLaunch *self, GError **error)
 }
 
 gboolean
-clx_launch_get_request (ClxLaunch *self, ClxRequest *request, GError **error)
+clx_launch_get_request (ClxLaunch *self, ClxLaunchRequest *request, GError **error)
 {
   if (self->kernel == NULL)
     g_set_error_literal (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT, "The launch has no kernel");
   else if (self->unknown_name != NULL)
     refuse_name (self, error);
 
-  *request = (ClxRequest){
+  *request = (ClxLaunchRequest){
     self->kernel,
     (gsize *) self->global_size->data,
     (gsize *) self->local_size->data,

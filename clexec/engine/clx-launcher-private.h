@@ -23,9 +23,9 @@ ClxLauncher *clx_launcher_new (ClxKernel *kernel, ClxLauncherFlags flags);
 void clx_launcher_free (ClxLauncher *self);
 
 /* Arguments stay until they are set again, and must have passed clx-argument-private.h. The
- * launcher holds no reference to a block, which may be NULL; set it anew for each work. */
+ * launcher holds no reference to an allocation, which may be NULL; set it anew for each work. */
 void clx_launcher_set_bytes (ClxLauncher *self, guint index, gconstpointer bytes);
-void clx_launcher_set_block (ClxLauncher *self, guint index, ClxBlock *block);
+void clx_launcher_set_allocation (ClxLauncher *self, guint index, ClxAllocation *allocation);
 void clx_launcher_set_local (ClxLauncher *self, guint index, gsize size_bytes);
 void clx_launcher_set_sampler (ClxLauncher *self, guint index, ClxSamplerMode mode);
 
@@ -44,7 +44,7 @@ gboolean clx_launcher_set_range (ClxLauncher *self, const ClxRange *range, GErro
 gboolean clx_launcher_wants_timing (ClxLauncher *self, gboolean eager);
 
 /* Launches, after a check of local and constant memory. An empty range launches nothing. */
-gboolean clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxRecord **mark,
+gboolean clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxFence **mark,
                               GError **error);
 
 /* The range with the local size of the last launch. */

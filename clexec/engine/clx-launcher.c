@@ -25,7 +25,7 @@ typedef struct
   gboolean is_warm;
   gboolean is_makeshift; /* the usual grouping is slow, but saved a compile */
   guint64 items_until_steady;
-  ClxTuner *tuner; /* the core's; NULL if there is nothing left to tune */
+  ClxTuner *tuner; /* the runtime's; NULL if there is nothing left to tune */
 } Choice;
 
 /* The variant of the kernel for padded ranges. */
@@ -85,9 +85,9 @@ clx_launcher_set_bytes (ClxLauncher *self, guint index, gconstpointer bytes)
 }
 
 void
-clx_launcher_set_block (ClxLauncher *self, guint index, ClxBlock *block)
+clx_launcher_set_allocation (ClxLauncher *self, guint index, ClxAllocation *allocation)
 {
-  clx_binding_set_block (self->binding, index, block);
+  clx_binding_set_allocation (self->binding, index, allocation);
 }
 
 void
@@ -102,10 +102,10 @@ clx_launcher_set_sampler (ClxLauncher *self, guint index, ClxSamplerMode mode)
   clx_binding_set_sampler (self->binding, index, mode);
 }
 
-static ClxGroupLimits
+static ClxWorkGroupLimits
 get_limits (const ClxDevice *device, const ClxSignature *signature)
 {
-  ClxGroupLimits limits = {
+  ClxWorkGroupLimits limits = {
     .max_group_size = signature->max_group_size,
     .preferred_multiple = signature->preferred_multiple,
     .compute_units = device->compute_units,
@@ -122,12 +122,12 @@ check_range (ClxBinary *binary, guint index, ClxRange *range, GError **error)
 {
   const ClxSignature *signature = binary->signatures->pdata[index];
   const gsize *local = range->local;
-  ClxGroupLimits limits;
+  ClxWorkGroupLimits limits;
 
   if (range->local[0] == 0 && signature->required_local_size[0] == 0)
     return TRUE;
 
-  limits = get_limits (binary->core->device, signature);
+  limits = get_limits (binary->runtime->device, signature);
   return clx_range_fit_limits (range, &limits, signature->name, error) &&
          clx_stack_check_group (binary, index, local[0] * local[1] * local[2], error);
 }
@@ -145,7 +145,7 @@ clx_kernel_check_range (ClxKernel *kernel, ClxRange *range, GError **error)
 static gboolean
 ensure_guarded (ClxLauncher *self, guint n_dims)
 {
-  ClxCore *core = self->binary->core;
+  ClxRuntime *runtime = self->binary->runtime;
   g_autoptr (ClxBinary) binary = NULL;
   g_autofree char *text = NULL;
   Guarded *guarded = &self->guarded[n_dims - 1];
@@ -155,9 +155,9 @@ ensure_guarded (ClxLauncher *self, guint n_dims)
     return guarded->kernel != NULL;
 
   text = clx_generate_guarded (clx_binary_get_facts (self->binary, self->index), n_dims,
-                               core->device->kind == CLX_DEVICE_KIND_CPU);
+                               runtime->device->kind == CLX_DEVICE_KIND_CPU);
   if (text != NULL)
-    binary = clx_program_cache_get_kernel (core->programs, text, self->binary->flags,
+    binary = clx_program_cache_get_kernel (runtime->programs, text, self->binary->flags,
                                            CLX_GUARDED_KERNEL_NAME, &index, NULL);
   if (binary != NULL)
     {
@@ -217,7 +217,8 @@ use_best_known (ClxLauncher *self, Choice *choice)
 }
 
 static gboolean
-choose_usual (ClxLauncher *self, Choice *choice, const ClxGroupLimits *limits, ClxPadding padding)
+choose_usual (ClxLauncher *self, Choice *choice, const ClxWorkGroupLimits *limits,
+              ClxPadding padding)
 {
   g_autoptr (GArray) used = clx_binary_list_groupings (self->binary, self->index);
 
@@ -229,14 +230,14 @@ choose_usual (ClxLauncher *self, Choice *choice, const ClxGroupLimits *limits, C
   if (!use_grouping (self, choice, &choice->usual))
     return FALSE;
 
-  if (self->binary->core->device->compiles_at_launch)
+  if (self->binary->runtime->device->compiles_at_launch)
     clx_binary_add_grouping (self->binary, self->index, &choice->usual);
   return TRUE;
 }
 
 /* The variant may allow smaller groups than the kernel itself. FALSE if there is none. */
 static gboolean
-fit_guarded (const ClxLauncher *self, guint n_dims, ClxGroupLimits *limits)
+fit_guarded (const ClxLauncher *self, guint n_dims, ClxWorkGroupLimits *limits)
 {
   const Guarded *guarded = &self->guarded[n_dims - 1];
 
@@ -248,7 +249,7 @@ fit_guarded (const ClxLauncher *self, guint n_dims, ClxGroupLimits *limits)
 static void
 choose (ClxLauncher *self, Choice *choice)
 {
-  ClxGroupLimits limits = get_limits (self->binary->core->device, self->signature);
+  ClxWorkGroupLimits limits = get_limits (self->binary->runtime->device, self->signature);
   const ClxKernelFacts *facts = clx_binary_get_facts (self->binary, self->index);
   ClxPadding padding = CLX_PADDING_FREE;
 
@@ -331,7 +332,7 @@ clx_launcher_set_range (ClxLauncher *self, const ClxRange *range, GError **error
       choice = g_new0 (Choice, 1);
       choice->asked = choice->used = choice->padded = checked;
       choice->items_until_steady =
-          self->binary->core->device->compiles_at_launch ? STEADY_ITEMS : 0;
+          self->binary->runtime->device->compiles_at_launch ? STEADY_ITEMS : 0;
       if (checked.local[0] == 0 && clx_range_get_n_items (&checked) > 0)
         choose (self, choice);
       if (!check_range (self->binary, self->index, &choice->padded, error))
@@ -396,12 +397,12 @@ set_true_size (ClxLauncher *self, Guarded *guarded, const gsize global[3], GErro
 }
 
 gboolean
-clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxRecord **mark, GError **error)
+clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxFence **mark, GError **error)
 {
   Choice *choice = self->choices->pdata[0];
   Guarded *guarded = &self->guarded[choice->used.n_dims - 1];
   gboolean is_trial = self->trial >= 0 && clx_work_is_timed (work);
-  g_autoptr (ClxRecord) record = NULL;
+  g_autoptr (ClxFence) fence = NULL;
   ClxDriverKernel *kernel;
 
   if (clx_range_get_n_items (&choice->used) == 0)
@@ -415,19 +416,19 @@ clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxRecord **m
   if (!clx_binding_apply (self->binding, kernel, self->binary, self->index, error) ||
       (choice->needs_guard && !set_true_size (self, guarded, choice->used.global, error)) ||
       !clx_driver_kernel_launch (kernel, work, lane, &choice->padded,
-                                 mark != NULL || is_trial ? &record : NULL, error))
+                                 mark != NULL || is_trial ? &fence : NULL, error))
     return FALSE;
 
   choice->is_warm = TRUE;
   choice->items_until_steady -= MIN (
       choice->items_until_steady, MAX (clx_range_get_n_items (&choice->used), MIN_ITEMS_COUNTED));
   if (choice->tuner != NULL)
-    clx_tuner_note_launch (choice->tuner, is_trial ? self->trial : -1, record,
+    clx_tuner_note_launch (choice->tuner, is_trial ? self->trial : -1, fence,
                            clx_range_get_n_items (&choice->used));
   self->trial = -1;
 
   if (mark != NULL)
-    *mark = g_steal_pointer (&record);
+    *mark = g_steal_pointer (&fence);
   return TRUE;
 }
 

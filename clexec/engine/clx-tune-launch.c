@@ -5,72 +5,73 @@
 
 typedef struct
 {
-  ClxBlock *original, *copy; /* roots */
+  ClxAllocation *original, *copy; /* roots */
   ClxShape shape;
   gboolean is_written;
-} StandIn;
+} Scratch;
 
 typedef struct
 {
   ClxWork *work;
-  GArray *stand_ins;
-  GPtrArray *blocks; /* all that it made */
-} Rehearsal;
+  GArray *scratches;
+  GPtrArray *allocations; /* all that it made */
+} Tuning;
 
 static void
-rehearsal_clear (Rehearsal *self)
+tuning_clear (Tuning *self)
 {
-  g_array_unref (self->stand_ins);
-  g_ptr_array_unref (self->blocks);
+  g_array_unref (self->scratches);
+  g_ptr_array_unref (self->allocations);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Rehearsal, rehearsal_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Tuning, tuning_clear)
 
-static StandIn *
-get_stand_in (Rehearsal *self, ClxBlock *root, GError **error)
+static Scratch *
+get_scratch (Tuning *self, ClxAllocation *root, GError **error)
 {
-  StandIn stand_in = { root, .shape = root->image_shape };
+  Scratch scratch = { root, .shape = root->image_shape };
 
-  for (guint i = 0; i < self->stand_ins->len; i++)
-    if (g_array_index (self->stand_ins, StandIn, i).original == root)
-      return &g_array_index (self->stand_ins, StandIn, i);
+  for (guint i = 0; i < self->scratches->len; i++)
+    if (g_array_index (self->scratches, Scratch, i).original == root)
+      return &g_array_index (self->scratches, Scratch, i);
 
   if (root->storage == CLX_STORAGE_BUFFER)
-    stand_in.shape = (ClxShape){ { CLX_SCALAR_UCHAR, 1 }, 1, { root->size_bytes } };
-  stand_in.copy = clx_block_acquire (root->core, &stand_in.shape, root->storage, error);
-  if (stand_in.copy == NULL)
+    scratch.shape = (ClxShape){ { CLX_SCALAR_UCHAR, 1 }, 1, { root->size_bytes } };
+  scratch.copy = clx_allocation_acquire (root->runtime, &scratch.shape, root->storage, error);
+  if (scratch.copy == NULL)
     return NULL;
 
-  g_ptr_array_add (self->blocks, stand_in.copy);
-  clx_work_adopt (self->work, stand_in.copy);
-  g_array_append_val (self->stand_ins, stand_in);
-  return &g_array_index (self->stand_ins, StandIn, self->stand_ins->len - 1);
+  g_ptr_array_add (self->allocations, scratch.copy);
+  clx_work_adopt (self->work, scratch.copy);
+  g_array_append_val (self->scratches, scratch);
+  return &g_array_index (self->scratches, Scratch, self->scratches->len - 1);
 }
 
 static gboolean
-replace_memory (Rehearsal *self, ClxCall *call, GError **error)
+replace_memory (Tuning *self, ClxCall *call, GError **error)
 {
   const ClxKernelFacts *facts = clx_kernel_get_facts (call->kernel);
 
   for (guint i = 0; i < facts->n_parameters; i++)
     {
-      ClxBlock *block = call->arguments[i].block;
-      StandIn *stand_in;
+      ClxAllocation *allocation = call->arguments[i].allocation;
+      Scratch *scratch;
 
-      if (block == NULL)
+      if (allocation == NULL)
         continue;
-      if ((stand_in = get_stand_in (self, clx_block_get_root (block), error)) == NULL)
+      if ((scratch = get_scratch (self, clx_allocation_get_root (allocation), error)) == NULL)
         return FALSE;
 
-      stand_in->is_written |= facts->parameters[i].written;
-      block = block->root == NULL ? clx_block_ref (stand_in->copy)
-                                  : clx_block_new_view (stand_in->copy, block->offset_bytes,
-                                                        block->size_bytes, error);
-      if (block == NULL)
+      scratch->is_written |= facts->parameters[i].written;
+      allocation = allocation->root == NULL
+                       ? clx_allocation_ref (scratch->copy)
+                       : clx_allocation_new_view (scratch->copy, allocation->offset_bytes,
+                                                  allocation->size_bytes, error);
+      if (allocation == NULL)
         return FALSE;
 
-      g_ptr_array_add (self->blocks, block);
-      call->arguments[i].block = block;
+      g_ptr_array_add (self->allocations, allocation);
+      call->arguments[i].allocation = allocation;
     }
 
   return TRUE;
@@ -79,14 +80,14 @@ replace_memory (Rehearsal *self, ClxCall *call, GError **error)
 /* Each trial starts from the application's data, as the kernel may depend on it to stay in bounds.
  */
 static gboolean
-restore (Rehearsal *self, gboolean everything, GError **error)
+restore (Tuning *self, gboolean everything, GError **error)
 {
-  for (guint i = 0; i < self->stand_ins->len; i++)
+  for (guint i = 0; i < self->scratches->len; i++)
     {
-      StandIn *stand_in = &g_array_index (self->stand_ins, StandIn, i);
+      Scratch *scratch = &g_array_index (self->scratches, Scratch, i);
 
-      if ((everything || stand_in->is_written) &&
-          !clx_work_copy (self->work, 0, stand_in->original, stand_in->copy, &stand_in->shape, NULL,
+      if ((everything || scratch->is_written) &&
+          !clx_work_copy (self->work, 0, scratch->original, scratch->copy, &scratch->shape, NULL,
                           error))
         return FALSE;
     }
@@ -95,11 +96,11 @@ restore (Rehearsal *self, gboolean everything, GError **error)
 }
 
 static gboolean
-rehearse (ClxWork *work, gpointer data, GError **error)
+tune (ClxWork *work, gpointer data, GError **error)
 {
   ClxCall *call = data;
-  g_auto (Rehearsal) self = { work, g_array_new (FALSE, FALSE, sizeof (StandIn)),
-                              g_ptr_array_new_with_free_func ((GDestroyNotify) clx_block_unref) };
+  g_auto (Tuning) self = { work, g_array_new (FALSE, FALSE, sizeof (Scratch)),
+                           g_ptr_array_new_with_free_func ((GDestroyNotify) clx_allocation_unref) };
   g_autoptr (ClxLauncher) launcher = clx_launcher_new (call->kernel, CLX_LAUNCHER_FLAGS_NONE);
 
   if (!clx_launcher_set_range (launcher, &call->range, error))
@@ -107,7 +108,7 @@ rehearse (ClxWork *work, gpointer data, GError **error)
 
   for (guint round = 0; clx_launcher_wants_timing (launcher, TRUE); round++)
     {
-      g_autoptr (ClxRecord) mark = NULL;
+      g_autoptr (ClxFence) mark = NULL;
 
       if (round == 0 &&
           (!replace_memory (&self, call, error) || !clx_call_apply (call, launcher, error) ||
@@ -123,5 +124,5 @@ rehearse (ClxWork *work, gpointer data, GError **error)
   return TRUE;
 }
 
-const ClxWorkClass clx_rehearsal_class = { rehearse, .clear_data = clx_call_clear,
-                                           .needs_idle_memory = TRUE };
+const ClxWorkClass clx_tune_launch_class = { tune, .clear_data = clx_call_clear,
+                                             .needs_idle_memory = TRUE };

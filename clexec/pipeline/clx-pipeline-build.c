@@ -4,11 +4,11 @@
 #include "clexec/runtime/clx-context-private.h"
 #include "clexec/runtime/thread/clx-job-private.h"
 
-/* The job gives a recipe, and the pipeline is made from it in the caller's thread. */
+/* The job gives a graph, and the pipeline is made from it in the caller's thread. */
 typedef struct
 {
   ClxExecutionEngine *engine;
-  ClxScript *script;
+  ClxDescription *description;
   GFile *file;
   GArray *sources; /* of ClxSourceBuild */
 } Build;
@@ -22,17 +22,17 @@ run_build (gpointer data, GCancellable *cancellable, GError **error)
   if (!clx_scope_check (scope, error))
     return NULL;
 
-  if (build->script == NULL)
-    build->script = clx_pipeline_file_load (clx_execution_engine_get_context (build->engine),
-                                            build->file, build->sources, cancellable, error);
-  if (build->script == NULL)
+  if (build->description == NULL)
+    build->description = clx_pipeline_file_load (clx_execution_engine_get_context (build->engine),
+                                                 build->file, build->sources, cancellable, error);
+  if (build->description == NULL)
     return NULL;
 
-  return clx_recipe_new (build->script, clx_scope_get_core (scope), cancellable, error);
+  return clx_graph_new (build->description, clx_scope_get_runtime (scope), cancellable, error);
 }
 
 static void
-report_build (gpointer data, gpointer recipe, const GError *error, gint64 duration_ns)
+report_build (gpointer data, gpointer graph, const GError *error, gint64 duration_ns)
 {
   Build *build = data;
   ClxContext *context = clx_execution_engine_get_context (build->engine);
@@ -44,8 +44,8 @@ report_build (gpointer data, gpointer recipe, const GError *error, gint64 durati
       clx_context_log (context, "build", source->name, source->duration_ns, source->error);
     }
 
-  if (build->script != NULL && clx_execution_engine_get_scope (build->engine) != NULL)
-    clx_context_log (context, "build pipeline", build->script->name, duration_ns, error);
+  if (build->description != NULL && clx_execution_engine_get_scope (build->engine) != NULL)
+    clx_context_log (context, "build pipeline", build->description->name, duration_ns, error);
 }
 
 static void
@@ -53,7 +53,7 @@ build_free (gpointer data)
 {
   Build *build = data;
 
-  g_clear_pointer (&build->script, clx_script_free);
+  g_clear_pointer (&build->description, clx_description_free);
   g_clear_object (&build->file);
   g_array_unref (build->sources);
   g_object_unref (build->engine);
@@ -63,17 +63,17 @@ build_free (gpointer data)
 static const ClxJobClass build_class = {
   .run = run_build,
   .free_data = build_free,
-  .free_result = (GDestroyNotify) clx_recipe_free,
+  .free_result = (GDestroyNotify) clx_graph_free,
   .report = report_build,
 };
 
 static Build *
-build_new (ClxExecutionEngine *engine, ClxScript *script, GFile *file)
+build_new (ClxExecutionEngine *engine, ClxDescription *description, GFile *file)
 {
   Build *build = g_new0 (Build, 1);
 
   build->engine = g_object_ref (engine);
-  build->script = script;
+  build->description = description;
   g_set_object (&build->file, file);
   build->sources = g_array_new (FALSE, FALSE, sizeof (ClxSourceBuild));
   g_array_set_clear_func (build->sources, (GDestroyNotify) clx_source_build_clear);
@@ -81,26 +81,27 @@ build_new (ClxExecutionEngine *engine, ClxScript *script, GFile *file)
 }
 
 ClxPipeline *
-clx_pipeline_build (ClxExecutionEngine *engine, ClxScript *script, GFile *file,
+clx_pipeline_build (ClxExecutionEngine *engine, ClxDescription *description, GFile *file,
                     GCancellable *cancellable, GError **error)
 {
-  ClxRecipe *recipe =
-      clx_job_run (&build_class, build_new (engine, script, file), cancellable, error);
+  ClxGraph *graph =
+      clx_job_run (&build_class, build_new (engine, description, file), cancellable, error);
 
-  return recipe != NULL ? clx_pipeline_new (engine, recipe) : NULL;
+  return graph != NULL ? clx_pipeline_new (engine, graph) : NULL;
 }
 
 void
-clx_pipeline_build_async (ClxExecutionEngine *engine, ClxScript *script, GFile *file, GTask *task)
+clx_pipeline_build_async (ClxExecutionEngine *engine, ClxDescription *description, GFile *file,
+                          GTask *task)
 {
   g_task_set_task_data (task, g_object_ref (engine), g_object_unref);
-  clx_job_run_async (&build_class, build_new (engine, script, file), task);
+  clx_job_run_async (&build_class, build_new (engine, description, file), task);
 }
 
 ClxPipeline *
 clx_pipeline_build_finish (GTask *task, GError **error)
 {
-  ClxRecipe *recipe = g_task_propagate_pointer (task, error);
+  ClxGraph *graph = g_task_propagate_pointer (task, error);
 
-  return recipe != NULL ? clx_pipeline_new (g_task_get_task_data (task), recipe) : NULL;
+  return graph != NULL ? clx_pipeline_new (g_task_get_task_data (task), graph) : NULL;
 }

@@ -6,21 +6,22 @@
 G_BEGIN_DECLS
 
 /* NULL for a pipeline that was never built. */
-ClxRunner *clx_pipeline_get_runner (ClxPipeline *self);
+ClxPipelineState *clx_pipeline_get_state (ClxPipeline *self);
 
-/* Makes a pipeline from @script, which it takes over, or else from @file. */
-ClxPipeline *clx_pipeline_build (ClxExecutionEngine *engine, ClxScript *script, GFile *file,
-                                 GCancellable *cancellable, GError **error);
-void clx_pipeline_build_async (ClxExecutionEngine *engine, ClxScript *script, GFile *file,
+/* Makes a pipeline from @description, which it takes over, or else from @file. */
+ClxPipeline *clx_pipeline_build (ClxExecutionEngine *engine, ClxDescription *description,
+                                 GFile *file, GCancellable *cancellable, GError **error);
+void clx_pipeline_build_async (ClxExecutionEngine *engine, ClxDescription *description, GFile *file,
                                GTask *task);
 ClxPipeline *clx_pipeline_build_finish (GTask *task, GError **error);
 
-/* Takes over @recipe. Call it in the application's thread. */
-ClxPipeline *clx_pipeline_new (ClxExecutionEngine *engine, ClxRecipe *recipe);
+/* Takes over @graph. Call it in the application's thread. */
+ClxPipeline *clx_pipeline_new (ClxExecutionEngine *engine, ClxGraph *graph);
 
 ClxPort *clx_port_new (const ClxVariable *variable);
 
 /* Makes the plan for @inputs if there is none, and describes it. May compile. */
-ClxExplanation *clx_explanation_new (ClxRunner *runner, const ClxInputs *inputs, GError **error);
+ClxExplanation *clx_explanation_new (ClxPipelineState *state, const ClxInputs *inputs,
+                                     GError **error);
 
 G_END_DECLS

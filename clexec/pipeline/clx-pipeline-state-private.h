@@ -6,36 +6,37 @@
 
 G_BEGIN_DECLS
 
-/* A runner is a pipeline on one device. It holds the application's kernels and context, so its last
- * reference goes back to the thread that asked for it. */
-typedef struct _ClxRunner ClxRunner;
+/* A pipeline state is a pipeline on one device. It holds the application's kernels and context, so
+ * its last reference goes back to the thread that asked for it. */
+typedef struct _ClxPipelineState ClxPipelineState;
 
-struct _ClxRunner
+struct _ClxPipelineState
 {
   gatomicrefcount n_refs;
-  ClxHome home;
+  ClxOwnerThread owner_thread;
   ClxContext *context;
   ClxScope *scope;
-  ClxRecipe *recipe;
+  ClxGraph *graph;
   ClxPlanCache *plans;
-  ClxRunner *original; /* whose statistics its runs count in, if not its own */
+  ClxPipelineState *original; /* whose statistics its runs count in, if not its own */
 
   GMutex lock; /* guards the statistics */
   ClxPipelineStatistics statistics;
 };
 
-/* Takes over @recipe. The runner's scope is a new one within @parent. */
-ClxRunner *clx_runner_new (ClxContext *context, ClxScope *parent, ClxRecipe *recipe,
-                           ClxRunner *original);
-ClxRunner *clx_runner_ref (ClxRunner *self);
-void clx_runner_unref (ClxRunner *self);
+/* Takes over @graph. The pipeline state's scope is a new one within @parent. */
+ClxPipelineState *clx_pipeline_state_new (ClxContext *context, ClxScope *parent, ClxGraph *graph,
+                                          ClxPipelineState *original);
+ClxPipelineState *clx_pipeline_state_ref (ClxPipelineState *self);
+void clx_pipeline_state_unref (ClxPipelineState *self);
 
-void clx_runner_count_start (ClxRunner *self);
+void clx_pipeline_state_count_start (ClxPipelineState *self);
 
 /* @report is NULL for a run that gave no result. */
-void clx_runner_count_end (ClxRunner *self, const ClxReport *report, const ClxTally *tally);
-ClxPipelineStatistics *clx_runner_copy_statistics (ClxRunner *self);
+void clx_pipeline_state_count_end (ClxPipelineState *self, const ClxReport *report,
+                                   const ClxTally *tally);
+ClxPipelineStatistics *clx_pipeline_state_copy_statistics (ClxPipelineState *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxRunner, clx_runner_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxPipelineState, clx_pipeline_state_unref)
 
 G_END_DECLS

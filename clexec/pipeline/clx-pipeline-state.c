@@ -1,68 +1,70 @@
 #include "clexec/pipeline/clx-pipeline-state-private.h"
 
-ClxRunner *
-clx_runner_new (ClxContext *context, ClxScope *parent, ClxRecipe *recipe, ClxRunner *original)
+ClxPipelineState *
+clx_pipeline_state_new (ClxContext *context, ClxScope *parent, ClxGraph *graph,
+                        ClxPipelineState *original)
 {
-  ClxRunner *self = g_new0 (ClxRunner, 1);
+  ClxPipelineState *self = g_new0 (ClxPipelineState, 1);
 
   g_atomic_ref_count_init (&self->n_refs);
-  clx_home_init (&self->home);
+  clx_owner_thread_init (&self->owner_thread);
   self->context = g_object_ref (context);
   self->scope = clx_scope_new (parent, "pipeline");
-  self->recipe = recipe;
-  self->plans = clx_plan_cache_new (recipe);
-  self->original = original != NULL ? clx_runner_ref (original) : NULL;
+  self->graph = graph;
+  self->plans = clx_plan_cache_new (graph);
+  self->original = original != NULL ? clx_pipeline_state_ref (original) : NULL;
   return self;
 }
 
-ClxRunner *
-clx_runner_ref (ClxRunner *self)
+ClxPipelineState *
+clx_pipeline_state_ref (ClxPipelineState *self)
 {
   g_atomic_ref_count_inc (&self->n_refs);
   return self;
 }
 
 static void
-runner_free (gpointer data)
+state_free (gpointer data)
 {
-  ClxRunner *self = data;
+  ClxPipelineState *self = data;
 
   clx_plan_cache_free (self->plans);
-  clx_recipe_free (self->recipe);
+  clx_graph_free (self->graph);
   clx_scope_unref (self->scope);
-  g_clear_pointer (&self->original, clx_runner_unref);
+  g_clear_pointer (&self->original, clx_pipeline_state_unref);
   g_object_unref (self->context);
-  clx_home_clear (&self->home);
+  clx_owner_thread_clear (&self->owner_thread);
   g_mutex_clear (&self->lock);
   g_free (self);
 }
 
 void
-clx_runner_unref (ClxRunner *self)
+clx_pipeline_state_unref (ClxPipelineState *self)
 {
   if (g_atomic_ref_count_dec (&self->n_refs))
-    clx_home_release (&self->home, runner_free, self);
+    clx_owner_thread_release (&self->owner_thread, state_free, self);
 }
 
-static ClxRunner *
-get_counter (ClxRunner *self)
+static ClxPipelineState *
+get_counter (ClxPipelineState *self)
 {
   return self->original != NULL ? self->original : self;
 }
 
 void
-clx_runner_count_start (ClxRunner *self)
+clx_pipeline_state_count_start (ClxPipelineState *self)
 {
-  ClxRunner *counter = get_counter (self);
+  ClxPipelineState *counter = get_counter (self);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&counter->lock);
 
   counter->statistics.runs_in_flight++;
 }
 
 void
-clx_runner_count_end (ClxRunner *self, const ClxReport *report, const ClxTally *tally)
+clx_pipeline_state_count_end (ClxPipelineState *self, const ClxReport *report,
+                              const ClxTally *tally)
 {
-  ClxRunner *counter = get_counter (self);
+  ClxPipelineState *counter = get_counter (self);
   ClxPipelineStatistics *statistics = &counter->statistics;
   guint64 n_stages = 0;
 
@@ -86,7 +88,7 @@ clx_runner_count_end (ClxRunner *self, const ClxReport *report, const ClxTally *
 }
 
 ClxPipelineStatistics *
-clx_runner_copy_statistics (ClxRunner *self)
+clx_pipeline_state_copy_statistics (ClxPipelineState *self)
 {
   ClxPipelineStatistics *copy;
 

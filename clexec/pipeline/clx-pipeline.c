@@ -20,14 +20,14 @@ struct _ClxPipeline
   GObject parent_instance;
 
   ClxExecutionEngine *engine;
-  ClxRunner *runner; /* NULL in a bare instance */
-  int fusion;        /* atomic */
-  int profiling;     /* atomic */
+  ClxPipelineState *state; /* NULL in a bare instance */
+  int fusion;              /* atomic */
+  int profiling;           /* atomic */
 };
 
 typedef struct
 {
-  ClxRunner *runner;
+  ClxPipelineState *state;
   ClxInputs *inputs;
 } Explaining;
 
@@ -50,7 +50,7 @@ clx_pipeline_finalize (GObject *object)
 {
   ClxPipeline *self = CLX_PIPELINE (object);
 
-  g_clear_pointer (&self->runner, clx_runner_unref);
+  g_clear_pointer (&self->state, clx_pipeline_state_unref);
   g_clear_object (&self->engine);
 
   G_OBJECT_CLASS (clx_pipeline_parent_class)->finalize (object);
@@ -149,26 +149,26 @@ clx_pipeline_init (ClxPipeline *self)
 }
 
 ClxPipeline *
-clx_pipeline_new (ClxExecutionEngine *engine, ClxRecipe *recipe)
+clx_pipeline_new (ClxExecutionEngine *engine, ClxGraph *graph)
 {
   ClxPipeline *self = g_object_new (CLX_TYPE_PIPELINE, NULL);
 
   self->engine = g_object_ref (engine);
-  self->runner = clx_runner_new (clx_execution_engine_get_context (engine),
-                                 clx_execution_engine_get_scope (engine), recipe, NULL);
+  self->state = clx_pipeline_state_new (clx_execution_engine_get_context (engine),
+                                        clx_execution_engine_get_scope (engine), graph, NULL);
   return self;
 }
 
 static ClxScope *
 get_scope (ClxPipeline *self)
 {
-  return self->runner != NULL ? self->runner->scope : NULL;
+  return self->state != NULL ? self->state->scope : NULL;
 }
 
-ClxRunner *
-clx_pipeline_get_runner (ClxPipeline *self)
+ClxPipelineState *
+clx_pipeline_get_state (ClxPipeline *self)
 {
-  return self->runner;
+  return self->state;
 }
 
 /**
@@ -246,7 +246,7 @@ clx_pipeline_get_name (ClxPipeline *self)
 {
   g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
 
-  return self->runner != NULL ? self->runner->recipe->script->name : "";
+  return self->state != NULL ? self->state->graph->description->name : "";
 }
 
 /**
@@ -276,15 +276,15 @@ clx_pipeline_get_engine (ClxPipeline *self)
 GPtrArray *
 clx_pipeline_list_inputs (ClxPipeline *self)
 {
-  const ClxRecipe *recipe;
+  const ClxGraph *graph;
   GPtrArray *ports;
 
   g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
 
   ports = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_port_unref);
-  recipe = self->runner != NULL ? self->runner->recipe : NULL;
-  for (guint i = 0; recipe != NULL && i < recipe->n_inputs; i++)
-    g_ptr_array_add (ports, clx_port_new (clx_recipe_get_variable (recipe, i)));
+  graph = self->state != NULL ? self->state->graph : NULL;
+  for (guint i = 0; graph != NULL && i < graph->n_inputs; i++)
+    g_ptr_array_add (ports, clx_port_new (clx_graph_get_variable (graph, i)));
 
   return ports;
 }
@@ -300,16 +300,16 @@ clx_pipeline_list_inputs (ClxPipeline *self)
 GPtrArray *
 clx_pipeline_list_outputs (ClxPipeline *self)
 {
-  const ClxRecipe *recipe;
+  const ClxGraph *graph;
   GPtrArray *ports;
 
   g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
 
   ports = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_port_unref);
-  recipe = self->runner != NULL ? self->runner->recipe : NULL;
-  for (guint i = 0; recipe != NULL && i < recipe->outputs->len; i++)
-    g_ptr_array_add (ports, clx_port_new (clx_recipe_get_variable (
-                                recipe, clx_indices_get (recipe->outputs, i))));
+  graph = self->state != NULL ? self->state->graph : NULL;
+  for (guint i = 0; graph != NULL && i < graph->outputs->len; i++)
+    g_ptr_array_add (
+        ports, clx_port_new (clx_graph_get_variable (graph, clx_indices_get (graph->outputs, i))));
 
   return ports;
 }
@@ -392,8 +392,9 @@ clx_pipeline_get_statistics (ClxPipeline *self, GError **error)
 {
   g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
 
-  return clx_scope_check (get_scope (self), error) ? clx_runner_copy_statistics (self->runner)
-                                                   : NULL;
+  return clx_scope_check (get_scope (self), error)
+             ? clx_pipeline_state_copy_statistics (self->state)
+             : NULL;
 }
 
 static ClxInputs *
@@ -402,7 +403,7 @@ bind_inputs (ClxPipeline *self, GHashTable *table, GError **error)
   if (!clx_scope_check (get_scope (self), error))
     return NULL;
 
-  return clx_inputs_bind (self->runner->recipe, table, clx_pipeline_get_fusion (self), error);
+  return clx_inputs_bind (self->state->graph, table, clx_pipeline_get_fusion (self), error);
 }
 
 static ClxWork *
@@ -416,7 +417,7 @@ prepare_run (ClxPipeline *self, GHashTable *table, GCancellable *cancellable, GE
 
   if (g_signal_has_handler_pending (self, progress_signal, 0, TRUE))
     progress = clx_progress_new (self, progress_signal, cancellable);
-  return clx_run_new (self->runner, inputs,
+  return clx_run_new (self->state, inputs,
                       clx_pipeline_get_profiling (self) ? CLX_RUN_FLAGS_TIMED : CLX_RUN_FLAGS_NONE,
                       self, progress, error);
 }
@@ -509,7 +510,7 @@ explain (gpointer data, GCancellable *cancellable, GError **error)
 {
   Explaining *explaining = data;
 
-  return clx_explanation_new (explaining->runner, explaining->inputs, error);
+  return clx_explanation_new (explaining->state, explaining->inputs, error);
 }
 
 static void
@@ -518,7 +519,7 @@ explaining_free (gpointer data)
   Explaining *explaining = data;
 
   clx_inputs_unref (explaining->inputs);
-  clx_runner_unref (explaining->runner);
+  clx_pipeline_state_unref (explaining->state);
   g_free (explaining);
 }
 
@@ -538,7 +539,7 @@ prepare_explaining (ClxPipeline *self, GHashTable *table, GError **error)
     return NULL;
 
   explaining = g_new (Explaining, 1);
-  *explaining = (Explaining){ clx_runner_ref (self->runner), inputs };
+  *explaining = (Explaining){ clx_pipeline_state_ref (self->state), inputs };
   return explaining;
 }
 
@@ -618,7 +619,7 @@ prepare_tuning (ClxPipeline *self, GHashTable *table, GError **error)
 {
   g_autoptr (ClxInputs) inputs = bind_inputs (self, table, error);
 
-  return inputs != NULL ? clx_run_new_tuning (self->runner, inputs, error) : NULL;
+  return inputs != NULL ? clx_run_new_tuning (self->state, inputs, error) : NULL;
 }
 
 /**
@@ -687,30 +688,29 @@ clx_pipeline_tune_finish (ClxPipeline *self, GAsyncResult *result, GError **erro
   return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }
 
-static ClxRunner *
+static ClxPipelineState *
 begin_close (ClxPipeline *self)
 {
-  if (self->runner == NULL)
+  if (self->state == NULL)
     return NULL;
 
-  clx_scope_begin_close (self->runner->scope, "pipeline");
-  return clx_runner_ref (self->runner);
+  clx_scope_begin_close (self->state->scope, "pipeline");
+  return clx_pipeline_state_ref (self->state);
 }
 
 static gpointer
 finish_close (gpointer data, GCancellable *cancellable, GError **error)
 {
-  ClxRunner *runner = data;
-  gboolean is_drained =
-      runner == NULL || clx_scope_finish_close (runner->scope, cancellable, error);
+  ClxPipelineState *state = data;
+  gboolean is_drained = state == NULL || clx_scope_finish_close (state->scope, cancellable, error);
 
-  if (runner != NULL)
-    clx_plan_cache_empty (runner->plans);
+  if (state != NULL)
+    clx_plan_cache_empty (state->plans);
 
   return GINT_TO_POINTER (is_drained);
 }
 
-static const ClxJobClass close_job = { finish_close, (GDestroyNotify) clx_runner_unref };
+static const ClxJobClass close_job = { finish_close, (GDestroyNotify) clx_pipeline_state_unref };
 
 /**
  * clx_pipeline_close:

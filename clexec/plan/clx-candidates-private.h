@@ -13,8 +13,8 @@ typedef struct
   gboolean in_loop;
   const char *obstacle; /* why it merges with nothing, to follow its name: "is a fill"; or NULL */
   const char *flags;    /* those of its compiler */
-  ClxGroupStage stage;  /* only the name is set for what is no kernel */
-  const ClxGroupReduction *reduction;
+  ClxFusionStage stage; /* only the name is set for what is no kernel */
+  const ClxFusionReduction *reduction;
 } ClxCandidate;
 
 /* All the stages of a run, in their order. Here a buffer's defined_before and needed_after speak
@@ -24,31 +24,31 @@ typedef struct
   ClxTarget target;
   const ClxCandidate *candidates;
   guint n_candidates;
-  const ClxGroupBuffer *buffers;
+  const ClxFusionBuffer *buffers;
   guint n_buffers;
 } ClxCandidates;
 
-/* Shows some of the candidates as a ClxGroup, with their buffers numbered from 0, so that the cost
- * of a look does not grow with the pipeline. */
+/* Shows some of the candidates as a ClxFusionGroup, with their buffers numbered from 0, so that the
+ * cost of a look does not grow with the pipeline. */
 typedef struct
 {
-  ClxGroup group;
-  GArray *buffers;   /* of ClxGroupBuffer */
+  ClxFusionGroup group;
+  GArray *buffers;   /* of ClxFusionBuffer */
   GArray *originals; /* for each of those, its number among all buffers */
 
   const ClxCandidates *all;
   GArray *stages;
   GArray *arguments;
-  ClxGroupReduction reduction;
+  ClxFusionReduction reduction;
   guint *numbers; /* the inverse of originals */
-} ClxGroupView;
+} ClxFusionView;
 
-ClxGroupView *clx_group_view_new (const ClxCandidates *all);
-void clx_group_view_free (ClxGroupView *self);
+ClxFusionView *clx_fusion_view_new (const ClxCandidates *all);
+void clx_fusion_view_free (ClxFusionView *self);
 
 /* @members are kernels in order, and perhaps a reduction at the end. Lasts until the next call. */
-const ClxGroup *clx_group_view_show (ClxGroupView *self, const GArray *members);
+const ClxFusionGroup *clx_fusion_view_show (ClxFusionView *self, const GArray *members);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxGroupView, clx_group_view_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxFusionView, clx_fusion_view_free)
 
 G_END_DECLS

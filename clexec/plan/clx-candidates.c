@@ -1,21 +1,21 @@
 #include "clexec/plan/clx-candidates-private.h"
 
-ClxGroupView *
-clx_group_view_new (const ClxCandidates *all)
+ClxFusionView *
+clx_fusion_view_new (const ClxCandidates *all)
 {
-  ClxGroupView *self = g_new0 (ClxGroupView, 1);
+  ClxFusionView *self = g_new0 (ClxFusionView, 1);
 
   self->all = all;
-  self->buffers = g_array_new (FALSE, FALSE, sizeof (ClxGroupBuffer));
+  self->buffers = g_array_new (FALSE, FALSE, sizeof (ClxFusionBuffer));
   self->originals = clx_indices_new ();
-  self->stages = g_array_new (FALSE, FALSE, sizeof (ClxGroupStage));
-  self->arguments = g_array_new (FALSE, FALSE, sizeof (ClxGroupArgument));
+  self->stages = g_array_new (FALSE, FALSE, sizeof (ClxFusionStage));
+  self->arguments = g_array_new (FALSE, FALSE, sizeof (ClxFusionArgument));
   self->numbers = g_new0 (guint, all->n_buffers);
   return self;
 }
 
 void
-clx_group_view_free (ClxGroupView *self)
+clx_fusion_view_free (ClxFusionView *self)
 {
   g_array_unref (self->buffers);
   g_array_unref (self->originals);
@@ -27,7 +27,7 @@ clx_group_view_free (ClxGroupView *self)
 
 /* A number left over from an earlier group does not point back at its buffer. */
 static void
-renumber (ClxGroupView *self, guint *buffer)
+renumber (ClxFusionView *self, guint *buffer)
 {
   guint *number = &self->numbers[*buffer];
 
@@ -42,13 +42,13 @@ renumber (ClxGroupView *self, guint *buffer)
 }
 
 static void
-renumber_arguments (ClxGroupView *self)
+renumber_arguments (ClxFusionView *self)
 {
-  ClxGroupArgument *argument = (ClxGroupArgument *) self->arguments->data;
+  ClxFusionArgument *argument = (ClxFusionArgument *) self->arguments->data;
 
   for (guint i = 0; i < self->stages->len; i++)
     {
-      ClxGroupStage *stage = &g_array_index (self->stages, ClxGroupStage, i);
+      ClxFusionStage *stage = &g_array_index (self->stages, ClxFusionStage, i);
 
       stage->arguments = argument;
       for (guint p = 0; p < stage->facts->n_parameters; p++, argument++)
@@ -57,10 +57,10 @@ renumber_arguments (ClxGroupView *self)
     }
 }
 
-const ClxGroup *
-clx_group_view_show (ClxGroupView *self, const GArray *members)
+const ClxFusionGroup *
+clx_fusion_view_show (ClxFusionView *self, const GArray *members)
 {
-  const ClxGroupReduction *reduction = NULL;
+  const ClxFusionReduction *reduction = NULL;
 
   g_array_set_size (self->buffers, 0);
   g_array_set_size (self->originals, 0);
@@ -87,11 +87,11 @@ clx_group_view_show (ClxGroupView *self, const GArray *members)
       renumber (self, &self->reduction.into);
     }
 
-  self->group = (ClxGroup){
+  self->group = (ClxFusionGroup){
     .target = self->all->target,
-    .buffers = (const ClxGroupBuffer *) self->buffers->data,
+    .buffers = (const ClxFusionBuffer *) self->buffers->data,
     .n_buffers = self->buffers->len,
-    .stages = (const ClxGroupStage *) self->stages->data,
+    .stages = (const ClxFusionStage *) self->stages->data,
     .n_stages = self->stages->len,
     .reduction = reduction != NULL ? &self->reduction : NULL,
   };

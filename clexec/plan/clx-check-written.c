@@ -22,7 +22,7 @@ static gboolean walk (Pass *pass, guint position, guint end, GError **error);
 static gboolean
 check_defined (const Pass *pass, guint variable, GError **error)
 {
-  const ClxRecipe *recipe = pass->scalars->recipe;
+  const ClxGraph *graph = pass->scalars->graph;
   const Contents *contents = &pass->contents[variable];
 
   if (contents->is_defined || contents->culprit == NULL)
@@ -33,14 +33,14 @@ check_defined (const Pass *pass, guint variable, GError **error)
       contents->is_swapped_out
           ? "the second round reads “%s”, but nothing writes the buffer that it is swapped with"
           : "the loop has no rounds, so nothing writes “%s”",
-      clx_recipe_get_variable (recipe, variable)->name);
-  return clx_recipe_blame (recipe, contents->culprit, error);
+      clx_graph_get_variable (graph, variable)->name);
+  return clx_graph_blame (graph, contents->culprit, error);
 }
 
 static void
 skip_loop (Pass *pass, guint index)
 {
-  const ClxStage *loop = clx_recipe_get_stage (pass->scalars->recipe, index);
+  const ClxStage *loop = clx_graph_get_stage (pass->scalars->graph, index);
 
   for (const ClxStage *stage = loop; stage < loop + (loop->end - index); stage++)
     for (guint i = 0; i < stage->n_operands; i++)
@@ -75,7 +75,7 @@ visit_swap (Pass *pass, const ClxStage *loop, guint body, guint end, guint64 rep
 static gboolean
 visit_loop (Pass *pass, guint index, guint body, guint end, GError **error)
 {
-  const ClxStage *loop = clx_recipe_get_stage (pass->scalars->recipe, index);
+  const ClxStage *loop = clx_graph_get_stage (pass->scalars->graph, index);
   const ClxOperand *flag = &loop->operands[CLX_LOOP_FLAG];
   guint64 repeat;
 
@@ -116,12 +116,12 @@ visit_stage (Pass *pass, const ClxStage *stage, GError **error)
 static gboolean
 walk (Pass *pass, guint position, guint end, GError **error)
 {
-  const ClxRecipe *recipe = pass->scalars->recipe;
+  const ClxGraph *graph = pass->scalars->graph;
 
   for (guint next; position < end; position = next)
     {
-      guint index = clx_indices_get (recipe->order, position);
-      const ClxStage *stage = clx_recipe_get_stage (recipe, index);
+      guint index = clx_indices_get (graph->order, position);
+      const ClxStage *stage = clx_graph_get_stage (graph, index);
 
       next = position + stage->end - index;
       if (stage->kind == CLX_STAGE_KIND_LOOP ? !visit_loop (pass, index, position + 1, next, error)
@@ -135,17 +135,17 @@ walk (Pass *pass, guint position, guint end, GError **error)
 gboolean
 clx_scalars_check_rounds (const ClxScalars *self, GError **error)
 {
-  const ClxRecipe *recipe = self->recipe;
-  g_autofree Contents *contents = g_new0 (Contents, recipe->variables->len);
+  const ClxGraph *graph = self->graph;
+  g_autofree Contents *contents = g_new0 (Contents, graph->variables->len);
   Pass pass = { self, contents };
 
-  for (guint i = 0; i < recipe->n_inputs; i++)
+  for (guint i = 0; i < graph->n_inputs; i++)
     contents[i].is_defined = TRUE;
-  if (!walk (&pass, 0, recipe->order->len, error))
+  if (!walk (&pass, 0, graph->order->len, error))
     return FALSE;
 
-  for (guint i = 0; i < recipe->outputs->len; i++)
-    if (!check_defined (&pass, clx_indices_get (recipe->outputs, i), error))
+  for (guint i = 0; i < graph->outputs->len; i++)
+    if (!check_defined (&pass, clx_indices_get (graph->outputs, i), error))
       return FALSE;
 
   return TRUE;

@@ -21,7 +21,7 @@ typedef struct
 typedef struct
 {
   const ClxCandidates *all;
-  ClxGroupView *view;
+  ClxFusionView *view;
   Group *groups; /* each starts as the candidate of the same index */
   guint *group_of;
   History *histories;
@@ -103,7 +103,7 @@ has_lasting_pragmas (const char *flags)
 }
 
 static char *
-check_pragmas (const ClxGroup *group)
+check_pragmas (const ClxFusionGroup *group)
 {
   for (guint i = 0; i < group->n_stages; i++)
     for (guint j = 0; j < group->n_stages; j++)
@@ -118,7 +118,7 @@ static char *
 check_members (Pass *pass, const GArray *members)
 {
   const ClxCandidate *first = &pass->all->candidates[clx_indices_get (members, 0)];
-  const ClxGroup *group;
+  const ClxFusionGroup *group;
   char *reason;
 
   for (guint i = 0; i < members->len; i++)
@@ -137,9 +137,9 @@ check_members (Pass *pass, const GArray *members)
                                 first->stage.name, member->stage.name);
     }
 
-  group = clx_group_view_show (pass->view, members);
+  group = clx_fusion_view_show (pass->view, members);
   reason = has_lasting_pragmas (first->flags) ? check_pragmas (group) : NULL;
-  return reason != NULL ? reason : clx_group_check (group);
+  return reason != NULL ? reason : clx_fusion_group_check (group);
 }
 
 /* Moves the members of @from into @into, or returns why not. */
@@ -241,9 +241,9 @@ visit (Pass *pass, guint index, GArray *needs, ClxLink *links, guint n_links)
 }
 
 GPtrArray *
-clx_merge_candidates (const ClxCandidates *all, GArray *links)
+clx_fuse_candidates (const ClxCandidates *all, GArray *links)
 {
-  g_autoptr (ClxGroupView) view = clx_group_view_new (all);
+  g_autoptr (ClxFusionView) view = clx_fusion_view_new (all);
   g_autofree Group *groups = g_new0 (Group, all->n_candidates);
   g_autofree guint *group_of = g_new0 (guint, all->n_candidates);
   g_autofree History *histories = g_new0 (History, all->n_buffers);

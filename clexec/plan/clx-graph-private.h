@@ -8,8 +8,8 @@
 
 G_BEGIN_DECLS
 
-/* A recipe is a script that has been checked, with its names resolved, its kernels built for one
- * device and its stages in order. Only sizes are still open. It never changes. */
+/* A graph is a description that has been checked, with its names resolved, its kernels built for
+ * one device and its stages in order. Only sizes are still open. It never changes. */
 
 #define CLX_REPEAT_TYPE ((ClxElementType){ CLX_SCALAR_ULONG, 1 })
 #define CLX_REPEAT_RULE "“repeat” is a number of rounds, but "
@@ -95,8 +95,8 @@ typedef struct
  * that shape the plan. The other scalars follow. */
 typedef struct
 {
-  ClxScript *script;
-  ClxCore *core;
+  ClxDescription *description;
+  ClxRuntime *runtime;
 
   GArray *variables; /* the inputs, then the sizes, then the buffers */
   guint n_inputs;
@@ -110,52 +110,52 @@ typedef struct
 
   GArray *stages; /* as they were added */
   GArray *order;  /* of guint */
-} ClxRecipe;
+} ClxGraph;
 
-/* Copies @script. May compile: maps, and kernels that were built for another context. */
-ClxRecipe *clx_recipe_new (const ClxScript *script, ClxCore *core, GCancellable *cancellable,
-                           GError **error);
-void clx_recipe_free (ClxRecipe *self);
+/* Copies @description. May compile: maps, and kernels that were built for another context. */
+ClxGraph *clx_graph_new (const ClxDescription *description, ClxRuntime *runtime,
+                         GCancellable *cancellable, GError **error);
+void clx_graph_free (ClxGraph *self);
 
 static inline ClxVariable *
-clx_recipe_get_variable (const ClxRecipe *self, guint index)
+clx_graph_get_variable (const ClxGraph *self, guint index)
 {
   return &g_array_index (self->variables, ClxVariable, index);
 }
 
 static inline ClxStage *
-clx_recipe_get_stage (const ClxRecipe *self, guint index)
+clx_graph_get_stage (const ClxGraph *self, guint index)
 {
   return &g_array_index (self->stages, ClxStage, index);
 }
 
 /* Puts the stage's place and name in front of the message. Returns FALSE. */
-gboolean clx_recipe_blame (const ClxRecipe *self, const ClxStage *stage, GError **error);
+gboolean clx_graph_blame (const ClxGraph *self, const ClxStage *stage, GError **error);
 
 /* Likewise for the declaration of @variable. */
-gboolean clx_recipe_blame_variable (const ClxRecipe *self, const ClxVariable *variable,
-                                    GError **error);
+gboolean clx_graph_blame_variable (const ClxGraph *self, const ClxVariable *variable,
+                                   GError **error);
 
-/* The passes of clx_recipe_new(), in order. */
-gboolean clx_recipe_declare_variables (ClxRecipe *self, GError **error);
-gboolean clx_recipe_declare_stages (ClxRecipe *self, GError **error);
-gboolean clx_recipe_resolve_stages (ClxRecipe *self, GCancellable *cancellable, GError **error);
-gboolean clx_recipe_settle_variables (ClxRecipe *self, GError **error);
+/* The passes of clx_graph_new(), in order. */
+gboolean clx_graph_declare_variables (ClxGraph *self, GError **error);
+gboolean clx_graph_declare_stages (ClxGraph *self, GError **error);
+gboolean clx_graph_resolve_stages (ClxGraph *self, GCancellable *cancellable, GError **error);
+gboolean clx_graph_settle_variables (ClxGraph *self, GError **error);
 
 /* What the check of the order takes a stage to do with the memory of one operand. */
 ClxUseFlags clx_stage_get_declared_use (const ClxStage *stage, const ClxOperand *operand);
 
-/* The recipe keeps the list, and @text must last as long. */
-const GPtrArray *clx_recipe_parse_sizes (ClxRecipe *self, const char *text, GError **error);
+/* The graph keeps the list, and @text must last as long. */
+const GPtrArray *clx_graph_parse_sizes (ClxGraph *self, const char *text, GError **error);
 
 /* CLX_NONE for an unknown name, with an error that suggests another. */
-guint clx_recipe_find_variable (const ClxRecipe *self, const char *name, GError **error);
-guint clx_recipe_find_memory (const ClxRecipe *self, const char *name, GError **error);
+guint clx_graph_find_variable (const ClxGraph *self, const char *name, GError **error);
+guint clx_graph_find_memory (const ClxGraph *self, const char *name, GError **error);
 
 /* Checks that every name in @expression is an integer. With @shapes_plan, notes that they do. */
-gboolean clx_recipe_use_expression (ClxRecipe *self, const ClxExpression *expression,
-                                    gboolean shapes_plan, GError **error);
-gboolean clx_recipe_use_sizes (ClxRecipe *self, const GPtrArray *expressions, GError **error);
+gboolean clx_graph_use_expression (ClxGraph *self, const ClxExpression *expression,
+                                   gboolean shapes_plan, GError **error);
+gboolean clx_graph_use_sizes (ClxGraph *self, const GPtrArray *expressions, GError **error);
 
 /* The shape of memory as far as it is known without a run: an axis that has a name in it is 0. */
 ClxShape clx_variable_guess_shape (const ClxVariable *variable);
@@ -163,6 +163,6 @@ ClxShape clx_variable_guess_shape (const ClxVariable *variable);
 /* "“soft” is a buffer of float4" */
 char *clx_variable_describe (const ClxVariable *variable);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxRecipe, clx_recipe_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxGraph, clx_graph_free)
 
 G_END_DECLS

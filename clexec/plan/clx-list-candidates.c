@@ -18,9 +18,9 @@ clear_candidate (gpointer data)
 
 /* Overlap matters only where something is written. Returns the inputs for which it does. */
 static gboolean *
-find_hazards (ClxDraft *self)
+find_hazards (ClxPlanner *self)
 {
-  guint n_inputs = self->recipe->n_inputs;
+  guint n_inputs = self->graph->n_inputs;
   const guint8 *values = self->plan->scalars.values;
   g_autofree guint *counts = g_new0 (guint, n_inputs);
   g_autofree gboolean *written = g_new0 (gboolean, n_inputs);
@@ -31,7 +31,7 @@ find_hazards (ClxDraft *self)
       {
         counts[clx_values_get_source (values, i)]++;
         written[clx_values_get_source (values, i)] |=
-            clx_recipe_get_variable (self->recipe, i)->is_written;
+            clx_graph_get_variable (self->graph, i)->is_written;
       }
 
   self->hazards = g_new (guint, n_inputs);
@@ -47,15 +47,15 @@ find_hazards (ClxDraft *self)
 }
 
 static void
-describe_buffers (ClxDraft *self)
+describe_buffers (ClxPlanner *self)
 {
-  self->buffers = g_new0 (ClxGroupBuffer, self->recipe->variables->len);
-  for (guint i = 0; i < self->recipe->variables->len; i++)
+  self->buffers = g_new0 (ClxFusionBuffer, self->graph->variables->len);
+  for (guint i = 0; i < self->graph->variables->len; i++)
     {
-      const ClxVariable *variable = clx_recipe_get_variable (self->recipe, i);
-      gboolean is_input = i < self->recipe->n_inputs;
+      const ClxVariable *variable = clx_graph_get_variable (self->graph, i);
+      gboolean is_input = i < self->graph->n_inputs;
 
-      self->buffers[i] = (ClxGroupBuffer){
+      self->buffers[i] = (ClxFusionBuffer){
         .name = variable->name,
         .size_bytes = clx_shape_get_size_bytes (&clx_plan_get_buffer (self->plan, i)->shape),
         .defined_before = is_input,
@@ -67,11 +67,11 @@ describe_buffers (ClxDraft *self)
 }
 
 static void
-describe_kernel (const ClxDraft *self, guint index, ClxCandidate *candidate)
+describe_kernel (const ClxPlanner *self, guint index, ClxCandidate *candidate)
 {
-  const ClxStage *stage = clx_recipe_get_stage (self->recipe, index);
+  const ClxStage *stage = clx_graph_get_stage (self->graph, index);
   const ClxKernelFacts *facts = clx_kernel_get_facts (stage->kernel);
-  ClxGroupArgument *arguments = g_new0 (ClxGroupArgument, stage->n_operands);
+  ClxFusionArgument *arguments = g_new0 (ClxFusionArgument, stage->n_operands);
 
   for (guint i = 0; i < stage->n_operands; i++)
     {
@@ -92,34 +92,34 @@ describe_kernel (const ClxDraft *self, guint index, ClxCandidate *candidate)
 }
 
 static void
-describe_reduction (const ClxDraft *self, const ClxStage *stage, ClxCandidate *candidate)
+describe_reduction (const ClxPlanner *self, const ClxStage *stage, ClxCandidate *candidate)
 {
   static const ClxReduceOperation operations[] = {
     [CLX_REDUCTION_SUM] = CLX_REDUCE_SUM,
     [CLX_REDUCTION_MIN] = CLX_REDUCE_MIN,
     [CLX_REDUCTION_MAX] = CLX_REDUCE_MAX,
   };
-  ClxGroupReduction reduction = {
+  ClxFusionReduction reduction = {
     .name = stage->name,
     .operation = operations[stage->statement->number],
     .from = stage->operands[CLX_SOURCE].variable,
-    .from_type = clx_draft_get_shape (self, &stage->operands[CLX_SOURCE])->type,
+    .from_type = clx_planner_get_shape (self, &stage->operands[CLX_SOURCE])->type,
     .into = stage->operands[CLX_DESTINATION].variable,
-    .into_type = clx_draft_get_shape (self, &stage->operands[CLX_DESTINATION])->type,
+    .into_type = clx_planner_get_shape (self, &stage->operands[CLX_DESTINATION])->type,
   };
 
   candidate->reduction = g_memdup2 (&reduction, sizeof reduction);
 }
 
 static ClxCandidate *
-add_candidate (ClxDraft *self, guint index)
+add_candidate (ClxPlanner *self, guint index)
 {
   static const char *const obstacles[CLX_STAGE_KIND_LOOP + 1] = {
     [CLX_STAGE_KIND_FILL] = "is a fill, which needs no kernel",
     [CLX_STAGE_KIND_COPY] = "is a copy, which needs no kernel",
     [CLX_STAGE_KIND_LOOP] = "is a loop",
   };
-  const ClxStage *stage = clx_recipe_get_stage (self->recipe, index);
+  const ClxStage *stage = clx_graph_get_stage (self->graph, index);
   ClxCandidate candidate = {
     .is_boundary = stage->kind == CLX_STAGE_KIND_LOOP,
     .in_loop = stage->loop != CLX_NONE,
@@ -135,7 +135,7 @@ add_candidate (ClxDraft *self, guint index)
 }
 
 static void
-add_uses (const ClxDraft *self, const ClxStage *stage, const gboolean *shared,
+add_uses (const ClxPlanner *self, const ClxStage *stage, const gboolean *shared,
           ClxCandidate *candidate)
 {
   for (guint i = 0; i < stage->n_operands; i++)
@@ -145,9 +145,9 @@ add_uses (const ClxDraft *self, const ClxStage *stage, const gboolean *shared,
       if (operand->kind != CLX_OPERAND_MEMORY)
         continue;
 
-      clx_vertex_add_use (&candidate->vertex, clx_draft_get_hazard (self, operand->variable),
+      clx_vertex_add_use (&candidate->vertex, clx_planner_get_hazard (self, operand->variable),
                           operand->actual);
-      if (candidate->obstacle == NULL && operand->variable < self->recipe->n_inputs &&
+      if (candidate->obstacle == NULL && operand->variable < self->graph->n_inputs &&
           shared[operand->variable])
         candidate->obstacle = "uses an input that shares its memory with another";
     }
@@ -157,12 +157,12 @@ add_uses (const ClxDraft *self, const ClxStage *stage, const gboolean *shared,
 }
 
 static void
-nominate_stages (ClxDraft *self, guint position, guint end, const gboolean *shared)
+nominate_stages (ClxPlanner *self, guint position, guint end, const gboolean *shared)
 {
   while (position < end)
     {
-      guint index = clx_indices_get (self->recipe->order, position);
-      const ClxStage *stage = clx_recipe_get_stage (self->recipe, index);
+      guint index = clx_indices_get (self->graph->order, position);
+      const ClxStage *stage = clx_graph_get_stage (self->graph, index);
       ClxCandidate *candidate = add_candidate (self, index);
       guint next = position + stage->end - index;
 
@@ -187,17 +187,17 @@ nominate_stages (ClxDraft *self, guint position, guint end, const gboolean *shar
 }
 
 static gboolean
-check_reach (const ClxDraft *self, guint candidate, GError **error)
+check_overrun (const ClxPlanner *self, guint candidate, GError **error)
 {
-  const ClxGroupStage *described = &self->all.candidates[candidate].stage;
+  const ClxFusionStage *described = &self->all.candidates[candidate].stage;
   guint index = clx_indices_get (self->stage_of, candidate);
-  const ClxStage *stage = clx_recipe_get_stage (self->recipe, index);
+  const ClxStage *stage = clx_graph_get_stage (self->graph, index);
   g_autofree gint64 *amounts = g_new (gint64, stage->n_operands);
   guint culprit;
 
   for (guint i = 0; i < stage->n_operands; i++)
     {
-      const ClxGroupArgument *argument = &described->arguments[i];
+      const ClxFusionArgument *argument = &described->arguments[i];
 
       amounts[i] = argument->buffer != CLX_NO_BUFFER
                        ? (gint64) self->buffers[argument->buffer].size_bytes
@@ -206,20 +206,20 @@ check_reach (const ClxDraft *self, guint candidate, GError **error)
                                                                  : -1;
     }
 
-  if (clx_check_reach (described->facts, self->ranges[index].global, self->ranges[index].offset,
-                       amounts, &culprit, error))
+  if (clx_check_overrun (described->facts, self->ranges[index].global, self->ranges[index].offset,
+                         amounts, &culprit, error))
     return TRUE;
 
   clx_argument_prefix_error (error, clx_kernel_get_signature (stage->kernel), culprit);
-  return clx_recipe_blame (self->recipe, stage, error);
+  return clx_graph_blame (self->graph, stage, error);
 }
 
 gboolean
-clx_draft_nominate (ClxDraft *self, GError **error)
+clx_planner_list_candidates (ClxPlanner *self, GError **error)
 {
-  const ClxDevice *device = self->recipe->core->device;
+  const ClxDevice *device = self->graph->runtime->device;
   g_autofree gboolean *shared = find_hazards (self);
-  guint n_stages = self->recipe->stages->len;
+  guint n_stages = self->graph->stages->len;
 
   self->candidates = g_array_sized_new (FALSE, FALSE, sizeof (ClxCandidate), n_stages);
   g_array_set_clear_func (self->candidates, clear_candidate);
@@ -235,11 +235,11 @@ clx_draft_nominate (ClxDraft *self, GError **error)
     .candidates = (const ClxCandidate *) self->candidates->data,
     .n_candidates = self->candidates->len,
     .buffers = self->buffers,
-    .n_buffers = self->recipe->variables->len,
+    .n_buffers = self->graph->variables->len,
   };
 
   for (guint i = 0; i < self->candidates->len; i++)
-    if (self->all.candidates[i].stage.facts != NULL && !check_reach (self, i, error))
+    if (self->all.candidates[i].stage.facts != NULL && !check_overrun (self, i, error))
       return FALSE;
 
   return TRUE;

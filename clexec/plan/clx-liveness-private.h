@@ -10,14 +10,14 @@ typedef struct
   guint first_use;
   guint first_write;
   guint last_use;
-} ClxReach;
+} ClxLiveRange;
 
-/* One reach for each buffer. @groups are as from clx_merge_candidates(). */
-ClxReach *clx_find_reaches (const ClxCandidates *all, const GPtrArray *groups);
+/* One reach for each buffer. @groups are as from clx_fuse_candidates(). */
+ClxLiveRange *clx_find_live_ranges (const ClxCandidates *all, const GPtrArray *groups);
 
 /* Shows @members, which are group number @group, with defined_before and needed_after set
  * for them. A buffer that has neither can live in registers. */
-const ClxGroup *clx_group_view_show_live (ClxGroupView *view, const GArray *members, guint group,
-                                          const ClxReach *reaches);
+const ClxFusionGroup *clx_fusion_view_show_live (ClxFusionView *view, const GArray *members,
+                                                 guint group, const ClxLiveRange *reaches);
 
 G_END_DECLS

@@ -1,9 +1,9 @@
 #include "clexec/plan/clx-liveness-private.h"
 
-ClxReach *
-clx_find_reaches (const ClxCandidates *all, const GPtrArray *groups)
+ClxLiveRange *
+clx_find_live_ranges (const ClxCandidates *all, const GPtrArray *groups)
 {
-  ClxReach *reaches = g_new0 (ClxReach, all->n_buffers);
+  ClxLiveRange *reaches = g_new0 (ClxLiveRange, all->n_buffers);
 
   for (guint g = 0; g < groups->len; g++)
     {
@@ -16,7 +16,7 @@ clx_find_reaches (const ClxCandidates *all, const GPtrArray *groups)
           for (guint u = 0; u < vertex->uses->len; u++)
             {
               ClxUse use = clx_vertex_get_use (vertex, u);
-              ClxReach *reach = &reaches[use.buffer];
+              ClxLiveRange *reach = &reaches[use.buffer];
 
               reach->last_use = g + 1;
               if (reach->first_use == 0)
@@ -33,7 +33,7 @@ clx_find_reaches (const ClxCandidates *all, const GPtrArray *groups)
 /* Whether the group sees nothing of what it wrote to @buffer a round earlier: its first use
  * assigns every element that it ever writes, and is that stage's only one. */
 static gboolean
-starts_afresh (const ClxGroup *group, guint buffer)
+starts_afresh (const ClxFusionGroup *group, guint buffer)
 {
   guint first_stage = CLX_NONE;
 
@@ -51,18 +51,18 @@ starts_afresh (const ClxGroup *group, guint buffer)
   return first_stage != CLX_NONE;
 }
 
-const ClxGroup *
-clx_group_view_show_live (ClxGroupView *view, const GArray *members, guint group,
-                          const ClxReach *reaches)
+const ClxFusionGroup *
+clx_fusion_view_show_live (ClxFusionView *view, const GArray *members, guint group,
+                           const ClxLiveRange *reaches)
 {
-  const ClxGroup *shown = clx_group_view_show (view, members);
+  const ClxFusionGroup *shown = clx_fusion_view_show (view, members);
   gboolean in_loop = view->all->candidates[clx_indices_get (members, 0)].in_loop;
   guint here = group + 1;
 
   for (guint i = 0; i < shown->n_buffers; i++)
     {
-      ClxGroupBuffer *buffer = &g_array_index (view->buffers, ClxGroupBuffer, i);
-      const ClxReach *reach = &reaches[clx_indices_get (view->originals, i)];
+      ClxFusionBuffer *buffer = &g_array_index (view->buffers, ClxFusionBuffer, i);
+      const ClxLiveRange *reach = &reaches[clx_indices_get (view->originals, i)];
       gboolean is_carried = in_loop && (reach->first_use != here || reach->last_use != here ||
                                         !starts_afresh (shown, i));
 

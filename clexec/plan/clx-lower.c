@@ -11,10 +11,10 @@
 
 typedef struct
 {
-  ClxDraft *draft;
+  ClxPlanner *planner;
   ClxPlan *plan;
-  ClxGroupView *view;
-  const ClxReach *reaches;
+  ClxFusionView *view;
+  const ClxLiveRange *reaches;
   guint *vertex_of;   /* for each candidate */
   GArray *open_loops; /* their steps */
 } Pass;
@@ -22,14 +22,14 @@ typedef struct
 static const ClxStage *
 get_stage (const Pass *pass, guint candidate)
 {
-  return clx_recipe_get_stage (pass->draft->recipe,
-                               clx_indices_get (pass->draft->stage_of, candidate));
+  return clx_graph_get_stage (pass->planner->graph,
+                              clx_indices_get (pass->planner->stage_of, candidate));
 }
 
 static ClxVertex *
 get_vertex (const Pass *pass)
 {
-  return &g_array_index (pass->draft->vertices, ClxVertex, pass->draft->vertices->len - 1);
+  return &g_array_index (pass->planner->vertices, ClxVertex, pass->planner->vertices->len - 1);
 }
 
 static ClxStep *
@@ -43,8 +43,8 @@ start_vertex (Pass *pass)
 {
   if (pass->open_loops->len == 0)
     {
-      clx_vertices_add (pass->draft->vertices);
-      clx_indices_add (pass->draft->first_steps, pass->plan->steps->len);
+      clx_vertices_add (pass->planner->vertices);
+      clx_indices_add (pass->planner->first_steps, pass->plan->steps->len);
     }
 }
 
@@ -64,7 +64,7 @@ name_unit (const Pass *pass, const guint *members, guint n_members)
 static void
 start_unit (Pass *pass, const guint *members, guint n_members)
 {
-  const ClxDraft *draft = pass->draft;
+  const ClxPlanner *planner = pass->planner;
   ClxReport *report = pass->plan->report;
   g_autofree char *name = name_unit (pass, members, n_members);
   ClxReportUnit unit = { g_string_chunk_insert (report->strings, name), n_members };
@@ -72,15 +72,15 @@ start_unit (Pass *pass, const guint *members, guint n_members)
   start_vertex (pass);
   for (guint m = 0; m < n_members; m++)
     {
-      const GArray *after = draft->all.candidates[members[m]].vertex.after;
+      const GArray *after = planner->all.candidates[members[m]].vertex.after;
       ClxReportStage *stage = clx_report_get_stage (
-          report, draft->positions[clx_indices_get (draft->stage_of, members[m])]);
+          report, planner->positions[clx_indices_get (planner->stage_of, members[m])]);
 
       stage->unit = report->units->len;
       stage->rank = m;
-      pass->vertex_of[members[m]] = draft->vertices->len - 1;
+      pass->vertex_of[members[m]] = planner->vertices->len - 1;
       for (guint i = 0; i < after->len; i++)
-        if (pass->vertex_of[clx_indices_get (after, i)] != draft->vertices->len - 1)
+        if (pass->vertex_of[clx_indices_get (after, i)] != planner->vertices->len - 1)
           clx_indices_add (get_vertex (pass)->after, pass->vertex_of[clx_indices_get (after, i)]);
     }
 
@@ -97,7 +97,7 @@ add_step (Pass *pass, ClxStepKind kind, guint candidate)
     .first_attachment = pass->plan->attachments->len,
     .end = pass->plan->steps->len + 1,
     .unit = is_stage ? pass->plan->report->units->len - 1 : CLX_NONE,
-    .stage = is_stage ? clx_indices_get (pass->draft->stage_of, candidate) : CLX_NONE,
+    .stage = is_stage ? clx_indices_get (pass->planner->stage_of, candidate) : CLX_NONE,
   };
 
   g_array_append_val (pass->plan->steps, step);
@@ -122,7 +122,7 @@ attach (Pass *pass, guint index, guint buffer, ClxUseFlags flags)
   ClxStep *step = get_step (pass);
 
   g_array_append_val (pass->plan->attachments, attachment);
-  clx_vertex_add_use (get_vertex (pass), clx_draft_get_hazard (pass->draft, buffer), flags);
+  clx_vertex_add_use (get_vertex (pass), clx_planner_get_hazard (pass->planner, buffer), flags);
   step->n_attachments++;
   if (step->kind != CLX_STEP_LAUNCH)
     step->is_empty =
@@ -136,9 +136,9 @@ pass_operand (Pass *pass, guint index, guint candidate, guint position)
   ClxSetting setting = {
     .step = pass->plan->steps->len - 1,
     .index = index,
-    .stage = clx_indices_get (pass->draft->stage_of, candidate),
+    .stage = clx_indices_get (pass->planner->stage_of, candidate),
     .operand = position,
-    .varies = clx_operand_varies (pass->draft->recipe, operand),
+    .varies = clx_operand_varies (pass->planner->graph, operand),
   };
 
   if (operand->kind == CLX_OPERAND_MEMORY)
@@ -218,7 +218,7 @@ build_pass (const Pass *pass, Built *built, guint position, const char *flags, G
   guint index;
 
   built->kernels[position] = clx_kernel_new_generated (
-      pass->draft->recipe->core, built->fused->text, flags, launch->kernel_name, error);
+      pass->planner->graph->runtime, built->fused->text, flags, launch->kernel_name, error);
   if (built->kernels[position] == NULL)
     return FALSE;
 
@@ -230,14 +230,15 @@ build_pass (const Pass *pass, Built *built, guint position, const char *flags, G
 }
 
 static gboolean
-build (const Pass *pass, const ClxGroup *group, const char *flags, Built *built, GError **error)
+build (const Pass *pass, const ClxFusionGroup *group, const char *flags, Built *built,
+       GError **error)
 {
   built_clear (built);
   built->fused = clx_generate_fused (group);
   built->group_limit = group->target.max_group_size;
   if (built->fused == NULL)
     {
-      g_autofree char *reason = clx_group_check (group);
+      g_autofree char *reason = clx_fusion_group_check (group);
 
       return clx_refuse (error, CLX_ERROR_BUILD, "%s", reason);
     }
@@ -251,7 +252,8 @@ build (const Pass *pass, const ClxGroup *group, const char *flags, Built *built,
 
 /* Only a built kernel tells its limit. Each round lowers it, and groups of one item always fit. */
 static gboolean
-build_to_fit (const Pass *pass, ClxGroup group, const char *flags, Built *built, GError **error)
+build_to_fit (const Pass *pass, ClxFusionGroup group, const char *flags, Built *built,
+              GError **error)
 {
   for (; build (pass, &group, flags, built, error);
        group.target.max_group_size = built->group_limit)
@@ -264,9 +266,10 @@ build_to_fit (const Pass *pass, ClxGroup group, const char *flags, Built *built,
 /* The size of a reduction's groups decides the order of its operations, so stages in front of it
  * must not change that size. */
 static gboolean
-check_same_order (const Pass *pass, const ClxGroup *group, const Built *merged, GError **error)
+check_same_order (const Pass *pass, const ClxFusionGroup *group, const Built *merged,
+                  GError **error)
 {
-  ClxGroup alone = *group;
+  ClxFusionGroup alone = *group;
   g_auto (Built) built = { 0 };
   g_autoptr (ClxFused) usual = NULL;
 
@@ -287,9 +290,9 @@ check_same_order (const Pass *pass, const ClxGroup *group, const Built *merged, 
 
 /* Emits nothing if it fails. */
 static gboolean
-emit_fused (Pass *pass, const GArray *members, const ClxGroup *group, GError **error)
+emit_fused (Pass *pass, const GArray *members, const ClxFusionGroup *group, GError **error)
 {
-  const char *flags = pass->draft->all.candidates[clx_indices_get (members, 0)].flags;
+  const char *flags = pass->planner->all.candidates[clx_indices_get (members, 0)].flags;
   g_auto (Built) built = { 0 };
   guint scratch = CLX_NONE;
   const ClxFused *fused;
@@ -313,22 +316,22 @@ emit_fused (Pass *pass, const GArray *members, const ClxGroup *group, GError **e
 static void
 emit_loop_boundary (Pass *pass, guint candidate)
 {
-  const ClxDraft *draft = pass->draft;
-  guint stage = clx_indices_get (draft->stage_of, candidate);
-  const GArray *uses = draft->all.candidates[candidate].vertex.uses;
+  const ClxPlanner *planner = pass->planner;
+  guint stage = clx_indices_get (planner->stage_of, candidate);
+  const GArray *uses = planner->all.candidates[candidate].vertex.uses;
   GArray *open_loops = pass->open_loops;
 
-  if (candidate != draft->candidate_of[stage])
+  if (candidate != planner->candidate_of[stage])
     {
       start_unit (pass, &candidate, 1);
       clx_indices_add (open_loops, pass->plan->steps->len);
       add_step (pass, CLX_STEP_LOOP, candidate)->loop =
-          clx_report_get_stage (pass->plan->report, draft->positions[stage])->loop;
+          clx_report_get_stage (pass->plan->report, planner->positions[stage])->loop;
       pass_operand (pass, 0, candidate, CLX_LOOP_REPEAT);
       return;
     }
 
-  pass->vertex_of[candidate] = draft->vertices->len - 1;
+  pass->vertex_of[candidate] = planner->vertices->len - 1;
   g_array_append_vals (get_vertex (pass)->uses, uses->data, uses->len);
   clx_plan_get_step (pass->plan, clx_indices_get (open_loops, open_loops->len - 1))->end =
       pass->plan->steps->len;
@@ -362,14 +365,14 @@ emit_plain (Pass *pass, guint candidate, GError **error)
       g_autoptr (GArray) members = clx_indices_new ();
 
       clx_indices_add (members, candidate);
-      clx_group_view_show (pass->view, members);
+      clx_fusion_view_show (pass->view, members);
       for (guint i = 0; i < pass->view->buffers->len; i++)
         {
-          g_array_index (pass->view->buffers, ClxGroupBuffer, i).defined_before = TRUE;
-          g_array_index (pass->view->buffers, ClxGroupBuffer, i).needed_after = TRUE;
+          g_array_index (pass->view->buffers, ClxFusionBuffer, i).defined_before = TRUE;
+          g_array_index (pass->view->buffers, ClxFusionBuffer, i).needed_after = TRUE;
         }
       return emit_fused (pass, members, &pass->view->group, error) ||
-             clx_recipe_blame (pass->draft->recipe, stage, error);
+             clx_graph_blame (pass->planner->graph, stage, error);
     }
 
   if (stage->kind == CLX_STAGE_KIND_LOOP)
@@ -389,7 +392,7 @@ emit_plain (Pass *pass, guint candidate, GError **error)
   start_unit (pass, &candidate, 1);
   if (stage->kernel != NULL)
     add_launch (pass, candidate, stage->kernel,
-                &pass->draft->ranges[clx_indices_get (pass->draft->stage_of, candidate)]);
+                &pass->planner->ranges[clx_indices_get (pass->planner->stage_of, candidate)]);
   else
     add_step (pass, stage->kind == CLX_STAGE_KIND_FILL ? CLX_STEP_FILL : CLX_STEP_COPY, candidate);
 
@@ -410,7 +413,7 @@ compare_consumer (const void *candidate, const void *link)
 static void
 excuse_links (const Pass *pass, guint consumer, const GError *cause)
 {
-  GArray *links = pass->draft->links;
+  GArray *links = pass->planner->links;
   ClxLink *first = (ClxLink *) links->data;
   ClxLink *link = links->len > 0
                       ? bsearch (&consumer, first, links->len, sizeof *link, compare_consumer)
@@ -429,20 +432,20 @@ is_worth_generating (const Pass *pass, const GArray *members)
 {
   guint first = clx_indices_get (members, 0);
 
-  return members->len > 1 ||
-         (get_stage (pass, first)->kind == CLX_STAGE_KIND_MAP &&
-          pass->draft->all.candidates[first].obstacle == NULL && !pass->draft->all.target.is_cpu);
+  return members->len > 1 || (get_stage (pass, first)->kind == CLX_STAGE_KIND_MAP &&
+                              pass->planner->all.candidates[first].obstacle == NULL &&
+                              !pass->planner->all.target.is_cpu);
 }
 
 static gboolean
 emit_group (Pass *pass, guint index, GError **error)
 {
-  const GArray *members = pass->draft->groups->pdata[index];
+  const GArray *members = pass->planner->groups->pdata[index];
   g_autoptr (GError) cause = NULL;
 
   if (is_worth_generating (pass, members) &&
       emit_fused (pass, members,
-                  clx_group_view_show_live (pass->view, members, index, pass->reaches), &cause))
+                  clx_fusion_view_show_live (pass->view, members, index, pass->reaches), &cause))
     return TRUE;
 
   /* Any other failure would not come again, and should not leave a slow plan behind. */
@@ -477,12 +480,12 @@ emit_copy (Pass *pass, guint from, guint into)
 static gboolean
 copy_swapped_inputs_in (Pass *pass, GError **error)
 {
-  const ClxRecipe *recipe = pass->draft->recipe;
+  const ClxGraph *graph = pass->planner->graph;
 
-  for (guint i = 0; i < recipe->n_inputs; i++)
+  for (guint i = 0; i < graph->n_inputs; i++)
     {
-      const ClxVariable *input = clx_recipe_get_variable (recipe, i);
-      const ClxVariable *other = clx_recipe_get_variable (recipe, pass->draft->hazards[i]);
+      const ClxVariable *input = clx_graph_get_variable (graph, i);
+      const ClxVariable *other = clx_graph_get_variable (graph, pass->planner->hazards[i]);
 
       if (other != input && (input->is_swapped || other->is_swapped))
         {
@@ -492,12 +495,12 @@ copy_swapped_inputs_in (Pass *pass, GError **error)
           return FALSE;
         }
 
-      pass->plan->homes[i] = i;
+      pass->plan->input_buffers[i] = i;
       if (input->is_swapped &&
           clx_values_get_source (pass->plan->scalars.values, i) != CLX_SOURCE_HOST)
         {
-          pass->plan->homes[i] = add_buffer (pass, *clx_plan_get_buffer (pass->plan, i));
-          emit_copy (pass, pass->plan->homes[i], i);
+          pass->plan->input_buffers[i] = add_buffer (pass, *clx_plan_get_buffer (pass->plan, i));
+          emit_copy (pass, pass->plan->input_buffers[i], i);
         }
     }
 
@@ -505,10 +508,10 @@ copy_swapped_inputs_in (Pass *pass, GError **error)
 }
 
 gboolean
-clx_draft_emit (ClxDraft *self, GError **error)
+clx_planner_lower (ClxPlanner *self, GError **error)
 {
-  g_autoptr (ClxGroupView) view = clx_group_view_new (&self->all);
-  g_autofree ClxReach *reaches = clx_find_reaches (&self->all, self->groups);
+  g_autoptr (ClxFusionView) view = clx_fusion_view_new (&self->all);
+  g_autofree ClxLiveRange *reaches = clx_find_live_ranges (&self->all, self->groups);
   g_autofree guint *vertex_of = g_new0 (guint, self->candidates->len);
   g_autoptr (GArray) open_loops = clx_indices_new ();
   Pass pass = { self, self->plan, view, reaches, vertex_of, open_loops };
@@ -522,9 +525,9 @@ clx_draft_emit (ClxDraft *self, GError **error)
     if (!emit_group (&pass, i, error))
       return FALSE;
 
-  for (guint i = 0; i < self->recipe->n_inputs; i++)
-    if (self->plan->homes[i] != i)
-      emit_copy (&pass, i, self->plan->homes[i]);
+  for (guint i = 0; i < self->graph->n_inputs; i++)
+    if (self->plan->input_buffers[i] != i)
+      emit_copy (&pass, i, self->plan->input_buffers[i]);
 
   clx_indices_add (self->first_steps, self->plan->steps->len);
   return TRUE;

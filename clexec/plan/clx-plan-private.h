@@ -7,10 +7,10 @@
 
 G_BEGIN_DECLS
 
-/* A plan is a recipe worked out for one key: the commands to submit, their lanes and their memory.
- * It never changes, and borrows its recipe. */
+/* A plan is a graph worked out for one key: the commands to submit, their lanes and their memory.
+ * It never changes, and borrows its graph. */
 
-/* The first are the recipe's variables. The planner's own follow. */
+/* The first are the graph's variables. The planner's own follow. */
 typedef struct
 {
   ClxShape shape;
@@ -56,7 +56,7 @@ typedef struct
   guint n_attachments;
   guint end;   /* the step after it and its body */
   guint unit;  /* in the report; CLX_NONE for a copy that is no stage */
-  guint stage; /* in the recipe, to blame; likewise */
+  guint stage; /* in the graph, to blame; likewise */
   guint loop;  /* the number of a loop */
 
   ClxKernel *kernel;
@@ -68,8 +68,8 @@ typedef struct
 {
   ClxScalars scalars; /* of the run that it was made for; only the key holds for others */
   GArray *buffers;
-  GArray *slots; /* for each, the largest buffer in it */
-  guint *homes;  /* for each input, the buffer that is the caller's data */
+  GArray *slots;        /* for each, the largest buffer in it */
+  guint *input_buffers; /* for each input, the buffer that is the caller's data */
   GArray *steps;
   GArray *attachments;
   GArray *settings;
@@ -79,7 +79,7 @@ typedef struct
 } ClxPlan;
 
 /* May compile. */
-ClxPlan *clx_plan_new (const ClxRecipe *recipe, const guint8 *values, GError **error);
+ClxPlan *clx_plan_new (const ClxGraph *graph, const guint8 *values, GError **error);
 void clx_plan_free (ClxPlan *self);
 
 static inline ClxPlanBuffer *
@@ -96,9 +96,9 @@ clx_plan_get_step (const ClxPlan *self, guint index)
 
 /* The buffer that holds @variable before and after the run. */
 static inline guint
-clx_plan_get_home (const ClxPlan *self, guint variable)
+clx_plan_get_final_buffer (const ClxPlan *self, guint variable)
 {
-  return variable < self->scalars.recipe->n_inputs ? self->homes[variable] : variable;
+  return variable < self->scalars.graph->n_inputs ? self->input_buffers[variable] : variable;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxPlan, clx_plan_free)

@@ -5,36 +5,36 @@
 G_STATIC_ASSERT (CLX_PLAN_MAX_LANES <= CLX_MAX_LANES);
 
 static void
-clear_draft (ClxDraft *draft)
+clear_planner (ClxPlanner *planner)
 {
-  g_free (draft->ranges);
-  g_clear_pointer (&draft->candidates, g_array_unref);
-  g_clear_pointer (&draft->stage_of, g_array_unref);
-  g_free (draft->candidate_of);
-  g_free (draft->positions);
-  g_free (draft->hazards);
-  g_free (draft->buffers);
-  g_clear_pointer (&draft->links, g_array_unref);
-  g_clear_pointer (&draft->groups, g_ptr_array_unref);
-  g_clear_pointer (&draft->vertices, g_array_unref);
-  g_clear_pointer (&draft->first_steps, g_array_unref);
+  g_free (planner->ranges);
+  g_clear_pointer (&planner->candidates, g_array_unref);
+  g_clear_pointer (&planner->stage_of, g_array_unref);
+  g_free (planner->candidate_of);
+  g_free (planner->positions);
+  g_free (planner->hazards);
+  g_free (planner->buffers);
+  g_clear_pointer (&planner->links, g_array_unref);
+  g_clear_pointer (&planner->groups, g_ptr_array_unref);
+  g_clear_pointer (&planner->vertices, g_array_unref);
+  g_clear_pointer (&planner->first_steps, g_array_unref);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClxDraft, clear_draft)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClxPlanner, clear_planner)
 
 static void
-report_stages (const ClxDraft *draft, ClxReport *report)
+report_stages (const ClxPlanner *planner, ClxReport *report)
 {
-  const ClxRecipe *recipe = draft->recipe;
+  const ClxGraph *graph = planner->graph;
 
-  for (guint position = 0; position < recipe->order->len; position++)
+  for (guint position = 0; position < graph->order->len; position++)
     {
-      guint index = clx_indices_get (recipe->order, position);
-      const ClxStage *stage = clx_recipe_get_stage (recipe, index);
+      guint index = clx_indices_get (graph->order, position);
+      const ClxStage *stage = clx_graph_get_stage (graph, index);
       ClxReportStage entry = {
         .name = g_string_chunk_insert (report->strings, stage->name),
         .kind = stage->kind,
-        .parent = stage->loop != CLX_NONE ? draft->positions[stage->loop] : CLX_NONE,
+        .parent = stage->loop != CLX_NONE ? planner->positions[stage->loop] : CLX_NONE,
         .end = position + stage->end - index,
         .loop = stage->kind == CLX_STAGE_KIND_LOOP ? report->loops->len : CLX_NONE,
       };
@@ -44,24 +44,24 @@ report_stages (const ClxDraft *draft, ClxReport *report)
         clx_indices_add (report->loops, position);
     }
 
-  for (guint i = 0; i < recipe->outputs->len; i++)
+  for (guint i = 0; i < graph->outputs->len; i++)
     g_ptr_array_add (
         report->output_names,
         g_string_chunk_insert (
             report->strings,
-            clx_recipe_get_variable (recipe, clx_indices_get (recipe->outputs, i))->name));
+            clx_graph_get_variable (graph, clx_indices_get (graph->outputs, i))->name));
 }
 
 static void
-report_fusions (const ClxDraft *draft, ClxReport *report)
+report_fusions (const ClxPlanner *planner, ClxReport *report)
 {
-  for (guint i = 0; i < draft->links->len; i++)
+  for (guint i = 0; i < planner->links->len; i++)
     {
-      const ClxLink *link = &g_array_index (draft->links, ClxLink, i);
+      const ClxLink *link = &g_array_index (planner->links, ClxLink, i);
 
       g_ptr_array_add (report->fusions,
-                       clx_fusion_new (draft->all.candidates[link->producer].stage.name,
-                                       draft->all.candidates[link->consumer].stage.name,
+                       clx_fusion_new (planner->all.candidates[link->producer].stage.name,
+                                       planner->all.candidates[link->consumer].stage.name,
                                        link->saved_bytes, link->reason));
       report->n_merged += link->reason == NULL;
     }
@@ -70,16 +70,16 @@ report_fusions (const ClxDraft *draft, ClxReport *report)
 /* A vertex's first step does the waiting, and its last one is waited for. A mark on the very last
  * step spares the run a command to end with. */
 static void
-apply_placements (const ClxDraft *draft, const ClxPlacement *placements)
+apply_placements (const ClxPlanner *planner, const ClxPlacement *placements)
 {
-  ClxPlan *plan = draft->plan;
-  g_autofree guint *marks = g_new0 (guint, draft->vertices->len);
+  ClxPlan *plan = planner->plan;
+  g_autofree guint *marks = g_new0 (guint, planner->vertices->len);
 
-  for (guint vertex = 0; vertex < draft->vertices->len; vertex++)
+  for (guint vertex = 0; vertex < planner->vertices->len; vertex++)
     {
       const ClxPlacement *placement = &placements[vertex];
-      guint start = clx_indices_get (draft->first_steps, vertex);
-      guint end = clx_indices_get (draft->first_steps, vertex + 1);
+      guint start = clx_indices_get (planner->first_steps, vertex);
+      guint end = clx_indices_get (planner->first_steps, vertex + 1);
       ClxStep *first = clx_plan_get_step (plan, start);
       ClxStep *last = first->kind == CLX_STEP_LOOP ? first : clx_plan_get_step (plan, end - 1);
 
@@ -93,7 +93,7 @@ apply_placements (const ClxDraft *draft, const ClxPlacement *placements)
       for (guint lane = 0; lane < plan->n_lanes; lane++)
         if (placement->waits.steps[lane] > 0)
           first->waits[first->n_waits++] = marks[placement->waits.steps[lane] - 1];
-      if (placement->is_awaited || vertex + 1 == draft->vertices->len)
+      if (placement->is_awaited || vertex + 1 == planner->vertices->len)
         last->mark = marks[vertex] = plan->n_marks++;
     }
 }
@@ -103,10 +103,10 @@ apply_placements (const ClxDraft *draft, const ClxPlacement *placements)
 static gboolean
 needs_exact_memory (const ClxPlan *plan, guint index)
 {
-  const ClxRecipe *recipe = plan->scalars.recipe;
+  const ClxGraph *graph = plan->scalars.graph;
   const ClxPlanBuffer *buffer = clx_plan_get_buffer (plan, index);
   const ClxVariable *variable =
-      index < recipe->variables->len ? clx_recipe_get_variable (recipe, index) : NULL;
+      index < graph->variables->len ? clx_graph_get_variable (graph, index) : NULL;
 
   return buffer->storage != CLX_STORAGE_BUFFER ||
          (variable != NULL && variable->is_memory &&
@@ -131,10 +131,10 @@ choose_format (const ClxPlanBuffer *buffer, GHashTable *formats)
 }
 
 static ClxDemand *
-find_demands (const ClxDraft *draft)
+find_demands (const ClxPlanner *planner)
 {
-  const ClxPlan *plan = draft->plan;
-  const ClxRecipe *recipe = draft->recipe;
+  const ClxPlan *plan = planner->plan;
+  const ClxGraph *graph = planner->graph;
   g_autoptr (GHashTable) formats = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   ClxDemand *demands = g_new0 (ClxDemand, plan->buffers->len);
 
@@ -148,25 +148,25 @@ find_demands (const ClxDraft *draft)
         demands[i].format = choose_format (buffer, formats);
     }
 
-  for (guint i = 0; i < recipe->outputs->len; i++)
-    demands[clx_plan_get_home (plan, clx_indices_get (recipe->outputs, i))].lifetime =
+  for (guint i = 0; i < graph->outputs->len; i++)
+    demands[clx_plan_get_final_buffer (plan, clx_indices_get (graph->outputs, i))].lifetime =
         CLX_LIFETIME_OUTPUT;
-  for (guint i = 0; i < recipe->n_inputs; i++)
-    if (clx_recipe_get_variable (recipe, i)->is_memory)
-      demands[plan->homes[i]].lifetime = CLX_LIFETIME_INPUT;
+  for (guint i = 0; i < graph->n_inputs; i++)
+    if (clx_graph_get_variable (graph, i)->is_memory)
+      demands[plan->input_buffers[i]].lifetime = CLX_LIFETIME_INPUT;
 
   return demands;
 }
 
 static void
-assign_memory (const ClxDraft *draft, const ClxPlacement *placements)
+assign_memory (const ClxPlanner *planner, const ClxPlacement *placements)
 {
-  ClxPlan *plan = draft->plan;
-  g_autofree ClxDemand *demands = find_demands (draft);
+  ClxPlan *plan = planner->plan;
+  g_autofree ClxDemand *demands = find_demands (planner);
   g_autofree guint *slots = g_new (guint, plan->buffers->len);
 
-  plan->slots = clx_assign_slots ((const ClxVertex *) draft->vertices->data, placements,
-                                  draft->vertices->len, demands, plan->buffers->len, slots);
+  plan->slots = clx_assign_slots ((const ClxVertex *) planner->vertices->data, placements,
+                                  planner->vertices->len, demands, plan->buffers->len, slots);
 
   for (guint i = 0; i < plan->buffers->len; i++)
     {
@@ -185,13 +185,13 @@ clear_step (gpointer step)
 }
 
 static ClxPlan *
-allocate (const ClxRecipe *recipe, const guint8 *values)
+allocate (const ClxGraph *graph, const guint8 *values)
 {
   ClxPlan *self = g_new0 (ClxPlan, 1);
 
-  self->scalars = (ClxScalars){ recipe, g_memdup2 (values, recipe->values_bytes) };
+  self->scalars = (ClxScalars){ graph, g_memdup2 (values, graph->values_bytes) };
   self->buffers = g_array_new (FALSE, TRUE, sizeof (ClxPlanBuffer));
-  self->homes = g_new0 (guint, recipe->n_inputs);
+  self->input_buffers = g_new0 (guint, graph->n_inputs);
   self->steps = g_array_new (FALSE, FALSE, sizeof (ClxStep));
   self->attachments = g_array_new (FALSE, FALSE, sizeof (ClxAttachment));
   self->settings = g_array_new (FALSE, FALSE, sizeof (ClxSetting));
@@ -201,26 +201,27 @@ allocate (const ClxRecipe *recipe, const guint8 *values)
 }
 
 ClxPlan *
-clx_plan_new (const ClxRecipe *recipe, const guint8 *values, GError **error)
+clx_plan_new (const ClxGraph *graph, const guint8 *values, GError **error)
 {
-  g_autoptr (ClxPlan) self = allocate (recipe, values);
-  g_auto (ClxDraft) draft = { self, recipe };
+  g_autoptr (ClxPlan) self = allocate (graph, values);
+  g_auto (ClxPlanner) planner = { self, graph };
   g_autofree ClxPlacement *placements = NULL;
 
-  if (!clx_draft_measure (&draft, error) || !clx_draft_nominate (&draft, error))
+  if (!clx_planner_resolve_sizes (&planner, error) ||
+      !clx_planner_list_candidates (&planner, error))
     return NULL;
 
-  report_stages (&draft, self->report);
-  draft.links = clx_find_links (&draft.all);
-  draft.groups = clx_merge_candidates (&draft.all, draft.links);
-  if (!clx_draft_emit (&draft, error))
+  report_stages (&planner, self->report);
+  planner.links = clx_find_links (&planner.all);
+  planner.groups = clx_fuse_candidates (&planner.all, planner.links);
+  if (!clx_planner_lower (&planner, error))
     return NULL;
 
-  report_fusions (&draft, self->report);
-  placements = clx_place_steps ((const ClxVertex *) draft.vertices->data, draft.vertices->len,
+  report_fusions (&planner, self->report);
+  placements = clx_place_steps ((const ClxVertex *) planner.vertices->data, planner.vertices->len,
                                 self->buffers->len, &self->n_lanes);
-  apply_placements (&draft, placements);
-  assign_memory (&draft, placements);
+  apply_placements (&planner, placements);
+  assign_memory (&planner, placements);
   return g_steal_pointer (&self);
 }
 
@@ -230,7 +231,7 @@ clx_plan_free (ClxPlan *self)
   g_free ((gpointer) self->scalars.values);
   g_array_unref (self->buffers);
   g_clear_pointer (&self->slots, g_array_unref);
-  g_free (self->homes);
+  g_free (self->input_buffers);
   g_array_unref (self->steps);
   g_array_unref (self->attachments);
   g_array_unref (self->settings);

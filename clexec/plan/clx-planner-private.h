@@ -9,44 +9,44 @@ G_BEGIN_DECLS
 typedef struct
 {
   ClxPlan *plan;
-  const ClxRecipe *recipe;
+  const ClxGraph *graph;
 
-  /* From clx_draft_measure(). */
+  /* From clx_planner_resolve_sizes(). */
   ClxRange *ranges; /* of each stage */
 
-  /* From clx_draft_nominate(). */
+  /* From clx_planner_list_candidates(). */
   ClxCandidates all;
   GArray *candidates;
-  GArray *stage_of;        /* for each candidate */
-  guint *candidate_of;     /* for each stage; the end of a loop */
-  guint *positions;        /* of each stage in the order */
-  guint *hazards;          /* for each input, the buffer that stands for all that it overlaps */
-  ClxGroupBuffer *buffers; /* for each variable */
+  GArray *stage_of;         /* for each candidate */
+  guint *candidate_of;      /* for each stage; the end of a loop */
+  guint *positions;         /* of each stage in the order */
+  guint *hazards;           /* for each input, the buffer that stands for all that it overlaps */
+  ClxFusionBuffer *buffers; /* for each variable */
 
   /* From the passes of the plan layer. */
   GArray *links;
   GPtrArray *groups;
 
-  /* From clx_draft_emit(): the steps of the top level, a loop or a reduction counting as one. */
+  /* From clx_planner_lower(): the steps of the top level, a loop or a reduction counting as one. */
   GArray *vertices;
   GArray *first_steps;
-} ClxDraft;
+} ClxPlanner;
 
 /* The passes, in order. */
-gboolean clx_draft_measure (ClxDraft *self, GError **error);
-gboolean clx_draft_nominate (ClxDraft *self, GError **error);
-gboolean clx_draft_emit (ClxDraft *self, GError **error);
+gboolean clx_planner_resolve_sizes (ClxPlanner *self, GError **error);
+gboolean clx_planner_list_candidates (ClxPlanner *self, GError **error);
+gboolean clx_planner_lower (ClxPlanner *self, GError **error);
 
 static inline const ClxShape *
-clx_draft_get_shape (const ClxDraft *self, const ClxOperand *operand)
+clx_planner_get_shape (const ClxPlanner *self, const ClxOperand *operand)
 {
   return &clx_plan_get_buffer (self->plan, operand->variable)->shape;
 }
 
 static inline guint
-clx_draft_get_hazard (const ClxDraft *self, guint buffer)
+clx_planner_get_hazard (const ClxPlanner *self, guint buffer)
 {
-  return buffer < self->recipe->n_inputs ? self->hazards[buffer] : buffer;
+  return buffer < self->graph->n_inputs ? self->hazards[buffer] : buffer;
 }
 
 G_END_DECLS

@@ -94,7 +94,7 @@ apply_required_size (ClxRange *range, const gsize required[3], const char *name,
 }
 
 gboolean
-clx_range_fit_limits (ClxRange *range, const ClxGroupLimits *limits, const char *name,
+clx_range_fit_limits (ClxRange *range, const ClxWorkGroupLimits *limits, const char *name,
                       GError **error)
 {
   g_autofree char *given = NULL;

@@ -4,7 +4,7 @@
  * whether or not its stage is merged later. */
 
 static gboolean
-evaluate_sizes (const ClxDraft *self, const GPtrArray *expressions, gsize *sizes, GError **error)
+evaluate_sizes (const ClxPlanner *self, const GPtrArray *expressions, gsize *sizes, GError **error)
 {
   for (guint i = 0; i < expressions->len; i++)
     if (!clx_expression_evaluate_size (expressions->pdata[i], clx_scalars_look_up,
@@ -15,17 +15,17 @@ evaluate_sizes (const ClxDraft *self, const GPtrArray *expressions, gsize *sizes
 }
 
 static const char *
-get_name (const ClxDraft *self, const ClxOperand *operand)
+get_name (const ClxPlanner *self, const ClxOperand *operand)
 {
-  return clx_recipe_get_variable (self->recipe, operand->variable)->name;
+  return clx_graph_get_variable (self->graph, operand->variable)->name;
 }
 
 static gboolean
-refuse_pair (const ClxDraft *self, const char *rule, const ClxOperand *a, const ClxOperand *b,
+refuse_pair (const ClxPlanner *self, const char *rule, const ClxOperand *a, const ClxOperand *b,
              GError **error)
 {
-  g_autofree char *first = clx_shape_to_string (clx_draft_get_shape (self, a));
-  g_autofree char *second = clx_shape_to_string (clx_draft_get_shape (self, b));
+  g_autofree char *first = clx_shape_to_string (clx_planner_get_shape (self, a));
+  g_autofree char *second = clx_shape_to_string (clx_planner_get_shape (self, b));
 
   g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT, "%s, but “%s” is %s and “%s” is %s",
                rule, get_name (self, a), first, get_name (self, b), second);
@@ -33,9 +33,9 @@ refuse_pair (const ClxDraft *self, const char *rule, const ClxOperand *a, const 
 }
 
 static gboolean
-check_single (const ClxDraft *self, const ClxOperand *operand, GError **error)
+check_single (const ClxPlanner *self, const ClxOperand *operand, GError **error)
 {
-  gsize n_elements = clx_shape_get_n_elements (clx_draft_get_shape (self, operand));
+  gsize n_elements = clx_shape_get_n_elements (clx_planner_get_shape (self, operand));
 
   if (n_elements != 1)
     g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
@@ -44,7 +44,7 @@ check_single (const ClxDraft *self, const ClxOperand *operand, GError **error)
 }
 
 static gboolean
-check_memory (const ClxDraft *self, const ClxStage *stage, guint index, GError **error)
+check_memory (const ClxPlanner *self, const ClxStage *stage, guint index, GError **error)
 {
   const ClxSignature *signature = clx_kernel_get_signature (stage->kernel);
   const ClxOperand *operand = &stage->operands[index];
@@ -60,7 +60,7 @@ check_memory (const ClxDraft *self, const ClxStage *stage, guint index, GError *
 }
 
 static gboolean
-measure_kernel (const ClxDraft *self, const ClxStage *stage, ClxRange *range, GError **error)
+measure_kernel (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, GError **error)
 {
   gsize global[3];
   gsize local[3];
@@ -81,7 +81,7 @@ measure_kernel (const ClxDraft *self, const ClxStage *stage, ClxRange *range, GE
 }
 
 static gboolean
-measure_map (const ClxDraft *self, const ClxStage *stage, ClxRange *range, GError **error)
+measure_map (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, GError **error)
 {
   const ClxOperand *first = NULL;
   gsize length = 1;
@@ -93,10 +93,10 @@ measure_map (const ClxDraft *self, const ClxStage *stage, ClxRange *range, GErro
       if (operand->is_walked && first == NULL)
         {
           first = operand;
-          length = clx_shape_get_n_elements (clx_draft_get_shape (self, operand));
+          length = clx_shape_get_n_elements (clx_planner_get_shape (self, operand));
         }
       else if (operand->is_walked &&
-               clx_shape_get_n_elements (clx_draft_get_shape (self, operand)) != length)
+               clx_shape_get_n_elements (clx_planner_get_shape (self, operand)) != length)
         return refuse_pair (self, "the buffers of a map have the same number of elements", first,
                             operand, error);
     }
@@ -105,7 +105,7 @@ measure_map (const ClxDraft *self, const ClxStage *stage, ClxRange *range, GErro
 }
 
 static gboolean
-check_copy (const ClxDraft *self, const ClxOperand *source, const ClxOperand *destination,
+check_copy (const ClxPlanner *self, const ClxOperand *source, const ClxOperand *destination,
             GError **error)
 {
   const ClxPlanBuffer *from = clx_plan_get_buffer (self->plan, source->variable);
@@ -122,13 +122,14 @@ check_copy (const ClxDraft *self, const ClxOperand *source, const ClxOperand *de
 }
 
 static gboolean
-check_loop (const ClxDraft *self, const ClxOperand *operands, GError **error)
+check_loop (const ClxPlanner *self, const ClxOperand *operands, GError **error)
 {
   const ClxOperand *first = &operands[CLX_LOOP_FIRST];
   const ClxOperand *second = &operands[CLX_LOOP_SECOND];
 
   if (first->kind == CLX_OPERAND_MEMORY &&
-      (!clx_shape_equal (clx_draft_get_shape (self, first), clx_draft_get_shape (self, second)) ||
+      (!clx_shape_equal (clx_planner_get_shape (self, first),
+                         clx_planner_get_shape (self, second)) ||
        clx_plan_get_buffer (self->plan, first->variable)->storage !=
            clx_plan_get_buffer (self->plan, second->variable)->storage))
     return refuse_pair (self, "a swap takes two of one type and shape", first, second, error);
@@ -138,7 +139,7 @@ check_loop (const ClxDraft *self, const ClxOperand *operands, GError **error)
 }
 
 static gboolean
-measure_stage (const ClxDraft *self, const ClxStage *stage, ClxRange *range, GError **error)
+measure_stage (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, GError **error)
 {
   switch (stage->kind)
     {
@@ -159,7 +160,7 @@ measure_stage (const ClxDraft *self, const ClxStage *stage, ClxRange *range, GEr
 }
 
 static gboolean
-check_fixed_arguments (const ClxDraft *self, const ClxStage *stage, GError **error)
+check_fixed_arguments (const ClxPlanner *self, const ClxStage *stage, GError **error)
 {
   guint8 bytes[CLX_MAX_ELEMENT_BYTES];
 
@@ -168,7 +169,7 @@ check_fixed_arguments (const ClxDraft *self, const ClxStage *stage, GError **err
       const ClxOperand *operand = &stage->operands[i];
 
       if ((operand->kind == CLX_OPERAND_SCALAR || operand->kind == CLX_OPERAND_EXPRESSION) &&
-          !clx_operand_varies (self->recipe, operand) &&
+          !clx_operand_varies (self->graph, operand) &&
           !clx_scalars_store_argument (&self->plan->scalars, stage, i, bytes, error))
         return FALSE;
     }
@@ -177,30 +178,30 @@ check_fixed_arguments (const ClxDraft *self, const ClxStage *stage, GError **err
 }
 
 gboolean
-clx_draft_measure (ClxDraft *self, GError **error)
+clx_planner_resolve_sizes (ClxPlanner *self, GError **error)
 {
-  const ClxRecipe *recipe = self->recipe;
+  const ClxGraph *graph = self->graph;
 
-  g_array_set_size (self->plan->buffers, recipe->variables->len);
-  for (guint i = 0; i < recipe->variables->len; i++)
+  g_array_set_size (self->plan->buffers, graph->variables->len);
+  for (guint i = 0; i < graph->variables->len; i++)
     {
-      const ClxVariable *variable = clx_recipe_get_variable (recipe, i);
+      const ClxVariable *variable = clx_graph_get_variable (graph, i);
       ClxPlanBuffer *buffer = clx_plan_get_buffer (self->plan, i);
 
       buffer->storage = variable->storage;
       if (variable->is_memory &&
           !clx_declaration_evaluate (variable->declaration, clx_scalars_look_up,
                                      &self->plan->scalars, &buffer->shape, error))
-        return clx_recipe_blame_variable (recipe, variable, error);
+        return clx_graph_blame_variable (graph, variable, error);
     }
 
-  self->ranges = g_new0 (ClxRange, recipe->stages->len);
-  for (guint i = 0; i < recipe->stages->len; i++)
+  self->ranges = g_new0 (ClxRange, graph->stages->len);
+  for (guint i = 0; i < graph->stages->len; i++)
     {
-      const ClxStage *stage = clx_recipe_get_stage (recipe, i);
+      const ClxStage *stage = clx_graph_get_stage (graph, i);
 
       if (!measure_stage (self, stage, &self->ranges[i], error))
-        return clx_recipe_blame (recipe, stage, error);
+        return clx_graph_blame (graph, stage, error);
       if (!check_fixed_arguments (self, stage, error))
         return FALSE;
     }

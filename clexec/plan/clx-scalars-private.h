@@ -7,7 +7,7 @@ G_BEGIN_DECLS
 /* The scalars and sizes of one run, and what operands come to with them. */
 typedef struct
 {
-  const ClxRecipe *recipe;
+  const ClxGraph *graph;
   const guint8 *values;
 } ClxScalars;
 
@@ -16,7 +16,7 @@ gboolean clx_scalars_look_up (const char *name, gint64 *value, gconstpointer sca
                               GError **error);
 
 /* Whether the value of @operand can change from run to run of one plan. */
-gboolean clx_operand_varies (const ClxRecipe *recipe, const ClxOperand *operand);
+gboolean clx_operand_varies (const ClxGraph *graph, const ClxOperand *operand);
 
 /* Writes the value for parameter @index of the stage's kernel. */
 gboolean clx_scalars_store_argument (const ClxScalars *self, const ClxStage *stage, guint index,

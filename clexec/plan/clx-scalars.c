@@ -9,16 +9,16 @@ typedef struct
 } Evaluated;
 
 static const ClxVariable *
-find (const ClxRecipe *recipe, const char *name)
+find (const ClxGraph *graph, const char *name)
 {
-  return clx_recipe_get_variable (recipe, clx_recipe_find_variable (recipe, name, NULL));
+  return clx_graph_get_variable (graph, clx_graph_find_variable (graph, name, NULL));
 }
 
 gboolean
 clx_scalars_look_up (const char *name, gint64 *value, gconstpointer scalars, GError **error)
 {
   const ClxScalars *self = scalars;
-  const ClxVariable *variable = find (self->recipe, name);
+  const ClxVariable *variable = find (self->graph, name);
   ClxNumber number = clx_number_load (variable->type.scalar, self->values + variable->offset_bytes);
 
   if (clx_number_store (number, CLX_SCALAR_LONG, value, error))
@@ -29,15 +29,15 @@ clx_scalars_look_up (const char *name, gint64 *value, gconstpointer scalars, GEr
 }
 
 gboolean
-clx_operand_varies (const ClxRecipe *recipe, const ClxOperand *operand)
+clx_operand_varies (const ClxGraph *graph, const ClxOperand *operand)
 {
   if (operand->kind == CLX_OPERAND_SCALAR)
-    return !clx_recipe_get_variable (recipe, operand->variable)->shapes_plan;
+    return !clx_graph_get_variable (graph, operand->variable)->shapes_plan;
 
   if (operand->kind == CLX_OPERAND_EXPRESSION)
     for (const char *const *name = clx_expression_get_names (operand->expression); *name != NULL;
          name++)
-      if (!find (recipe, *name)->shapes_plan)
+      if (!find (graph, *name)->shapes_plan)
         return TRUE;
 
   return FALSE;
@@ -75,7 +75,7 @@ evaluate (const ClxScalars *self, const ClxOperand *operand, Evaluated *room, GE
   if (operand->kind == CLX_OPERAND_CONSTANT)
     return operand->value;
   if (operand->kind == CLX_OPERAND_SCALAR)
-    return load_variable (self, clx_recipe_get_variable (self->recipe, operand->variable), room);
+    return load_variable (self, clx_graph_get_variable (self->graph, operand->variable), room);
   if (!clx_expression_evaluate (operand->expression, clx_scalars_look_up, self, &integer, error))
     return NULL;
 
@@ -96,7 +96,7 @@ clx_scalars_store_argument (const ClxScalars *self, const ClxStage *stage, guint
 
   if (value != NULL)
     clx_argument_prefix_error (error, signature, index);
-  return clx_recipe_blame (self->recipe, stage, error);
+  return clx_graph_blame (self->graph, stage, error);
 }
 
 gboolean
@@ -104,12 +104,12 @@ clx_scalars_store_fill (const ClxScalars *self, const ClxStage *stage, gpointer 
                         GError **error)
 {
   const ClxVariable *buffer =
-      clx_recipe_get_variable (self->recipe, stage->operands[CLX_DESTINATION].variable);
+      clx_graph_get_variable (self->graph, stage->operands[CLX_DESTINATION].variable);
   Evaluated room;
   const GValue *value = evaluate (self, &stage->operands[CLX_SOURCE], &room, error);
 
   return (value != NULL && clx_value_store (value, buffer->type, bytes, error)) ||
-         clx_recipe_blame (self->recipe, stage, error);
+         clx_graph_blame (self->graph, stage, error);
 }
 
 gboolean
@@ -120,13 +120,13 @@ clx_scalars_get_repeat (const ClxScalars *self, const ClxStage *loop, guint64 *r
   const GValue *value = evaluate (self, &loop->operands[CLX_LOOP_REPEAT], &room, error);
 
   if (value == NULL)
-    return clx_recipe_blame (self->recipe, loop, error);
+    return clx_graph_blame (self->graph, loop, error);
 
   if (clx_value_store (value, CLX_REPEAT_TYPE, repeat, error))
     return TRUE;
 
   g_prefix_error (error, CLX_REPEAT_RULE);
-  return clx_recipe_blame (self->recipe, loop, error);
+  return clx_graph_blame (self->graph, loop, error);
 }
 
 gboolean
@@ -136,7 +136,7 @@ clx_scalars_get_fixed (const ClxScalars *self, const ClxOperand *operand, gint64
   Evaluated room;
 
   if (operand->kind < CLX_OPERAND_CONSTANT || operand->kind > CLX_OPERAND_EXPRESSION ||
-      clx_operand_varies (self->recipe, operand))
+      clx_operand_varies (self->graph, operand))
     return FALSE;
 
   evaluated = evaluate (self, operand, &room, NULL);

@@ -35,10 +35,10 @@ typedef struct
   gboolean is_cpu;
   gboolean has_barrier;
   gboolean has_aggregates;
-} ClxGroupLimits;
+} ClxWorkGroupLimits;
 
 /* Fills in a required local size, and checks a given one. @name is the kernel's. */
-gboolean clx_range_fit_limits (ClxRange *range, const ClxGroupLimits *limits, const char *name,
+gboolean clx_range_fit_limits (ClxRange *range, const ClxWorkGroupLimits *limits, const char *name,
                                GError **error);
 
 /* Whether the range may be rounded up to whole groups. */
@@ -57,18 +57,18 @@ typedef struct
 } ClxGrouping;
 
 /* For a range that is not empty. If the local size does not divide it, it is to be padded. */
-ClxGrouping clx_choose_grouping (const ClxRange *range, const ClxGroupLimits *limits,
+ClxGrouping clx_choose_grouping (const ClxRange *range, const ClxWorkGroupLimits *limits,
                                  ClxPadding padding);
 
 /* The same for a kernel that has been compiled for the @used groupings, and should be for few more
  * whatever ranges follow. Sets @is_slow if the range has a better one that is worth a compile in
  * time. */
-ClxGrouping clx_reuse_grouping (const ClxRange *range, const ClxGroupLimits *limits,
+ClxGrouping clx_reuse_grouping (const ClxRange *range, const ClxWorkGroupLimits *limits,
                                 ClxPadding padding, const GArray *used, gboolean *is_slow);
 gboolean clx_grouping_is_among (const ClxGrouping *grouping, const GArray *groupings);
 gboolean clx_range_is_divided_by (const ClxRange *range, const gsize local[3]);
 
 /* The local sizes (gsize[3]) that are worth measuring. */
-GArray *clx_list_local_sizes (const ClxRange *range, const ClxGroupLimits *limits);
+GArray *clx_list_local_sizes (const ClxRange *range, const ClxWorkGroupLimits *limits);
 
 G_END_DECLS

@@ -24,7 +24,7 @@ round_up_to_power (gsize value)
 }
 
 static gsize
-get_largest_group (const ClxGroupLimits *limits)
+get_largest_group (const ClxWorkGroupLimits *limits)
 {
   gsize largest = limits->max_group_size;
 
@@ -40,7 +40,7 @@ get_largest_group (const ClxGroupLimits *limits)
 
 /* Powers of two, so that a driver that compiles for each local size sees few of them. */
 static void
-choose_ideal (const ClxRange *range, const ClxGroupLimits *limits, gsize local[3])
+choose_ideal (const ClxRange *range, const ClxWorkGroupLimits *limits, gsize local[3])
 {
   guint64 per_unit = clx_range_get_n_items (range) / MAX (limits->compute_units, 1);
   gsize total = limits->is_cpu ? CLAMP (per_unit / 4, 64, 1024) : CLAMP (per_unit, 64, 256);
@@ -70,7 +70,7 @@ choose_ideal (const ClxRange *range, const ClxGroupLimits *limits, gsize local[3
 
 /* From 0 to 1: a full group, whole warps, and long runs of neighbours in x. */
 static double
-rate (const gsize local[3], const gsize ideal[3], const ClxGroupLimits *limits)
+rate (const gsize local[3], const gsize ideal[3], const ClxWorkGroupLimits *limits)
 {
   double size = local[0] * local[1] * local[2], wanted = ideal[0] * ideal[1] * ideal[2];
   double multiple = MIN (limits->preferred_multiple, wanted);
@@ -81,7 +81,7 @@ rate (const gsize local[3], const gsize ideal[3], const ClxGroupLimits *limits)
 }
 
 static double
-choose_exact (const ClxRange *range, const ClxGroupLimits *limits, const gsize ideal[3],
+choose_exact (const ClxRange *range, const ClxWorkGroupLimits *limits, const gsize ideal[3],
               gsize best[3])
 {
   gsize largest = MIN (get_largest_group (limits), 4 * ideal[0] * ideal[1] * ideal[2]);
@@ -112,7 +112,7 @@ clx_range_is_divided_by (const ClxRange *range, const gsize local[3])
 }
 
 ClxGrouping
-clx_choose_grouping (const ClxRange *range, const ClxGroupLimits *limits, ClxPadding padding)
+clx_choose_grouping (const ClxRange *range, const ClxWorkGroupLimits *limits, ClxPadding padding)
 {
   ClxGrouping ideal = { 0 }, exact = { 0 };
 
@@ -143,7 +143,7 @@ clx_grouping_is_among (const ClxGrouping *grouping, const GArray *groupings)
 
 /* One of two sizes: the ideal that all large ranges share, or else a small group. */
 static void
-choose_common (guint n_dims, const ClxGroupLimits *limits, const gsize ideal[3], gsize local[3])
+choose_common (guint n_dims, const ClxWorkGroupLimits *limits, const gsize ideal[3], gsize local[3])
 {
   ClxRange large = { n_dims, { 1 << 24, n_dims > 1 ? 1 << 12 : 1, 1 } };
   ClxRange small = { n_dims, { n_dims > 1 ? 16 : 64, n_dims > 1 ? 4 : 1, 1 } };
@@ -155,7 +155,7 @@ choose_common (guint n_dims, const ClxGroupLimits *limits, const gsize ideal[3],
 
 /* The best of the unguarded sizes that divide the range, or else groups of one item. */
 static ClxGrouping
-find_divisor (const ClxRange *range, const ClxGroupLimits *limits, const gsize ideal[3],
+find_divisor (const ClxRange *range, const ClxWorkGroupLimits *limits, const gsize ideal[3],
               const GArray *used)
 {
   ClxGrouping best = { { 1, 1, 1 } };
@@ -173,7 +173,7 @@ find_divisor (const ClxRange *range, const ClxGroupLimits *limits, const gsize i
 }
 
 ClxGrouping
-clx_reuse_grouping (const ClxRange *range, const ClxGroupLimits *limits, ClxPadding padding,
+clx_reuse_grouping (const ClxRange *range, const ClxWorkGroupLimits *limits, ClxPadding padding,
                     const GArray *used, gboolean *is_slow)
 {
   ClxGrouping own = clx_choose_grouping (range, limits, padding), shared;
@@ -199,7 +199,7 @@ clx_reuse_grouping (const ClxRange *range, const ClxGroupLimits *limits, ClxPadd
 }
 
 GArray *
-clx_list_local_sizes (const ClxRange *range, const ClxGroupLimits *limits)
+clx_list_local_sizes (const ClxRange *range, const ClxWorkGroupLimits *limits)
 {
   GArray *sizes = g_array_new (FALSE, FALSE, sizeof (gsize[3]));
   gsize largest = get_largest_group (limits), most[3], l[3];

@@ -5,9 +5,9 @@
 
 G_BEGIN_DECLS
 
-/* The objects that show one side of a context. Each is an owner of @core, which may be NULL. */
-ClxMemoryPool *clx_memory_pool_new (ClxCore *core);
-ClxEventPool *clx_event_pool_new (ClxCore *core);
-ClxProfiler *clx_profiler_new (ClxCore *core);
+/* The objects that show one side of a context. Each is an owner of @runtime, which may be NULL. */
+ClxMemoryPool *clx_memory_pool_new (ClxRuntime *runtime);
+ClxEventPool *clx_event_pool_new (ClxRuntime *runtime);
+ClxProfiler *clx_profiler_new (ClxRuntime *runtime);
 
 G_END_DECLS

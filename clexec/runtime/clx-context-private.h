@@ -6,11 +6,11 @@
 G_BEGIN_DECLS
 
 /* Both are NULL for a context that was never initialised. */
-ClxCore *clx_context_get_core (ClxContext *self);
+ClxRuntime *clx_context_get_runtime (ClxContext *self);
 ClxScope *clx_context_get_scope (ClxContext *self);
 
-/* Gives a bare context its core, and takes over the ownership of that. */
-void clx_context_take_core (ClxContext *self, ClxCore *core);
+/* Gives a bare context its runtime, and takes over the ownership of that. */
+void clx_context_take_runtime (ClxContext *self, ClxRuntime *runtime);
 
 /* Writes a structured debug record. Call it in the application's thread. */
 void clx_context_log (ClxContext *self, const char *operation, const char *subject,

@@ -19,7 +19,7 @@ struct _ClxContext
 {
   GObject parent_instance;
   ClxDevice *device;
-  ClxCore *core;
+  ClxRuntime *runtime;
   ClxMemoryPool *memory_pool;
   ClxEventPool *event_pool;
   ClxProfiler *profiler;
@@ -38,16 +38,16 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (ClxContext, clx_context, G_TYPE_OBJECT,
                                G_IMPLEMENT_INTERFACE (G_TYPE_ASYNC_INITABLE, async_initable_init))
 
 static void
-set_core (ClxContext *self, ClxCore *core)
+set_runtime (ClxContext *self, ClxRuntime *runtime)
 {
   g_clear_object (&self->memory_pool);
   g_clear_object (&self->event_pool);
   g_clear_object (&self->profiler);
 
-  self->core = clx_core_own (core);
-  self->memory_pool = clx_memory_pool_new (core);
-  self->event_pool = clx_event_pool_new (core);
-  self->profiler = clx_profiler_new (core);
+  self->runtime = clx_runtime_own (runtime);
+  self->memory_pool = clx_memory_pool_new (runtime);
+  self->event_pool = clx_event_pool_new (runtime);
+  self->profiler = clx_profiler_new (runtime);
 }
 
 static void
@@ -71,7 +71,7 @@ clx_context_finalize (GObject *object)
   g_object_unref (self->event_pool);
   g_object_unref (self->profiler);
   g_clear_object (&self->device);
-  g_clear_pointer (&self->core, clx_core_disown);
+  g_clear_pointer (&self->runtime, clx_runtime_disown);
 
   G_OBJECT_CLASS (clx_context_parent_class)->finalize (object);
 }
@@ -99,19 +99,19 @@ clx_context_class_init (ClxContextClass *klass)
 static void
 clx_context_init (ClxContext *self)
 {
-  set_core (self, NULL);
+  set_runtime (self, NULL);
 }
 
-ClxCore *
-clx_context_get_core (ClxContext *self)
+ClxRuntime *
+clx_context_get_runtime (ClxContext *self)
 {
-  return self != NULL ? self->core : NULL;
+  return self != NULL ? self->runtime : NULL;
 }
 
 ClxScope *
 clx_context_get_scope (ClxContext *self)
 {
-  return self != NULL && self->core != NULL ? &self->core->scope : NULL;
+  return self != NULL && self->runtime != NULL ? &self->runtime->scope : NULL;
 }
 
 void
@@ -130,53 +130,53 @@ clx_context_log (ClxContext *self, const char *operation, const char *subject, g
 }
 
 void
-clx_context_take_core (ClxContext *self, ClxCore *core)
+clx_context_take_runtime (ClxContext *self, ClxRuntime *runtime)
 {
-  if (self->core == NULL)
+  if (self->runtime == NULL)
     {
-      set_core (self, core);
-      g_set_object (&self->device, core->device);
+      set_runtime (self, runtime);
+      g_set_object (&self->device, runtime->device);
     }
 
-  clx_core_disown (core);
+  clx_runtime_disown (runtime);
 }
 
 static gpointer
-create_core (gpointer data, GCancellable *cancellable, GError **error)
+create_runtime (gpointer data, GCancellable *cancellable, GError **error)
 {
   ClxContext *self = data;
   g_autoptr (ClxDevice) device = NULL;
 
-  if (self->core != NULL)
-    return clx_core_own (self->core);
+  if (self->runtime != NULL)
+    return clx_runtime_own (self->runtime);
 
   device = self->device != NULL ? g_object_ref (self->device) : clx_device_get_default (error);
-  return device != NULL ? clx_core_new (device, NULL, NULL, error) : NULL;
+  return device != NULL ? clx_runtime_new (device, NULL, NULL, error) : NULL;
 }
 
 static void
-report_creation (gpointer data, gpointer core, const GError *error, gint64 duration_ns)
+report_creation (gpointer data, gpointer runtime, const GError *error, gint64 duration_ns)
 {
-  if (core != NULL)
-    clx_context_take_core (data, clx_core_own (core));
+  if (runtime != NULL)
+    clx_context_take_runtime (data, clx_runtime_own (runtime));
   clx_context_log (data, "create", "context", duration_ns, error);
 }
 
-static const ClxJobClass create_job = { create_core, g_object_unref,
-                                        (GDestroyNotify) clx_core_disown, report_creation };
+static const ClxJobClass create_job = { create_runtime, g_object_unref,
+                                        (GDestroyNotify) clx_runtime_disown, report_creation };
 
 static gboolean
-drop_core (ClxCore *core)
+drop_runtime (ClxRuntime *runtime)
 {
-  if (core != NULL)
-    clx_core_disown (core);
-  return core != NULL;
+  if (runtime != NULL)
+    clx_runtime_disown (runtime);
+  return runtime != NULL;
 }
 
 static gboolean
 init_blocking (GInitable *initable, GCancellable *cancellable, GError **error)
 {
-  return drop_core (clx_job_run (&create_job, g_object_ref (initable), cancellable, error));
+  return drop_runtime (clx_job_run (&create_job, g_object_ref (initable), cancellable, error));
 }
 
 static void
@@ -194,7 +194,7 @@ init_finish (GAsyncInitable *initable, GAsyncResult *result, GError **error)
 {
   g_return_val_if_fail (clx_task_is_from (result, initable, init_async), FALSE);
 
-  return drop_core (g_task_propagate_pointer (G_TASK (result), error));
+  return drop_runtime (g_task_propagate_pointer (G_TASK (result), error));
 }
 
 static void
@@ -345,8 +345,9 @@ clx_context_get_queue_pool_statistics (ClxContext *self, GError **error)
 {
   g_return_val_if_fail (CLX_IS_CONTEXT (self), NULL);
 
-  return clx_core_check (self->core, error) ? clx_queue_pool_get_statistics (&self->core->queues)
-                                            : NULL;
+  return clx_runtime_check (self->runtime, error)
+             ? clx_queue_pool_get_statistics (&self->runtime->queues)
+             : NULL;
 }
 
 /**
@@ -363,8 +364,8 @@ clx_context_get_program_cache_statistics (ClxContext *self, GError **error)
 {
   g_return_val_if_fail (CLX_IS_CONTEXT (self), NULL);
 
-  return clx_core_check (self->core, error)
-             ? clx_program_cache_get_statistics (self->core->programs)
+  return clx_runtime_check (self->runtime, error)
+             ? clx_program_cache_get_statistics (self->runtime->programs)
              : NULL;
 }
 
@@ -372,7 +373,7 @@ clx_context_get_program_cache_statistics (ClxContext *self, GError **error)
 typedef struct
 {
   ClxContext *context;
-  GPtrArray *records;
+  GPtrArray *fences;
   gint64 start_us;
 } Synchronization;
 
@@ -381,10 +382,10 @@ begin_synchronize (ClxContext *self, GError **error)
 {
   Synchronization sync = { self, .start_us = g_get_monotonic_time () };
 
-  if (!clx_core_check (self->core, error))
+  if (!clx_runtime_check (self->runtime, error))
     return NULL;
 
-  sync.records = clx_schedule_list_unfinished (&self->core->scope);
+  sync.fences = clx_schedule_list_unfinished (&self->runtime->scope);
   return g_memdup2 (&sync, sizeof sync);
 }
 
@@ -394,14 +395,14 @@ finish_synchronize (Synchronization *sync, GCancellable *cancellable, GError **e
   GError *failure = NULL;
 
   if (!g_cancellable_set_error_if_cancelled (cancellable, &failure) &&
-      !clx_scope_drain (sync->records, cancellable, &failure) && failure->domain == CLX_ERROR)
+      !clx_scope_drain (sync->fences, cancellable, &failure) && failure->domain == CLX_ERROR)
     g_prefix_error (&failure, "While synchronizing: ");
   clx_context_log (sync->context, "synchronize", "context",
                    (g_get_monotonic_time () - sync->start_us) * 1000, failure);
 
-  g_ptr_array_unref (sync->records);
+  g_ptr_array_unref (sync->fences);
   g_free (sync);
-  clx_home_run_pending ();
+  clx_owner_thread_run_pending ();
   if (failure != NULL)
     g_propagate_error (error, failure);
   return failure == NULL;
@@ -425,7 +426,7 @@ start_synchronize (ClxContext *self, GTask *task)
   Synchronization *sync = begin_synchronize (self, &error);
 
   if (sync != NULL)
-    clx_wait_all_async (sync->records, task, on_synchronized, sync);
+    clx_wait_all_async (sync->fences, task, on_synchronized, sync);
   else
     clx_task_fail (task, error);
 }
@@ -492,8 +493,8 @@ clx_context_synchronize_finish (ClxContext *self, GAsyncResult *result, GError *
 static ClxContext *
 begin_close (ClxContext *self)
 {
-  if (self->core != NULL)
-    clx_core_begin_close (self->core);
+  if (self->runtime != NULL)
+    clx_runtime_begin_close (self->runtime);
 
   return g_object_ref (self);
 }
@@ -503,7 +504,7 @@ finish_close (gpointer data, GCancellable *cancellable, GError **error)
 {
   ClxContext *self = data;
 
-  if (self->core == NULL || clx_core_finish_close (self->core, error))
+  if (self->runtime == NULL || clx_runtime_finish_close (self->runtime, error))
     return GINT_TO_POINTER (TRUE);
 
   g_prefix_error (error, "While closing the context: ");

@@ -36,7 +36,7 @@ clx_context_new_from_cl (cl_command_queue queue, GError **error)
   cl_context context;
   cl_device_id id;
   ClxContext *self;
-  ClxCore *core;
+  ClxRuntime *runtime;
 
   g_return_val_if_fail (queue != NULL, NULL);
 
@@ -57,11 +57,11 @@ clx_context_new_from_cl (cl_command_queue queue, GError **error)
     }
 
   device = clx_device_new (platform, id, error);
-  if (device == NULL || (core = clx_core_new (device, context, queue, error)) == NULL)
+  if (device == NULL || (runtime = clx_runtime_new (device, context, queue, error)) == NULL)
     return NULL;
 
   self = g_object_new (CLX_TYPE_CONTEXT, NULL);
-  clx_context_take_core (self, core);
+  clx_context_take_runtime (self, runtime);
   return self;
 }
 
@@ -78,8 +78,8 @@ clx_context_get_cl_context (ClxContext *self, GError **error)
 {
   g_return_val_if_fail (CLX_IS_CONTEXT (self), NULL);
 
-  return clx_core_check (clx_context_get_core (self), error)
-             ? clx_context_get_core (self)->context.raw
+  return clx_runtime_check (clx_context_get_runtime (self), error)
+             ? clx_context_get_runtime (self)->context.raw
              : NULL;
 }
 
@@ -88,8 +88,8 @@ clx_context_get_cl_queue (ClxContext *self, GError **error)
 {
   g_return_val_if_fail (CLX_IS_CONTEXT (self), NULL);
 
-  return clx_core_check (clx_context_get_core (self), error)
-             ? clx_queue_get_shared (clx_context_get_core (self), FALSE)->handle.raw
+  return clx_runtime_check (clx_context_get_runtime (self), error)
+             ? clx_queue_get_shared (clx_context_get_runtime (self), FALSE)->handle.raw
              : NULL;
 }
 
@@ -102,7 +102,7 @@ submit_marker (ClxWork *work, gpointer data, GError **error)
 }
 
 static gboolean
-check_buffer (ClxCore *core, cl_mem memory, const ClxShape *shape, GError **error)
+check_buffer (ClxRuntime *runtime, cl_mem memory, const ClxShape *shape, GError **error)
 {
   cl_mem_object_type type;
   cl_context context;
@@ -118,7 +118,7 @@ check_buffer (ClxCore *core, cl_mem memory, const ClxShape *shape, GError **erro
                   error, "adopt a buffer"))
     return FALSE;
 
-  if (type != CL_MEM_OBJECT_BUFFER || context != core->context.raw)
+  if (type != CL_MEM_OBJECT_BUFFER || context != runtime->context.raw)
     return refuse ("The cl_mem is not a buffer of this context", error);
   if (size_bytes >= clx_shape_get_size_bytes (shape))
     return TRUE;
@@ -135,7 +135,7 @@ clx_buffer_new_from_cl (ClxContext *context, cl_mem memory, const char *element_
 {
   static const ClxWorkClass marker_class = { submit_marker };
   g_autoptr (ClxWork) work = NULL;
-  g_autoptr (ClxBlock) block = NULL;
+  g_autoptr (ClxAllocation) allocation = NULL;
   ClxShape parsed;
 
   g_return_val_if_fail (CLX_IS_CONTEXT (context), NULL);
@@ -144,33 +144,34 @@ clx_buffer_new_from_cl (ClxContext *context, cl_mem memory, const char *element_
 
   work = clx_work_new (clx_context_get_scope (context), &marker_class, 0, error);
   if (work == NULL || !clx_shape_parse (&parsed, element_type, shape, n_axes, error) ||
-      !check_buffer (work->core, memory, &parsed, error) ||
+      !check_buffer (work->runtime, memory, &parsed, error) ||
       !clx_check (CLX_DRIVER (clRetainMemObject (memory)), error, "adopt a buffer"))
     return NULL;
 
-  block = clx_block_new (work->core, memory, clx_shape_get_size_bytes (&parsed));
-  clx_work_claim (work, block, TRUE);
+  allocation = clx_allocation_new (work->runtime, memory, clx_shape_get_size_bytes (&parsed));
+  clx_work_claim (work, allocation, TRUE);
   if (!clx_work_enqueue (g_steal_pointer (&work), CLX_START_HERE, error))
     return NULL;
 
-  return CLX_BUFFER (clx_memory_new_for_block (context, block, &parsed));
+  return CLX_BUFFER (clx_memory_new_for_allocation (context, allocation, &parsed));
 }
 
 cl_mem
 clx_memory_get_cl_mem (ClxMemory *self, GError **error)
 {
-  g_autoptr (ClxBlock) block = NULL;
+  g_autoptr (ClxAllocation) allocation = NULL;
 
   g_return_val_if_fail (CLX_IS_MEMORY (self), NULL);
 
-  block = clx_memory_ref_own_block (self, error);
-  return block != NULL && clx_memory_await_upload (self, error) ? block->handle.raw : NULL;
+  allocation = clx_memory_ref_own_allocation (self, error);
+  return allocation != NULL && clx_memory_await_upload (self, error) ? allocation->handle.raw
+                                                                     : NULL;
 }
 
 ClxEvent *
 clx_event_new_from_cl (ClxContext *context, cl_event event, GError **error)
 {
-  g_autoptr (ClxRecord) record = NULL;
+  g_autoptr (ClxFence) fence = NULL;
 
   g_return_val_if_fail (CLX_IS_CONTEXT (context), NULL);
   g_return_val_if_fail (event != NULL, NULL);
@@ -179,25 +180,25 @@ clx_event_new_from_cl (ClxContext *context, cl_event event, GError **error)
       !clx_check (CLX_DRIVER (clRetainEvent (event)), error, "adopt an event"))
     return NULL;
 
-  record = clx_record_acquire (clx_context_get_core (context));
-  record->event = event;
-  record->is_foreign = TRUE;
-  clx_record_advance (record, CLX_RECORD_SUBMITTED, NULL);
-  return clx_event_new_for_record (record);
+  fence = clx_fence_acquire (clx_context_get_runtime (context));
+  fence->event = event;
+  fence->is_foreign = TRUE;
+  clx_fence_advance (fence, CLX_FENCE_SUBMITTED, NULL);
+  return clx_event_new_for_fence (fence);
 }
 
 cl_event
 clx_event_get_cl_event (ClxEvent *self, GError **error)
 {
-  g_autoptr (ClxHeldRecord) record = NULL;
+  g_autoptr (ClxHeldFence) fence = NULL;
 
   g_return_val_if_fail (CLX_IS_EVENT (self), NULL);
 
-  record = clx_event_hold_record (self, error);
-  if (record == NULL || !clx_scope_check (&record->core->scope, error))
+  fence = clx_event_hold_fence (self, error);
+  if (fence == NULL || !clx_scope_check (&fence->runtime->scope, error))
     return NULL;
-  if (clx_record_get_state (record) != CLX_RECORD_PENDING && record->event != NULL)
-    return record->event;
+  if (clx_fence_get_state (fence) != CLX_FENCE_PENDING && fence->event != NULL)
+    return fence->event;
 
   g_set_error_literal (error, CLX_ERROR, CLX_ERROR_NOT_AVAILABLE,
                        "The driver has not been given a command for this event");
@@ -207,7 +208,7 @@ clx_event_get_cl_event (ClxEvent *self, GError **error)
 static gboolean
 submit_turn (ClxWork *work, gpointer data, GError **error)
 {
-  g_autoptr (ClxRecord) start = NULL;
+  g_autoptr (ClxFence) start = NULL;
   Turn *turn = data;
 
   if (!clx_work_open_lanes (work, 1, FALSE, NULL, error) ||
@@ -215,7 +216,7 @@ submit_turn (ClxWork *work, gpointer data, GError **error)
     return FALSE;
 
   /* The marker is no longer the last command of the lane. */
-  g_clear_pointer (&work->lanes[0].tail, clx_record_unref);
+  g_clear_pointer (&work->lanes[0].tail, clx_fence_unref);
   if (turn->func (work->lanes[0].queue->handle.raw, turn->user_data, error))
     return TRUE;
 
@@ -258,20 +259,21 @@ clx_context_enqueue_cl (ClxContext *self, ClxMemory *const *memories, gsize n_me
   *(Turn *) clx_work_get_data (work) = turn;
   for (gsize i = 0; i < n_memories; i++)
     {
-      g_autoptr (ClxBlock) block = clx_memory_ref_block (memories[i], work->core, error);
+      g_autoptr (ClxAllocation) allocation =
+          clx_memory_ref_allocation (memories[i], work->runtime, error);
 
-      if (block == NULL)
+      if (allocation == NULL)
         {
           g_prefix_error (error, "Memory %zu is to be used, but ", i + 1);
           return NULL;
         }
-      clx_work_claim (work, block, TRUE);
+      clx_work_claim (work, allocation, TRUE);
     }
 
   if (!clx_work_wait_for (work, wait_list, error))
     return NULL;
 
-  event = clx_event_new_for_record (clx_work_get_record (work));
+  event = clx_event_new_for_fence (clx_work_get_fence (work));
   return clx_work_enqueue (g_steal_pointer (&work), CLX_START_HERE, error)
              ? g_steal_pointer (&event)
              : NULL;

@@ -16,12 +16,12 @@ G_BEGIN_DECLS
 
 struct _ClxScope
 {
-  ClxCore *core;
-  ClxScope *parent; /* NULL for the core's own, which shares the core's reference count */
+  ClxRuntime *runtime;
+  ClxScope *parent; /* NULL for the runtime's own, which shares the runtime's reference count */
   int n_refs;
   const char *what;
-  int closed;   /* set under the core's lock, read atomically */
-  ClxUses uses; /* guarded by the core's lock */
+  int closed;   /* set under the runtime's lock, read atomically */
+  ClxUses uses; /* guarded by the runtime's lock */
   ClxThrottle throttle;
 };
 
@@ -32,7 +32,7 @@ typedef struct
   guint n_holding, n_waiting;
 } ClxMemoryTurns;
 
-struct _ClxCore
+struct _ClxRuntime
 {
   int n_refs;
   int n_owners;
@@ -48,7 +48,7 @@ struct _ClxCore
   gint64 created_us;
   int poll_patience_us; /* see clx_wait_prepare_sleep(); 0 is for ever. Atomic. */
 
-  /* The schedule. This lock also guards parts of records, blocks, queues, scopes and work. */
+  /* The schedule. This lock also guards parts of fences, blocks, queues, scopes and work. */
   GMutex lock;
   GQueue works; /* held or submitting, in the order issued */
   int n_busy;   /* threads that may be deep in the driver; atomic */
@@ -64,8 +64,8 @@ struct _ClxCore
   ClxWaker *waker;
 
   ClxQueuePool queues;
-  ClxRecordPool records;
-  ClxBlockPool blocks;
+  ClxFencePool fences;
+  ClxAllocationPool allocations;
   ClxHostPool *host_pool;
   ClxProgramCache *programs;
   GAsyncQueue *idle_stages; /* of ClxStage: pinned memory for transfers */
@@ -76,33 +76,34 @@ struct _ClxCore
 };
 
 /* Blocks. @context and @queue are of other OpenCL code, or NULL. The caller is the first owner. */
-ClxCore *clx_core_new (ClxDevice *device, cl_context context, cl_command_queue queue,
-                       GError **error);
+ClxRuntime *clx_runtime_new (ClxDevice *device, cl_context context, cl_command_queue queue,
+                             GError **error);
 
-ClxCore *clx_core_ref (ClxCore *self);
-void clx_core_unref (ClxCore *self);
+ClxRuntime *clx_runtime_ref (ClxRuntime *self);
+void clx_runtime_unref (ClxRuntime *self);
 
-/* Owners are the application's objects. When the last goes, the core closes in the background. */
-ClxCore *clx_core_own (ClxCore *self);
-void clx_core_disown (ClxCore *self);
+/* Owners are the application's objects. When the last goes, the runtime closes in the background.
+ */
+ClxRuntime *clx_runtime_own (ClxRuntime *self);
+void clx_runtime_disown (ClxRuntime *self);
 
-/* Calls @func in the background with a reference to each open core. */
-void clx_core_run_for_each (GDestroyNotify func);
+/* Calls @func in the background with a reference to each open runtime. */
+void clx_runtime_run_for_each (GDestroyNotify func);
 
 /* Like clx_scope_check(), but it passes while only the event pool is closed. */
-gboolean clx_core_check (ClxCore *self, GError **error);
+gboolean clx_runtime_check (ClxRuntime *self, GError **error);
 
-/* Outside a submit function, only a user of the core may touch its driver handles: closing waits
+/* Outside a submit function, only a user of the runtime may touch its driver handles: closing waits
  * for users to leave. Returns NULL once the handles are released. */
-typedef ClxCore ClxCoreUse;
-ClxCoreUse *clx_core_enter (ClxCore *self, GError **error);
-void clx_core_leave (ClxCoreUse *use);
+typedef ClxRuntime ClxRuntimeUse;
+ClxRuntimeUse *clx_runtime_enter (ClxRuntime *self, GError **error);
+void clx_runtime_leave (ClxRuntimeUse *use);
 
 /* The first refuses new work at once. The second blocks: it drains, and releases everything. */
-void clx_core_begin_close (ClxCore *self);
-gboolean clx_core_finish_close (ClxCore *self, GError **error);
+void clx_runtime_begin_close (ClxRuntime *self);
+gboolean clx_runtime_finish_close (ClxRuntime *self, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxCore, clx_core_unref)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxCoreUse, clx_core_leave)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxRuntime, clx_runtime_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxRuntimeUse, clx_runtime_leave)
 
 G_END_DECLS

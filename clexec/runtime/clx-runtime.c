@@ -14,29 +14,29 @@ static GList *open_cores;
 static void
 quiesce (gpointer data)
 {
-  g_autoptr (ClxCore) self = data;
-  g_autoptr (GPtrArray) records = clx_schedule_list_unfinished (&self->scope);
+  g_autoptr (ClxRuntime) self = data;
+  g_autoptr (GPtrArray) fences = clx_schedule_list_unfinished (&self->scope);
 
   clx_schedule_fail_gated (&self->scope, "process");
-  for (guint i = 0; i < records->len; i++)
-    clx_record_cancel (records->pdata[i]);
-  clx_scope_drain (records, NULL, NULL);
+  for (guint i = 0; i < fences->len; i++)
+    clx_fence_cancel (fences->pdata[i]);
+  clx_scope_drain (fences, NULL, NULL);
 }
 
 void
-clx_core_run_for_each (GDestroyNotify func)
+clx_runtime_run_for_each (GDestroyNotify func)
 {
   g_mutex_lock (&open_lock);
   for (GList *link = open_cores; link != NULL; link = link->next)
-    clx_process_run_in_background (func, clx_core_ref (link->data));
+    clx_process_run_in_background (func, clx_runtime_ref (link->data));
   g_mutex_unlock (&open_lock);
 }
 
-/* The cores stay open, as the application's own exit handlers may still use them. */
+/* The runtimes stay open, as the application's own exit handlers may still use them. */
 static void
 on_exit_quiesce (void)
 {
-  clx_core_run_for_each (quiesce);
+  clx_runtime_run_for_each (quiesce);
 }
 
 static cl_context
@@ -58,16 +58,16 @@ open_context (ClxDevice *device, cl_context adopted, GError **error)
   return clx_check (status, error, "create a context on %s", device->name) ? context : NULL;
 }
 
-ClxCore *
-clx_core_new (ClxDevice *device, cl_context adopted, cl_command_queue queue, GError **error)
+ClxRuntime *
+clx_runtime_new (ClxDevice *device, cl_context adopted, cl_command_queue queue, GError **error)
 {
   cl_context context = open_context (device, adopted, error);
-  ClxCore *self;
+  ClxRuntime *self;
 
   if (context == NULL)
     return NULL;
 
-  self = g_new0 (ClxCore, 1);
+  self = g_new0 (ClxRuntime, 1);
   self->n_refs = 1;
   self->n_owners = 1;
   self->device = g_object_ref (device);
@@ -80,14 +80,14 @@ clx_core_new (ClxDevice *device, cl_context adopted, cl_command_queue queue, GEr
   self->host_pool = clx_host_pool_new ();
   self->programs = clx_program_cache_new (self);
   self->idle_stages = g_async_queue_new ();
-  clx_block_pool_init (&self->blocks, device->global_memory_bytes);
+  clx_allocation_pool_init (&self->allocations, device->global_memory_bytes);
   clx_handle_track (&self->handles, &self->context, context, clx_release_context);
 
   if (!clx_queue_pool_open (self, queue, error))
     {
-      clx_core_begin_close (self);
-      clx_core_finish_close (self, NULL);
-      clx_core_unref (self);
+      clx_runtime_begin_close (self);
+      clx_runtime_finish_close (self, NULL);
+      clx_runtime_unref (self);
       return NULL;
     }
 
@@ -98,15 +98,15 @@ clx_core_new (ClxDevice *device, cl_context adopted, cl_command_queue queue, GEr
   return self;
 }
 
-ClxCore *
-clx_core_ref (ClxCore *self)
+ClxRuntime *
+clx_runtime_ref (ClxRuntime *self)
 {
   g_atomic_int_inc (&self->n_refs);
   return self;
 }
 
 void
-clx_core_unref (ClxCore *self)
+clx_runtime_unref (ClxRuntime *self)
 {
   if (!g_atomic_int_dec_and_test (&self->n_refs) || clx_process_is_forked ())
     return;
@@ -115,7 +115,7 @@ clx_core_unref (ClxCore *self)
   g_clear_pointer (&self->tuners, g_hash_table_unref);
   clx_uses_clear (&self->scope.uses);
   clx_queue_pool_clear (&self->queues);
-  clx_block_pool_clear (&self->blocks);
+  clx_allocation_pool_clear (&self->allocations);
   clx_program_cache_free (self->programs);
   clx_host_pool_unref (self->host_pool);
   g_async_queue_unref (self->idle_stages);
@@ -124,12 +124,12 @@ clx_core_unref (ClxCore *self)
   g_free (self);
 }
 
-ClxCore *
-clx_core_own (ClxCore *self)
+ClxRuntime *
+clx_runtime_own (ClxRuntime *self)
 {
   /* All owners together have one reference. */
   if (self != NULL && g_atomic_int_add (&self->n_owners, 1) == 0)
-    clx_core_ref (self);
+    clx_runtime_ref (self);
 
   return self;
 }
@@ -137,21 +137,21 @@ clx_core_own (ClxCore *self)
 static void
 close_unowned (gpointer data)
 {
-  g_autoptr (ClxCore) self = data;
+  g_autoptr (ClxRuntime) self = data;
 
   /* Nobody is left to tell of a failure. */
-  clx_core_begin_close (self);
-  clx_core_finish_close (self, NULL);
+  clx_runtime_begin_close (self);
+  clx_runtime_finish_close (self, NULL);
 }
 
 void
-clx_core_disown (ClxCore *self)
+clx_runtime_disown (ClxRuntime *self)
 {
   if (!g_atomic_int_dec_and_test (&self->n_owners) || clx_process_is_forked ())
     return;
 
   if (g_atomic_int_get (&self->finished))
-    clx_core_unref (self);
+    clx_runtime_unref (self);
   else
     clx_process_run_in_background (close_unowned, self);
 }
@@ -164,7 +164,7 @@ refuse_closed (GError **error)
 }
 
 gboolean
-clx_core_check (ClxCore *self, GError **error)
+clx_runtime_check (ClxRuntime *self, GError **error)
 {
   if (G_UNLIKELY (self == NULL))
     {
@@ -176,8 +176,8 @@ clx_core_check (ClxCore *self, GError **error)
   return clx_process_check (error) && (!g_atomic_int_get (&self->closed) || refuse_closed (error));
 }
 
-ClxCoreUse *
-clx_core_enter (ClxCore *self, GError **error)
+ClxRuntimeUse *
+clx_runtime_enter (ClxRuntime *self, GError **error)
 {
   if (!clx_process_check (error))
     return NULL;
@@ -186,27 +186,27 @@ clx_core_enter (ClxCore *self, GError **error)
   if (G_LIKELY (!g_atomic_int_get (&self->released)))
     return self;
 
-  clx_core_leave (self);
+  clx_runtime_leave (self);
   refuse_closed (error);
   return NULL;
 }
 
 void
-clx_core_leave (ClxCoreUse *use)
+clx_runtime_leave (ClxRuntimeUse *use)
 {
   if (g_atomic_int_dec_and_test (&use->n_users) && g_atomic_int_get (&use->released))
     clx_waker_wake (use->waker);
 }
 
 void
-clx_core_begin_close (ClxCore *self)
+clx_runtime_begin_close (ClxRuntime *self)
 {
   g_atomic_int_set (&self->closed, TRUE);
   clx_scope_begin_close (&self->scope, "context");
 }
 
 static void
-release_handles (ClxCore *self)
+release_handles (ClxRuntime *self)
 {
   g_atomic_int_set (&self->released, TRUE);
   for (;;)
@@ -219,14 +219,14 @@ release_handles (ClxCore *self)
     }
 
   clx_program_cache_close (self->programs);
-  clx_block_pool_close (self);
+  clx_allocation_pool_close (self);
   clx_host_pool_close (self->host_pool);
-  clx_record_pool_release_events (self);
+  clx_fence_pool_release_events (self);
   clx_handle_set_close (&self->handles);
 }
 
 gboolean
-clx_core_finish_close (ClxCore *self, GError **error)
+clx_runtime_finish_close (ClxRuntime *self, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->close_lock);
   gboolean drained;
@@ -235,7 +235,7 @@ clx_core_finish_close (ClxCore *self, GError **error)
     return TRUE;
 
   drained = clx_scope_finish_close (&self->scope, NULL, error);
-  clx_record_pool_close (self);
+  clx_fence_pool_close (self);
   clx_watcher_stop (self);
   clx_bulk_copy_trim (self);
   release_handles (self);

@@ -214,14 +214,14 @@ test_tuning_adds_no_launch (Fixture *f)
 
 /* As another launcher would report it. */
 static void
-report_trial (ClxTuner *tuner, ClxCore *core, gint64 duration_ns)
+report_trial (ClxTuner *tuner, ClxRuntime *runtime, gint64 duration_ns)
 {
-  g_autoptr (ClxRecord) record = clx_record_acquire (core);
+  g_autoptr (ClxFence) record = clx_fence_acquire (runtime);
   gsize local[3];
 
   record->timed = record->has_span = TRUE;
   record->end_ns = duration_ns;
-  clx_record_advance (record, CLX_RECORD_DONE, NULL);
+  clx_fence_advance (record, CLX_FENCE_DONE, NULL);
   clx_tuner_note_launch (tuner, clx_tuner_propose (tuner, TRUE, local), record, 1);
   g_assert_cmpint (clx_tuner_propose (tuner, FALSE, local), ==, -1);
 }
@@ -233,8 +233,8 @@ test_a_better_size_is_cold (Fixture *f)
   g_autoptr (ClxBuffer) a = make_ints (f, 1 << 16, 0);
   ClxKernel *kernel = fixture_kernel (f, "box");
   ClxLauncher *launcher = clx_kernel_get_shared_launcher (kernel)->launcher;
-  ClxCore *core = clx_kernel_get_core (kernel);
-  ClxGroupLimits limits = { .compute_units = core->device->compute_units };
+  ClxRuntime *runtime = clx_kernel_get_runtime (kernel);
+  ClxWorkGroupLimits limits = { .compute_units = runtime->device->compute_units };
   ClxTuner *tuner;
   ClxRange range;
   guint index;
@@ -244,9 +244,9 @@ test_a_better_size_is_cold (Fixture *f)
   tuner = clx_tuner_lookup (clx_kernel_get_binary (kernel, &index), "box", &range, &limits,
                             clx_launcher_get_range (launcher)->local);
 
-  report_trial (tuner, core, 1000);
+  report_trial (tuner, runtime, 1000);
   g_assert_true (clx_launcher_is_warm (launcher, &range));
-  report_trial (tuner, core, 10);
+  report_trial (tuner, runtime, 10);
   g_assert_false (clx_launcher_is_warm (launcher, &range));
 }
 

@@ -13,7 +13,7 @@
 typedef struct
 {
   Trial trial;
-  ClxCore *core;
+  ClxRuntime *runtime;
 } Load;
 
 /* FALSE if the test is skipped. */
@@ -24,7 +24,7 @@ load_init (Load *self, const Scenario *scenario)
 
   fault_layer_set_lazy (!fixture_is_simulated ());
   trial_init (&self->trial, device, scenario, TRUE);
-  self->core = clx_context_get_core (self->trial.fixture.context);
+  self->runtime = clx_context_get_runtime (self->trial.fixture.context);
   if (fixture_is_simulated ())
     g_test_skip ("Oclgrind cannot hold a command behind a user event, as the lazy driver does");
   return !fixture_is_simulated ();
@@ -77,7 +77,7 @@ let_work_submit (Load *self)
 {
   g_autoptr (ClxArray) empty = make_array ("int", CLX_SIZE (0), NULL);
 
-  g_thread_pool_set_max_threads (self->core->workers, 1, NULL);
+  g_thread_pool_set_max_threads (self->runtime->workers, 1, NULL);
   clx_buffer_new_from_array_async (self->trial.fixture.context, empty, NULL, keep_result,
                                    trial_add_slot (&self->trial));
   g_object_unref (clx_buffer_new_from_array_finish (trial_await (&self->trial), NULL));
@@ -141,7 +141,7 @@ test_cancelled_work_stays_on_the_host (gconstpointer data)
 
   assert_ints (y, 1000 + N_MOVES);
   g_assert_cmpuint (count_commands (&load), ==, moves == RUNS_AT_ONCE ? 3 : 2);
-  g_assert_cmpuint (load.core->blocks.peak_bytes, <=, 4 * BYTES);
+  g_assert_cmpuint (load.runtime->allocations.peak_bytes, <=, 4 * BYTES);
   for (guint i = 0; i < load.trial.slots->len; i++)
     await_result (load.trial.slots->pdata[i]);
 }
@@ -151,10 +151,10 @@ await_turns (Load *self, guint n_holding, guint n_waiting)
 {
   for (gboolean is_there = FALSE; !is_there; g_thread_yield ())
     {
-      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->core->lock);
+      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->runtime->lock);
 
-      is_there =
-          self->core->turns.n_holding == n_holding && self->core->turns.n_waiting == n_waiting;
+      is_there = self->runtime->turns.n_holding == n_holding &&
+                 self->runtime->turns.n_waiting == n_waiting;
     }
 }
 
@@ -172,7 +172,7 @@ test_runs_wait_for_memory (void)
 
   g_autoptr (ClxArray) x = make_array ("int", CLX_SIZE (COUNT), (int[COUNT]){ 0 });
 
-  load.core->blocks.capacity_bytes = 3 * BYTES;
+  load.runtime->allocations.capacity_bytes = 3 * BYTES;
   fault_layer_pause (TRUE);
   first = start_run (&load, CLX_VALUE (x), 1, NULL);
   await_turns (&load, 1, 0);
@@ -213,7 +213,7 @@ test_branches_share_a_queue (void)
   if (!load_init (&load, &(Scenario){ "branches", describe_branches }))
     return;
 
-  load.core->queues.max_leasable = 1;
+  load.runtime->queues.max_leasable = 1;
   g_autoptr (ClxBuffer) x = make_ints (&load.trial.fixture, COUNT, 7);
 
   /* Then each branch's last command has an event of its own. */

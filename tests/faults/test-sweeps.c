@@ -125,7 +125,7 @@ run_case (const Sweep *sweep, ClxDevice *device, guint step, guint *n_errors)
 
   trial_init (&trial, device, sweep->scenario, sweep->async);
   if (mishap->fault == FAULT_RESET)
-    clx_context_get_core (trial.fixture.context)->poll_patience_us = 1;
+    clx_context_get_runtime (trial.fixture.context)->poll_patience_us = 1;
   fault_layer_arm (mishap->fault, step, mishap->disturb != NULL ? interrupt : NULL,
                    &(Disturbance){ mishap, &trial, progress, threads });
   ok = sweep->scenario->run (&trial, &error);

@@ -10,22 +10,24 @@ int LLVMFuzzerTestOneInput (const guint8 *data, size_t size);
 static void
 generate (const Analysed *kernel, guint n_dims, gboolean is_cpu)
 {
-  const ClxGroupBuffer buffers[] = { { "a", 4096, TRUE }, { "b", 64, FALSE, TRUE } };
-  g_autofree ClxGroupArgument *arguments = g_new (ClxGroupArgument, kernel->parameters->len);
-  ClxGroupStage stage = { "k", kernel->facts, arguments, n_dims, { 7, 5, 3 } };
-  ClxGroup group = { { is_cpu, 4096, 8, 256 }, buffers, 2, (ClxGroupStage[]){ stage, stage }, 2 };
+  const ClxFusionBuffer buffers[] = { { "a", 4096, TRUE }, { "b", 64, FALSE, TRUE } };
+  g_autofree ClxFusionArgument *arguments = g_new (ClxFusionArgument, kernel->parameters->len);
+  ClxFusionStage stage = { "k", kernel->facts, arguments, n_dims, { 7, 5, 3 } };
+  ClxFusionGroup group = {
+    { is_cpu, 4096, 8, 256 }, buffers, 2, (ClxFusionStage[]){ stage, stage }, 2
+  };
 
   for (guint i = 0; i < kernel->parameters->len; i++)
     {
       const ClxParameter *parameter = kernel->parameters->pdata[i];
 
       arguments[i] =
-          (ClxGroupArgument){ parameter->kind == CLX_PARAMETER_KIND_BUFFER ? i % 2 : CLX_NO_BUFFER,
-                              TRUE, 7 };
+          (ClxFusionArgument){ parameter->kind == CLX_PARAMETER_KIND_BUFFER ? i % 2 : CLX_NO_BUFFER,
+                               TRUE, 7 };
     }
 
   g_autoptr (ClxFused) fused = clx_generate_fused (&group);
-  g_autofree char *reason = clx_group_check (&group);
+  g_autofree char *reason = clx_fusion_group_check (&group);
   g_assert_true ((fused == NULL) == (reason != NULL));
 }
 
@@ -37,8 +39,8 @@ check_reach (const Analysed *kernel)
 
   for (guint i = 0; i < G_N_ELEMENTS (amounts); i++)
     amounts[i] = 64;
-  if (!clx_check_reach (kernel->facts, (gsize[]){ 7, 5, 3 }, (gsize[]){ 1, 0, 2 }, amounts,
-                        &culprit, NULL))
+  if (!clx_check_overrun (kernel->facts, (gsize[]){ 7, 5, 3 }, (gsize[]){ 1, 0, 2 }, amounts,
+                          &culprit, NULL))
     g_assert_cmpuint (culprit, <, kernel->parameters->len);
 }
 
@@ -62,7 +64,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   g_autoptr (Analysed) kernel = analyse (text, "k");
   g_autofree char *guarded = clx_generate_guarded (kernel->facts, 3, TRUE);
   g_autoptr (GError) cycle = NULL;
-  clx_unit_check_recursion (kernel->unit, &cycle);
+  clx_translation_unit_check_recursion (kernel->unit, &cycle);
   g_assert_cmpuint (kernel->facts->private_size.least_bytes, <=,
                     kernel->facts->private_size.most_bytes);
   check_reach (kernel);

@@ -10,11 +10,11 @@ static ClxProgram *program;
 static GHashTable *kernels;
 static GPtrArray *files; /* each after the folder that it is in */
 
-ClxFused *__real_clx_generate_fused (const ClxGroup *group);
-ClxFused *__wrap_clx_generate_fused (const ClxGroup *group);
+ClxFused *__real_clx_generate_fused (const ClxFusionGroup *group);
+ClxFused *__wrap_clx_generate_fused (const ClxFusionGroup *group);
 
 ClxFused *
-__wrap_clx_generate_fused (const ClxGroup *group)
+__wrap_clx_generate_fused (const ClxFusionGroup *group)
 {
   ClxFused *fused = __real_clx_generate_fused (group);
 

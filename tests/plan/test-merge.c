@@ -16,8 +16,8 @@ typedef struct
 {
   GStrv words;
   ClxCandidate candidates[MAX_STAGES];
-  ClxGroupArgument arguments[MAX_STAGES][3];
-  ClxGroupBuffer buffers[N_BUFFERS];
+  ClxFusionArgument arguments[MAX_STAGES][3];
+  ClxFusionBuffer buffers[N_BUFFERS];
   GArray *links;
   GPtrArray *groups;
 } Graph;
@@ -44,16 +44,16 @@ merge (const char *description)
 
   graph->words = g_strsplit (description, " ", -1);
   for (guint i = 0; i < N_BUFFERS; i++)
-    graph->buffers[i] = (ClxGroupBuffer){ "buffer", 400, .needed_after = i == 'z' - 'a' };
+    graph->buffers[i] = (ClxFusionBuffer){ "buffer", 400, .needed_after = i == 'z' - 'a' };
 
   for (; graph->words[all.n_candidates] != NULL; all.n_candidates++)
     {
       const char *word = graph->words[all.n_candidates];
       ClxCandidate *candidate = &graph->candidates[all.n_candidates];
-      ClxGroupArgument *arguments = graph->arguments[all.n_candidates];
+      ClxFusionArgument *arguments = graph->arguments[all.n_candidates];
 
       candidate->stage =
-          (ClxGroupStage){ word, word[3] == '+' ? add : turn, arguments, 1, { 100 } };
+          (ClxFusionStage){ word, word[3] == '+' ? add : turn, arguments, 1, { 100 } };
       clx_vertex_init (&candidate->vertex);
       for (guint i = 0; i < 3; i++)
         {
@@ -64,7 +64,7 @@ merge (const char *description)
     }
 
   graph->links = clx_find_links (&all);
-  graph->groups = clx_merge_candidates (&all, graph->links);
+  graph->groups = clx_fuse_candidates (&all, graph->links);
   return graph;
 }
 
@@ -164,7 +164,7 @@ test_random (void)
 int
 main (int argc, char **argv)
 {
-  g_autoptr (ClxUnit) unit = clx_unit_new (source, NULL);
+  g_autoptr (ClxTranslationUnit) unit = clx_translation_unit_new (source, NULL);
   ClxParameter pointers[3];
   ClxParameter *parameters[] = { &pointers[0], &pointers[1], &pointers[2] };
   int status;

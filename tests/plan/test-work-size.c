@@ -1,12 +1,12 @@
 #include "clexec/plan/clx-search-private.h"
 #include "clexec/plan/clx-work-size-private.h"
 
-static const ClxGroupLimits gpu = { { 0 }, 1024, { 1024, 1024, 64 }, 32, 132 };
-static const ClxGroupLimits cpu = { { 0 }, 4096, { 4096, 4096, 4096 }, 8, 4, TRUE };
-static const ClxGroupLimits tiny = { { 0 }, 12, { 6, 4, 1 }, 4, 1 };
+static const ClxWorkGroupLimits gpu = { { 0 }, 1024, { 1024, 1024, 64 }, 32, 132 };
+static const ClxWorkGroupLimits cpu = { { 0 }, 4096, { 4096, 4096, 4096 }, 8, 4, TRUE };
+static const ClxWorkGroupLimits tiny = { { 0 }, 12, { 6, 4, 1 }, 4, 1 };
 
 static gsize
-choose (ClxRange *range, const ClxGroupLimits *limits, ClxPadding padding)
+choose (ClxRange *range, const ClxWorkGroupLimits *limits, ClxPadding padding)
 {
   ClxGrouping grouping = clx_choose_grouping (range, limits, padding);
 
@@ -17,11 +17,11 @@ choose (ClxRange *range, const ClxGroupLimits *limits, ClxPadding padding)
 static void
 test_choices_are_valid (void)
 {
-  const ClxGroupLimits *devices[] = { &gpu, &cpu, &tiny };
+  const ClxWorkGroupLimits *devices[] = { &gpu, &cpu, &tiny };
 
   for (guint i = 0; i < 3000; i++)
     {
-      const ClxGroupLimits *limits = devices[i % 3];
+      const ClxWorkGroupLimits *limits = devices[i % 3];
       ClxPadding padding = g_test_rand_int_range (0, 3);
       gsize n_dims = g_test_rand_int_range (1, 4), global[3];
       ClxRange range;
@@ -55,7 +55,7 @@ test_pads_only_where_it_pays (void)
 static void
 test_keeps_groups_within_the_stack (void)
 {
-  ClxGroupLimits barrier = cpu, hungry = cpu;
+  ClxWorkGroupLimits barrier = cpu, hungry = cpu;
   ClxRange range = { 1, { 1 << 20, 1, 1 } };
 
   barrier.has_barrier = TRUE;
@@ -75,7 +75,7 @@ test_many_ranges_share_few_groupings (void)
       g_autoptr (GArray) used = g_array_new (FALSE, FALSE, sizeof (ClxGrouping));
       ClxPadding padding = round % 3;
       guint n_dims = 1 + round / 3 % 3;
-      ClxGroupLimits limits = round % 10 == 9 ? tiny : cpu;
+      ClxWorkGroupLimits limits = round % 10 == 9 ? tiny : cpu;
 
       limits.has_aggregates = round % 5 == 0;
       for (guint i = 0; i < 50; i++)

@@ -31,7 +31,7 @@ static const char *const ufo_elementwise[][2] = {
 
 typedef struct
 {
-  ClxUnit *unit;
+  ClxTranslationUnit *unit;
   GPtrArray *parameters;
   ClxKernelFacts *facts;
 } Analysed;
@@ -63,7 +63,7 @@ analyse (const char *text, const char *name)
   Analysed *self = g_new0 (Analysed, 1);
   const ClxSymbol *function;
 
-  self->unit = clx_unit_new (text, NULL);
+  self->unit = clx_translation_unit_new (text, NULL);
   self->parameters = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_parameter_unref);
   function = g_hash_table_lookup (self->unit->file_scope, name);
   for (guint i = 0; function && function->parameters && i < function->parameters->len; i++)
@@ -79,7 +79,7 @@ analysed_free (Analysed *self)
 {
   clx_kernel_facts_free (self->facts);
   g_ptr_array_unref (self->parameters);
-  clx_unit_free (self->unit);
+  clx_translation_unit_free (self->unit);
   g_free (self);
 }
 

@@ -11,13 +11,13 @@
 #define refuse(error, ...) clx_refuse (error, CLX_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
 static ClxVariable *
-get_variable (const ClxRecipe *recipe, const ClxOperand *operand)
+get_variable (const ClxGraph *graph, const ClxOperand *operand)
 {
-  return clx_recipe_get_variable (recipe, operand->variable);
+  return clx_graph_get_variable (graph, operand->variable);
 }
 
 static gboolean
-refuse_operand (const ClxRecipe *recipe, const ClxOperand *operand, GError **error)
+refuse_operand (const ClxGraph *graph, const ClxOperand *operand, GError **error)
 {
   g_autofree char *what = NULL;
 
@@ -33,7 +33,7 @@ refuse_operand (const ClxRecipe *recipe, const ClxOperand *operand, GError **err
       return refuse (error, "the value is local memory");
     case CLX_OPERAND_SCALAR:
     case CLX_OPERAND_MEMORY:
-      what = clx_variable_describe (get_variable (recipe, operand));
+      what = clx_variable_describe (get_variable (graph, operand));
       return refuse (error, "%s", what);
     default:
       what = clx_value_describe (operand->value);
@@ -46,34 +46,34 @@ refuse_operand (const ClxRecipe *recipe, const ClxOperand *operand, GError **err
 }
 
 static void
-take_variable (const ClxRecipe *recipe, ClxOperand *operand, guint index)
+take_variable (const ClxGraph *graph, ClxOperand *operand, guint index)
 {
   operand->variable = index;
   operand->kind =
-      get_variable (recipe, operand)->is_memory ? CLX_OPERAND_MEMORY : CLX_OPERAND_SCALAR;
+      get_variable (graph, operand)->is_memory ? CLX_OPERAND_MEMORY : CLX_OPERAND_SCALAR;
 }
 
 static gboolean
-read_text (ClxRecipe *recipe, ClxOperand *operand, const char *text, GError **error)
+read_text (ClxGraph *graph, ClxOperand *operand, const char *text, GError **error)
 {
   if (clx_is_name (text))
     {
-      guint index = clx_recipe_find_variable (recipe, text, error);
+      guint index = clx_graph_find_variable (graph, text, error);
 
       if (index != CLX_NONE)
-        take_variable (recipe, operand, index);
+        take_variable (graph, operand, index);
       return index != CLX_NONE;
     }
 
   operand->kind = CLX_OPERAND_EXPRESSION;
   operand->expression = clx_expression_parse (text, error);
   return operand->expression != NULL &&
-         clx_recipe_use_expression (recipe, operand->expression, FALSE, error);
+         clx_graph_use_expression (graph, operand->expression, FALSE, error);
 }
 
 /* Sets the kind of an operand from its value. Its errors are whole sentences. */
 static gboolean
-read_value (ClxRecipe *recipe, ClxOperand *operand, GError **error)
+read_value (ClxGraph *graph, ClxOperand *operand, GError **error)
 {
   const GValue *value = operand->value;
 
@@ -83,7 +83,7 @@ read_value (ClxRecipe *recipe, ClxOperand *operand, GError **error)
   if (clx_value_is_null (value))
     operand->kind = CLX_OPERAND_NULL;
   else if (G_VALUE_HOLDS_STRING (value))
-    return read_text (recipe, operand, g_value_get_string (value), error);
+    return read_text (graph, operand, g_value_get_string (value), error);
   else if (G_VALUE_HOLDS (value, CLX_TYPE_SAMPLER_MODE))
     operand->kind = CLX_OPERAND_SAMPLER;
   else if (!G_VALUE_HOLDS (value, CLX_TYPE_LOCAL_MEMORY))
@@ -91,8 +91,8 @@ read_value (ClxRecipe *recipe, ClxOperand *operand, GError **error)
   else
     {
       operand->kind = CLX_OPERAND_LOCAL;
-      return clx_recipe_use_sizes (
-          recipe, clx_local_memory_peek_declaration (g_value_get_boxed (value))->axes, error);
+      return clx_graph_use_sizes (
+          graph, clx_local_memory_peek_declaration (g_value_get_boxed (value))->axes, error);
     }
 
   return TRUE;
@@ -100,38 +100,37 @@ read_value (ClxRecipe *recipe, ClxOperand *operand, GError **error)
 
 /* Whether a name or an expression can give a value of @type. The range is checked in each run. */
 static gboolean
-check_number (const ClxRecipe *recipe, const ClxOperand *operand, ClxElementType type,
-              GError **error)
+check_number (const ClxGraph *graph, const ClxOperand *operand, ClxElementType type, GError **error)
 {
   gboolean fits = operand->kind == CLX_OPERAND_EXPRESSION;
 
   if (operand->kind == CLX_OPERAND_SCALAR)
     {
-      ClxElementType given = get_variable (recipe, operand)->type;
+      ClxElementType given = get_variable (graph, operand)->type;
 
       fits = (given.width == 1 || given.width == type.width) &&
              (clx_scalar_is_float (type.scalar) || !clx_scalar_is_float (given.scalar));
     }
 
-  return fits || refuse_operand (recipe, operand, error);
+  return fits || refuse_operand (graph, operand, error);
 }
 
 static gboolean
-check_element (const ClxRecipe *recipe, const ClxOperand *operand, ClxElementType type,
+check_element (const ClxGraph *graph, const ClxOperand *operand, ClxElementType type,
                GError **error)
 {
   guint8 bytes[CLX_MAX_ELEMENT_BYTES];
 
   return operand->kind == CLX_OPERAND_CONSTANT
              ? clx_value_store (operand->value, type, bytes, error)
-             : check_number (recipe, operand, type, error);
+             : check_number (graph, operand, type, error);
 }
 
 static gboolean
-check_memory (const ClxRecipe *recipe, const ClxOperand *operand, const ClxParameter *parameter,
+check_memory (const ClxGraph *graph, const ClxOperand *operand, const ClxParameter *parameter,
               GError **error)
 {
-  const ClxVariable *variable = get_variable (recipe, operand);
+  const ClxVariable *variable = get_variable (graph, operand);
   g_autofree char *subject = g_strconcat ("“", variable->name, "”", NULL);
   ClxShape shape = clx_variable_guess_shape (variable);
 
@@ -139,7 +138,7 @@ check_memory (const ClxRecipe *recipe, const ClxOperand *operand, const ClxParam
 }
 
 static gboolean
-check_argument (const ClxRecipe *recipe, const ClxOperand *operand, const ClxParameter *parameter,
+check_argument (const ClxGraph *graph, const ClxOperand *operand, const ClxParameter *parameter,
                 GError **error)
 {
   ClxParameterKind kind = parameter->kind;
@@ -157,10 +156,10 @@ check_argument (const ClxRecipe *recipe, const ClxOperand *operand, const ClxPar
     }
 
   if (kind == CLX_PARAMETER_KIND_VALUE)
-    return check_number (recipe, operand, parameter->type, error);
+    return check_number (graph, operand, parameter->type, error);
   if (operand->kind == CLX_OPERAND_MEMORY &&
       (kind == CLX_PARAMETER_KIND_BUFFER || kind == CLX_PARAMETER_KIND_IMAGE))
-    return check_memory (recipe, operand, parameter, error);
+    return check_memory (graph, operand, parameter, error);
   if (operand->kind == CLX_OPERAND_LOCAL && kind == CLX_PARAMETER_KIND_LOCAL)
     return clx_argument_check_local (
         parameter, clx_local_memory_peek_declaration (g_value_get_boxed (operand->value))->type,
@@ -168,27 +167,27 @@ check_argument (const ClxRecipe *recipe, const ClxOperand *operand, const ClxPar
 
   return (operand->kind == CLX_OPERAND_NULL && kind == CLX_PARAMETER_KIND_BUFFER) ||
          (operand->kind == CLX_OPERAND_SAMPLER && kind == CLX_PARAMETER_KIND_SAMPLER) ||
-         refuse_operand (recipe, operand, error);
+         refuse_operand (graph, operand, error);
 }
 
 static void
-use_memory (const ClxRecipe *recipe, ClxOperand *operand, ClxUseFlags actual)
+use_memory (const ClxGraph *graph, ClxOperand *operand, ClxUseFlags actual)
 {
   if (operand->declared == 0)
     operand->declared = actual;
   operand->actual = actual;
-  get_variable (recipe, operand)->is_written |= (actual & CLX_USE_WRITE) != 0;
+  get_variable (graph, operand)->is_written |= (actual & CLX_USE_WRITE) != 0;
 }
 
 static void
-pass_memory (const ClxRecipe *recipe, ClxOperand *operand, const ClxParameter *parameter,
+pass_memory (const ClxGraph *graph, ClxOperand *operand, const ClxParameter *parameter,
              const ClxParameterFacts *facts)
 {
-  ClxVariable *variable = get_variable (recipe, operand);
+  ClxVariable *variable = get_variable (graph, operand);
 
   if (operand->declared == 0)
     operand->declared = parameter->access == CLX_ACCESS_READ ? CLX_USE_READ : CLX_USE_WRITE;
-  use_memory (recipe, operand,
+  use_memory (graph, operand,
               (facts->read ? CLX_USE_READ : 0) | (facts->written ? CLX_USE_WRITE : 0));
 
   variable->image_use |= facts->image_use;
@@ -198,7 +197,7 @@ pass_memory (const ClxRecipe *recipe, ClxOperand *operand, const ClxParameter *p
 }
 
 static gboolean
-bind_arguments (ClxRecipe *recipe, ClxStage *stage, GError **error)
+bind_arguments (ClxGraph *graph, ClxStage *stage, GError **error)
 {
   const ClxSignature *signature = clx_kernel_get_signature (stage->kernel);
   const ClxKernelFacts *facts = clx_kernel_get_facts (stage->kernel);
@@ -207,18 +206,18 @@ bind_arguments (ClxRecipe *recipe, ClxStage *stage, GError **error)
     {
       ClxOperand *operand = &stage->operands[i];
 
-      if (!read_value (recipe, operand, error))
+      if (!read_value (graph, operand, error))
         return FALSE;
 
       if ((stage->kind == CLX_STAGE_KIND_KERNEL || operand->kind != CLX_OPERAND_MEMORY) &&
-          !check_argument (recipe, operand, signature->parameters[i], error))
+          !check_argument (graph, operand, signature->parameters[i], error))
         {
           clx_argument_prefix_error (error, signature, i);
           return FALSE;
         }
 
       if (operand->kind == CLX_OPERAND_MEMORY)
-        pass_memory (recipe, operand, signature->parameters[i], &facts->parameters[i]);
+        pass_memory (graph, operand, signature->parameters[i], &facts->parameters[i]);
     }
 
   return TRUE;
@@ -245,14 +244,15 @@ check_dimensions (const ClxStage *stage, GError **error)
 
 /* @ported maps kernels of other contexts to their copies, which earlier stages own. */
 static gboolean
-resolve_kernel (ClxRecipe *recipe, ClxStage *stage, GHashTable *ported, GError **error)
+resolve_kernel (ClxGraph *graph, ClxStage *stage, GHashTable *ported, GError **error)
 {
   ClxKernel *given = stage->statement->kernel;
-  ClxKernel *kernel =
-      clx_kernel_get_core (given) == recipe->core ? given : g_hash_table_lookup (ported, given);
+  ClxKernel *kernel = clx_kernel_get_runtime (given) == graph->runtime
+                          ? given
+                          : g_hash_table_lookup (ported, given);
 
-  stage->kernel =
-      kernel != NULL ? g_object_ref (kernel) : clx_kernel_new_for_core (given, recipe->core, error);
+  stage->kernel = kernel != NULL ? g_object_ref (kernel)
+                                 : clx_kernel_new_for_runtime (given, graph->runtime, error);
   if (stage->kernel == NULL)
     return FALSE;
   if (kernel == NULL)
@@ -261,16 +261,16 @@ resolve_kernel (ClxRecipe *recipe, ClxStage *stage, GHashTable *ported, GError *
   if (clx_kernel_get_signature (stage->kernel)->n_parameters != stage->n_operands)
     return refuse (error, "%s() has other parameters on this device", clx_kernel_get_name (given));
 
-  stage->size = clx_recipe_parse_sizes (recipe, stage->statement->words[0], error);
+  stage->size = clx_graph_parse_sizes (graph, stage->statement->words[0], error);
   return stage->size != NULL && check_dimensions (stage, error) &&
-         clx_recipe_use_sizes (recipe, stage->size, error) &&
-         (stage->local_size == NULL || clx_recipe_use_sizes (recipe, stage->local_size, error)) &&
-         bind_arguments (recipe, stage, error);
+         clx_graph_use_sizes (graph, stage->size, error) &&
+         (stage->local_size == NULL || clx_graph_use_sizes (graph, stage->local_size, error)) &&
+         bind_arguments (graph, stage, error);
 }
 
 /* The variables that @text may mean, so that a map's cost does not grow with the pipeline. */
 static GArray *
-find_mentions (const ClxRecipe *recipe, const char *text)
+find_mentions (const ClxGraph *graph, const char *text)
 {
   const char *end = text + strnlen (text, CLX_MAX_MAP_BYTES);
   GArray *mentions = clx_indices_new ();
@@ -285,7 +285,7 @@ find_mentions (const ClxRecipe *recipe, const char *text)
         length++;
 
       word = g_strndup (text, length);
-      index = clx_recipe_find_variable (recipe, word, NULL);
+      index = clx_graph_find_variable (graph, word, NULL);
       if (index != CLX_NONE)
         clx_indices_add (mentions, index);
       text += MAX (length, 1);
@@ -296,13 +296,13 @@ find_mentions (const ClxRecipe *recipe, const char *text)
 }
 
 static ClxMap *
-translate_map (const ClxRecipe *recipe, const char *text, const GArray *mentions, GError **error)
+translate_map (const ClxGraph *graph, const char *text, const GArray *mentions, GError **error)
 {
   g_autofree ClxMapName *names = g_new0 (ClxMapName, mentions->len);
 
   for (guint i = 0; i < mentions->len; i++)
     {
-      const ClxVariable *variable = clx_recipe_get_variable (recipe, clx_indices_get (mentions, i));
+      const ClxVariable *variable = clx_graph_get_variable (graph, clx_indices_get (mentions, i));
 
       names[i] = (ClxMapName){ variable->name, variable->type, variable->is_memory };
       if (variable->declaration == NULL)
@@ -322,30 +322,30 @@ translate_map (const ClxRecipe *recipe, const char *text, const GArray *mentions
 
 /* @word names a type, or a value of one, that a generated kernel would compute with. */
 static gboolean
-check_doubles (const ClxRecipe *recipe, const char *word, GError **error)
+check_doubles (const ClxGraph *graph, const char *word, GError **error)
 {
-  return word == NULL || clx_device_has_doubles (recipe->core->device) ||
+  return word == NULL || clx_device_has_doubles (graph->runtime->device) ||
          clx_refuse (error, CLX_ERROR_NOT_SUPPORTED,
                      "“%s” needs double precision, which %s does not have (cl_khr_fp64); use float",
-                     word, recipe->core->device->name);
+                     word, graph->runtime->device->name);
 }
 
 static gboolean
-resolve_map (ClxRecipe *recipe, ClxStage *stage, GError **error)
+resolve_map (ClxGraph *graph, ClxStage *stage, GError **error)
 {
   const char *text = stage->statement->words[0];
-  g_autoptr (GArray) mentions = find_mentions (recipe, text);
-  g_autoptr (ClxMap) map = translate_map (recipe, text, mentions, NULL);
+  g_autoptr (GArray) mentions = find_mentions (graph, text);
+  g_autoptr (ClxMap) map = translate_map (graph, text, mentions, NULL);
 
   /* Once more with every name, so that the error can suggest one. */
   if (map == NULL)
     {
       g_array_set_size (mentions, 0);
-      for (guint i = 0; i < recipe->variables->len; i++)
+      for (guint i = 0; i < graph->variables->len; i++)
         clx_indices_add (mentions, i);
-      map = translate_map (recipe, text, mentions, error);
+      map = translate_map (graph, text, mentions, error);
     }
-  if (map == NULL || !check_doubles (recipe, map->double_word, error))
+  if (map == NULL || !check_doubles (graph, map->double_word, error))
     return FALSE;
 
   stage->n_operands = map->n_parameters;
@@ -355,12 +355,12 @@ resolve_map (ClxRecipe *recipe, ClxStage *stage, GError **error)
       const ClxMapParameter *parameter = &map->parameters[i];
       ClxOperand *operand = &stage->operands[i];
 
-      take_variable (recipe, operand, clx_indices_get (mentions, parameter->name));
+      take_variable (graph, operand, clx_indices_get (mentions, parameter->name));
       if (operand->kind != CLX_OPERAND_MEMORY)
         continue;
-      if (get_variable (recipe, operand)->storage != CLX_STORAGE_BUFFER)
+      if (get_variable (graph, operand)->storage != CLX_STORAGE_BUFFER)
         return refuse (error, "a map works on buffers, but “%s” is an image",
-                       get_variable (recipe, operand)->name);
+                       get_variable (graph, operand)->name);
 
       operand->is_walked = parameter->is_walked;
       operand->declared =
@@ -368,32 +368,32 @@ resolve_map (ClxRecipe *recipe, ClxStage *stage, GError **error)
     }
 
   stage->kernel =
-      clx_kernel_new_generated (recipe->core, map->source, NULL, CLX_MAP_KERNEL_NAME, error);
-  return stage->kernel != NULL && bind_arguments (recipe, stage, error);
+      clx_kernel_new_generated (graph->runtime, map->source, NULL, CLX_MAP_KERNEL_NAME, error);
+  return stage->kernel != NULL && bind_arguments (graph, stage, error);
 }
 
 static ClxVariable *
-name_memory (ClxRecipe *recipe, ClxOperand *operand, const char *name, ClxUseFlags use,
+name_memory (ClxGraph *graph, ClxOperand *operand, const char *name, ClxUseFlags use,
              GError **error)
 {
   operand->kind = CLX_OPERAND_MEMORY;
-  operand->variable = clx_recipe_find_memory (recipe, name, error);
+  operand->variable = clx_graph_find_memory (graph, name, error);
   if (operand->variable == CLX_NONE)
     return NULL;
 
-  use_memory (recipe, operand, use);
-  return get_variable (recipe, operand);
+  use_memory (graph, operand, use);
+  return get_variable (graph, operand);
 }
 
 static gboolean
-resolve_fill (ClxRecipe *recipe, ClxStage *stage, GError **error)
+resolve_fill (ClxGraph *graph, ClxStage *stage, GError **error)
 {
-  const ClxVariable *buffer = name_memory (recipe, &stage->operands[CLX_DESTINATION],
+  const ClxVariable *buffer = name_memory (graph, &stage->operands[CLX_DESTINATION],
                                            stage->statement->words[0], CLX_USE_WRITE, error);
 
-  if (buffer == NULL || !read_value (recipe, &stage->operands[CLX_SOURCE], error))
+  if (buffer == NULL || !read_value (graph, &stage->operands[CLX_SOURCE], error))
     return FALSE;
-  if (check_element (recipe, &stage->operands[CLX_SOURCE], buffer->type, error))
+  if (check_element (graph, &stage->operands[CLX_SOURCE], buffer->type, error))
     return TRUE;
 
   g_prefix_error (error, "“%s” holds %s, but ", buffer->name,
@@ -409,13 +409,13 @@ refuse_pair (const char *rule, const ClxVariable *a, const ClxVariable *b, GErro
 }
 
 static gboolean
-resolve_copy_or_reduce (ClxRecipe *recipe, ClxStage *stage, GError **error)
+resolve_copy_or_reduce (ClxGraph *graph, ClxStage *stage, GError **error)
 {
   char *const *names = stage->statement->words;
   const ClxVariable *from =
-      name_memory (recipe, &stage->operands[CLX_SOURCE], names[0], CLX_USE_READ, error);
+      name_memory (graph, &stage->operands[CLX_SOURCE], names[0], CLX_USE_READ, error);
   const ClxVariable *into = from == NULL ? NULL
-                                         : name_memory (recipe, &stage->operands[CLX_DESTINATION],
+                                         : name_memory (graph, &stage->operands[CLX_DESTINATION],
                                                         names[1], CLX_USE_WRITE, error);
 
   if (into == NULL)
@@ -436,7 +436,7 @@ resolve_copy_or_reduce (ClxRecipe *recipe, ClxStage *stage, GError **error)
   if (clx_scalar_is_float (from->type.scalar) && !clx_scalar_is_float (into->type.scalar))
     return refuse_pair ("a reduction of floats gives a float", from, into, error);
 
-  return check_doubles (recipe,
+  return check_doubles (graph,
                         from->type.scalar == CLX_SCALAR_DOUBLE   ? from->name
                         : into->type.scalar == CLX_SCALAR_DOUBLE ? into->name
                                                                  : NULL,
@@ -444,11 +444,11 @@ resolve_copy_or_reduce (ClxRecipe *recipe, ClxStage *stage, GError **error)
 }
 
 static gboolean
-resolve_flag (ClxRecipe *recipe, ClxStage *loop, GError **error)
+resolve_flag (ClxGraph *graph, ClxStage *loop, GError **error)
 {
-  const ClxVariable *flag = get_variable (recipe, &loop->operands[CLX_LOOP_FLAG]);
+  const ClxVariable *flag = get_variable (graph, &loop->operands[CLX_LOOP_FLAG]);
 
-  use_memory (recipe, &loop->operands[CLX_LOOP_FLAG], CLX_USE_READ);
+  use_memory (graph, &loop->operands[CLX_LOOP_FLAG], CLX_USE_READ);
   if (flag->storage != CLX_STORAGE_BUFFER || flag->type.width != 1)
     return refuse (error, "a loop's flag is a buffer of one number, but “%s” is %s", flag->name,
                    flag->declaration->text);
@@ -457,13 +457,13 @@ resolve_flag (ClxRecipe *recipe, ClxStage *loop, GError **error)
 }
 
 static gboolean
-resolve_swap (ClxRecipe *recipe, ClxStage *loop, GError **error)
+resolve_swap (ClxGraph *graph, ClxStage *loop, GError **error)
 {
-  ClxVariable *a = get_variable (recipe, &loop->operands[CLX_LOOP_FIRST]);
-  ClxVariable *b = get_variable (recipe, &loop->operands[CLX_LOOP_SECOND]);
+  ClxVariable *a = get_variable (graph, &loop->operands[CLX_LOOP_FIRST]);
+  ClxVariable *b = get_variable (graph, &loop->operands[CLX_LOOP_SECOND]);
 
-  use_memory (recipe, &loop->operands[CLX_LOOP_FIRST], CLX_USE_READ | CLX_USE_WRITE);
-  use_memory (recipe, &loop->operands[CLX_LOOP_SECOND], CLX_USE_READ | CLX_USE_WRITE);
+  use_memory (graph, &loop->operands[CLX_LOOP_FIRST], CLX_USE_READ | CLX_USE_WRITE);
+  use_memory (graph, &loop->operands[CLX_LOOP_SECOND], CLX_USE_READ | CLX_USE_WRITE);
   a->is_swapped = b->is_swapped = TRUE;
 
   if (a == b)
@@ -474,56 +474,56 @@ resolve_swap (ClxRecipe *recipe, ClxStage *loop, GError **error)
 }
 
 static gboolean
-resolve_loop (ClxRecipe *recipe, ClxStage *loop, GError **error)
+resolve_loop (ClxGraph *graph, ClxStage *loop, GError **error)
 {
   ClxOperand *operands = loop->operands;
 
-  if (!read_value (recipe, &operands[CLX_LOOP_REPEAT], error))
+  if (!read_value (graph, &operands[CLX_LOOP_REPEAT], error))
     return FALSE;
 
-  if (!check_element (recipe, &operands[CLX_LOOP_REPEAT], CLX_REPEAT_TYPE, error))
+  if (!check_element (graph, &operands[CLX_LOOP_REPEAT], CLX_REPEAT_TYPE, error))
     {
       g_prefix_error (error, CLX_REPEAT_RULE);
       return FALSE;
     }
 
   return (operands[CLX_LOOP_FLAG].kind == CLX_OPERAND_MISSING ||
-          resolve_flag (recipe, loop, error)) &&
+          resolve_flag (graph, loop, error)) &&
          (operands[CLX_LOOP_FIRST].kind == CLX_OPERAND_MISSING ||
-          resolve_swap (recipe, loop, error));
+          resolve_swap (graph, loop, error));
 }
 
 static gboolean
-resolve (ClxRecipe *recipe, ClxStage *stage, GHashTable *ported, GError **error)
+resolve (ClxGraph *graph, ClxStage *stage, GHashTable *ported, GError **error)
 {
   switch (stage->kind)
     {
     case CLX_STAGE_KIND_KERNEL:
-      return resolve_kernel (recipe, stage, ported, error);
+      return resolve_kernel (graph, stage, ported, error);
     case CLX_STAGE_KIND_MAP:
-      return resolve_map (recipe, stage, error);
+      return resolve_map (graph, stage, error);
     case CLX_STAGE_KIND_FILL:
-      return resolve_fill (recipe, stage, error);
+      return resolve_fill (graph, stage, error);
     case CLX_STAGE_KIND_LOOP:
-      return resolve_loop (recipe, stage, error);
+      return resolve_loop (graph, stage, error);
     default:
-      return resolve_copy_or_reduce (recipe, stage, error);
+      return resolve_copy_or_reduce (graph, stage, error);
     }
 }
 
 gboolean
-clx_recipe_resolve_stages (ClxRecipe *self, GCancellable *cancellable, GError **error)
+clx_graph_resolve_stages (ClxGraph *self, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GHashTable) ported = g_hash_table_new (NULL, NULL);
 
   for (guint i = 0; i < self->stages->len; i++)
     {
-      ClxStage *stage = clx_recipe_get_stage (self, i);
+      ClxStage *stage = clx_graph_get_stage (self, i);
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
       if (!resolve (self, stage, ported, error))
-        return clx_recipe_blame (self, stage, error);
+        return clx_graph_blame (self, stage, error);
     }
 
   return TRUE;

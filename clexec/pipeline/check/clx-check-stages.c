@@ -3,11 +3,11 @@
 #include "clexec/plan/clx-graph-private.h"
 
 /* Turns statements into named and nested stages, each with the values that were given for its
- * operands. What those values mean is for clx-recipe-operands.c. */
+ * operands. What those values mean is for clx-graph-operands.c. */
 
 typedef struct
 {
-  ClxRecipe *recipe;
+  ClxGraph *graph;
   GHashTable *indices; /* of stages by name, plus one; CLX_NONE while the name is only reserved */
   GHashTable *counts;  /* how often each stem has been used to make up a name */
   guint open_loop;
@@ -101,7 +101,7 @@ classify (ClxStage *stage)
 static gboolean
 add_stage (Pass *pass, const ClxStatement *statement, GError **error)
 {
-  GArray *stages = pass->recipe->stages;
+  GArray *stages = pass->graph->stages;
   gboolean is_loop = statement->kind == CLX_STATEMENT_BEGIN_LOOP;
   ClxStage stage = { .statement = statement, .loop = pass->open_loop, .end = stages->len + 1 };
   const char *stem;
@@ -147,9 +147,9 @@ follow (Pass *pass, const ClxStatement *statement, guint *target, GError **error
 
   if (statement->kind == CLX_STATEMENT_END_LOOP)
     {
-      ClxStage *loop = clx_recipe_get_stage (pass->recipe, pass->open_loop);
+      ClxStage *loop = clx_graph_get_stage (pass->graph, pass->open_loop);
 
-      loop->end = pass->recipe->stages->len;
+      loop->end = pass->graph->stages->len;
       pass->last = pass->open_loop;
       pass->open_loop = loop->loop;
       pass->depth--;
@@ -168,9 +168,9 @@ find_stage (const Pass *pass, const char *name, GError **error)
   if (index != CLX_NONE)
     return index;
 
-  known = g_new0 (const char *, pass->recipe->stages->len + 1);
-  for (guint i = 0; i < pass->recipe->stages->len; i++)
-    known[i] = clx_recipe_get_stage (pass->recipe, i)->name;
+  known = g_new0 (const char *, pass->graph->stages->len + 1);
+  for (guint i = 0; i < pass->graph->stages->len; i++)
+    known[i] = clx_graph_get_stage (pass->graph, i)->name;
   hint = clx_suggest (name, known);
   g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "No stage is named “%s”%s", name, hint);
   return CLX_NONE;
@@ -225,12 +225,12 @@ set_loop_memory (Pass *pass, ClxStage *loop, guint operand, const char *name, GE
     return refuse ("a loop has at most one swap and one flag", error);
 
   loop->operands[operand].kind = CLX_OPERAND_MEMORY;
-  loop->operands[operand].variable = clx_recipe_find_memory (pass->recipe, name, error);
+  loop->operands[operand].variable = clx_graph_find_memory (pass->graph, name, error);
   return loop->operands[operand].variable != CLX_NONE;
 }
 
 static gboolean
-amend_kernel (ClxRecipe *recipe, ClxStage *stage, const ClxStatement *statement, GError **error)
+amend_kernel (ClxGraph *graph, ClxStage *stage, const ClxStatement *statement, GError **error)
 {
   ClxOperand *operand;
 
@@ -239,7 +239,7 @@ amend_kernel (ClxRecipe *recipe, ClxStage *stage, const ClxStatement *statement,
 
   if (statement->kind == CLX_STATEMENT_LOCAL_SIZE)
     {
-      stage->local_size = clx_recipe_parse_sizes (recipe, statement->words[0], error);
+      stage->local_size = clx_graph_parse_sizes (graph, statement->words[0], error);
       return stage->local_size != NULL;
     }
 
@@ -275,7 +275,7 @@ amend (Pass *pass, ClxStage *stage, const ClxStatement *statement, GError **erro
     case CLX_STATEMENT_LOCAL_SIZE:
     case CLX_STATEMENT_ARGUMENT:
     case CLX_STATEMENT_ACCESS:
-      return amend_kernel (pass->recipe, stage, statement, error);
+      return amend_kernel (pass->graph, stage, statement, error);
     default:
       return take_values (stage, statement, error);
     }
@@ -296,7 +296,7 @@ apply (Pass *pass, const ClxStatement *statement, guint *target, GError **error)
   if (*target == CLX_NONE)
     return FALSE;
 
-  stage = clx_recipe_get_stage (pass->recipe, *target);
+  stage = clx_graph_get_stage (pass->graph, *target);
   if (amend (pass, stage, statement, error))
     return TRUE;
 
@@ -309,15 +309,15 @@ sweep (Pass *pass,
        gboolean (*visit) (Pass *pass, const ClxStatement *statement, guint *target, GError **error),
        guint *targets, GError **error)
 {
-  const ClxScript *script = pass->recipe->script;
+  const ClxDescription *description = pass->graph->description;
 
-  for (guint i = 0; i < script->statements->len; i++)
+  for (guint i = 0; i < description->statements->len; i++)
     {
-      const ClxStatement *statement = script->statements->pdata[i];
+      const ClxStatement *statement = description->statements->pdata[i];
 
       if (!visit (pass, statement, &targets[i], error))
         {
-          clx_script_locate_error (script, statement->line, error);
+          clx_description_locate_error (description, statement->line, error);
           return FALSE;
         }
     }
@@ -326,11 +326,11 @@ sweep (Pass *pass,
 }
 
 gboolean
-clx_recipe_declare_stages (ClxRecipe *self, GError **error)
+clx_graph_declare_stages (ClxGraph *self, GError **error)
 {
   g_autoptr (GHashTable) indices = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autofree guint *targets = g_new0 (guint, self->script->statements->len);
+  g_autofree guint *targets = g_new0 (guint, self->description->statements->len);
   Pass pass = { self, indices, counts, .open_loop = CLX_NONE, .last = CLX_NONE };
 
   if (!sweep (&pass, reserve_name, targets, error) || !sweep (&pass, follow, targets, error))
@@ -339,7 +339,7 @@ clx_recipe_declare_stages (ClxRecipe *self, GError **error)
   if (pass.open_loop != CLX_NONE)
     {
       refuse ("the loop is never ended", error);
-      return clx_recipe_blame (self, clx_recipe_get_stage (self, pass.open_loop), error);
+      return clx_graph_blame (self, clx_graph_get_stage (self, pass.open_loop), error);
     }
 
   return sweep (&pass, apply, targets, error);

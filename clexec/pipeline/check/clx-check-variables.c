@@ -4,7 +4,7 @@
 /* The names of a pipeline: declaring them, finding them, and what their uses add up to. */
 
 guint
-clx_recipe_find_variable (const ClxRecipe *self, const char *name, GError **error)
+clx_graph_find_variable (const ClxGraph *self, const char *name, GError **error)
 {
   guint index = GPOINTER_TO_UINT (g_hash_table_lookup (self->variable_indices, name)) - 1;
   g_autofree const char **known = NULL;
@@ -15,7 +15,7 @@ clx_recipe_find_variable (const ClxRecipe *self, const char *name, GError **erro
 
   known = g_new0 (const char *, self->variables->len + 1);
   for (guint i = 0; i < self->variables->len; i++)
-    known[i] = clx_recipe_get_variable (self, i)->name;
+    known[i] = clx_graph_get_variable (self, i)->name;
   hint = clx_suggest (name, known);
   g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "“%s” is not an input, a buffer or a size%s",
                name, hint);
@@ -46,30 +46,30 @@ refuse (const ClxVariable *variable, const char *rule, GError **error)
 }
 
 guint
-clx_recipe_find_memory (const ClxRecipe *self, const char *name, GError **error)
+clx_graph_find_memory (const ClxGraph *self, const char *name, GError **error)
 {
-  guint index = clx_recipe_find_variable (self, name, error);
+  guint index = clx_graph_find_variable (self, name, error);
 
-  if (index == CLX_NONE || clx_recipe_get_variable (self, index)->is_memory)
+  if (index == CLX_NONE || clx_graph_get_variable (self, index)->is_memory)
     return index;
 
-  refuse (clx_recipe_get_variable (self, index), "a buffer or an image is needed", error);
+  refuse (clx_graph_get_variable (self, index), "a buffer or an image is needed", error);
   return CLX_NONE;
 }
 
 gboolean
-clx_recipe_use_expression (ClxRecipe *self, const ClxExpression *expression, gboolean shapes_plan,
-                           GError **error)
+clx_graph_use_expression (ClxGraph *self, const ClxExpression *expression, gboolean shapes_plan,
+                          GError **error)
 {
   for (const char *const *name = clx_expression_get_names (expression); *name != NULL; name++)
     {
-      guint index = clx_recipe_find_variable (self, *name, error);
+      guint index = clx_graph_find_variable (self, *name, error);
       ClxVariable *variable;
 
       if (index == CLX_NONE)
         return FALSE;
 
-      variable = clx_recipe_get_variable (self, index);
+      variable = clx_graph_get_variable (self, index);
       if (variable->is_memory || variable->type.width != 1 ||
           clx_scalar_is_float (variable->type.scalar))
         return refuse (variable, "a size expression is made of integers", error);
@@ -80,10 +80,10 @@ clx_recipe_use_expression (ClxRecipe *self, const ClxExpression *expression, gbo
 }
 
 gboolean
-clx_recipe_use_sizes (ClxRecipe *self, const GPtrArray *expressions, GError **error)
+clx_graph_use_sizes (ClxGraph *self, const GPtrArray *expressions, GError **error)
 {
   for (guint i = 0; i < expressions->len; i++)
-    if (!clx_recipe_use_expression (self, expressions->pdata[i], TRUE, error))
+    if (!clx_graph_use_expression (self, expressions->pdata[i], TRUE, error))
       return FALSE;
 
   return TRUE;
@@ -103,7 +103,7 @@ clx_variable_guess_shape (const ClxVariable *variable)
 }
 
 static void
-add_variable (ClxRecipe *self, ClxVariable variable)
+add_variable (ClxGraph *self, ClxVariable variable)
 {
   g_array_append_val (self->variables, variable);
   g_hash_table_insert (self->variable_indices, (gpointer) variable.name,
@@ -111,12 +111,12 @@ add_variable (ClxRecipe *self, ClxVariable variable)
 }
 
 static gboolean
-check_new_name (const ClxRecipe *self, const char *name, GError **error)
+check_new_name (const ClxGraph *self, const char *name, GError **error)
 {
-  guint other = clx_recipe_find_variable (self, name, NULL);
+  guint other = clx_graph_find_variable (self, name, NULL);
 
   if (other != CLX_NONE)
-    return refuse (clx_recipe_get_variable (self, other), "each name stands for one thing", error);
+    return refuse (clx_graph_get_variable (self, other), "each name stands for one thing", error);
   if (clx_is_name (name))
     return TRUE;
 
@@ -128,7 +128,7 @@ check_new_name (const ClxRecipe *self, const char *name, GError **error)
 }
 
 static const ClxDeclaration *
-parse_declaration (ClxRecipe *self, const char *text, GError **error)
+parse_declaration (ClxGraph *self, const char *text, GError **error)
 {
   ClxDeclaration *declaration = g_hash_table_lookup (self->declarations, text);
 
@@ -139,7 +139,7 @@ parse_declaration (ClxRecipe *self, const char *text, GError **error)
 }
 
 static gboolean
-declare (ClxRecipe *self, const ClxStatement *statement, GError **error)
+declare (ClxGraph *self, const ClxStatement *statement, GError **error)
 {
   gboolean is_input = statement->kind == CLX_STATEMENT_INPUT;
   const ClxDeclaration *declaration = NULL;
@@ -168,16 +168,16 @@ declare (ClxRecipe *self, const ClxStatement *statement, GError **error)
 }
 
 static gboolean
-set_default (ClxRecipe *self, const ClxStatement *statement, GError **error)
+set_default (ClxGraph *self, const ClxStatement *statement, GError **error)
 {
-  guint index = clx_recipe_find_variable (self, statement->subject, error);
+  guint index = clx_graph_find_variable (self, statement->subject, error);
   guint8 bytes[CLX_MAX_ELEMENT_BYTES];
   ClxVariable *variable;
 
   if (index == CLX_NONE)
     return FALSE;
 
-  variable = clx_recipe_get_variable (self, index);
+  variable = clx_graph_get_variable (self, index);
   if (variable->is_memory || index >= self->n_inputs)
     return refuse (variable, "Only a scalar input can have a default", error);
 
@@ -191,9 +191,9 @@ set_default (ClxRecipe *self, const ClxStatement *statement, GError **error)
 }
 
 static gboolean
-add_output (ClxRecipe *self, const ClxStatement *statement, GError **error)
+add_output (ClxGraph *self, const ClxStatement *statement, GError **error)
 {
-  guint index = clx_recipe_find_memory (self, statement->subject, error);
+  guint index = clx_graph_find_memory (self, statement->subject, error);
 
   if (index == CLX_NONE)
     {
@@ -201,24 +201,24 @@ add_output (ClxRecipe *self, const ClxStatement *statement, GError **error)
       return FALSE;
     }
 
-  if (!clx_recipe_get_variable (self, index)->is_output)
+  if (!clx_graph_get_variable (self, index)->is_output)
     clx_indices_add (self->outputs, index);
-  clx_recipe_get_variable (self, index)->is_output = TRUE;
+  clx_graph_get_variable (self, index)->is_output = TRUE;
   return TRUE;
 }
 
 static gboolean
-for_each (ClxRecipe *self, ClxStatementKind kind,
-          gboolean (*apply) (ClxRecipe *self, const ClxStatement *statement, GError **error),
+for_each (ClxGraph *self, ClxStatementKind kind,
+          gboolean (*apply) (ClxGraph *self, const ClxStatement *statement, GError **error),
           GError **error)
 {
-  for (guint i = 0; i < self->script->statements->len; i++)
+  for (guint i = 0; i < self->description->statements->len; i++)
     {
-      const ClxStatement *statement = self->script->statements->pdata[i];
+      const ClxStatement *statement = self->description->statements->pdata[i];
 
       if (statement->kind == kind && !apply (self, statement, error))
         {
-          clx_script_locate_error (self->script, statement->line, error);
+          clx_description_locate_error (self->description, statement->line, error);
           return FALSE;
         }
     }
@@ -227,17 +227,17 @@ for_each (ClxRecipe *self, ClxStatementKind kind,
 }
 
 static void
-declare_sizes (ClxRecipe *self)
+declare_sizes (ClxGraph *self)
 {
   for (guint i = 0; i < self->n_inputs; i++)
     {
-      const GPtrArray *axes = clx_recipe_get_variable (self, i)->declaration->axes;
+      const GPtrArray *axes = clx_graph_get_variable (self, i)->declaration->axes;
 
       for (guint a = 0; a < axes->len; a++)
         {
           const char *name = clx_expression_get_lone_name (axes->pdata[a]);
 
-          if (name != NULL && clx_recipe_find_variable (self, name, NULL) == CLX_NONE)
+          if (name != NULL && clx_graph_find_variable (self, name, NULL) == CLX_NONE)
             add_variable (self, (ClxVariable){ .name = name, .type = { CLX_SCALAR_LONG, 1 } });
         }
     }
@@ -246,7 +246,7 @@ declare_sizes (ClxRecipe *self)
 }
 
 gboolean
-clx_recipe_declare_variables (ClxRecipe *self, GError **error)
+clx_graph_declare_variables (ClxGraph *self, GError **error)
 {
   if (!for_each (self, CLX_STATEMENT_INPUT, declare, error))
     return FALSE;
@@ -258,10 +258,10 @@ clx_recipe_declare_variables (ClxRecipe *self, GError **error)
 
   for (guint i = 0; i < self->variables->len; i++)
     {
-      const ClxVariable *variable = clx_recipe_get_variable (self, i);
+      const ClxVariable *variable = clx_graph_get_variable (self, i);
 
-      if (variable->is_memory && !clx_recipe_use_sizes (self, variable->declaration->axes, error))
-        return clx_recipe_blame_variable (self, variable, error);
+      if (variable->is_memory && !clx_graph_use_sizes (self, variable->declaration->axes, error))
+        return clx_graph_blame_variable (self, variable, error);
     }
 
   return for_each (self, CLX_STATEMENT_DEFAULT, set_default, error) &&
@@ -270,7 +270,7 @@ clx_recipe_declare_variables (ClxRecipe *self, GError **error)
 
 /* Images that are copied or swapped have one format, so the use of either speaks for both. */
 static void
-share_image_use (ClxRecipe *self, const ClxStage *stage)
+share_image_use (ClxGraph *self, const ClxStage *stage)
 {
   guint first = stage->kind == CLX_STAGE_KIND_COPY ? CLX_SOURCE : CLX_LOOP_FIRST;
   ClxVariable *a;
@@ -280,8 +280,8 @@ share_image_use (ClxRecipe *self, const ClxStage *stage)
       stage->operands[first].kind != CLX_OPERAND_MEMORY)
     return;
 
-  a = clx_recipe_get_variable (self, stage->operands[first].variable);
-  b = clx_recipe_get_variable (self, stage->operands[first + 1].variable);
+  a = clx_graph_get_variable (self, stage->operands[first].variable);
+  b = clx_graph_get_variable (self, stage->operands[first + 1].variable);
   if (a->storage != CLX_STORAGE_BUFFER && b->storage != CLX_STORAGE_BUFFER)
     a->image_use = b->image_use = a->image_use | b->image_use;
 }
@@ -313,11 +313,11 @@ choose_storage (ClxVariable *image, GError **error)
 }
 
 static void
-lay_out_values (ClxRecipe *self, gboolean shapes_plan)
+lay_out_values (ClxGraph *self, gboolean shapes_plan)
 {
   for (guint i = 0; i < self->n_inputs + self->n_sizes; i++)
     {
-      ClxVariable *variable = clx_recipe_get_variable (self, i);
+      ClxVariable *variable = clx_graph_get_variable (self, i);
 
       if (!variable->is_memory && variable->shapes_plan == shapes_plan)
         {
@@ -328,11 +328,11 @@ lay_out_values (ClxRecipe *self, gboolean shapes_plan)
 }
 
 gboolean
-clx_recipe_settle_variables (ClxRecipe *self, GError **error)
+clx_graph_settle_variables (ClxGraph *self, GError **error)
 {
   for (guint i = 0; i < self->variables->len; i++)
     {
-      ClxVariable *variable = clx_recipe_get_variable (self, i);
+      ClxVariable *variable = clx_graph_get_variable (self, i);
 
       if (variable->is_memory && variable->declaration->channels == CLX_CHANNELS_NORMALIZED)
         variable->image_use |= CLX_IMAGE_USE_FLOAT;
@@ -341,16 +341,16 @@ clx_recipe_settle_variables (ClxRecipe *self, GError **error)
     }
 
   for (guint i = 0; i < self->stages->len; i++)
-    share_image_use (self, clx_recipe_get_stage (self, i));
+    share_image_use (self, clx_graph_get_stage (self, i));
   for (guint i = self->stages->len; i-- > 0;)
-    share_image_use (self, clx_recipe_get_stage (self, i));
+    share_image_use (self, clx_graph_get_stage (self, i));
 
   for (guint i = 0; i < self->variables->len; i++)
     {
-      ClxVariable *variable = clx_recipe_get_variable (self, i);
+      ClxVariable *variable = clx_graph_get_variable (self, i);
 
       if (variable->storage == CLX_STORAGE_IMAGE && !choose_storage (variable, error))
-        return clx_recipe_blame_variable (self, variable, error);
+        return clx_graph_blame_variable (self, variable, error);
     }
 
   self->values_bytes = (1 + self->n_inputs) * sizeof (guint32);

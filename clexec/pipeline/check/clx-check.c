@@ -61,7 +61,7 @@ outline_stage (const ClxStage *stage)
 }
 
 static gboolean
-put_in_order (ClxRecipe *self, GError **error)
+put_in_order (ClxGraph *self, GError **error)
 {
   g_autoptr (GArray) stages = g_array_new (FALSE, FALSE, sizeof (ClxOutline));
   g_autofree ClxBufferOutline *buffers = g_new (ClxBufferOutline, self->variables->len);
@@ -70,14 +70,14 @@ put_in_order (ClxRecipe *self, GError **error)
   g_array_set_clear_func (stages, clear_outline);
   for (guint i = 0; i < self->stages->len; i++)
     {
-      ClxOutline outline = outline_stage (clx_recipe_get_stage (self, i));
+      ClxOutline outline = outline_stage (clx_graph_get_stage (self, i));
 
       g_array_append_val (stages, outline);
     }
 
   for (guint i = 0; i < self->variables->len; i++)
     {
-      const ClxVariable *variable = clx_recipe_get_variable (self, i);
+      const ClxVariable *variable = clx_graph_get_variable (self, i);
 
       buffers[i] = (ClxBufferOutline){ variable->name, i < self->n_inputs, variable->is_output };
     }
@@ -85,27 +85,28 @@ put_in_order (ClxRecipe *self, GError **error)
   self->order = clx_order_stages ((const ClxOutline *) stages->data, stages->len, buffers,
                                   self->variables->len, &culprit, error);
   if (self->order == NULL)
-    clx_script_locate_error (
-        self->script,
-        culprit != CLX_NONE ? clx_recipe_get_stage (self, culprit)->statement->line : 0, error);
+    clx_description_locate_error (
+        self->description,
+        culprit != CLX_NONE ? clx_graph_get_stage (self, culprit)->statement->line : 0, error);
 
   return self->order != NULL;
 }
 
 static gboolean
-check_name (const ClxScript *script, GError **error)
+check_name (const ClxDescription *description, GError **error)
 {
-  return !clx_is_blank (script->name) ||
+  return !clx_is_blank (description->name) ||
          clx_refuse (error, CLX_ERROR_INVALID_PIPELINE, "The name of the pipeline is blank");
 }
 
-ClxRecipe *
-clx_recipe_new (const ClxScript *script, ClxCore *core, GCancellable *cancellable, GError **error)
+ClxGraph *
+clx_graph_new (const ClxDescription *description, ClxRuntime *runtime, GCancellable *cancellable,
+               GError **error)
 {
-  g_autoptr (ClxRecipe) self = g_new0 (ClxRecipe, 1);
+  g_autoptr (ClxGraph) self = g_new0 (ClxGraph, 1);
 
-  self->script = clx_script_copy (script);
-  self->core = core;
+  self->description = clx_description_copy (description);
+  self->runtime = runtime;
   self->variables = g_array_new (FALSE, FALSE, sizeof (ClxVariable));
   self->variable_indices = g_hash_table_new (g_str_hash, g_str_equal);
   self->outputs = clx_indices_new ();
@@ -116,17 +117,17 @@ clx_recipe_new (const ClxScript *script, ClxCore *core, GCancellable *cancellabl
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
   g_array_set_clear_func (self->stages, clear_stage);
 
-  if (!check_name (script, error) || !clx_recipe_declare_variables (self, error) ||
-      !clx_recipe_declare_stages (self, error) ||
-      !clx_recipe_resolve_stages (self, cancellable, error) ||
-      !clx_recipe_settle_variables (self, error) || !put_in_order (self, error))
+  if (!check_name (description, error) || !clx_graph_declare_variables (self, error) ||
+      !clx_graph_declare_stages (self, error) ||
+      !clx_graph_resolve_stages (self, cancellable, error) ||
+      !clx_graph_settle_variables (self, error) || !put_in_order (self, error))
     return NULL;
 
   return g_steal_pointer (&self);
 }
 
 void
-clx_recipe_free (ClxRecipe *self)
+clx_graph_free (ClxGraph *self)
 {
   g_clear_pointer (&self->order, g_array_unref);
   g_array_unref (self->stages);
@@ -135,12 +136,12 @@ clx_recipe_free (ClxRecipe *self)
   g_hash_table_unref (self->declarations);
   g_hash_table_unref (self->variable_indices);
   g_array_unref (self->variables);
-  clx_script_free (self->script);
+  clx_description_free (self->description);
   g_free (self);
 }
 
 const GPtrArray *
-clx_recipe_parse_sizes (ClxRecipe *self, const char *text, GError **error)
+clx_graph_parse_sizes (ClxGraph *self, const char *text, GError **error)
 {
   GPtrArray *list = g_hash_table_lookup (self->size_lists, text);
 
@@ -151,19 +152,19 @@ clx_recipe_parse_sizes (ClxRecipe *self, const char *text, GError **error)
 }
 
 gboolean
-clx_recipe_blame (const ClxRecipe *self, const ClxStage *stage, GError **error)
+clx_graph_blame (const ClxGraph *self, const ClxStage *stage, GError **error)
 {
   g_prefix_error (error, "Stage “%s”: ", stage->name);
-  clx_script_locate_error (self->script, stage->statement->line, error);
+  clx_description_locate_error (self->description, stage->statement->line, error);
   return FALSE;
 }
 
 gboolean
-clx_recipe_blame_variable (const ClxRecipe *self, const ClxVariable *variable, GError **error)
+clx_graph_blame_variable (const ClxGraph *self, const ClxVariable *variable, GError **error)
 {
-  gboolean is_input = variable < clx_recipe_get_variable (self, 0) + self->n_inputs;
+  gboolean is_input = variable < clx_graph_get_variable (self, 0) + self->n_inputs;
 
   g_prefix_error (error, "%s “%s”: ", is_input ? "Input" : "Buffer", variable->name);
-  clx_script_locate_error (self->script, variable->line, error);
+  clx_description_locate_error (self->description, variable->line, error);
   return FALSE;
 }

@@ -5,7 +5,7 @@
 
 G_BEGIN_DECLS
 
-/* A script is what was said to a builder or written in a file, unchecked and in that order. */
+/* A description is what was said to a builder or written in a file, unchecked and in that order. */
 
 #define CLX_MAX_STAGES 100000
 #define CLX_MAX_LOOP_DEPTH 16
@@ -50,21 +50,21 @@ typedef struct
   char *name;
   char *file_name; /* NULL for a builder's */
   GPtrArray *statements;
-} ClxScript;
+} ClxDescription;
 
-/* What a ClxSampler is kept as, a boxed ClxSamplerMode, since a script suits any context. */
+/* What a ClxSampler is kept as, a boxed ClxSamplerMode, since a description suits any context. */
 #define CLX_TYPE_SAMPLER_MODE (clx_sampler_mode_get_type ())
 GType clx_sampler_mode_get_type (void);
 
-ClxScript *clx_script_new (const char *name, const char *file_name);
-ClxScript *clx_script_copy (const ClxScript *self);
-void clx_script_free (ClxScript *self);
+ClxDescription *clx_description_new (const char *name, const char *file_name);
+ClxDescription *clx_description_copy (const ClxDescription *self);
+void clx_description_free (ClxDescription *self);
 
-ClxStatement *clx_script_add (ClxScript *self, ClxStatementKind kind, const char *subject,
-                              const char *first, const char *second);
+ClxStatement *clx_description_add (ClxDescription *self, ClxStatementKind kind, const char *subject,
+                                   const char *first, const char *second);
 
 /* Puts the file and @line, where there are any, in front of the message. */
-void clx_script_locate_error (const ClxScript *self, guint line, GError **error);
+void clx_description_locate_error (const ClxDescription *self, guint line, GError **error);
 
 /* Keeps a copy that shares nothing with the application. NULL stands for null. */
 void clx_statement_add_value (ClxStatement *self, const GValue *value);
@@ -75,6 +75,6 @@ clx_statement_get_value (const ClxStatement *self, guint index)
   return &g_array_index (self->values, GValue, index);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxScript, clx_script_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxDescription, clx_description_free)
 
 G_END_DECLS

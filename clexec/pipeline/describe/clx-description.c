@@ -34,10 +34,10 @@ copy_text (const char *text)
   return text != NULL ? g_utf8_make_valid (text, -1) : NULL;
 }
 
-ClxScript *
-clx_script_new (const char *name, const char *file_name)
+ClxDescription *
+clx_description_new (const char *name, const char *file_name)
 {
-  ClxScript *self = g_new (ClxScript, 1);
+  ClxDescription *self = g_new (ClxDescription, 1);
 
   self->name = copy_text (name);
   self->file_name = copy_text (file_name);
@@ -45,10 +45,10 @@ clx_script_new (const char *name, const char *file_name)
   return self;
 }
 
-ClxScript *
-clx_script_copy (const ClxScript *self)
+ClxDescription *
+clx_description_copy (const ClxDescription *self)
 {
-  ClxScript *copy = clx_script_new (self->name, self->file_name);
+  ClxDescription *copy = clx_description_new (self->name, self->file_name);
 
   for (guint i = 0; i < self->statements->len; i++)
     g_ptr_array_add (copy->statements, g_atomic_rc_box_acquire (self->statements->pdata[i]));
@@ -57,7 +57,7 @@ clx_script_copy (const ClxScript *self)
 }
 
 void
-clx_script_free (ClxScript *self)
+clx_description_free (ClxDescription *self)
 {
   g_free (self->name);
   g_free (self->file_name);
@@ -66,8 +66,8 @@ clx_script_free (ClxScript *self)
 }
 
 ClxStatement *
-clx_script_add (ClxScript *self, ClxStatementKind kind, const char *subject, const char *first,
-                const char *second)
+clx_description_add (ClxDescription *self, ClxStatementKind kind, const char *subject,
+                     const char *first, const char *second)
 {
   ClxStatement *statement = g_atomic_rc_box_new0 (ClxStatement);
 
@@ -80,7 +80,7 @@ clx_script_add (ClxScript *self, ClxStatementKind kind, const char *subject, con
 }
 
 void
-clx_script_locate_error (const ClxScript *self, guint line, GError **error)
+clx_description_locate_error (const ClxDescription *self, guint line, GError **error)
 {
   if (self->file_name != NULL && line > 0)
     g_prefix_error (error, "%s:%u: ", self->file_name, line);

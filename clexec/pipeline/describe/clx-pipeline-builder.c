@@ -26,7 +26,7 @@ struct _ClxPipelineBuilder
 {
   GObject parent_instance;
 
-  ClxScript *script;
+  ClxDescription *description;
 };
 
 enum
@@ -39,7 +39,7 @@ G_DEFINE_FINAL_TYPE (ClxPipelineBuilder, clx_pipeline_builder, G_TYPE_OBJECT)
 static void
 clx_pipeline_builder_finalize (GObject *object)
 {
-  g_clear_pointer (&CLX_PIPELINE_BUILDER (object)->script, clx_script_free);
+  g_clear_pointer (&CLX_PIPELINE_BUILDER (object)->description, clx_description_free);
 
   G_OBJECT_CLASS (clx_pipeline_builder_parent_class)->finalize (object);
 }
@@ -47,7 +47,7 @@ clx_pipeline_builder_finalize (GObject *object)
 static void
 clx_pipeline_builder_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
-  g_value_set_string (value, CLX_PIPELINE_BUILDER (object)->script->name);
+  g_value_set_string (value, CLX_PIPELINE_BUILDER (object)->description->name);
 }
 
 static void
@@ -56,7 +56,8 @@ clx_pipeline_builder_set_property (GObject *object, guint id, const GValue *valu
 {
   const char *name = g_value_get_string (value);
 
-  CLX_PIPELINE_BUILDER (object)->script = clx_script_new (name != NULL ? name : "pipeline", NULL);
+  CLX_PIPELINE_BUILDER (object)->description =
+      clx_description_new (name != NULL ? name : "pipeline", NULL);
 }
 
 static void
@@ -115,7 +116,7 @@ clx_pipeline_builder_add_input (ClxPipelineBuilder *self, const char *name, cons
   g_return_if_fail (name != NULL);
   g_return_if_fail (declaration != NULL);
 
-  clx_script_add (self->script, CLX_STATEMENT_INPUT, name, declaration, NULL);
+  clx_description_add (self->description, CLX_STATEMENT_INPUT, name, declaration, NULL);
 }
 
 /**
@@ -132,8 +133,8 @@ clx_pipeline_builder_set_default (ClxPipelineBuilder *self, const char *name, co
   g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
   g_return_if_fail (name != NULL);
 
-  clx_statement_add_value (clx_script_add (self->script, CLX_STATEMENT_DEFAULT, name, NULL, NULL),
-                           value);
+  clx_statement_add_value (
+      clx_description_add (self->description, CLX_STATEMENT_DEFAULT, name, NULL, NULL), value);
 }
 
 /**
@@ -154,7 +155,7 @@ clx_pipeline_builder_add_buffer (ClxPipelineBuilder *self, const char *name,
   g_return_if_fail (name != NULL);
   g_return_if_fail (declaration != NULL);
 
-  clx_script_add (self->script, CLX_STATEMENT_BUFFER, name, declaration, NULL);
+  clx_description_add (self->description, CLX_STATEMENT_BUFFER, name, declaration, NULL);
 }
 
 /**
@@ -170,7 +171,7 @@ clx_pipeline_builder_add_output (ClxPipelineBuilder *self, const char *name)
   g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
   g_return_if_fail (name != NULL);
 
-  clx_script_add (self->script, CLX_STATEMENT_OUTPUT, name, NULL, NULL);
+  clx_description_add (self->description, CLX_STATEMENT_OUTPUT, name, NULL, NULL);
 }
 
 /**
@@ -199,7 +200,7 @@ clx_pipeline_builder_add_stage (ClxPipelineBuilder *self, const char *name, ClxK
   g_return_if_fail (CLX_IS_KERNEL (kernel));
   g_return_if_fail (arguments != NULL || n_arguments == 0);
 
-  statement = clx_script_add (self->script, CLX_STATEMENT_KERNEL, name, size, NULL);
+  statement = clx_description_add (self->description, CLX_STATEMENT_KERNEL, name, size, NULL);
   statement->kernel = g_object_ref (kernel);
   for (gsize i = 0; i < n_arguments; i++)
     clx_statement_add_value (statement, &arguments[i]);
@@ -219,7 +220,7 @@ clx_pipeline_builder_set_local_size (ClxPipelineBuilder *self, const char *stage
   g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
   g_return_if_fail (size != NULL);
 
-  clx_script_add (self->script, CLX_STATEMENT_LOCAL_SIZE, stage, size, NULL);
+  clx_description_add (self->description, CLX_STATEMENT_LOCAL_SIZE, stage, size, NULL);
 }
 
 /**
@@ -239,7 +240,8 @@ clx_pipeline_builder_set_argument (ClxPipelineBuilder *self, const char *stage,
   g_return_if_fail (parameter != NULL);
 
   clx_statement_add_value (
-      clx_script_add (self->script, CLX_STATEMENT_ARGUMENT, stage, parameter, NULL), value);
+      clx_description_add (self->description, CLX_STATEMENT_ARGUMENT, stage, parameter, NULL),
+      value);
 }
 
 /**
@@ -260,7 +262,8 @@ clx_pipeline_builder_set_access (ClxPipelineBuilder *self, const char *stage, co
   g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
   g_return_if_fail (parameter != NULL);
 
-  clx_script_add (self->script, CLX_STATEMENT_ACCESS, stage, parameter, NULL)->number = access;
+  clx_description_add (self->description, CLX_STATEMENT_ACCESS, stage, parameter, NULL)->number =
+      access;
 }
 
 /**
@@ -278,7 +281,7 @@ clx_pipeline_builder_add_dependency (ClxPipelineBuilder *self, const char *first
   g_return_if_fail (first != NULL);
   g_return_if_fail (then != NULL);
 
-  clx_script_add (self->script, CLX_STATEMENT_AFTER, then, first, NULL);
+  clx_description_add (self->description, CLX_STATEMENT_AFTER, then, first, NULL);
 }
 
 /**
@@ -297,8 +300,8 @@ clx_pipeline_builder_add_fill (ClxPipelineBuilder *self, const char *name, const
   g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
   g_return_if_fail (buffer != NULL);
 
-  clx_statement_add_value (clx_script_add (self->script, CLX_STATEMENT_FILL, name, buffer, NULL),
-                           value);
+  clx_statement_add_value (
+      clx_description_add (self->description, CLX_STATEMENT_FILL, name, buffer, NULL), value);
 }
 
 /**
@@ -318,7 +321,7 @@ clx_pipeline_builder_add_copy (ClxPipelineBuilder *self, const char *name, const
   g_return_if_fail (source != NULL);
   g_return_if_fail (destination != NULL);
 
-  clx_script_add (self->script, CLX_STATEMENT_COPY, name, source, destination);
+  clx_description_add (self->description, CLX_STATEMENT_COPY, name, source, destination);
 }
 
 /**
@@ -339,7 +342,7 @@ clx_pipeline_builder_add_map (ClxPipelineBuilder *self, const char *name, const 
   g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
   g_return_if_fail (statements != NULL);
 
-  clx_script_add (self->script, CLX_STATEMENT_MAP, name, statements, NULL);
+  clx_description_add (self->description, CLX_STATEMENT_MAP, name, statements, NULL);
 }
 
 /**
@@ -362,7 +365,7 @@ clx_pipeline_builder_add_reduce (ClxPipelineBuilder *self, const char *name, Clx
   g_return_if_fail (source != NULL);
   g_return_if_fail (destination != NULL);
 
-  clx_script_add (self->script, CLX_STATEMENT_REDUCE, name, source, destination)->number =
+  clx_description_add (self->description, CLX_STATEMENT_REDUCE, name, source, destination)->number =
       reduction;
 }
 
@@ -381,7 +384,7 @@ clx_pipeline_builder_begin_loop (ClxPipelineBuilder *self, const char *name, con
   g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
 
   clx_statement_add_value (
-      clx_script_add (self->script, CLX_STATEMENT_BEGIN_LOOP, name, NULL, NULL), repeat);
+      clx_description_add (self->description, CLX_STATEMENT_BEGIN_LOOP, name, NULL, NULL), repeat);
 }
 
 /**
@@ -400,7 +403,7 @@ clx_pipeline_builder_set_loop_swap (ClxPipelineBuilder *self, const char *first,
   g_return_if_fail (first != NULL);
   g_return_if_fail (second != NULL);
 
-  clx_script_add (self->script, CLX_STATEMENT_SWAP, NULL, first, second);
+  clx_description_add (self->description, CLX_STATEMENT_SWAP, NULL, first, second);
 }
 
 /**
@@ -418,7 +421,8 @@ clx_pipeline_builder_set_loop_while (ClxPipelineBuilder *self, const char *flag,
   g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
   g_return_if_fail (flag != NULL);
 
-  clx_script_add (self->script, CLX_STATEMENT_WHILE, NULL, flag, NULL)->number = check_every;
+  clx_description_add (self->description, CLX_STATEMENT_WHILE, NULL, flag, NULL)->number =
+      check_every;
 }
 
 /**
@@ -432,7 +436,7 @@ clx_pipeline_builder_end_loop (ClxPipelineBuilder *self)
 {
   g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
 
-  clx_script_add (self->script, CLX_STATEMENT_END_LOOP, NULL, NULL, NULL);
+  clx_description_add (self->description, CLX_STATEMENT_END_LOOP, NULL, NULL, NULL);
 }
 
 /**
@@ -454,7 +458,8 @@ clx_pipeline_builder_build (ClxPipelineBuilder *self, ClxExecutionEngine *engine
   g_return_val_if_fail (CLX_IS_PIPELINE_BUILDER (self), NULL);
   g_return_val_if_fail (CLX_IS_EXECUTION_ENGINE (engine), NULL);
 
-  return clx_pipeline_build (engine, clx_script_copy (self->script), NULL, cancellable, error);
+  return clx_pipeline_build (engine, clx_description_copy (self->description), NULL, cancellable,
+                             error);
 }
 
 /**
@@ -476,7 +481,7 @@ clx_pipeline_builder_build_async (ClxPipelineBuilder *self, ClxExecutionEngine *
   g_return_if_fail (CLX_IS_EXECUTION_ENGINE (engine));
 
   clx_pipeline_build_async (
-      engine, clx_script_copy (self->script), NULL,
+      engine, clx_description_copy (self->description), NULL,
       clx_task_new (self, clx_pipeline_builder_build_async, cancellable, callback, user_data));
 }
 

@@ -16,7 +16,7 @@ typedef struct
 /* What a pipeline file says. Its kernel statements have a name, but no kernel yet. */
 typedef struct
 {
-  ClxScript *script;
+  ClxDescription *description;
   GArray *sources; /* of ClxFileSource */
   GPtrArray *include_dirs;
   ClxBuildOptions *options; /* with the defines */
@@ -37,8 +37,8 @@ typedef struct
 void clx_source_build_clear (ClxSourceBuild *self);
 
 /* Reads @file, builds its sources, which it notes in @builds, and finds its kernels. Blocks. */
-ClxScript *clx_pipeline_file_load (ClxContext *context, GFile *file, GArray *builds,
-                                   GCancellable *cancellable, GError **error);
+ClxDescription *clx_pipeline_file_load (ClxContext *context, GFile *file, GArray *builds,
+                                        GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxPipelineFile, clx_pipeline_file_free)
 

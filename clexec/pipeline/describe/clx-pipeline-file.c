@@ -20,7 +20,8 @@ static ClxStatement *
 add (Reader *reader, ClxJson *node, ClxStatementKind kind, const char *subject, const char *first,
      const char *second)
 {
-  ClxStatement *statement = clx_script_add (reader->file->script, kind, subject, first, second);
+  ClxStatement *statement =
+      clx_description_add (reader->file->description, kind, subject, first, second);
 
   statement->line = node->line;
   return statement;
@@ -456,8 +457,8 @@ read_name (Reader *reader, ClxJson *root)
     return clx_form_refuse (reader->check, clx_json_get (root, "name"),
                             "The name of the pipeline is blank");
 
-  g_free (reader->file->script->name);
-  reader->file->script->name = g_strdup (name);
+  g_free (reader->file->description->name);
+  reader->file->description->name = g_strdup (name);
   return TRUE;
 }
 
@@ -514,7 +515,7 @@ clx_pipeline_file_parse (GBytes *bytes, const char *file_name, GError **error)
   g_autoptr (ClxJson) json =
       clx_json_parse (bytes, (ClxJsonQuota){ "stages", CLX_MAX_STAGES }, &check.line, error);
 
-  self->script = clx_script_new (name, file_name);
+  self->description = clx_description_new (name, file_name);
   self->sources = g_array_new (FALSE, FALSE, sizeof (ClxFileSource));
   self->include_dirs = g_ptr_array_new_with_free_func (g_free);
   self->options = clx_build_options_new ();
@@ -523,14 +524,14 @@ clx_pipeline_file_parse (GBytes *bytes, const char *file_name, GError **error)
   if (json != NULL && read_root (&(Reader){ self, &check }, json))
     return g_steal_pointer (&self);
 
-  clx_script_locate_error (self->script, check.line, error);
+  clx_description_locate_error (self->description, check.line, error);
   return NULL;
 }
 
 void
 clx_pipeline_file_free (ClxPipelineFile *self)
 {
-  g_clear_pointer (&self->script, clx_script_free);
+  g_clear_pointer (&self->description, clx_description_free);
   g_array_unref (self->sources);
   g_ptr_array_unref (self->include_dirs);
   g_object_unref (self->options);

@@ -84,7 +84,7 @@ build_sources (Library *library, ClxContext *context, GFile *folder, GCancellabl
 
       if (!build_source (library, context, source, cancellable, error))
         {
-          clx_script_locate_error (file->script, get_source (library, i)->line, error);
+          clx_description_locate_error (file->description, get_source (library, i)->line, error);
           return FALSE;
         }
     }
@@ -162,11 +162,11 @@ find_kernel (const Library *library, const char *name, GError **error)
 static gboolean
 bind_kernels (Library *library, GError **error)
 {
-  const ClxScript *script = library->file->script;
+  const ClxDescription *description = library->file->description;
 
-  for (guint i = 0; i < script->statements->len; i++)
+  for (guint i = 0; i < description->statements->len; i++)
     {
-      ClxStatement *statement = script->statements->pdata[i];
+      ClxStatement *statement = description->statements->pdata[i];
       ClxKernel *kernel;
 
       if (statement->kind != CLX_STATEMENT_KERNEL)
@@ -177,7 +177,7 @@ bind_kernels (Library *library, GError **error)
                                          : find_kernel (library, statement->words[1], error);
       if (statement->kernel == NULL)
         {
-          clx_script_locate_error (script, statement->line, error);
+          clx_description_locate_error (description, statement->line, error);
           return FALSE;
         }
       g_hash_table_insert (library->kernels, statement->words[1], statement->kernel);
@@ -186,7 +186,7 @@ bind_kernels (Library *library, GError **error)
   return TRUE;
 }
 
-ClxScript *
+ClxDescription *
 clx_pipeline_file_load (ClxContext *context, GFile *file, GArray *builds, GCancellable *cancellable,
                         GError **error)
 {
@@ -203,5 +203,5 @@ clx_pipeline_file_load (ClxContext *context, GFile *file, GArray *builds, GCance
       !bind_kernels (&library, error))
     return NULL;
 
-  return g_steal_pointer (&parsed->script);
+  return g_steal_pointer (&parsed->description);
 }

@@ -49,41 +49,40 @@ append_port (GString *dot, const ClxPlan *plan, char prefix, guint variable)
   g_autofree char *shape = clx_shape_to_string (&clx_plan_get_buffer (plan, variable)->shape);
 
   g_string_append_printf (dot, "  %c%u [shape=ellipse, ", prefix, variable);
-  append_label (dot, clx_recipe_get_variable (plan->scalars.recipe, variable)->name, shape);
+  append_label (dot, clx_graph_get_variable (plan->scalars.graph, variable)->name, shape);
   g_string_append (dot, "];\n");
 }
 
 /* Draws where the contents of @variable come from, if anywhere. @writer counts from 1. */
 static void
-append_flow (GString *dot, const ClxRecipe *recipe, guint variable, guint writer, char prefix,
+append_flow (GString *dot, const ClxGraph *graph, guint variable, guint writer, char prefix,
              guint reader)
 {
   if (writer > 0)
     {
       g_string_append_printf (dot, "  s%u -> %c%u [", writer - 1, prefix, reader);
-      append_label (dot, clx_recipe_get_variable (recipe, variable)->name, NULL);
+      append_label (dot, clx_graph_get_variable (graph, variable)->name, NULL);
       g_string_append (dot, "];\n");
     }
-  else if (variable < recipe->n_inputs)
+  else if (variable < graph->n_inputs)
     g_string_append_printf (dot, "  i%u -> %c%u;\n", variable, prefix, reader);
 }
 
 static void
 append_flows (GString *dot, const ClxPlan *plan, guint *writers, guint position, guint end)
 {
-  const ClxRecipe *recipe = plan->scalars.recipe;
+  const ClxGraph *graph = plan->scalars.graph;
 
   for (; position < end; position = clx_report_get_stage (plan->report, position)->end)
     {
-      const ClxStage *stage =
-          clx_recipe_get_stage (recipe, clx_indices_get (recipe->order, position));
+      const ClxStage *stage = clx_graph_get_stage (graph, clx_indices_get (graph->order, position));
       const ClxOperand *operands = stage->operands;
 
       append_flows (dot, plan, writers, position + 1,
                     clx_report_get_stage (plan->report, position)->end);
       for (guint i = 0; i < stage->n_operands; i++)
         if (operands[i].actual & CLX_USE_READ)
-          append_flow (dot, recipe, operands[i].variable, writers[operands[i].variable], 's',
+          append_flow (dot, graph, operands[i].variable, writers[operands[i].variable], 's',
                        position);
       for (guint i = 0; i < stage->n_operands; i++)
         if (operands[i].actual & CLX_USE_WRITE)
@@ -94,25 +93,25 @@ append_flows (GString *dot, const ClxPlan *plan, guint *writers, guint position,
 char *
 clx_plan_to_dot (const ClxPlan *plan)
 {
-  const ClxRecipe *recipe = plan->scalars.recipe;
-  g_autofree guint *writers = g_new0 (guint, recipe->variables->len);
+  const ClxGraph *graph = plan->scalars.graph;
+  g_autofree guint *writers = g_new0 (guint, graph->variables->len);
   GString *dot = g_string_new ("digraph {\n  ");
 
-  append_label (dot, recipe->script->name, NULL);
+  append_label (dot, graph->description->name, NULL);
   g_string_append (dot, ";\n  labelloc=t;\n  node [shape=box];\n");
-  for (guint i = 0; i < recipe->n_inputs; i++)
-    if (clx_recipe_get_variable (recipe, i)->is_memory)
+  for (guint i = 0; i < graph->n_inputs; i++)
+    if (clx_graph_get_variable (graph, i)->is_memory)
       append_port (dot, plan, 'i', i);
 
-  append_stages (dot, plan->report, 0, recipe->stages->len);
-  append_flows (dot, plan, writers, 0, recipe->stages->len);
+  append_stages (dot, plan->report, 0, graph->stages->len);
+  append_flows (dot, plan, writers, 0, graph->stages->len);
 
-  for (guint i = 0; i < recipe->outputs->len; i++)
+  for (guint i = 0; i < graph->outputs->len; i++)
     {
-      guint output = clx_indices_get (recipe->outputs, i);
+      guint output = clx_indices_get (graph->outputs, i);
 
       append_port (dot, plan, 'o', output);
-      append_flow (dot, recipe, output, writers[output], 'o', output);
+      append_flow (dot, graph, output, writers[output], 'o', output);
     }
 
   return g_string_free (g_string_append (dot, "}\n"), FALSE);

@@ -18,28 +18,28 @@ struct _ClxExplanation
 G_DEFINE_BOXED_TYPE (ClxExplanation, clx_explanation, clx_explanation_ref, clx_explanation_unref)
 
 static ClxExplanation *
-describe (ClxPlayer *player)
+describe (ClxPlanExecutor *executor)
 {
   ClxExplanation *self = g_atomic_rc_box_new0 (ClxExplanation);
 
-  self->report = clx_report_ref (clx_player_get_plan (player)->report);
+  self->report = clx_report_ref (clx_plan_executor_get_plan (executor)->report);
   self->tally.rounds = g_new0 (guint64, self->report->loops->len);
-  self->dot = clx_plan_to_dot (clx_player_get_plan (player));
-  clx_player_predict_rounds (player, self->tally.rounds);
+  self->dot = clx_plan_to_dot (clx_plan_executor_get_plan (executor));
+  clx_plan_executor_predict_rounds (executor, self->tally.rounds);
   return self;
 }
 
 ClxExplanation *
-clx_explanation_new (ClxRunner *runner, const ClxInputs *inputs, GError **error)
+clx_explanation_new (ClxPipelineState *state, const ClxInputs *inputs, GError **error)
 {
-  ClxPlayer *player = clx_plan_cache_take (runner->plans, inputs->values, error);
+  ClxPlanExecutor *executor = clx_plan_cache_take (state->plans, inputs->values, error);
   ClxExplanation *self;
 
-  if (player == NULL)
+  if (executor == NULL)
     return NULL;
 
-  self = clx_player_check_memory (player, inputs, error) ? describe (player) : NULL;
-  clx_plan_cache_give_back (runner->plans, player);
+  self = clx_plan_executor_check_memory (executor, inputs, error) ? describe (executor) : NULL;
+  clx_plan_cache_give_back (state->plans, executor);
   return self;
 }
 

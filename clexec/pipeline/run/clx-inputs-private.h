@@ -13,30 +13,30 @@ G_BEGIN_DECLS
 typedef struct
 {
   ClxArray *array;
-  ClxBlock *block;
+  ClxAllocation *allocation;
 } ClxInputData;
 
-/* What one run was given, checked against a recipe. It never changes, and suits every recipe of
- * the same script as long as it has no blocks. It may hold the application's host memory, so its
- * last reference goes back to the thread that made it. */
+/* What one run was given, checked against a graph. It never changes, and suits every graph of
+ * the same script as long as it has no allocations. It may hold the application's host memory, so
+ * its last reference goes back to the thread that made it. */
 typedef struct
 {
   gatomicrefcount n_refs;
-  ClxHome home;
-  guint8 *values; /* see ClxRecipe */
+  ClxOwnerThread owner_thread;
+  guint8 *values; /* see ClxGraph */
   gboolean has_arrays;
-  gboolean has_blocks;
+  gboolean has_allocations;
   guint n_inputs;
   ClxInputData data[];
 } ClxInputs;
 
 /* @table maps names to GValues, and may be NULL. */
-ClxInputs *clx_inputs_bind (const ClxRecipe *recipe, GHashTable *table, gboolean fusion,
+ClxInputs *clx_inputs_bind (const ClxGraph *graph, GHashTable *table, gboolean fusion,
                             GError **error);
 
 /* The same inputs with arrays of their own. Blocks for as long as it takes to copy them. */
-ClxInputs *clx_inputs_copy (const ClxInputs *self, const ClxRecipe *recipe, GError **error);
-gboolean clx_inputs_has_block (const ClxInputs *self, const ClxBlock *block);
+ClxInputs *clx_inputs_copy (const ClxInputs *self, const ClxGraph *graph, GError **error);
+gboolean clx_inputs_has_allocation (const ClxInputs *self, const ClxAllocation *allocation);
 ClxInputs *clx_inputs_ref (ClxInputs *self);
 void clx_inputs_unref (ClxInputs *self);
 

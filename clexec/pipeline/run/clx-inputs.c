@@ -7,7 +7,7 @@
 
 typedef struct
 {
-  const ClxRecipe *recipe;
+  const ClxGraph *graph;
   ClxInputs *inputs;
   ClxShape *shapes; /* of each input, with its declared element type */
   guint *binders;   /* for each size, the input that gave it its value, plus one */
@@ -50,23 +50,23 @@ clx_inputs_new (const char *first_name, ...)
 }
 
 static gboolean
-check_names (const ClxRecipe *recipe, GHashTable *table, GError **error)
+check_names (const ClxGraph *graph, GHashTable *table, GError **error)
 {
   GHashTableIter iter;
   gpointer name;
 
   g_hash_table_iter_init (&iter, table);
   while (g_hash_table_iter_next (&iter, &name, NULL))
-    if (clx_recipe_find_variable (recipe, name, NULL) >= recipe->n_inputs)
+    if (clx_graph_find_variable (graph, name, NULL) >= graph->n_inputs)
       {
-        g_autofree const char **known = g_new0 (const char *, recipe->n_inputs + 1);
+        g_autofree const char **known = g_new0 (const char *, graph->n_inputs + 1);
         g_autofree char *hint = NULL;
 
-        for (guint i = 0; i < recipe->n_inputs; i++)
-          known[i] = clx_recipe_get_variable (recipe, i)->name;
+        for (guint i = 0; i < graph->n_inputs; i++)
+          known[i] = clx_graph_get_variable (graph, i)->name;
         hint = clx_suggest (name, known);
         g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "Pipeline “%s” has no input “%s”%s",
-                     recipe->script->name, (const char *) name, hint);
+                     graph->description->name, (const char *) name, hint);
         return FALSE;
       }
 
@@ -145,18 +145,19 @@ check_storage (const ClxVariable *input, ClxStorage storage, GError **error)
 static gboolean
 bind_data (Pass *pass, guint index, const GValue *value, GError **error)
 {
-  const ClxVariable *input = clx_recipe_get_variable (pass->recipe, index);
+  const ClxVariable *input = clx_graph_get_variable (pass->graph, index);
   gpointer object = G_VALUE_HOLDS_OBJECT (value) ? g_value_get_object (value) : NULL;
   ClxInputData *data = &pass->inputs->data[index];
   const ClxShape *shape;
 
   if (CLX_IS_MEMORY (object))
     {
-      data->block = clx_memory_ref_block (object, pass->recipe->core, error);
-      if (data->block == NULL || !check_storage (input, clx_block_get_storage (data->block), error))
+      data->allocation = clx_memory_ref_allocation (object, pass->graph->runtime, error);
+      if (data->allocation == NULL ||
+          !check_storage (input, clx_allocation_get_storage (data->allocation), error))
         return FALSE;
       shape = clx_memory_peek_shape (object);
-      pass->inputs->has_blocks = TRUE;
+      pass->inputs->has_allocations = TRUE;
     }
   else if (G_VALUE_HOLDS (value, CLX_TYPE_ARRAY))
     {
@@ -174,7 +175,7 @@ bind_data (Pass *pass, guint index, const GValue *value, GError **error)
   /* Regrouping an image would change its format. */
   if (!clx_shape_regroup (shape, input->type, &pass->shapes[index]) ||
       pass->shapes[index].n_axes != input->declaration->axes->len ||
-      (data->block != NULL && input->storage != CLX_STORAGE_BUFFER &&
+      (data->allocation != NULL && input->storage != CLX_STORAGE_BUFFER &&
        shape->type.width != input->type.width))
     return refuse_shape (shape, error);
 
@@ -184,19 +185,19 @@ bind_data (Pass *pass, guint index, const GValue *value, GError **error)
 static void
 bind_sizes (Pass *pass, guint index)
 {
-  const ClxRecipe *recipe = pass->recipe;
-  const GPtrArray *axes = clx_recipe_get_variable (recipe, index)->declaration->axes;
+  const ClxGraph *graph = pass->graph;
+  const GPtrArray *axes = clx_graph_get_variable (graph, index)->declaration->axes;
 
   for (guint a = 0; a < axes->len; a++)
     {
       const char *name = clx_expression_get_lone_name (axes->pdata[a]);
-      guint size = name != NULL ? clx_recipe_find_variable (recipe, name, NULL) : 0;
+      guint size = name != NULL ? clx_graph_find_variable (graph, name, NULL) : 0;
       gint64 length = pass->shapes[index].axes[a];
 
-      if (size >= recipe->n_inputs && pass->binders[size - recipe->n_inputs] == 0)
+      if (size >= graph->n_inputs && pass->binders[size - graph->n_inputs] == 0)
         {
-          pass->binders[size - recipe->n_inputs] = index + 1;
-          memcpy (pass->inputs->values + clx_recipe_get_variable (recipe, size)->offset_bytes,
+          pass->binders[size - graph->n_inputs] = index + 1;
+          memcpy (pass->inputs->values + clx_graph_get_variable (graph, size)->offset_bytes,
                   &length, sizeof length);
         }
     }
@@ -205,7 +206,7 @@ bind_sizes (Pass *pass, guint index)
 static gboolean
 bind_input (Pass *pass, guint index, GHashTable *table, GError **error)
 {
-  const ClxVariable *input = clx_recipe_get_variable (pass->recipe, index);
+  const ClxVariable *input = clx_graph_get_variable (pass->graph, index);
   const GValue *value = table != NULL ? g_hash_table_lookup (table, input->name) : NULL;
 
   if (value == NULL || clx_value_is_null (value))
@@ -225,20 +226,20 @@ bind_input (Pass *pass, guint index, GHashTable *table, GError **error)
 static gboolean
 refuse_axis (const Pass *pass, guint index, guint axis, gsize wanted, GError **error)
 {
-  const ClxRecipe *recipe = pass->recipe;
+  const ClxGraph *graph = pass->graph;
   const ClxExpression *expression =
-      clx_recipe_get_variable (recipe, index)->declaration->axes->pdata[axis];
+      clx_graph_get_variable (graph, index)->declaration->axes->pdata[axis];
   const char *name = clx_expression_get_lone_name (expression);
-  guint size = name != NULL ? clx_recipe_find_variable (recipe, name, NULL) : 0;
+  guint size = name != NULL ? clx_graph_find_variable (graph, name, NULL) : 0;
   g_autofree char *shape = clx_shape_to_string (&pass->shapes[index]);
   g_autoptr (GString) text = g_string_new (shape);
 
   if (clx_expression_get_names (expression)[0] != NULL)
     g_string_append_printf (text, " and “%s” is %zu", clx_expression_get_text (expression), wanted);
-  if (size >= recipe->n_inputs)
+  if (size >= graph->n_inputs)
     g_string_append_printf (
         text, ", going by “%s”",
-        clx_recipe_get_variable (recipe, pass->binders[size - recipe->n_inputs] - 1)->name);
+        clx_graph_get_variable (graph, pass->binders[size - graph->n_inputs] - 1)->name);
 
   return refuse ("the data is ", text->str, error);
 }
@@ -246,12 +247,12 @@ refuse_axis (const Pass *pass, guint index, guint axis, gsize wanted, GError **e
 static gboolean
 check_shape (const Pass *pass, guint index, GError **error)
 {
-  const ClxVariable *input = clx_recipe_get_variable (pass->recipe, index);
-  ClxScalars scalars = { pass->recipe, pass->inputs->values };
+  const ClxVariable *input = clx_graph_get_variable (pass->graph, index);
+  ClxScalars scalars = { pass->graph, pass->inputs->values };
   ClxShape wanted;
 
   if (!clx_declaration_evaluate (input->declaration, clx_scalars_look_up, &scalars, &wanted, error))
-    return clx_recipe_blame_variable (pass->recipe, input, error);
+    return clx_graph_blame_variable (pass->graph, input, error);
 
   for (guint a = 0; a < wanted.n_axes; a++)
     if (wanted.axes[a] != pass->shapes[index].axes[a])
@@ -268,10 +269,10 @@ find_sources (ClxInputs *self)
 
   for (guint i = 0; i < self->n_inputs; i++)
     {
-      sources[i] = self->data[i].block != NULL ? i : CLX_SOURCE_HOST;
-      for (guint j = 0; j < i && self->data[i].block != NULL; j++)
-        if (self->data[j].block != NULL && sources[j] != sources[i] &&
-            clx_block_overlaps (self->data[i].block, self->data[j].block))
+      sources[i] = self->data[i].allocation != NULL ? i : CLX_SOURCE_HOST;
+      for (guint j = 0; j < i && self->data[i].allocation != NULL; j++)
+        if (self->data[j].allocation != NULL && sources[j] != sources[i] &&
+            clx_allocation_overlaps (self->data[i].allocation, self->data[j].allocation))
           {
             guint32 from = MAX (sources[i], sources[j]);
             guint32 to = MIN (sources[i], sources[j]);
@@ -284,38 +285,38 @@ find_sources (ClxInputs *self)
 }
 
 static ClxInputs *
-allocate (const ClxRecipe *recipe)
+allocate (const ClxGraph *graph)
 {
-  ClxInputs *self = g_malloc0 (sizeof (ClxInputs) + recipe->n_inputs * sizeof (ClxInputData) +
-                               recipe->values_bytes);
+  ClxInputs *self = g_malloc0 (sizeof (ClxInputs) + graph->n_inputs * sizeof (ClxInputData) +
+                               graph->values_bytes);
 
   g_atomic_ref_count_init (&self->n_refs);
-  clx_home_init (&self->home);
-  self->n_inputs = recipe->n_inputs;
-  self->values = (guint8 *) &self->data[recipe->n_inputs];
+  clx_owner_thread_init (&self->owner_thread);
+  self->n_inputs = graph->n_inputs;
+  self->values = (guint8 *) &self->data[graph->n_inputs];
   return self;
 }
 
 ClxInputs *
-clx_inputs_bind (const ClxRecipe *recipe, GHashTable *table, gboolean fusion, GError **error)
+clx_inputs_bind (const ClxGraph *graph, GHashTable *table, gboolean fusion, GError **error)
 {
-  guint n_inputs = recipe->n_inputs;
-  g_autoptr (ClxInputs) self = allocate (recipe);
+  guint n_inputs = graph->n_inputs;
+  g_autoptr (ClxInputs) self = allocate (graph);
   g_autofree ClxShape *shapes = g_new0 (ClxShape, n_inputs);
-  g_autofree guint *binders = g_new0 (guint, recipe->n_sizes);
-  Pass pass = { recipe, self, shapes, binders };
+  g_autofree guint *binders = g_new0 (guint, graph->n_sizes);
+  Pass pass = { graph, self, shapes, binders };
 
   *(guint32 *) self->values = fusion != FALSE;
 
-  if (table != NULL && !check_names (recipe, table, error))
+  if (table != NULL && !check_names (graph, table, error))
     return NULL;
 
   for (guint i = 0; i < n_inputs; i++)
-    if (!bind_input (&pass, i, table, error) && !blame (clx_recipe_get_variable (recipe, i), error))
+    if (!bind_input (&pass, i, table, error) && !blame (clx_graph_get_variable (graph, i), error))
       return NULL;
 
   for (guint i = 0; i < n_inputs; i++)
-    if (clx_recipe_get_variable (recipe, i)->is_memory && !check_shape (&pass, i, error))
+    if (clx_graph_get_variable (graph, i)->is_memory && !check_shape (&pass, i, error))
       return NULL;
 
   find_sources (self);
@@ -323,24 +324,24 @@ clx_inputs_bind (const ClxRecipe *recipe, GHashTable *table, gboolean fusion, GE
 }
 
 ClxInputs *
-clx_inputs_copy (const ClxInputs *self, const ClxRecipe *recipe, GError **error)
+clx_inputs_copy (const ClxInputs *self, const ClxGraph *graph, GError **error)
 {
-  g_autoptr (ClxInputs) copy = allocate (recipe);
+  g_autoptr (ClxInputs) copy = allocate (graph);
 
   /* It holds nothing of the application's, so any thread may free it. */
-  clx_home_clear (&copy->home);
-  memcpy (copy->values, self->values, recipe->values_bytes);
+  clx_owner_thread_clear (&copy->owner_thread);
+  memcpy (copy->values, self->values, graph->values_bytes);
   copy->has_arrays = self->has_arrays;
-  copy->has_blocks = self->has_blocks;
+  copy->has_allocations = self->has_allocations;
 
   for (guint i = 0; i < self->n_inputs; i++)
     {
-      if (self->data[i].block != NULL)
-        copy->data[i].block = clx_block_ref (self->data[i].block);
+      if (self->data[i].allocation != NULL)
+        copy->data[i].allocation = clx_allocation_ref (self->data[i].allocation);
       if (self->data[i].array == NULL)
         continue;
 
-      copy->data[i].array = clx_host_copy (recipe->core, self->data[i].array, error);
+      copy->data[i].array = clx_host_copy (graph->runtime, self->data[i].array, error);
       if (copy->data[i].array == NULL)
         return NULL;
     }
@@ -349,10 +350,10 @@ clx_inputs_copy (const ClxInputs *self, const ClxRecipe *recipe, GError **error)
 }
 
 gboolean
-clx_inputs_has_block (const ClxInputs *self, const ClxBlock *block)
+clx_inputs_has_allocation (const ClxInputs *self, const ClxAllocation *allocation)
 {
   for (guint i = 0; i < self->n_inputs; i++)
-    if (self->data[i].block == block)
+    if (self->data[i].allocation == allocation)
       return TRUE;
 
   return FALSE;
@@ -373,9 +374,9 @@ inputs_free (gpointer data)
   for (guint i = 0; i < self->n_inputs; i++)
     {
       g_clear_pointer (&self->data[i].array, clx_array_unref);
-      g_clear_pointer (&self->data[i].block, clx_block_unref);
+      g_clear_pointer (&self->data[i].allocation, clx_allocation_unref);
     }
-  clx_home_clear (&self->home);
+  clx_owner_thread_clear (&self->owner_thread);
   g_free (self);
 }
 
@@ -383,5 +384,5 @@ void
 clx_inputs_unref (ClxInputs *self)
 {
   if (g_atomic_ref_count_dec (&self->n_refs))
-    clx_home_release (&self->home, inputs_free, self);
+    clx_owner_thread_release (&self->owner_thread, inputs_free, self);
 }

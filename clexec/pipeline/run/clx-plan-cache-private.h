@@ -6,16 +6,17 @@ G_BEGIN_DECLS
 
 #define CLX_MAX_PLANS 16
 
-/* The plans of one recipe that were used last, with their idle players. Any thread may use it. */
+/* The plans of one graph that were used last, with their idle executors. Any thread may use it. */
 typedef struct _ClxPlanCache ClxPlanCache;
 
-/* Borrows @recipe. */
-ClxPlanCache *clx_plan_cache_new (const ClxRecipe *recipe);
+/* Borrows @graph. */
+ClxPlanCache *clx_plan_cache_new (const ClxGraph *graph);
 void clx_plan_cache_free (ClxPlanCache *self);
 
-/* A player with @values set, for the caller alone until it is given back. May plan and compile. */
-ClxPlayer *clx_plan_cache_take (ClxPlanCache *self, const guint8 *values, GError **error);
-void clx_plan_cache_give_back (ClxPlanCache *self, ClxPlayer *player);
+/* An executor with @values set, for the caller alone until it is given back. May plan and compile.
+ */
+ClxPlanExecutor *clx_plan_cache_take (ClxPlanCache *self, const guint8 *values, GError **error);
+void clx_plan_cache_give_back (ClxPlanCache *self, ClxPlanExecutor *executor);
 
 /* Whether there is a plan for @values already. */
 gboolean clx_plan_cache_has (ClxPlanCache *self, const guint8 *values);

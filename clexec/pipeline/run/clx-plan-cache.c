@@ -1,6 +1,6 @@
 #include "clexec/pipeline/run/clx-plan-cache-private.h"
 
-#define MAX_IDLE_PLAYERS 8
+#define MAX_IDLE_EXECUTORS 8
 
 typedef struct
 {
@@ -13,7 +13,7 @@ typedef struct
 
 struct _ClxPlanCache
 {
-  const ClxRecipe *recipe;
+  const ClxGraph *graph;
 
   GMutex lock; /* guards all below, and the entries */
   GCond planned;
@@ -33,11 +33,11 @@ entry_free (gpointer data)
 }
 
 ClxPlanCache *
-clx_plan_cache_new (const ClxRecipe *recipe)
+clx_plan_cache_new (const ClxGraph *graph)
 {
   ClxPlanCache *self = g_new0 (ClxPlanCache, 1);
 
-  self->recipe = recipe;
+  self->graph = graph;
   return self;
 }
 
@@ -82,7 +82,7 @@ static Entry *
 find_locked (ClxPlanCache *self, const guint8 *key)
 {
   for (GList *link = self->entries.head; link != NULL; link = link->next)
-    if (memcmp (((Entry *) link->data)->key, key, self->recipe->key_bytes) == 0)
+    if (memcmp (((Entry *) link->data)->key, key, self->graph->key_bytes) == 0)
       return link->data;
 
   return NULL;
@@ -99,7 +99,7 @@ clx_plan_cache_has (ClxPlanCache *self, const guint8 *values)
 
 /* An entry without a plan is the caller's to complete. Runs that start together plan once. */
 static Entry *
-enter (ClxPlanCache *self, const guint8 *key, ClxPlayer **player)
+enter (ClxPlanCache *self, const guint8 *key, ClxPlanExecutor **executor)
 {
   Entry *entry;
 
@@ -113,14 +113,14 @@ enter (ClxPlanCache *self, const guint8 *key, ClxPlayer **player)
     {
       entry = g_new0 (Entry, 1);
       entry->link.data = entry;
-      entry->key = g_memdup2 (key, self->recipe->key_bytes);
-      entry->idle = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_player_free);
+      entry->key = g_memdup2 (key, self->graph->key_bytes);
+      entry->idle = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_plan_executor_free);
     }
 
   g_queue_push_head_link (&self->entries, &entry->link);
   entry->n_users++;
   if (entry->idle->len > 0)
-    *player = g_ptr_array_steal_index (entry->idle, entry->idle->len - 1);
+    *executor = g_ptr_array_steal_index (entry->idle, entry->idle->len - 1);
   g_mutex_unlock (&self->lock);
 
   return entry;
@@ -129,7 +129,7 @@ enter (ClxPlanCache *self, const guint8 *key, ClxPlayer **player)
 static gboolean
 complete (ClxPlanCache *self, Entry *entry, const guint8 *values, GError **error)
 {
-  ClxPlan *plan = clx_plan_new (self->recipe, values, error);
+  ClxPlan *plan = clx_plan_new (self->graph, values, error);
 
   g_mutex_lock (&self->lock);
   entry->plan = plan;
@@ -147,47 +147,47 @@ complete (ClxPlanCache *self, Entry *entry, const guint8 *values, GError **error
 }
 
 static void
-leave (ClxPlanCache *self, const ClxPlan *plan, ClxPlayer *player)
+leave (ClxPlanCache *self, const ClxPlan *plan, ClxPlanExecutor *executor)
 {
   Entry *entry;
 
   g_mutex_lock (&self->lock);
   entry = find_locked (self, plan->scalars.values);
   g_assert (entry != NULL);
-  if (player != NULL && entry->idle->len >= MAX_IDLE_PLAYERS)
+  if (executor != NULL && entry->idle->len >= MAX_IDLE_EXECUTORS)
     {
       g_mutex_unlock (&self->lock);
-      clx_player_free (player);
+      clx_plan_executor_free (executor);
       g_mutex_lock (&self->lock);
     }
-  else if (player != NULL)
-    g_ptr_array_add (entry->idle, player);
+  else if (executor != NULL)
+    g_ptr_array_add (entry->idle, executor);
   entry->n_users--;
   g_mutex_unlock (&self->lock);
 }
 
-ClxPlayer *
+ClxPlanExecutor *
 clx_plan_cache_take (ClxPlanCache *self, const guint8 *values, GError **error)
 {
-  ClxPlayer *player = NULL;
-  Entry *entry = enter (self, values, &player);
+  ClxPlanExecutor *executor = NULL;
+  Entry *entry = enter (self, values, &executor);
 
   if (entry->plan == NULL && !complete (self, entry, values, error))
     return NULL;
 
-  if (player == NULL)
-    player = clx_player_new (entry->plan, error);
-  if (player != NULL && clx_player_set_values (player, values, error))
-    return player;
+  if (executor == NULL)
+    executor = clx_plan_executor_new (entry->plan, error);
+  if (executor != NULL && clx_plan_executor_set_values (executor, values, error))
+    return executor;
 
-  leave (self, entry->plan, player);
+  leave (self, entry->plan, executor);
   return NULL;
 }
 
 void
-clx_plan_cache_give_back (ClxPlanCache *self, ClxPlayer *player)
+clx_plan_cache_give_back (ClxPlanCache *self, ClxPlanExecutor *executor)
 {
-  leave (self, clx_player_get_plan (player), player);
+  leave (self, clx_plan_executor_get_plan (executor), executor);
 }
 
 guint64

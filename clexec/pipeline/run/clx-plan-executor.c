@@ -8,43 +8,43 @@ typedef union
   ClxLauncher *launcher;
   guint8 *element; /* of a fill */
   guint64 repeat;  /* of a loop */
-} Cue;
+} StepState;
 
-struct _ClxPlayer
+struct _ClxPlanExecutor
 {
   const ClxPlan *plan;
-  Cue *cues;
+  StepState *step_states;
   guint8 *values; /* those that the cues were set for */
   gboolean has_values;
   ClxPace pace;
 
   /* For the run under way. */
-  ClxBlock **blocks;     /* for each slot */
-  gboolean *is_borrowed; /* for each input: its block is the caller's own data */
-  ClxRecord **marks;
+  ClxAllocation **allocations; /* for each slot */
+  gboolean *is_borrowed;       /* for each input: its allocation is the caller's own data */
+  ClxFence **marks;
   gboolean is_tuning;
   gboolean is_eager;
   ClxWork *work;
-  const ClxAudience *audience;
+  const ClxRunObserver *observer;
 };
 
-static gboolean play_steps (ClxPlayer *self, guint first, guint end, GError **error);
+static gboolean submit_steps (ClxPlanExecutor *self, guint first, guint end, GError **error);
 
 static const ClxStage *
-get_stage (const ClxPlayer *self, guint index)
+get_stage (const ClxPlanExecutor *self, guint index)
 {
-  return clx_recipe_get_stage (self->plan->scalars.recipe, index);
+  return clx_graph_get_stage (self->plan->scalars.graph, index);
 }
 
 static gboolean
-blame (const ClxPlayer *self, const ClxStep *step, GError **error)
+blame (const ClxPlanExecutor *self, const ClxStep *step, GError **error)
 {
   if (step->stage != CLX_NONE && error != NULL && (*error)->domain == CLX_ERROR)
     {
       g_prefix_error (error,
                       "Stage “%s”: ", clx_report_get_unit (self->plan->report, step->unit)->name);
-      clx_script_locate_error (self->plan->scalars.recipe->script,
-                               get_stage (self, step->stage)->statement->line, error);
+      clx_description_locate_error (self->plan->scalars.graph->description,
+                                    get_stage (self, step->stage)->statement->line, error);
     }
 
   return FALSE;
@@ -65,19 +65,20 @@ set_local_memory (ClxLauncher *launcher, guint index, const ClxScalars *scalars,
 }
 
 static gboolean
-set_argument (ClxPlayer *self, const ClxSetting *setting, const ClxScalars *scalars, GError **error)
+set_argument (ClxPlanExecutor *self, const ClxSetting *setting, const ClxScalars *scalars,
+              GError **error)
 {
-  ClxLauncher *launcher = self->cues[setting->step].launcher;
+  ClxLauncher *launcher = self->step_states[setting->step].launcher;
   const ClxStage *stage = get_stage (self, setting->stage);
   const ClxOperand *operand = &stage->operands[setting->operand];
   guint8 bytes[CLX_MAX_ELEMENT_BYTES];
 
   if (operand->kind == CLX_OPERAND_LOCAL)
     return set_local_memory (launcher, setting->index, scalars, operand->value, error) ||
-           clx_recipe_blame (scalars->recipe, stage, error);
+           clx_graph_blame (scalars->graph, stage, error);
 
   if (operand->kind == CLX_OPERAND_NULL)
-    clx_launcher_set_block (launcher, setting->index, NULL);
+    clx_launcher_set_allocation (launcher, setting->index, NULL);
   else if (operand->kind == CLX_OPERAND_SAMPLER)
     clx_launcher_set_sampler (launcher, setting->index,
                               *(ClxSamplerMode *) g_value_get_boxed (operand->value));
@@ -93,25 +94,27 @@ set_argument (ClxPlayer *self, const ClxSetting *setting, const ClxScalars *scal
 }
 
 static gboolean
-apply_setting (ClxPlayer *self, const ClxSetting *setting, const ClxScalars *scalars,
+apply_setting (ClxPlanExecutor *self, const ClxSetting *setting, const ClxScalars *scalars,
                GError **error)
 {
   ClxStepKind kind = clx_plan_get_step (self->plan, setting->step)->kind;
-  Cue *cue = &self->cues[setting->step];
+  StepState *step_state = &self->step_states[setting->step];
 
   if (kind == CLX_STEP_FILL)
-    return clx_scalars_store_fill (scalars, get_stage (self, setting->stage), cue->element, error);
+    return clx_scalars_store_fill (scalars, get_stage (self, setting->stage), step_state->element,
+                                   error);
   if (kind == CLX_STEP_LOOP)
-    return clx_scalars_get_repeat (scalars, get_stage (self, setting->stage), &cue->repeat, error);
+    return clx_scalars_get_repeat (scalars, get_stage (self, setting->stage), &step_state->repeat,
+                                   error);
   if (setting->stage != CLX_NONE)
     return set_argument (self, setting, scalars, error);
 
-  clx_launcher_set_bytes (cue->launcher, setting->index, &setting->size);
+  clx_launcher_set_bytes (step_state->launcher, setting->index, &setting->size);
   return TRUE;
 }
 
 static gboolean
-apply_settings (ClxPlayer *self, const ClxScalars *scalars, gboolean varying, GError **error)
+apply_settings (ClxPlanExecutor *self, const ClxScalars *scalars, gboolean varying, GError **error)
 {
   const GArray *settings = self->plan->settings;
 
@@ -126,29 +129,29 @@ apply_settings (ClxPlayer *self, const ClxScalars *scalars, gboolean varying, GE
   return TRUE;
 }
 
-ClxPlayer *
-clx_player_new (const ClxPlan *plan, GError **error)
+ClxPlanExecutor *
+clx_plan_executor_new (const ClxPlan *plan, GError **error)
 {
-  g_autoptr (ClxPlayer) self = g_new0 (ClxPlayer, 1);
+  g_autoptr (ClxPlanExecutor) self = g_new0 (ClxPlanExecutor, 1);
 
   self->plan = plan;
-  self->cues = g_new0 (Cue, plan->steps->len);
-  self->values = g_malloc (plan->scalars.recipe->values_bytes);
-  self->blocks = g_new0 (ClxBlock *, plan->slots->len);
-  self->is_borrowed = g_new0 (gboolean, plan->scalars.recipe->n_inputs);
-  self->marks = g_new0 (ClxRecord *, plan->n_marks);
+  self->step_states = g_new0 (StepState, plan->steps->len);
+  self->values = g_malloc (plan->scalars.graph->values_bytes);
+  self->allocations = g_new0 (ClxAllocation *, plan->slots->len);
+  self->is_borrowed = g_new0 (gboolean, plan->scalars.graph->n_inputs);
+  self->marks = g_new0 (ClxFence *, plan->n_marks);
 
   for (guint i = 0; i < plan->steps->len; i++)
     {
       const ClxStep *step = clx_plan_get_step (plan, i);
 
       if (step->kind == CLX_STEP_FILL)
-        self->cues[i].element = g_malloc (CLX_MAX_ELEMENT_BYTES);
+        self->step_states[i].element = g_malloc (CLX_MAX_ELEMENT_BYTES);
       if (step->kind != CLX_STEP_LAUNCH)
         continue;
 
-      self->cues[i].launcher = clx_launcher_new (step->kernel, step->flags);
-      if (!clx_launcher_set_range (self->cues[i].launcher, &step->range, error) &&
+      self->step_states[i].launcher = clx_launcher_new (step->kernel, step->flags);
+      if (!clx_launcher_set_range (self->step_states[i].launcher, &step->range, error) &&
           !blame (self, step, error))
         return NULL;
     }
@@ -157,89 +160,90 @@ clx_player_new (const ClxPlan *plan, GError **error)
 }
 
 void
-clx_player_free (ClxPlayer *self)
+clx_plan_executor_free (ClxPlanExecutor *self)
 {
   /* Newest first: PoCL walks a list from its newest kernel to release one. */
   for (guint i = self->plan->steps->len; i-- > 0;)
     if (clx_plan_get_step (self->plan, i)->kind == CLX_STEP_LAUNCH)
-      g_clear_pointer (&self->cues[i].launcher, clx_launcher_free);
+      g_clear_pointer (&self->step_states[i].launcher, clx_launcher_free);
     else if (clx_plan_get_step (self->plan, i)->kind == CLX_STEP_FILL)
-      g_free (self->cues[i].element);
+      g_free (self->step_states[i].element);
 
-  g_free (self->cues);
+  g_free (self->step_states);
   g_free (self->values);
-  g_free (self->blocks);
+  g_free (self->allocations);
   g_free (self->is_borrowed);
   g_free (self->marks);
   g_free (self);
 }
 
 const ClxPlan *
-clx_player_get_plan (ClxPlayer *self)
+clx_plan_executor_get_plan (ClxPlanExecutor *self)
 {
   return self->plan;
 }
 
 gboolean
-clx_player_set_values (ClxPlayer *self, const guint8 *values, GError **error)
+clx_plan_executor_set_values (ClxPlanExecutor *self, const guint8 *values, GError **error)
 {
-  ClxScalars scalars = { self->plan->scalars.recipe, values };
+  ClxScalars scalars = { self->plan->scalars.graph, values };
 
-  if (self->has_values && memcmp (self->values, values, scalars.recipe->values_bytes) == 0)
+  if (self->has_values && memcmp (self->values, values, scalars.graph->values_bytes) == 0)
     return TRUE;
 
   /* Other scalars may make the same launches take far longer. */
   self->pace = (ClxPace){ 0 };
-  memcpy (self->values, values, scalars.recipe->values_bytes);
+  memcpy (self->values, values, scalars.graph->values_bytes);
   self->has_values =
       apply_settings (self, &scalars, TRUE, error) &&
       (self->plan->report->loops->len == 0 || clx_scalars_check_rounds (&scalars, error));
   return self->has_values;
 }
 
-static ClxBlock **
-find_block (ClxPlayer *self, guint buffer)
+static ClxAllocation **
+find_allocation (ClxPlanExecutor *self, guint buffer)
 {
-  return &self->blocks[clx_plan_get_buffer (self->plan, buffer)->slot];
+  return &self->allocations[clx_plan_get_buffer (self->plan, buffer)->slot];
 }
 
-ClxBlock *
-clx_player_get_block (ClxPlayer *self, guint buffer)
+ClxAllocation *
+clx_plan_executor_get_allocation (ClxPlanExecutor *self, guint buffer)
 {
-  return *find_block (self, buffer);
+  return *find_allocation (self, buffer);
 }
 
 static gboolean
-can_borrow (ClxCore *core, const ClxVariable *input, const ClxArray *array)
+can_borrow (ClxRuntime *runtime, const ClxVariable *input, const ClxArray *array)
 {
   return !input->is_written && !input->is_output && input->storage == CLX_STORAGE_BUFFER &&
-         clx_block_can_borrow (core, array->bytes, input->escapes ? 0 : input->alignment_bytes);
+         clx_allocation_can_borrow (runtime, array->bytes,
+                                    input->escapes ? 0 : input->alignment_bytes);
 }
 
 static gboolean
-blame_buffer (const ClxRecipe *recipe, guint index, GError **error)
+blame_buffer (const ClxGraph *graph, guint index, GError **error)
 {
-  return index < recipe->variables->len &&
-         clx_recipe_blame_variable (recipe, clx_recipe_get_variable (recipe, index), error);
+  return index < graph->variables->len &&
+         clx_graph_blame_variable (graph, clx_graph_get_variable (graph, index), error);
 }
 
 gboolean
-clx_player_check_memory (ClxPlayer *self, const ClxInputs *inputs, GError **error)
+clx_plan_executor_check_memory (ClxPlanExecutor *self, const ClxInputs *inputs, GError **error)
 {
   const ClxPlan *plan = self->plan;
-  const ClxRecipe *recipe = plan->scalars.recipe;
+  const ClxGraph *graph = plan->scalars.graph;
   g_autofree gboolean *is_given = g_new0 (gboolean, plan->slots->len);
   guint64 used_bytes = 0;
 
-  for (guint i = 0; i < recipe->n_inputs; i++)
-    if (clx_recipe_get_variable (recipe, i)->is_memory)
+  for (guint i = 0; i < graph->n_inputs; i++)
+    if (clx_graph_get_variable (graph, i)->is_memory)
       {
-        const ClxPlanBuffer *buffer = clx_plan_get_buffer (plan, plan->homes[i]);
+        const ClxPlanBuffer *buffer = clx_plan_get_buffer (plan, plan->input_buffers[i]);
         const ClxInputData *data = &inputs->data[i];
 
         is_given[buffer->slot] =
-            data->block != NULL ||
-            can_borrow (recipe->core, clx_recipe_get_variable (recipe, i), data->array);
+            data->allocation != NULL ||
+            can_borrow (graph->runtime, clx_graph_get_variable (graph, i), data->array);
         if (clx_values_get_source (inputs->values, i) == i)
           used_bytes += clx_shape_get_size_bytes (&buffer->shape);
       }
@@ -251,28 +255,29 @@ clx_player_check_memory (ClxPlayer *self, const ClxInputs *inputs, GError **erro
 
       if (is_given[slot])
         continue;
-      if (!clx_block_check (recipe->core, &buffer->shape, buffer->storage, used_bytes, error))
-        return blame_buffer (recipe, index, error);
+      if (!clx_allocation_check (graph->runtime, &buffer->shape, buffer->storage, used_bytes,
+                                 error))
+        return blame_buffer (graph, index, error);
       used_bytes += clx_shape_get_size_bytes (&buffer->shape);
     }
 
   return TRUE;
 }
 
-static ClxBlock *
-borrow (const ClxVariable *input, const ClxInputData *data, ClxCore *core, gboolean scratch)
+static ClxAllocation *
+borrow (const ClxVariable *input, const ClxInputData *data, ClxRuntime *runtime, gboolean scratch)
 {
-  if (data->block != NULL)
-    return scratch && input->is_written ? NULL : clx_block_ref (data->block);
-  if (!can_borrow (core, input, data->array))
+  if (data->allocation != NULL)
+    return scratch && input->is_written ? NULL : clx_allocation_ref (data->allocation);
+  if (!can_borrow (runtime, input, data->array))
     return NULL;
 
-  return clx_block_borrow (core, data->array->bytes);
+  return clx_allocation_borrow (runtime, data->array->bytes);
 }
 
 typedef struct
 {
-  ClxPlayer *player;
+  ClxPlanExecutor *executor;
   const ClxInputs *inputs;
   gboolean scratch;
 } Load;
@@ -281,18 +286,18 @@ static gboolean
 fill_slots (gpointer data, GError **error)
 {
   const Load *load = data;
-  ClxPlayer *self = load->player;
+  ClxPlanExecutor *self = load->executor;
   const ClxPlan *plan = self->plan;
-  const ClxRecipe *recipe = plan->scalars.recipe;
+  const ClxGraph *graph = plan->scalars.graph;
 
-  for (guint i = 0; i < recipe->n_inputs; i++)
-    if (clx_recipe_get_variable (recipe, i)->is_memory)
+  for (guint i = 0; i < graph->n_inputs; i++)
+    if (clx_graph_get_variable (graph, i)->is_memory)
       {
-        ClxBlock **block = find_block (self, plan->homes[i]);
+        ClxAllocation **allocation = find_allocation (self, plan->input_buffers[i]);
 
-        *block = borrow (clx_recipe_get_variable (recipe, i), &load->inputs->data[i], recipe->core,
-                         load->scratch);
-        self->is_borrowed[i] = *block != NULL;
+        *allocation = borrow (clx_graph_get_variable (graph, i), &load->inputs->data[i],
+                              graph->runtime, load->scratch);
+        self->is_borrowed[i] = *allocation != NULL;
       }
 
   for (guint slot = 0; slot < plan->slots->len; slot++)
@@ -300,46 +305,46 @@ fill_slots (gpointer data, GError **error)
       guint index = clx_indices_get (plan->slots, slot);
       const ClxPlanBuffer *buffer = clx_plan_get_buffer (plan, index);
 
-      if (self->blocks[slot] == NULL)
-        self->blocks[slot] =
-            clx_block_acquire (recipe->core, &buffer->shape, buffer->storage, error);
-      if (self->blocks[slot] != NULL)
+      if (self->allocations[slot] == NULL)
+        self->allocations[slot] =
+            clx_allocation_acquire (graph->runtime, &buffer->shape, buffer->storage, error);
+      if (self->allocations[slot] != NULL)
         continue;
 
-      clx_player_unload (self);
-      return blame_buffer (recipe, index, error);
+      clx_plan_executor_release (self);
+      return blame_buffer (graph, index, error);
     }
 
   return TRUE;
 }
 
 gboolean
-clx_player_load (ClxPlayer *self, ClxWork *work, const ClxInputs *inputs, gboolean scratch,
-                 GError **error)
+clx_plan_executor_allocate (ClxPlanExecutor *self, ClxWork *work, const ClxInputs *inputs,
+                            gboolean scratch, GError **error)
 {
   /* What can never fit does not wait for room. */
-  if (self->plan->report->peak_bytes > clx_work_get_core (work)->device->max_allocation_bytes &&
-      !clx_player_check_memory (self, inputs, error))
+  if (self->plan->report->peak_bytes > clx_work_get_runtime (work)->device->max_allocation_bytes &&
+      !clx_plan_executor_check_memory (self, inputs, error))
     return FALSE;
   if (!clx_work_allocate_in_turn (work, fill_slots, &(Load){ self, inputs, scratch }, error))
     return FALSE;
 
   for (guint slot = 0; slot < self->plan->slots->len; slot++)
-    if (!clx_inputs_has_block (inputs, self->blocks[slot]))
-      clx_work_adopt (work, self->blocks[slot]);
+    if (!clx_inputs_has_allocation (inputs, self->allocations[slot]))
+      clx_work_adopt (work, self->allocations[slot]);
 
   return TRUE;
 }
 
 void
-clx_player_unload (ClxPlayer *self)
+clx_plan_executor_release (ClxPlanExecutor *self)
 {
   for (guint slot = 0; slot < self->plan->slots->len; slot++)
-    g_clear_pointer (&self->blocks[slot], clx_block_unref);
+    g_clear_pointer (&self->allocations[slot], clx_allocation_unref);
 }
 
 gboolean
-clx_player_wants_timing (ClxPlayer *self, gboolean eager)
+clx_plan_executor_wants_timing (ClxPlanExecutor *self, gboolean eager)
 {
   self->is_eager = eager;
   self->is_tuning = FALSE;
@@ -348,39 +353,40 @@ clx_player_wants_timing (ClxPlayer *self, gboolean eager)
       const ClxStep *step = clx_plan_get_step (self->plan, i);
 
       self->is_tuning = step->kind == CLX_STEP_LAUNCH && !step->is_empty &&
-                        clx_launcher_wants_timing (self->cues[i].launcher, eager);
+                        clx_launcher_wants_timing (self->step_states[i].launcher, eager);
     }
 
   return self->is_tuning;
 }
 
 gboolean
-clx_player_open_lanes (ClxPlayer *self, ClxWork *work, gboolean timed, GError **error)
+clx_plan_executor_open_lanes (ClxPlanExecutor *self, ClxWork *work, gboolean timed, GError **error)
 {
   return clx_work_open_lanes (work, self->plan->n_lanes, timed, &self->pace, error);
 }
 
 gboolean
-clx_player_feed (ClxPlayer *self, ClxWork *work, const ClxInputs *inputs, GError **error)
+clx_plan_executor_fill_inputs (ClxPlanExecutor *self, ClxWork *work, const ClxInputs *inputs,
+                               GError **error)
 {
-  const ClxRecipe *recipe = self->plan->scalars.recipe;
+  const ClxGraph *graph = self->plan->scalars.graph;
 
-  for (guint i = 0; i < recipe->n_inputs; i++)
+  for (guint i = 0; i < graph->n_inputs; i++)
     {
-      const ClxVariable *input = clx_recipe_get_variable (recipe, i);
+      const ClxVariable *input = clx_graph_get_variable (graph, i);
       const ClxInputData *data = &inputs->data[i];
       const ClxShape *shape = &clx_plan_get_buffer (self->plan, i)->shape;
-      ClxBlock *block;
+      ClxAllocation *allocation;
 
       if (!input->is_memory || self->is_borrowed[i] || clx_shape_get_n_elements (shape) == 0)
         continue;
 
-      block = clx_player_get_block (self, self->plan->homes[i]);
+      allocation = clx_plan_executor_get_allocation (self, self->plan->input_buffers[i]);
       if (data->array != NULL
-              ? !clx_work_upload (work, block, shape, g_bytes_get_data (data->array->bytes, NULL),
-                                  error)
-              : !clx_work_copy (work, 0, data->block, block, shape, NULL, error) ||
-                    !clx_player_await (self, work, error))
+              ? !clx_work_upload (work, allocation, shape,
+                                  g_bytes_get_data (data->array->bytes, NULL), error)
+              : !clx_work_copy (work, 0, data->allocation, allocation, shape, NULL, error) ||
+                    !clx_plan_executor_await (self, work, error))
         return FALSE;
     }
 
@@ -388,16 +394,16 @@ clx_player_feed (ClxPlayer *self, ClxWork *work, const ClxInputs *inputs, GError
 }
 
 static gboolean
-submit_copy (ClxPlayer *self, const ClxStep *step, const ClxAttachment *attachments,
-             ClxRecord **mark, GError **error)
+submit_copy (ClxPlanExecutor *self, const ClxStep *step, const ClxAttachment *attachments,
+             ClxFence **mark, GError **error)
 {
   const ClxPlanBuffer *source = clx_plan_get_buffer (self->plan, attachments[CLX_SOURCE].buffer);
   const ClxPlanBuffer *destination =
       clx_plan_get_buffer (self->plan, attachments[CLX_DESTINATION].buffer);
-  ClxBlock *from = self->blocks[source->slot];
-  ClxBlock *into = self->blocks[destination->slot];
+  ClxAllocation *from = self->allocations[source->slot];
+  ClxAllocation *into = self->allocations[destination->slot];
 
-  if (clx_block_overlaps (from, into))
+  if (clx_allocation_overlaps (from, into))
     {
       g_set_error_literal (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
                            "the source and the destination share memory");
@@ -410,7 +416,8 @@ submit_copy (ClxPlayer *self, const ClxStep *step, const ClxAttachment *attachme
 }
 
 static gboolean
-submit (ClxPlayer *self, const ClxStep *step, Cue cue, ClxRecord **mark, GError **error)
+submit (ClxPlanExecutor *self, const ClxStep *step, StepState step_state, ClxFence **mark,
+        GError **error)
 {
   const ClxAttachment *attachments = (const ClxAttachment *) self->plan->attachments->data;
   const ClxPlanBuffer *buffer;
@@ -418,43 +425,44 @@ submit (ClxPlayer *self, const ClxStep *step, Cue cue, ClxRecord **mark, GError 
   if (step->kind == CLX_STEP_LAUNCH)
     {
       for (guint i = step->first_attachment; i < step->first_attachment + step->n_attachments; i++)
-        clx_launcher_set_block (cue.launcher, attachments[i].index,
-                                *find_block (self, attachments[i].buffer));
+        clx_launcher_set_allocation (step_state.launcher, attachments[i].index,
+                                     *find_allocation (self, attachments[i].buffer));
 
       /* Asking sets up one trial, so every launch and every round of a loop can be one. */
       if (self->is_tuning)
-        clx_launcher_wants_timing (cue.launcher, self->is_eager);
-      return clx_launcher_submit (cue.launcher, self->work, step->lane, mark, error);
+        clx_launcher_wants_timing (step_state.launcher, self->is_eager);
+      return clx_launcher_submit (step_state.launcher, self->work, step->lane, mark, error);
     }
 
   if (step->kind == CLX_STEP_COPY)
     return submit_copy (self, step, &attachments[step->first_attachment], mark, error);
 
   buffer = clx_plan_get_buffer (self->plan, attachments[step->first_attachment].buffer);
-  return clx_work_fill (self->work, step->lane, self->blocks[buffer->slot], &buffer->shape,
-                        cue.element, mark, error);
+  return clx_work_fill (self->work, step->lane, self->allocations[buffer->slot], &buffer->shape,
+                        step_state.element, mark, error);
 }
 
 static gboolean
-submit_timed (ClxPlayer *self, const ClxStep *step, Cue cue, GError **error)
+submit_timed (ClxPlanExecutor *self, const ClxStep *step, StepState step_state, GError **error)
 {
-  g_autoptr (ClxRecord) mark = NULL;
+  g_autoptr (ClxFence) mark = NULL;
 
-  if (!submit (self, step, cue, &mark, error))
+  if (!submit (self, step, step_state, &mark, error))
     return FALSE;
 
   clx_work_profile (self->work, mark,
                     step->kind == CLX_STEP_LAUNCH ? CLX_ACTIVITY_KERNEL : CLX_ACTIVITY_TRANSFER,
                     clx_report_get_unit (self->plan->report, step->unit)->name);
-  return clx_stopwatch_add (self->audience->stopwatch, self->work, mark, step->unit, error);
+  return clx_stopwatch_add (self->observer->stopwatch, self->work, mark, step->unit, error);
 }
 
 static gboolean
-read_flag (ClxPlayer *self, const ClxStep *step, guint buffer, gboolean *is_zero, GError **error)
+read_flag (ClxPlanExecutor *self, const ClxStep *step, guint buffer, gboolean *is_zero,
+           GError **error)
 {
   ClxScalar scalar = clx_plan_get_buffer (self->plan, buffer)->shape.type.scalar;
-  g_autoptr (ClxRecord) mark = clx_work_peek (self->work, step->lane, *find_block (self, buffer),
-                                              clx_scalar_get_size (scalar), error);
+  g_autoptr (ClxFence) mark = clx_work_peek (
+      self->work, step->lane, *find_allocation (self, buffer), clx_scalar_get_size (scalar), error);
   ClxNumber flag;
 
   if (mark == NULL || !clx_work_await (self->work, mark, error))
@@ -466,9 +474,9 @@ read_flag (ClxPlayer *self, const ClxStep *step, guint buffer, gboolean *is_zero
 }
 
 static void
-swap_blocks (ClxBlock **a, ClxBlock **b)
+swap_allocations (ClxAllocation **a, ClxAllocation **b)
 {
-  ClxBlock *first = *a;
+  ClxAllocation *first = *a;
 
   *a = *b;
   *b = first;
@@ -477,54 +485,55 @@ swap_blocks (ClxBlock **a, ClxBlock **b)
 /* Rounds go out without a pause up to the next look at the flag, and none beyond it: a round that
  * should not have run cannot be taken back. */
 static gboolean
-play_loop (ClxPlayer *self, guint index, GError **error)
+submit_loop (ClxPlanExecutor *self, guint index, GError **error)
 {
   const ClxStep *step = clx_plan_get_step (self->plan, index);
   const ClxStage *loop = get_stage (self, step->stage);
   const ClxOperand *operands = loop->operands;
-  guint64 repeat = self->cues[index].repeat;
+  guint64 repeat = self->step_states[index].repeat;
   gboolean is_over = repeat == 0;
 
   for (guint64 round = 1; !is_over; round++)
     {
       if (!clx_work_check_cancelled (self->work, error) ||
-          !play_steps (self, index + 1, step->end, error))
+          !submit_steps (self, index + 1, step->end, error))
         return FALSE;
 
       if (operands[CLX_LOOP_FIRST].kind == CLX_OPERAND_MEMORY)
-        swap_blocks (find_block (self, operands[CLX_LOOP_FIRST].variable),
-                     find_block (self, operands[CLX_LOOP_SECOND].variable));
+        swap_allocations (find_allocation (self, operands[CLX_LOOP_FIRST].variable),
+                          find_allocation (self, operands[CLX_LOOP_SECOND].variable));
 
       is_over = round == repeat;
       if (!is_over && loop->check_every > 0 && round % loop->check_every == 0 &&
           !read_flag (self, step, operands[CLX_LOOP_FLAG].variable, &is_over, error))
         return blame (self, step, error);
 
-      self->audience->rounds[step->loop]++;
-      if (self->audience->progress != NULL)
-        clx_progress_report (self->audience->progress, loop->name, round, repeat, is_over);
+      self->observer->rounds[step->loop]++;
+      if (self->observer->progress != NULL)
+        clx_progress_report (self->observer->progress, loop->name, round, repeat, is_over);
     }
 
   return TRUE;
 }
 
 static gboolean
-play_step (ClxPlayer *self, const ClxStep *step, guint index, ClxRecord **mark, GError **error)
+submit_step (ClxPlanExecutor *self, const ClxStep *step, guint index, ClxFence **mark,
+             GError **error)
 {
   if (step->kind == CLX_STEP_LOOP)
-    return play_loop (self, index, error);
+    return submit_loop (self, index, error);
   if (step->is_empty)
     return TRUE;
 
-  return (self->audience->stopwatch != NULL && step->unit != CLX_NONE
-              ? submit_timed (self, step, self->cues[index], error)
-              : submit (self, step, self->cues[index], mark, error)) ||
+  return (self->observer->stopwatch != NULL && step->unit != CLX_NONE
+              ? submit_timed (self, step, self->step_states[index], error)
+              : submit (self, step, self->step_states[index], mark, error)) ||
          blame (self, step, error);
 }
 
 /* A loop, a timed step and one with nothing to submit leave none themselves. */
 static gboolean
-ensure_mark (ClxPlayer *self, const ClxStep *step, GError **error)
+ensure_mark (ClxPlanExecutor *self, const ClxStep *step, GError **error)
 {
   if (self->marks[step->mark] == NULL)
     self->marks[step->mark] = clx_work_mark (self->work, step->lane, error);
@@ -533,17 +542,17 @@ ensure_mark (ClxPlayer *self, const ClxStep *step, GError **error)
 }
 
 static gboolean
-play_steps (ClxPlayer *self, guint first, guint end, GError **error)
+submit_steps (ClxPlanExecutor *self, guint first, guint end, GError **error)
 {
   for (guint i = first; i < end;)
     {
       const ClxStep *step = clx_plan_get_step (self->plan, i);
-      ClxRecord **mark = step->mark != CLX_NONE ? &self->marks[step->mark] : NULL;
+      ClxFence **mark = step->mark != CLX_NONE ? &self->marks[step->mark] : NULL;
 
       for (guint w = 0; w < step->n_waits; w++)
         clx_work_order_after (self->work, step->lane, self->marks[step->waits[w]]);
 
-      if (!play_step (self, step, i, mark, error))
+      if (!submit_step (self, step, i, mark, error))
         return FALSE;
 
       if (step->mark != CLX_NONE && !ensure_mark (self, step, error))
@@ -555,27 +564,28 @@ play_steps (ClxPlayer *self, guint first, guint end, GError **error)
 }
 
 gboolean
-clx_player_play (ClxPlayer *self, ClxWork *work, const ClxAudience *audience, GError **error)
+clx_plan_executor_submit (ClxPlanExecutor *self, ClxWork *work, const ClxRunObserver *observer,
+                          GError **error)
 {
   gboolean ok;
 
   self->work = work;
-  self->audience = audience;
-  ok = play_steps (self, 0, self->plan->steps->len, error);
+  self->observer = observer;
+  ok = submit_steps (self, 0, self->plan->steps->len, error);
 
   for (guint i = 0; i < self->plan->n_marks; i++)
-    g_clear_pointer (&self->marks[i], clx_record_unref);
+    g_clear_pointer (&self->marks[i], clx_fence_unref);
   self->work = NULL;
-  self->audience = NULL;
+  self->observer = NULL;
   return ok;
 }
 
 gboolean
-clx_player_await (ClxPlayer *self, ClxWork *work, GError **error)
+clx_plan_executor_await (ClxPlanExecutor *self, ClxWork *work, GError **error)
 {
   for (guint lane = 0; lane < self->plan->n_lanes; lane++)
     {
-      g_autoptr (ClxRecord) mark = clx_work_mark (work, lane, error);
+      g_autoptr (ClxFence) mark = clx_work_mark (work, lane, error);
 
       if (mark == NULL || !clx_work_await (work, mark, error))
         return FALSE;
@@ -585,7 +595,7 @@ clx_player_await (ClxPlayer *self, ClxWork *work, GError **error)
 }
 
 void
-clx_player_predict_rounds (ClxPlayer *self, guint64 *rounds)
+clx_plan_executor_predict_rounds (ClxPlanExecutor *self, guint64 *rounds)
 {
   const ClxReport *report = self->plan->report;
   ClxTally tally = { rounds };
@@ -596,7 +606,7 @@ clx_player_predict_rounds (ClxPlayer *self, guint64 *rounds)
 
       if (step->kind == CLX_STEP_LOOP &&
           !g_uint64_checked_mul (
-              &rounds[step->loop], self->cues[i].repeat,
+              &rounds[step->loop], self->step_states[i].repeat,
               clx_report_count_runs (report, &tally, clx_indices_get (report->loops, step->loop))))
         rounds[step->loop] = G_MAXUINT64;
     }

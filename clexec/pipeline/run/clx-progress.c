@@ -12,7 +12,7 @@ typedef struct
 
 struct _ClxProgress
 {
-  ClxHome home;
+  ClxOwnerThread owner_thread;
   ClxPipeline *pipeline; /* borrowed from the run, and NULL once that is over */
   guint signal_id;
   GCancellable *cancellable;
@@ -28,7 +28,7 @@ clx_progress_new (ClxPipeline *pipeline, guint signal_id, GCancellable *cancella
 {
   ClxProgress *self = g_atomic_rc_box_new0 (ClxProgress);
 
-  clx_home_init (&self->home);
+  clx_owner_thread_init (&self->owner_thread);
   self->pipeline = pipeline;
   self->signal_id = signal_id;
   g_set_object (&self->cancellable, cancellable);
@@ -41,7 +41,7 @@ clear (gpointer data)
 {
   ClxProgress *self = data;
 
-  clx_home_clear (&self->home);
+  clx_owner_thread_clear (&self->owner_thread);
   g_clear_object (&self->cancellable);
   g_array_unref (self->pending);
   g_mutex_clear (&self->lock);
@@ -107,5 +107,5 @@ clx_progress_report (ClxProgress *self, const char *loop, guint64 round, guint64
   g_mutex_unlock (&self->lock);
 
   if (is_due)
-    clx_home_release (&self->home, deliver, g_atomic_rc_box_acquire (self));
+    clx_owner_thread_release (&self->owner_thread, deliver, g_atomic_rc_box_acquire (self));
 }

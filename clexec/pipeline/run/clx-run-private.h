@@ -13,7 +13,7 @@ typedef enum
 
 /* Work that runs the pipeline once and gives a ClxPipelineResult. Takes over @progress, which may
  * be NULL; the work keeps @owner, which may be too. */
-ClxWork *clx_run_new (ClxRunner *runner, ClxInputs *inputs, ClxRunFlags flags, gpointer owner,
+ClxWork *clx_run_new (ClxPipelineState *state, ClxInputs *inputs, ClxRunFlags flags, gpointer owner,
                       ClxProgress *progress, GError **error);
 
 /* Gives such work, while it is deferred, a copy of its inputs. Returns the old ones, to drop. */
@@ -23,6 +23,6 @@ ClxInputs *clx_run_swap_inputs (ClxWork *work, ClxInputs *inputs);
 ClxPipelineResult *clx_run_execute (ClxWork *work, GCancellable *cancellable, GError **error);
 
 /* Work that runs the pipeline on copies of its inputs until every local size is settled. */
-ClxWork *clx_run_new_tuning (ClxRunner *runner, ClxInputs *inputs, GError **error);
+ClxWork *clx_run_new_tuning (ClxPipelineState *state, ClxInputs *inputs, GError **error);
 
 G_END_DECLS

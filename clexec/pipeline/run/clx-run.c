@@ -7,123 +7,125 @@
 
 typedef struct
 {
-  ClxRunner *runner;
+  ClxPipelineState *state;
   ClxInputs *inputs;
   ClxRunFlags flags;
   GObject *owner;
   gboolean is_counted;
   gint64 start_us;
-  ClxAudience audience;
+  ClxRunObserver observer;
   ClxPipelineResult *result;
 } Run;
 
 static gboolean
-collect_outputs (Run *run, ClxWork *work, ClxPlayer *player, GError **error)
+collect_outputs (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **error)
 {
-  const ClxPlan *plan = clx_player_get_plan (player);
-  const GArray *outputs = run->runner->recipe->outputs;
+  const ClxPlan *plan = clx_plan_executor_get_plan (executor);
+  const GArray *outputs = run->state->graph->outputs;
   gboolean download = (run->flags & CLX_RUN_FLAGS_DOWNLOAD) != 0;
 
-  if (download && !clx_player_await (player, work, error))
+  if (download && !clx_plan_executor_await (executor, work, error))
     return FALSE;
 
   for (guint i = 0; i < outputs->len; i++)
     {
-      guint buffer = clx_plan_get_home (plan, clx_indices_get (outputs, i));
+      guint buffer = clx_plan_get_final_buffer (plan, clx_indices_get (outputs, i));
       const ClxShape *shape = &clx_plan_get_buffer (plan, buffer)->shape;
-      ClxBlock *block = clx_player_get_block (player, buffer);
+      ClxAllocation *allocation = clx_plan_executor_get_allocation (executor, buffer);
       ClxOutput *output = &run->result->outputs[i];
 
       if (download)
-        output->array = clx_work_download (work, block, shape, error);
+        output->array = clx_work_download (work, allocation, shape, error);
       if (download && output->array == NULL)
         return FALSE;
 
-      output->memory = download && !clx_inputs_has_block (run->inputs, block)
-                           ? clx_memory_new_on_host (run->runner->context, output->array,
-                                                     clx_block_get_storage (block))
-                           : clx_memory_new_for_block (run->runner->context, block, shape);
+      output->memory = download && !clx_inputs_has_allocation (run->inputs, allocation)
+                           ? clx_memory_new_on_host (run->state->context, output->array,
+                                                     clx_allocation_get_storage (allocation))
+                           : clx_memory_new_for_allocation (run->state->context, allocation, shape);
     }
 
   return TRUE;
 }
 
 static gboolean
-play_once (Run *run, ClxWork *work, ClxPlayer *player, GError **error)
+run_once (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **error)
 {
-  ClxReport *report = clx_player_get_plan (player)->report;
+  ClxReport *report = clx_plan_executor_get_plan (executor)->report;
   gboolean timed = (run->flags & CLX_RUN_FLAGS_TIMED) || clx_work_is_profiled (work);
 
   run->result = clx_pipeline_result_new (report);
-  run->audience.rounds = run->result->tally.rounds;
+  run->observer.rounds = run->result->tally.rounds;
   if (timed)
-    run->audience.stopwatch = clx_stopwatch_new (report->units->len);
+    run->observer.stopwatch = clx_stopwatch_new (report->units->len);
 
-  return clx_player_load (player, work, run->inputs, FALSE, error) &&
-         clx_player_feed (player, work, run->inputs, error) &&
-         clx_player_open_lanes (player, work, clx_player_wants_timing (player, FALSE) || timed,
-                                error) &&
-         clx_player_play (player, work, &run->audience, error) &&
-         collect_outputs (run, work, player, error);
+  return clx_plan_executor_allocate (executor, work, run->inputs, FALSE, error) &&
+         clx_plan_executor_fill_inputs (executor, work, run->inputs, error) &&
+         clx_plan_executor_open_lanes (
+             executor, work, clx_plan_executor_wants_timing (executor, FALSE) || timed, error) &&
+         clx_plan_executor_submit (executor, work, &run->observer, error) &&
+         collect_outputs (run, work, executor, error);
 }
 
 static gboolean
-play_until_tuned (Run *run, ClxWork *work, ClxPlayer *player, GError **error)
+run_until_tuned (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **error)
 {
-  g_autofree guint64 *rounds = g_new0 (guint64, clx_player_get_plan (player)->report->loops->len);
-  ClxAudience audience = { rounds };
+  g_autofree guint64 *rounds =
+      g_new0 (guint64, clx_plan_executor_get_plan (executor)->report->loops->len);
+  ClxRunObserver observer = { rounds };
 
-  if (!clx_player_load (player, work, run->inputs, TRUE, error) ||
-      !clx_player_open_lanes (player, work, TRUE, error))
+  if (!clx_plan_executor_allocate (executor, work, run->inputs, TRUE, error) ||
+      !clx_plan_executor_open_lanes (executor, work, TRUE, error))
     return FALSE;
 
-  for (guint i = 0; i < MAX_TUNING_RUNS && clx_player_wants_timing (player, TRUE); i++)
-    if (!clx_player_feed (player, work, run->inputs, error) ||
-        !clx_player_play (player, work, &audience, error) ||
-        !clx_player_await (player, work, error))
+  for (guint i = 0; i < MAX_TUNING_RUNS && clx_plan_executor_wants_timing (executor, TRUE); i++)
+    if (!clx_plan_executor_fill_inputs (executor, work, run->inputs, error) ||
+        !clx_plan_executor_submit (executor, work, &observer, error) ||
+        !clx_plan_executor_await (executor, work, error))
       return FALSE;
 
   return TRUE;
 }
 
 static gboolean
-with_player (Run *run, ClxWork *work,
-             gboolean (*play) (Run *run, ClxWork *work, ClxPlayer *player, GError **error),
-             GError **error)
+with_executor (Run *run, ClxWork *work,
+               gboolean (*body) (Run *run, ClxWork *work, ClxPlanExecutor *executor,
+                                 GError **error),
+               GError **error)
 {
-  ClxPlayer *player = clx_plan_cache_take (run->runner->plans, run->inputs->values, error);
+  ClxPlanExecutor *executor = clx_plan_cache_take (run->state->plans, run->inputs->values, error);
   gboolean ok;
 
-  if (player == NULL)
+  if (executor == NULL)
     return FALSE;
 
-  ok = clx_work_check_cancelled (work, error) && play (run, work, player, error);
-  clx_player_unload (player);
-  clx_plan_cache_give_back (run->runner->plans, player);
+  ok = clx_work_check_cancelled (work, error) && body (run, work, executor, error);
+  clx_plan_executor_release (executor);
+  clx_plan_cache_give_back (run->state->plans, executor);
   return ok;
 }
 
 static gboolean
 submit_run (ClxWork *work, gpointer data, GError **error)
 {
-  return with_player (data, work, play_once, error);
+  return with_executor (data, work, run_once, error);
 }
 
 static gboolean
 submit_tuning (ClxWork *work, gpointer data, GError **error)
 {
-  return with_player (data, work, play_until_tuned, error);
+  return with_executor (data, work, run_until_tuned, error);
 }
 
 static gboolean
 submit_planning (ClxWork *work, gpointer data, GError **error)
 {
   Run *run = data;
-  ClxPlayer *player = clx_plan_cache_take (run->runner->plans, run->inputs->values, error);
+  ClxPlanExecutor *executor = clx_plan_cache_take (run->state->plans, run->inputs->values, error);
 
-  if (player != NULL)
-    clx_plan_cache_give_back (run->runner->plans, player);
-  return player != NULL;
+  if (executor != NULL)
+    clx_plan_cache_give_back (run->state->plans, executor);
+  return executor != NULL;
 }
 
 static gpointer
@@ -132,17 +134,17 @@ finish_run (ClxWork *work, gpointer data, GError **error)
   Run *run = data;
 
   run->result->duration_ns = (g_get_monotonic_time () - run->start_us) * 1000;
-  if (run->audience.stopwatch != NULL)
-    run->result->tally.times = clx_stopwatch_take_times (run->audience.stopwatch);
+  if (run->observer.stopwatch != NULL)
+    run->result->tally.times = clx_stopwatch_take_times (run->observer.stopwatch);
 
   run->is_counted = FALSE;
-  clx_runner_count_end (run->runner, run->result->report, &run->result->tally);
-  if (run->audience.progress != NULL)
-    clx_progress_flush (run->audience.progress);
+  clx_pipeline_state_count_end (run->state, run->result->report, &run->result->tally);
+  if (run->observer.progress != NULL)
+    clx_progress_flush (run->observer.progress);
   return g_steal_pointer (&run->result);
 }
 
-/* A cancelled run's outputs serve the next at once. The runner keeps their context. */
+/* A cancelled run's outputs serve the next at once. The pipeline state keeps their context. */
 static void
 drop_result (gpointer data)
 {
@@ -155,12 +157,12 @@ clear_run (gpointer data)
   Run *run = data;
 
   if (run->is_counted)
-    clx_runner_count_end (run->runner, NULL, NULL);
+    clx_pipeline_state_count_end (run->state, NULL, NULL);
 
-  g_clear_pointer (&run->audience.progress, clx_progress_free);
-  g_clear_pointer (&run->audience.stopwatch, clx_stopwatch_free);
+  g_clear_pointer (&run->observer.progress, clx_progress_free);
+  g_clear_pointer (&run->observer.stopwatch, clx_stopwatch_free);
   clx_inputs_unref (run->inputs);
-  clx_runner_unref (run->runner);
+  clx_pipeline_state_unref (run->state);
   g_clear_object (&run->owner);
 }
 
@@ -183,31 +185,32 @@ static const ClxWorkClass planning_class = {
 };
 
 static ClxWork *
-new_work (const ClxWorkClass *work_class, ClxRunner *runner, ClxInputs *inputs, GError **error)
+new_work (const ClxWorkClass *work_class, ClxPipelineState *state, ClxInputs *inputs,
+          GError **error)
 {
-  ClxWork *work = clx_work_new (runner->scope, work_class, sizeof (Run), error);
+  ClxWork *work = clx_work_new (state->scope, work_class, sizeof (Run), error);
   Run *run;
 
   if (work == NULL)
     return NULL;
 
   run = clx_work_get_data (work);
-  run->runner = clx_runner_ref (runner);
+  run->state = clx_pipeline_state_ref (state);
   run->inputs = clx_inputs_ref (inputs);
   for (guint i = 0; work_class != &planning_class && i < inputs->n_inputs; i++)
-    if (inputs->data[i].block != NULL)
-      clx_work_claim (work, inputs->data[i].block,
+    if (inputs->data[i].allocation != NULL)
+      clx_work_claim (work, inputs->data[i].allocation,
                       work_class == &run_class &&
-                          clx_recipe_get_variable (runner->recipe, i)->is_written);
+                          clx_graph_get_variable (state->graph, i)->is_written);
 
   return work;
 }
 
 ClxWork *
-clx_run_new (ClxRunner *runner, ClxInputs *inputs, ClxRunFlags flags, gpointer owner,
+clx_run_new (ClxPipelineState *state, ClxInputs *inputs, ClxRunFlags flags, gpointer owner,
              ClxProgress *progress, GError **error)
 {
-  ClxWork *work = new_work (&run_class, runner, inputs, error);
+  ClxWork *work = new_work (&run_class, state, inputs, error);
   Run *run;
 
   if (work == NULL)
@@ -224,10 +227,10 @@ clx_run_new (ClxRunner *runner, ClxInputs *inputs, ClxRunFlags flags, gpointer o
     clx_work_allow_throttling (work);
 
   g_set_object (&run->owner, owner);
-  run->audience.progress = progress;
+  run->observer.progress = progress;
   run->start_us = g_get_monotonic_time ();
   run->is_counted = TRUE;
-  clx_runner_count_start (runner);
+  clx_pipeline_state_count_start (state);
   return work;
 }
 
@@ -247,9 +250,9 @@ clx_run_execute (ClxWork *work, GCancellable *cancellable, GError **error)
 {
   Run *run = clx_work_get_data (work);
 
-  if (cancellable != NULL && !clx_plan_cache_has (run->runner->plans, run->inputs->values))
+  if (cancellable != NULL && !clx_plan_cache_has (run->state->plans, run->inputs->values))
     {
-      ClxWork *planning = new_work (&planning_class, run->runner, run->inputs, error);
+      ClxWork *planning = new_work (&planning_class, run->state, run->inputs, error);
 
       if (planning == NULL || clx_work_run_slow (planning, cancellable, error) == NULL)
         {
@@ -262,7 +265,7 @@ clx_run_execute (ClxWork *work, GCancellable *cancellable, GError **error)
 }
 
 ClxWork *
-clx_run_new_tuning (ClxRunner *runner, ClxInputs *inputs, GError **error)
+clx_run_new_tuning (ClxPipelineState *state, ClxInputs *inputs, GError **error)
 {
-  return new_work (&tuning_class, runner, inputs, error);
+  return new_work (&tuning_class, state, inputs, error);
 }

@@ -12,7 +12,7 @@ ClxStopwatch *clx_stopwatch_new (guint n_units);
 void clx_stopwatch_free (ClxStopwatch *self);
 
 /* From the submit function, for a command on a timed lane. May wait for much earlier ones. */
-gboolean clx_stopwatch_add (ClxStopwatch *self, ClxWork *work, ClxRecord *mark, guint unit,
+gboolean clx_stopwatch_add (ClxStopwatch *self, ClxWork *work, ClxFence *mark, guint unit,
                             GError **error);
 
 /* Once the work has ended. NULL if the driver gave no times. */

@@ -4,7 +4,7 @@
 
 typedef struct
 {
-  ClxRecord *mark;
+  ClxFence *mark;
   guint unit;
 } Lap;
 
@@ -19,7 +19,7 @@ struct _ClxStopwatch
 static void
 clear_lap (gpointer lap)
 {
-  clx_record_unref (((Lap *) lap)->mark);
+  clx_fence_unref (((Lap *) lap)->mark);
 }
 
 ClxStopwatch *
@@ -51,7 +51,7 @@ count_oldest (ClxStopwatch *self, guint n_laps)
       ClxUnitTime *time = &self->times[lap->unit];
       gint64 start_ns = 0;
 
-      self->has_failed = !clx_record_get_span (lap->mark, &start_ns, &time->end_ns, NULL);
+      self->has_failed = !clx_fence_get_span (lap->mark, &start_ns, &time->end_ns, NULL);
       if (!time->has_run)
         time->start_ns = start_ns;
       time->has_run = TRUE;
@@ -62,9 +62,9 @@ count_oldest (ClxStopwatch *self, guint n_laps)
 }
 
 gboolean
-clx_stopwatch_add (ClxStopwatch *self, ClxWork *work, ClxRecord *mark, guint unit, GError **error)
+clx_stopwatch_add (ClxStopwatch *self, ClxWork *work, ClxFence *mark, guint unit, GError **error)
 {
-  Lap lap = { clx_record_ref (mark), unit };
+  Lap lap = { clx_fence_ref (mark), unit };
 
   g_array_append_val (self->pending, lap);
   if (self->pending->len < MAX_PENDING)

@@ -41,7 +41,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxAttempt, clx_attempt_unref)
 static guint64
 find_allowed_locked (const ClxStreamQueue *queue, const ClxTicket *ticket)
 {
-  guint n_devices = ticket->inputs->has_blocks ? 1 : queue->n_devices;
+  guint n_devices = ticket->inputs->has_allocations ? 1 : queue->n_devices;
   guint64 all = 0;
   guint64 sound = 0;
 
@@ -111,7 +111,7 @@ stop_counting_locked (ClxAttempt *self)
 
 /* Closing and exiting can fail work that has not been resumed. */
 static void
-end_reservation (ClxAttempt *self, ClxRecord *record)
+end_reservation (ClxAttempt *self, ClxFence *fence)
 {
   g_autoptr (GError) error = NULL;
 
@@ -119,20 +119,20 @@ end_reservation (ClxAttempt *self, ClxRecord *record)
   if (self->ticket->reserved == self)
     {
       self->ticket->reserved = NULL;
-      clx_wait_get_outcome (record, &error);
+      clx_wait_get_outcome (fence, &error);
       note_failure_locked (self->queue, self->ticket, self->device, &error);
     }
   clx_stream_queue_unlock (self->queue);
 }
 
 static void
-on_ended (ClxRecord *record, gpointer data)
+on_ended (ClxFence *fence, gpointer data)
 {
   g_autoptr (ClxAttempt) self = data;
   g_autoptr (ClxPipelineResult) result = NULL;
   g_autoptr (GError) error = NULL;
 
-  end_reservation (self, record);
+  end_reservation (self, fence);
   result = clx_work_conclude (self->work, &error);
 
   clx_stream_queue_lock (self->queue);
@@ -167,7 +167,7 @@ listen_for_end (gpointer data)
 {
   ClxAttempt *self = data;
 
-  clx_record_listen (clx_work_get_record (self->work), CLX_RECORD_DONE, on_ended, self);
+  clx_fence_listen (clx_work_get_fence (self->work), CLX_FENCE_DONE, on_ended, self);
 }
 
 static void
@@ -183,7 +183,7 @@ cancel (gpointer data)
 {
   g_autoptr (ClxAttempt) self = data;
 
-  clx_record_cancel (clx_work_get_record (self->work));
+  clx_fence_cancel (clx_work_get_fence (self->work));
 }
 
 static gboolean
@@ -201,7 +201,7 @@ static ClxAttempt *
 issue_locked (ClxStreamQueue *queue, ClxTicket *ticket, guint device, GError **error)
 {
   ClxWork *work =
-      clx_run_new (queue->runners[device], ticket->inputs, ticket->flags, NULL, NULL, error);
+      clx_run_new (queue->states[device], ticket->inputs, ticket->flags, NULL, NULL, error);
   ClxAttempt *self;
 
   if (work == NULL)
@@ -282,7 +282,7 @@ start_waiting_locked (ClxStreamQueue *queue)
 
       if (ticket->state != CLX_TICKET_READY)
         break;
-      if (memory_is_taken && ticket->inputs->has_blocks)
+      if (memory_is_taken && ticket->inputs->has_allocations)
         continue;
 
       device = clx_balance_choose (&balance, find_allowed_locked (queue, ticket));
@@ -294,7 +294,7 @@ start_waiting_locked (ClxStreamQueue *queue)
 
       /* A newer run on the same memory would take this one's room on the device, and wait for it.
        */
-      memory_is_taken |= ticket->inputs->has_blocks;
+      memory_is_taken |= ticket->inputs->has_allocations;
     }
 
   return FALSE;

@@ -88,13 +88,13 @@ typedef struct
   gpointer puller;
 
   guint n_devices;
-  ClxRunner *runners[CLX_MAX_STREAM_DEVICES];
+  ClxPipelineState *states[CLX_MAX_STREAM_DEVICES];
   ClxLoad loads[CLX_MAX_STREAM_DEVICES];
   guint strikes[CLX_MAX_STREAM_DEVICES]; /* items in a row that failed there but not elsewhere */
 } ClxStreamQueue;
 
-/* @runner is NULL for a stream that has no working pipeline. */
-ClxStreamQueue *clx_stream_queue_new (ClxRunner *runner);
+/* @state is NULL for a stream that has no working pipeline. */
+ClxStreamQueue *clx_stream_queue_new (ClxPipelineState *state);
 void clx_stream_queue_unref (ClxStreamQueue *self);
 
 /* Cancels all work, and drops the application's reference. */

@@ -37,13 +37,13 @@ clx_ticket_unref (ClxTicket *ticket)
 }
 
 ClxStreamQueue *
-clx_stream_queue_new (ClxRunner *runner)
+clx_stream_queue_new (ClxPipelineState *state)
 {
   ClxStreamQueue *self = g_atomic_rc_box_new0 (ClxStreamQueue);
 
   self->copies_inputs = TRUE;
-  if (runner != NULL)
-    self->runners[self->n_devices++] = clx_runner_ref (runner);
+  if (state != NULL)
+    self->states[self->n_devices++] = clx_pipeline_state_ref (state);
   return self;
 }
 
@@ -53,7 +53,7 @@ clear_queue (gpointer data)
   ClxStreamQueue *self = data;
 
   for (guint i = 0; i < self->n_devices; i++)
-    clx_runner_unref (self->runners[i]);
+    clx_pipeline_state_unref (self->states[i]);
   g_mutex_clear (&self->lock);
   g_cond_clear (&self->changed);
 }
@@ -72,7 +72,7 @@ clx_stream_queue_abandon (ClxStreamQueue *self)
     return;
 
   if (self->on_close.func != NULL)
-    clx_scope_watch (self->runners[0]->scope, &self->on_close, FALSE);
+    clx_scope_watch (self->states[0]->scope, &self->on_close, FALSE);
 
   clx_stream_queue_lock (self);
   self->is_closed = TRUE;
@@ -131,7 +131,7 @@ clx_stream_queue_watch_locked (ClxStreamQueue *self)
     return;
 
   self->on_close = (ClxNotice){ on_close, self };
-  clx_scope_watch (self->runners[0]->scope, &self->on_close, TRUE);
+  clx_scope_watch (self->states[0]->scope, &self->on_close, TRUE);
 }
 
 guint
@@ -151,7 +151,7 @@ gboolean
 clx_stream_queue_check_locked (ClxStreamQueue *self, GError **error)
 {
   if (!self->is_closed)
-    return clx_scope_check (self->n_devices > 0 ? self->runners[0]->scope : NULL, error);
+    return clx_scope_check (self->n_devices > 0 ? self->states[0]->scope : NULL, error);
 
   g_set_error_literal (error, CLX_ERROR, CLX_ERROR_CLOSED, "The stream is closed");
   return FALSE;
@@ -254,7 +254,7 @@ clx_stream_queue_copy_locked (ClxStreamQueue *self, ClxTicket *ticket)
   ClxInputs *copy;
 
   clx_stream_queue_unlock (self);
-  copy = clx_inputs_copy (given, self->runners[0]->recipe, &error);
+  copy = clx_inputs_copy (given, self->states[0]->graph, &error);
   clx_inputs_unref (given);
   clx_stream_queue_lock (self);
 

@@ -15,20 +15,20 @@ struct _ClxStreamRequest
   gboolean is_waiting;
   GError *error;
   GList link;
-  GSource *alarm;
+  GSource *completion;
 };
 
-static void on_alarm (gpointer data);
+static void on_completion (gpointer data);
 
 static void
 wake_locked (ClxStreamRequest *self)
 {
-  if (self->task == NULL || self->alarm != NULL)
+  if (self->task == NULL || self->completion != NULL)
     return;
 
-  self->alarm = clx_alarm_new (self->task, NULL, on_alarm, self);
-  clx_alarm_start (self->alarm);
-  clx_alarm_ring (self->alarm);
+  self->completion = clx_completion_source_new (self->task, NULL, on_completion, self);
+  clx_completion_source_start (self->completion);
+  clx_completion_source_signal (self->completion);
 }
 
 void
@@ -121,7 +121,7 @@ begin_push_locked (ClxStreamRequest *self)
   note_thread (queue, &queue->pusher);
 
   clx_stream_queue_move_locked (queue, ticket, CLX_TICKET_HELD);
-  if (ticket->inputs != NULL && ticket->inputs->has_blocks)
+  if (ticket->inputs != NULL && ticket->inputs->has_allocations)
     clx_attempt_reserve_locked (queue, ticket);
 }
 
@@ -252,7 +252,7 @@ conclude (ClxStreamRequest *self)
   g_cancellable_disconnect (self->cancellable, self->handler);
   if (self->call == CLX_STREAM_PULL && ticket != NULL)
     result =
-        clx_stream_item_new (ticket->index, self->queue->runners[ticket->device]->context,
+        clx_stream_item_new (ticket->index, self->queue->states[ticket->device]->context,
                              g_steal_pointer (&ticket->result), g_steal_pointer (&ticket->error));
 
   g_clear_pointer (&self->ticket, clx_ticket_unref);
@@ -294,19 +294,19 @@ clx_stream_request (ClxStreamQueue *queue, ClxStreamCall call, ClxTicket *ticket
   result = conclude (&self);
   if (self.error != NULL)
     g_propagate_error (error, self.error);
-  clx_home_run_pending ();
+  clx_owner_thread_run_pending ();
   return result;
 }
 
 static void
-on_alarm (gpointer data)
+on_completion (gpointer data)
 {
   ClxStreamRequest *self = data;
   gboolean is_over;
   gpointer result;
 
   clx_stream_queue_lock (self->queue);
-  g_clear_pointer (&self->alarm, g_source_unref);
+  g_clear_pointer (&self->completion, g_source_unref);
   is_over = try_locked (self);
   clx_stream_queue_unlock (self->queue);
 

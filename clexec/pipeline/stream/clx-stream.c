@@ -38,7 +38,7 @@ typedef struct
 {
   ClxStreamQueue *queue;
   ClxContext *context;
-  ClxHome home;
+  ClxOwnerThread owner_thread;
 } Addition;
 
 enum
@@ -89,7 +89,7 @@ clx_stream_set_property (GObject *object, guint id, const GValue *value, GParamS
     {
       self->pipeline = g_value_dup_object (value);
       self->queue = clx_stream_queue_new (
-          self->pipeline != NULL ? clx_pipeline_get_runner (self->pipeline) : NULL);
+          self->pipeline != NULL ? clx_pipeline_get_state (self->pipeline) : NULL);
     }
   else if (id == PROP_CAPACITY)
     clx_stream_set_capacity (self, g_value_get_uint (value));
@@ -338,35 +338,35 @@ add_device (gpointer data, GCancellable *cancellable, GError **error)
 {
   Addition *addition = data;
   ClxStreamQueue *queue = addition->queue;
-  ClxRunner *original = queue->runners[0];
+  ClxPipelineState *original = queue->states[0];
   ClxScope *scope = clx_context_get_scope (addition->context);
-  g_autoptr (ClxRunner) runner = NULL;
-  ClxRecipe *recipe;
+  g_autoptr (ClxPipelineState) state = NULL;
+  ClxGraph *graph;
 
   if (!clx_scope_check (original != NULL ? original->scope : NULL, error) ||
       !clx_scope_check (scope, error))
     return NULL;
 
   g_assert (original != NULL);
-  recipe =
-      clx_recipe_new (original->recipe->script, clx_scope_get_core (scope), cancellable, error);
-  if (recipe == NULL)
+  graph = clx_graph_new (original->graph->description, clx_scope_get_runtime (scope), cancellable,
+                         error);
+  if (graph == NULL)
     return NULL;
 
-  /* The runner holds the application's context, so it is the caller's to free. */
-  runner = clx_runner_new (addition->context, scope, recipe, original);
-  clx_home_clear (&runner->home);
-  runner->home = addition->home;
-  addition->home = (ClxHome){ NULL };
+  /* The pipeline state holds the application's context, so it is the caller's to free. */
+  state = clx_pipeline_state_new (addition->context, scope, graph, original);
+  clx_owner_thread_clear (&state->owner_thread);
+  state->owner_thread = addition->owner_thread;
+  addition->owner_thread = (ClxOwnerThread){ NULL };
 
   clx_stream_queue_lock (queue);
   if (!g_cancellable_set_error_if_cancelled (cancellable, error) &&
       check_room_locked (queue, error))
-    queue->runners[queue->n_devices++] = g_steal_pointer (&runner);
+    queue->states[queue->n_devices++] = g_steal_pointer (&state);
   clx_stream_queue_update_locked (queue);
   clx_stream_queue_unlock (queue);
 
-  return GINT_TO_POINTER (runner == NULL);
+  return GINT_TO_POINTER (state == NULL);
 }
 
 static void
@@ -376,7 +376,7 @@ addition_free (gpointer data)
 
   clx_stream_queue_unref (addition->queue);
   g_object_unref (addition->context);
-  clx_home_clear (&addition->home);
+  clx_owner_thread_clear (&addition->owner_thread);
   g_free (addition);
 }
 
@@ -389,7 +389,7 @@ addition_new (ClxStream *self, ClxContext *context)
 
   addition->queue = g_atomic_rc_box_acquire (self->queue);
   addition->context = g_object_ref (context);
-  clx_home_init (&addition->home);
+  clx_owner_thread_init (&addition->owner_thread);
   return addition;
 }
 
@@ -462,15 +462,15 @@ clx_stream_add_context_finish (ClxStream *self, GAsyncResult *result, GError **e
 static ClxTicket *
 prepare_push (ClxStream *self, GHashTable *table)
 {
-  ClxRunner *runner = self->queue->runners[0];
+  ClxPipelineState *state = self->queue->states[0];
   ClxRunFlags flags = CLX_RUN_FLAGS_DOWNLOAD;
   ClxInputs *inputs = NULL;
   GError *error = NULL;
 
-  if (runner != NULL)
+  if (state != NULL)
     {
       inputs =
-          clx_inputs_bind (runner->recipe, table, clx_pipeline_get_fusion (self->pipeline), &error);
+          clx_inputs_bind (state->graph, table, clx_pipeline_get_fusion (self->pipeline), &error);
       flags |= clx_pipeline_get_profiling (self->pipeline) ? CLX_RUN_FLAGS_TIMED : 0;
     }
 

@@ -5,7 +5,7 @@
 G_BEGIN_DECLS
 
 /* A driver handle that its owner drops or the context's close releases, whichever comes first.
- * Read @raw only as a user of the core (see clx_core_enter()) or in a submit function. */
+ * Read @raw only as a user of the runtime (see clx_runtime_enter()) or in a submit function. */
 typedef struct
 {
   gpointer raw;
@@ -22,7 +22,7 @@ typedef struct
   GQueue handles;
   GQueue dropped; /* of Release */
   GQueue kept;    /* likewise, but until the end */
-  gboolean has_errand, is_releasing, is_closed;
+  gboolean is_scheduled, is_releasing, is_closed;
 } ClxHandleSet;
 
 void clx_handle_track (ClxHandleSet *set, ClxHandle *handle, gpointer raw, GDestroyNotify release);

@@ -66,19 +66,19 @@ release_in_background (gpointer data)
 
   g_mutex_lock (&set->lock);
   release_dropped_locked (set);
-  set->has_errand = FALSE;
+  set->is_scheduled = FALSE;
   g_mutex_unlock (&set->lock);
 }
 
 /* Once exit handlers run, the driver may go at any moment, and the process frees what is left. */
 static void
-start_errand_locked (ClxHandleSet *set)
+schedule_release_locked (ClxHandleSet *set)
 {
-  if (set->has_errand || set->is_releasing || set->dropped.length == 0 ||
+  if (set->is_scheduled || set->is_releasing || set->dropped.length == 0 ||
       clx_process_get_phase () == CLX_PROCESS_DISMANTLED)
     return;
 
-  set->has_errand = TRUE;
+  set->is_scheduled = TRUE;
   clx_process_run_in_background (release_in_background, set);
 }
 
@@ -87,7 +87,7 @@ clx_handle_drop (ClxHandleSet *set, ClxHandle *handle)
 {
   g_mutex_lock (&set->lock);
   move_locked (set, handle, &set->dropped);
-  start_errand_locked (set);
+  schedule_release_locked (set);
   g_mutex_unlock (&set->lock);
 }
 
@@ -119,7 +119,7 @@ clx_handle_set_defer (ClxHandleSet *set, gpointer data, GDestroyNotify release)
   is_closed = set->is_closed;
   if (!is_closed)
     g_queue_push_tail (&set->dropped, g_memdup2 (&(Release){ data, release }, sizeof (Release)));
-  start_errand_locked (set);
+  schedule_release_locked (set);
   g_mutex_unlock (&set->lock);
 
   if (is_closed)
@@ -145,7 +145,7 @@ clx_handle_set_close (ClxHandleSet *set)
 
   release_dropped_locked (set);
   set->is_closed = TRUE;
-  while (set->has_errand)
+  while (set->is_scheduled)
     g_cond_wait (&set->idle, &set->lock);
   g_mutex_unlock (&set->lock);
 }

@@ -4,12 +4,12 @@
 
 /* Takes over @raw. */
 static ClxQueue *
-add_locked (ClxCore *core, cl_command_queue raw, gboolean timed)
+add_locked (ClxRuntime *runtime, cl_command_queue raw, gboolean timed)
 {
-  ClxQueuePool *pool = &core->queues;
+  ClxQueuePool *pool = &runtime->queues;
   ClxQueue *queue = g_new0 (ClxQueue, 1);
 
-  clx_handle_track (&core->handles, &queue->handle, raw, clx_release_queue);
+  clx_handle_track (&runtime->handles, &queue->handle, raw, clx_release_queue);
   queue->index = pool->n_queues;
   queue->timed = timed;
   pool->queues[queue->index] = queue;
@@ -18,31 +18,31 @@ add_locked (ClxCore *core, cl_command_queue raw, gboolean timed)
 }
 
 static cl_command_queue
-create (ClxCore *core, gboolean timed, GError **error)
+create (ClxRuntime *runtime, gboolean timed, GError **error)
 {
   cl_int status;
   cl_command_queue raw = CLX_DRIVER (clCreateCommandQueue (
-      core->context.raw, core->device->id, timed ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
+      runtime->context.raw, runtime->device->id, timed ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
 
   return clx_check (status, error, "create a command queue") ? raw : NULL;
 }
 
 gboolean
-clx_queue_pool_open (ClxCore *core, cl_command_queue adopted, GError **error)
+clx_queue_pool_open (ClxRuntime *runtime, cl_command_queue adopted, GError **error)
 {
   cl_command_queue raw = adopted;
 
   if (adopted == NULL)
-    raw = create (core, FALSE, error);
+    raw = create (runtime, FALSE, error);
   else if (!clx_check (CLX_DRIVER (clRetainCommandQueue (adopted)), error, "adopt a queue"))
     raw = NULL;
   if (raw == NULL)
     return FALSE;
-  core->queues.max_leasable = (CLX_MAX_QUEUES - N_SHARED) / 2;
-  add_locked (core, raw, FALSE);
+  runtime->queues.max_leasable = (CLX_MAX_QUEUES - N_SHARED) / 2;
+  add_locked (runtime, raw, FALSE);
 
-  raw = create (core, TRUE, error);
-  return raw != NULL && add_locked (core, raw, TRUE) != NULL;
+  raw = create (runtime, TRUE, error);
+  return raw != NULL && add_locked (runtime, raw, TRUE) != NULL;
 }
 
 void
@@ -50,7 +50,7 @@ clx_queue_pool_clear (ClxQueuePool *self)
 {
   for (guint i = 0; i < self->n_queues; i++)
     {
-      g_clear_pointer (&self->queues[i]->checkpoint, clx_record_unref);
+      g_clear_pointer (&self->queues[i]->checkpoint, clx_fence_unref);
       g_mutex_clear (&self->queues[i]->lock);
       g_free (self->queues[i]);
     }
@@ -58,9 +58,9 @@ clx_queue_pool_clear (ClxQueuePool *self)
 }
 
 ClxQueue *
-clx_queue_get_shared (ClxCore *core, gboolean timed)
+clx_queue_get_shared (ClxRuntime *runtime, gboolean timed)
 {
-  return core->queues.queues[timed ? 1 : 0];
+  return runtime->queues.queues[timed ? 1 : 0];
 }
 
 guint64
@@ -97,7 +97,7 @@ runs_commands (cl_command_queue raw)
 }
 
 void
-clx_queue_recover_locked (ClxCore *core, ClxQueue *self)
+clx_queue_recover_locked (ClxRuntime *runtime, ClxQueue *self)
 {
   cl_command_queue fresh;
 
@@ -106,14 +106,15 @@ clx_queue_recover_locked (ClxCore *core, ClxQueue *self)
 
   if (!runs_commands (self->handle.raw))
     {
-      fresh = create (core, self->timed, NULL);
+      fresh = create (runtime, self->timed, NULL);
       if (fresh == NULL)
         return;
 
       /* Serials go on, so the old queue must be empty. The application may have a shared one. */
       CLX_DRIVER (clFinish (self->handle.raw));
-      (self->index < N_SHARED ? clx_handle_keep : clx_handle_drop) (&core->handles, &self->handle);
-      clx_handle_track (&core->handles, &self->handle, fresh, clx_release_queue);
+      (self->index < N_SHARED ? clx_handle_keep : clx_handle_drop) (&runtime->handles,
+                                                                    &self->handle);
+      clx_handle_track (&runtime->handles, &self->handle, fresh, clx_release_queue);
     }
 
   g_atomic_int_set (&self->has_failed, FALSE);
@@ -156,17 +157,17 @@ choose_locked (ClxQueuePool *pool, gboolean timed)
 
 /* Unlocks the pool. The only user of a queue recovers it, and any who come meanwhile wait. */
 static ClxQueue *
-lease_and_unlock (ClxCore *core, ClxQueue *queue)
+lease_and_unlock (ClxRuntime *runtime, ClxQueue *queue)
 {
   gboolean has_failed = g_atomic_int_get (&queue->has_failed);
   gboolean recovers = queue->n_leases++ == 0 && has_failed;
 
   if (recovers)
     g_mutex_lock (&queue->lock);
-  g_mutex_unlock (&core->queues.lock);
+  g_mutex_unlock (&runtime->queues.lock);
 
   if (recovers)
-    clx_queue_recover_locked (core, queue);
+    clx_queue_recover_locked (runtime, queue);
   else if (has_failed)
     g_mutex_lock (&queue->lock);
   if (has_failed)
@@ -176,10 +177,10 @@ lease_and_unlock (ClxCore *core, ClxQueue *queue)
 }
 
 ClxQueue *
-clx_queue_lease (ClxCore *core, gboolean timed, GError **error)
+clx_queue_lease (ClxRuntime *runtime, gboolean timed, GError **error)
 {
   g_auto (cl_command_queue) fresh = NULL;
-  ClxQueuePool *pool = &core->queues;
+  ClxQueuePool *pool = &runtime->queues;
 
   do
     {
@@ -189,22 +190,22 @@ clx_queue_lease (ClxCore *core, gboolean timed, GError **error)
       queue = choose_locked (pool, timed);
       pool->n_reuses += queue != NULL;
       if (queue == NULL && fresh != NULL)
-        queue = add_locked (core, g_steal_pointer (&fresh), timed);
+        queue = add_locked (runtime, g_steal_pointer (&fresh), timed);
       if (queue != NULL)
-        return lease_and_unlock (core, queue);
+        return lease_and_unlock (runtime, queue);
       g_mutex_unlock (&pool->lock);
     }
-  while ((fresh = create (core, timed, error)) != NULL);
+  while ((fresh = create (runtime, timed, error)) != NULL);
 
   return NULL;
 }
 
 void
-clx_queue_return (ClxCore *core, ClxQueue *queue)
+clx_queue_return (ClxRuntime *runtime, ClxQueue *queue)
 {
-  g_mutex_lock (&core->queues.lock);
+  g_mutex_lock (&runtime->queues.lock);
   queue->n_leases--;
-  g_mutex_unlock (&core->queues.lock);
+  g_mutex_unlock (&runtime->queues.lock);
 }
 
 ClxQueuePoolStatistics *

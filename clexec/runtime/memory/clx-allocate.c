@@ -76,9 +76,9 @@ check_image (ClxDevice *device, const ClxShape *shape, ClxStorage storage, GErro
 
 /* Some drivers make an image of any format, and fail or abort only when it is used. */
 static gboolean
-check_format (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError **error)
+check_format (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage, GError **error)
 {
-  g_autoptr (ClxCoreUse) use = clx_core_enter (core, error);
+  g_autoptr (ClxRuntimeUse) use = clx_runtime_enter (runtime, error);
   cl_mem_object_type type = get_image_type (shape);
   cl_image_format format = get_format (shape, storage);
   g_autofree char *text = NULL;
@@ -87,7 +87,7 @@ check_format (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError *
 
   /* Without cl_khr_3d_image_writes a 3D image can only be read, and is listed as such. */
   if (use == NULL || !clx_check (CLX_DRIVER (clGetSupportedImageFormats (
-                                     core->context.raw, CL_MEM_READ_ONLY, type,
+                                     runtime->context.raw, CL_MEM_READ_ONLY, type,
                                      G_N_ELEMENTS (formats), formats, &n_formats)),
                                  error, "list the device's image formats"))
     return FALSE;
@@ -98,20 +98,20 @@ check_format (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError *
 
   text = clx_shape_to_string (shape);
   g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_SUPPORTED,
-               "%s cannot be an image: %s lacks that pixel format", text, core->device->name);
+               "%s cannot be an image: %s lacks that pixel format", text, runtime->device->name);
   return FALSE;
 }
 
 gboolean
-clx_allocation_check (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError **error)
+clx_check_storage (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage, GError **error)
 {
   return storage == CLX_STORAGE_BUFFER ||
-         (check_image (core->device, shape, storage, error) &&
-          (clx_shape_get_n_elements (shape) == 0 || check_format (core, shape, storage, error)));
+         (check_image (runtime->device, shape, storage, error) &&
+          (clx_shape_get_n_elements (shape) == 0 || check_format (runtime, shape, storage, error)));
 }
 
 cl_mem
-clx_allocate (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError **error)
+clx_allocate (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage, GError **error)
 {
   g_autofree char *text = clx_shape_to_string (shape);
   gsize size_bytes = clx_shape_get_size_bytes (shape);
@@ -120,12 +120,12 @@ clx_allocate (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError *
   cl_mem memory;
 
   /* Without it PoCL allocates on first use, and aborts if that fails. */
-  if (core->device->shares_host_memory)
+  if (runtime->device->shares_host_memory)
     flags |= CL_MEM_ALLOC_HOST_PTR;
 
   if (storage == CLX_STORAGE_BUFFER)
     {
-      memory = CLX_DRIVER (clCreateBuffer (core->context.raw, flags, size_bytes, NULL, &status));
+      memory = CLX_DRIVER (clCreateBuffer (runtime->context.raw, flags, size_bytes, NULL, &status));
     }
   else
     {
@@ -138,7 +138,7 @@ clx_allocate (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError *
       };
 
       memory = CLX_DRIVER (
-          clCreateImage (core->context.raw, flags, &format, &description, NULL, &status));
+          clCreateImage (runtime->context.raw, flags, &format, &description, NULL, &status));
     }
 
   return clx_check (status, error, "allocate %zu bytes for %s", size_bytes, text) ? memory : NULL;

@@ -7,9 +7,9 @@
 
 G_BEGIN_DECLS
 
-struct _ClxBlock
+struct _ClxAllocation
 {
-  ClxCore *core;
+  ClxRuntime *runtime;
   int n_refs;
   guint64 id; /* never used twice, unlike an address */
   ClxHandle handle;
@@ -20,18 +20,20 @@ struct _ClxBlock
   gboolean is_borrowed; /* it is the host's */
   GList link;           /* in the pool, while idle */
 
-  ClxBlock *root; /* for a view, which leaves all below to it; else NULL */
+  ClxAllocation *root; /* for a view, which leaves all below to it; else NULL */
   gsize offset_bytes;
 
-  /* Changed under the core's lock. Work that has been granted its claim may read them without. */
-  ClxRecord *last_write;
+  /* Changed under the runtime's lock. Work that has been granted its claim may read them without.
+   */
+  ClxFence *last_write;
   ClxUses reads; /* since that write */
   GQueue claims; /* of ClxClaim, in the order issued */
   guint n_writers;
-  guint n_deferred;                         /* claims whose work has a notice to deliver */
-  guint gated_use_stamp, gated_write_stamp; /* the core's gate_stamp, if gated work has a claim */
-  int is_resident; /* it has been used, so the driver has really allocated it; atomic */
-  GError *loss;    /* why its contents never arrived, which fails all work on it; set by a writer */
+  guint n_deferred; /* claims whose work has a notice to deliver */
+  guint gated_use_stamp,
+      gated_write_stamp; /* the runtime's gate_stamp, if gated work has a claim */
+  int is_resident;       /* it has been used, so the driver has really allocated it; atomic */
+  GError *loss; /* why its contents never arrived, which fails all work on it; set by a writer */
 };
 
 typedef struct
@@ -44,35 +46,37 @@ typedef struct
   ClxRecentDemand demand;
   guint64 capacity_bytes; /* of the device */
   guint64 limit_bytes, pooled_bytes, peak_bytes, n_allocations, n_reuses;
-} ClxBlockPool;
+} ClxAllocationPool;
 
-void clx_block_pool_init (ClxBlockPool *self, guint64 capacity_bytes);
-void clx_block_pool_clear (ClxBlockPool *self);
+void clx_allocation_pool_init (ClxAllocationPool *self, guint64 capacity_bytes);
+void clx_allocation_pool_clear (ClxAllocationPool *self);
 
 /* Both block until the driver has the memory back. */
-void clx_block_pool_trim (ClxCore *core, guint64 keep_bytes);
-void clx_block_pool_close (ClxCore *core);
+void clx_allocation_pool_trim (ClxRuntime *runtime, guint64 keep_bytes);
+void clx_allocation_pool_close (ClxRuntime *runtime);
 
 /* If @failure is a lack of memory, empties the pool and returns TRUE: it is worth a second try.
  * Otherwise sets @error to a copy of it. */
-gboolean clx_block_pool_make_room (ClxCore *core, const GError *failure, GError **error);
+gboolean clx_allocation_pool_make_room (ClxRuntime *runtime, const GError *failure, GError **error);
 
-/* For clx_block_unref(). */
-void clx_block_pool_take_back (ClxBlock *block);
+/* For clx_allocation_unref(). */
+void clx_allocation_pool_take_back (ClxAllocation *allocation);
 
-/* A block outside the pool. It takes over @memory, which may be NULL. */
-ClxBlock *clx_block_new (ClxCore *core, cl_mem memory, gsize size_bytes);
-void clx_block_free (ClxBlock *self);
-ClxBlock *clx_block_new_view (ClxBlock *self, gsize offset_bytes, gsize size_bytes, GError **error);
+/* An allocation outside the pool. It takes over @memory, which may be NULL. */
+ClxAllocation *clx_allocation_new (ClxRuntime *runtime, cl_mem memory, gsize size_bytes);
+void clx_allocation_free (ClxAllocation *self);
+ClxAllocation *clx_allocation_new_view (ClxAllocation *self, gsize offset_bytes, gsize size_bytes,
+                                        GError **error);
 
 /* Adds what a new use of @root must wait for, unless it is known to have ended or is on @queue.
- * The array of records is made if need be. */
-void clx_block_list_conflicts (ClxBlock *root, gboolean writes, ClxQueue *queue,
-                               GPtrArray **records);
+ * The array of fences is made if need be. */
+void clx_allocation_list_conflicts (ClxAllocation *root, gboolean writes, ClxQueue *queue,
+                                    GPtrArray **fences);
 
 /* Allocates anew. */
-cl_mem clx_allocate (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError **error);
-gboolean clx_allocation_check (ClxCore *core, const ClxShape *shape, ClxStorage storage,
-                               GError **error);
+cl_mem clx_allocate (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,
+                     GError **error);
+gboolean clx_check_storage (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,
+                            GError **error);
 
 G_END_DECLS

@@ -1,15 +1,15 @@
 #include "clexec/runtime/clx-runtime-private.h"
 
-#define MAX_IDLE_BLOCKS 32768
+#define MAX_IDLE_ALLOCATIONS 32768
 
-/* Up to here a block is reused only for its exact size. A larger one may be a quarter larger than
- * needed. */
+/* Up to here an allocation is reused only for its exact size. A larger one may be a quarter larger
+ * than needed. */
 #define EXACT_SIZE_BYTES ((gsize) 64 << 10)
 
 static int
-compare_blocks (gconstpointer first, gconstpointer second)
+compare_allocations (gconstpointer first, gconstpointer second)
 {
-  const ClxBlock *a = first, *b = second;
+  const ClxAllocation *a = first, *b = second;
   int order = (int) a->storage - (int) b->storage;
 
   if (order == 0 && a->storage != CLX_STORAGE_BUFFER)
@@ -19,40 +19,41 @@ compare_blocks (gconstpointer first, gconstpointer second)
   if (order == 0)
     order = (a->size_bytes > b->size_bytes) - (a->size_bytes < b->size_bytes);
 
-  /* By age last, so that a repeated run gets the same blocks and need not set its arguments. */
+  /* By age last, so that a repeated run gets the same allocations and need not set its arguments.
+   */
   return order != 0 ? order : (a->id > b->id) - (a->id < b->id);
 }
 
 void
-clx_block_pool_init (ClxBlockPool *self, guint64 capacity_bytes)
+clx_allocation_pool_init (ClxAllocationPool *self, guint64 capacity_bytes)
 {
-  self->by_size = g_tree_new (compare_blocks);
+  self->by_size = g_tree_new (compare_allocations);
   self->capacity_bytes = capacity_bytes;
   self->limit_bytes = capacity_bytes / 2;
 }
 
 void
-clx_block_pool_clear (ClxBlockPool *self)
+clx_allocation_pool_clear (ClxAllocationPool *self)
 {
   g_tree_unref (self->by_size);
   g_mutex_clear (&self->lock);
 }
 
 static void
-remove_locked (ClxBlockPool *self, ClxBlock *block)
+remove_locked (ClxAllocationPool *self, ClxAllocation *allocation)
 {
-  g_tree_remove (self->by_size, block);
-  g_queue_unlink (&self->by_age, &block->link);
-  self->pooled_bytes -= block->size_bytes;
+  g_tree_remove (self->by_size, allocation);
+  g_queue_unlink (&self->by_age, &allocation->link);
+  self->pooled_bytes -= allocation->size_bytes;
 }
 
 /* The oldest go first. The list is for free_blocks(), once the lock is free. */
 static GSList *
-evict_locked (ClxBlockPool *self, guint64 keep_bytes)
+evict_locked (ClxAllocationPool *self, guint64 keep_bytes)
 {
   GSList *evicted = NULL;
 
-  while (self->pooled_bytes > keep_bytes || self->by_age.length > MAX_IDLE_BLOCKS)
+  while (self->pooled_bytes > keep_bytes || self->by_age.length > MAX_IDLE_ALLOCATIONS)
     {
       evicted = g_slist_prepend (evicted, g_queue_peek_head (&self->by_age));
       remove_locked (self, evicted->data);
@@ -62,26 +63,26 @@ evict_locked (ClxBlockPool *self, guint64 keep_bytes)
 }
 
 static void
-free_blocks (GSList *blocks)
+free_allocations (GSList *allocations)
 {
-  g_slist_free_full (blocks, (GDestroyNotify) clx_block_free);
+  g_slist_free_full (allocations, (GDestroyNotify) clx_allocation_free);
 }
 
 void
-clx_block_pool_trim (ClxCore *core, guint64 keep_bytes)
+clx_allocation_pool_trim (ClxRuntime *runtime, guint64 keep_bytes)
 {
   GSList *evicted;
 
-  g_mutex_lock (&core->blocks.lock);
-  evicted = evict_locked (&core->blocks, keep_bytes);
-  g_mutex_unlock (&core->blocks.lock);
+  g_mutex_lock (&runtime->allocations.lock);
+  evicted = evict_locked (&runtime->allocations, keep_bytes);
+  g_mutex_unlock (&runtime->allocations.lock);
 
-  free_blocks (evicted);
-  clx_handle_set_release_dropped (&core->handles);
+  free_allocations (evicted);
+  clx_handle_set_release_dropped (&runtime->handles);
 }
 
 gboolean
-clx_block_pool_make_room (ClxCore *core, const GError *failure, GError **error)
+clx_allocation_pool_make_room (ClxRuntime *runtime, const GError *failure, GError **error)
 {
   if (!g_error_matches (failure, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY))
     {
@@ -89,92 +90,92 @@ clx_block_pool_make_room (ClxCore *core, const GError *failure, GError **error)
       return FALSE;
     }
 
-  clx_block_pool_trim (core, 0);
+  clx_allocation_pool_trim (runtime, 0);
   return TRUE;
 }
 
 void
-clx_block_pool_close (ClxCore *core)
+clx_allocation_pool_close (ClxRuntime *runtime)
 {
-  g_mutex_lock (&core->blocks.lock);
-  core->blocks.closed = TRUE;
-  g_mutex_unlock (&core->blocks.lock);
-  clx_block_pool_trim (core, 0);
+  g_mutex_lock (&runtime->allocations.lock);
+  runtime->allocations.closed = TRUE;
+  g_mutex_unlock (&runtime->allocations.lock);
+  clx_allocation_pool_trim (runtime, 0);
 }
 
 static GSList *
-keep_locked (ClxBlockPool *self, ClxBlock *block)
+keep_locked (ClxAllocationPool *self, ClxAllocation *allocation)
 {
-  if (self->closed || block->size_bytes > self->limit_bytes)
-    return g_slist_prepend (NULL, block);
+  if (self->closed || allocation->size_bytes > self->limit_bytes)
+    return g_slist_prepend (NULL, allocation);
 
-  block->link = (GList){ .data = block };
-  g_queue_push_tail_link (&self->by_age, &block->link);
-  g_tree_insert (self->by_size, block, block);
-  self->pooled_bytes += block->size_bytes;
+  allocation->link = (GList){ .data = allocation };
+  g_queue_push_tail_link (&self->by_age, &allocation->link);
+  g_tree_insert (self->by_size, allocation, allocation);
+  self->pooled_bytes += allocation->size_bytes;
   return evict_locked (self,
                        MIN (self->limit_bytes, clx_recent_demand_get_allowance (&self->demand)));
 }
 
 void
-clx_block_pool_take_back (ClxBlock *block)
+clx_allocation_pool_take_back (ClxAllocation *allocation)
 {
-  ClxBlockPool *self = &block->core->blocks;
+  ClxAllocationPool *self = &allocation->runtime->allocations;
   GSList *evicted;
 
   g_mutex_lock (&self->lock);
-  clx_recent_demand_remove (&self->demand, block->size_bytes);
-  evicted = keep_locked (self, block);
+  clx_recent_demand_remove (&self->demand, allocation->size_bytes);
+  evicted = keep_locked (self, allocation);
   g_mutex_unlock (&self->lock);
-  free_blocks (evicted);
+  free_allocations (evicted);
 }
 
-static ClxBlock *
-find_locked (ClxBlockPool *self, const ClxShape *shape, ClxStorage storage, gsize size_bytes)
+static ClxAllocation *
+find_locked (ClxAllocationPool *self, const ClxShape *shape, ClxStorage storage, gsize size_bytes)
 {
-  ClxBlock wanted = { .storage = storage, .image_shape = *shape, .size_bytes = size_bytes };
+  ClxAllocation wanted = { .storage = storage, .image_shape = *shape, .size_bytes = size_bytes };
   GTreeNode *node = g_tree_lower_bound (self->by_size, &wanted);
-  ClxBlock *block = node != NULL ? g_tree_node_key (node) : NULL;
+  ClxAllocation *allocation = node != NULL ? g_tree_node_key (node) : NULL;
 
-  if (block == NULL || block->storage != storage)
+  if (allocation == NULL || allocation->storage != storage)
     return NULL;
   if (storage != CLX_STORAGE_BUFFER)
-    return clx_shape_equal (&block->image_shape, shape) ? block : NULL;
+    return clx_shape_equal (&allocation->image_shape, shape) ? allocation : NULL;
 
   /* Drivers hold a constant argument's real size against their limit. */
-  if (size_bytes <= block->core->device->max_constant_bytes &&
-      block->size_bytes > block->core->device->max_constant_bytes)
+  if (size_bytes <= allocation->runtime->device->max_constant_bytes &&
+      allocation->size_bytes > allocation->runtime->device->max_constant_bytes)
     return NULL;
 
-  return block->size_bytes - size_bytes <= (size_bytes > EXACT_SIZE_BYTES ? size_bytes / 4 : 0)
-             ? block
+  return allocation->size_bytes - size_bytes <= (size_bytes > EXACT_SIZE_BYTES ? size_bytes / 4 : 0)
+             ? allocation
              : NULL;
 }
 
 static void
-add_active_locked (ClxBlockPool *self, gsize size_bytes)
+add_active_locked (ClxAllocationPool *self, gsize size_bytes)
 {
   clx_recent_demand_add (&self->demand, size_bytes);
   self->peak_bytes = MAX (self->peak_bytes, self->demand.active_bytes);
 }
 
-static ClxBlock *
-reuse (ClxBlockPool *self, const ClxShape *shape, ClxStorage storage, gsize size_bytes)
+static ClxAllocation *
+reuse (ClxAllocationPool *self, const ClxShape *shape, ClxStorage storage, gsize size_bytes)
 {
-  ClxBlock *block;
+  ClxAllocation *allocation;
 
   g_mutex_lock (&self->lock);
-  block = find_locked (self, shape, storage, size_bytes);
-  if (block != NULL)
+  allocation = find_locked (self, shape, storage, size_bytes);
+  if (allocation != NULL)
     {
-      remove_locked (self, block);
-      add_active_locked (self, block->size_bytes);
+      remove_locked (self, allocation);
+      add_active_locked (self, allocation->size_bytes);
       self->n_reuses++;
-      block->n_refs = 1;
+      allocation->n_refs = 1;
     }
   g_mutex_unlock (&self->lock);
 
-  return block;
+  return allocation;
 }
 
 static gboolean
@@ -195,23 +196,24 @@ refuse_size (ClxDevice *device, const ClxShape *shape, guint64 free_bytes, GErro
 }
 
 gboolean
-clx_block_check (ClxCore *core, const ClxShape *shape, ClxStorage storage, guint64 used_bytes,
-                 GError **error)
+clx_allocation_check (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,
+                      guint64 used_bytes, GError **error)
 {
-  ClxDevice *device = core->device;
-  guint64 free_bytes = core->blocks.capacity_bytes - MIN (used_bytes, core->blocks.capacity_bytes);
+  ClxDevice *device = runtime->device;
+  guint64 free_bytes =
+      runtime->allocations.capacity_bytes - MIN (used_bytes, runtime->allocations.capacity_bytes);
 
-  return clx_allocation_check (core, shape, storage, error) &&
+  return clx_check_storage (runtime, shape, storage, error) &&
          (clx_shape_get_size_bytes (shape) <= MIN (free_bytes, device->max_allocation_bytes) ||
           refuse_size (device, shape, free_bytes, error));
 }
 
 /* Drivers promise more memory than they have and fail later, so the pool keeps the books. */
 static gboolean
-reserve (ClxCore *core, const ClxShape *shape, gsize size_bytes, GError **error)
+reserve (ClxRuntime *runtime, const ClxShape *shape, gsize size_bytes, GError **error)
 {
-  ClxBlockPool *self = &core->blocks;
-  ClxDevice *device = core->device;
+  ClxAllocationPool *self = &runtime->allocations;
+  ClxDevice *device = runtime->device;
   GSList *evicted;
   gboolean fits;
   guint64 free_bytes;
@@ -226,27 +228,27 @@ reserve (ClxCore *core, const ClxShape *shape, gsize size_bytes, GError **error)
 
   if (evicted != NULL)
     {
-      free_blocks (evicted);
-      clx_handle_set_release_dropped (&core->handles);
+      free_allocations (evicted);
+      clx_handle_set_release_dropped (&runtime->handles);
     }
   return fits || refuse_size (device, shape, free_bytes, error);
 }
 
 static cl_mem
-allocate (ClxCore *core, const ClxShape *shape, ClxStorage storage, gsize size_bytes,
+allocate (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage, gsize size_bytes,
           GError **error)
 {
-  g_autoptr (ClxCoreUse) use = clx_core_enter (core, error);
+  g_autoptr (ClxRuntimeUse) use = clx_runtime_enter (runtime, error);
   g_autoptr (GError) failure = NULL;
-  ClxBlockPool *self = &core->blocks;
+  ClxAllocationPool *self = &runtime->allocations;
   cl_mem memory;
 
-  if (use == NULL || !reserve (core, shape, size_bytes, error))
+  if (use == NULL || !reserve (runtime, shape, size_bytes, error))
     return NULL;
 
-  memory = clx_allocate (core, shape, storage, &failure);
-  if (memory == NULL && clx_block_pool_make_room (core, failure, error))
-    memory = clx_allocate (core, shape, storage, error);
+  memory = clx_allocate (runtime, shape, storage, &failure);
+  if (memory == NULL && clx_allocation_pool_make_room (runtime, failure, error))
+    memory = clx_allocate (runtime, shape, storage, error);
 
   g_mutex_lock (&self->lock);
   if (memory != NULL)
@@ -258,23 +260,25 @@ allocate (ClxCore *core, const ClxShape *shape, ClxStorage storage, gsize size_b
   return memory;
 }
 
-ClxBlock *
-clx_block_acquire (ClxCore *core, const ClxShape *shape, ClxStorage storage, GError **error)
+ClxAllocation *
+clx_allocation_acquire (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,
+                        GError **error)
 {
   gsize size_bytes = clx_shape_get_size_bytes (shape);
-  ClxBlock *block = size_bytes > 0 ? reuse (&core->blocks, shape, storage, size_bytes) : NULL;
+  ClxAllocation *allocation =
+      size_bytes > 0 ? reuse (&runtime->allocations, shape, storage, size_bytes) : NULL;
   cl_mem memory = NULL;
 
-  if (block != NULL)
-    return block;
+  if (allocation != NULL)
+    return allocation;
 
-  if (!clx_allocation_check (core, shape, storage, error) ||
-      (size_bytes > 0 && (memory = allocate (core, shape, storage, size_bytes, error)) == NULL))
+  if (!clx_check_storage (runtime, shape, storage, error) ||
+      (size_bytes > 0 && (memory = allocate (runtime, shape, storage, size_bytes, error)) == NULL))
     return NULL;
 
-  block = clx_block_new (core, memory, size_bytes);
-  block->storage = storage;
-  block->image_shape = *shape;
-  block->is_pooled = memory != NULL;
-  return block;
+  allocation = clx_allocation_new (runtime, memory, size_bytes);
+  allocation->storage = storage;
+  allocation->image_shape = *shape;
+  allocation->is_pooled = memory != NULL;
+  return allocation;
 }

@@ -57,15 +57,15 @@ clx_buffer_new (ClxContext *context, const char *element_type, const gsize *shap
 static ClxBuffer *
 make_view (ClxMemory *memory, gsize offset_bytes, const ClxShape *shape, GError **error)
 {
-  g_autoptr (ClxBlock) block = clx_memory_ref_own_block (memory, error), view = NULL;
+  g_autoptr (ClxAllocation) allocation = clx_memory_ref_own_allocation (memory, error), view = NULL;
   gsize own_bytes = clx_memory_get_size_bytes (memory),
         size_bytes = clx_shape_get_size_bytes (shape);
   gsize alignment;
 
-  if (block == NULL)
+  if (allocation == NULL)
     return NULL;
 
-  alignment = MAX (VIEW_ALIGNMENT_BYTES, block->core->device->base_alignment_bytes);
+  alignment = MAX (VIEW_ALIGNMENT_BYTES, allocation->runtime->device->base_alignment_bytes);
   if (offset_bytes > own_bytes || size_bytes > own_bytes - offset_bytes)
     g_set_error (error, CLX_ERROR, CLX_ERROR_OUT_OF_RANGE,
                  "%zu bytes at offset %zu do not fit a buffer of %zu bytes", size_bytes,
@@ -76,9 +76,10 @@ make_view (ClxMemory *memory, gsize offset_bytes, const ClxShape *shape, GError 
                  "kernel, or use a region",
                  alignment, offset_bytes);
   else
-    view = clx_block_new_view (block, offset_bytes, size_bytes, error);
+    view = clx_allocation_new_view (allocation, offset_bytes, size_bytes, error);
 
-  return view != NULL ? CLX_BUFFER (clx_memory_new_for_block (memory->context, view, shape)) : NULL;
+  return view != NULL ? CLX_BUFFER (clx_memory_new_for_allocation (memory->context, view, shape))
+                      : NULL;
 }
 
 /**

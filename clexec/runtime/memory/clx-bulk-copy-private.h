@@ -23,7 +23,7 @@ gboolean clx_bulk_copy (const ClxBulkCopy *copy, GError **error);
  * Even a blocking write needs it: OpenCL lets one return as soon as it has read the host's data. */
 cl_int clx_complete_command (cl_int status, cl_event event);
 
-/* Frees the pinned chunks that the core keeps for this. */
-void clx_bulk_copy_trim (ClxCore *core);
+/* Frees the pinned chunks that the runtime keeps for this. */
+void clx_bulk_copy_trim (ClxRuntime *runtime);
 
 G_END_DECLS

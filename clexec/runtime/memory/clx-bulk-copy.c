@@ -19,7 +19,7 @@
 /* Pinned memory for one thread: it copies one chunk while the device moves the other. */
 typedef struct
 {
-  ClxCore *core;
+  ClxRuntime *runtime;
   cl_mem memory;
   guint8 *chunks;
 } Stage;
@@ -79,7 +79,7 @@ start (const ClxBulkCopy *copy, gsize offset, gsize length, guint8 *host, cl_eve
 static gboolean
 await (const ClxBulkCopy *copy, cl_event event, GError **error)
 {
-  gboolean polls = clx_work_get_core (copy->work)->device->stages_transfers;
+  gboolean polls = clx_work_get_runtime (copy->work)->device->stages_transfers;
   gint64 until_us = g_get_monotonic_time () + MAX_POLLING_US;
   cl_int status;
 
@@ -142,10 +142,10 @@ take_chunk (Shared *shared, gsize *offset)
 }
 
 static gboolean
-run_crew (Shared *shared, void (*func) (gpointer), GError **error)
+run_in_parallel (Shared *shared, void (*func) (gpointer), GError **error)
 {
-  clx_crew_run (MIN (shared->copy->size_bytes / CHUNK_BYTES, clx_crew_get_max_threads ()), func,
-                shared);
+  clx_parallel_run (MIN (shared->copy->size_bytes / CHUNK_BYTES, clx_parallel_get_max_threads ()),
+                    func, shared);
   if (shared->error == NULL)
     return TRUE;
 
@@ -181,8 +181,8 @@ copy_mapped (const ClxBulkCopy *copy, GError **error)
 {
   cl_map_flags flags = copy->to_device ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
   /* A large memcpy() bypasses the cache, which makes it faster than many small ones. */
-  Shared shared = { copy, CLAMP (copy->size_bytes / clx_crew_get_max_threads () / 2, CHUNK_BYTES,
-                                 PIECE_BYTES) };
+  Shared shared = { copy, CLAMP (copy->size_bytes / clx_parallel_get_max_threads () / 2,
+                                 CHUNK_BYTES, PIECE_BYTES) };
   cl_int status;
   gboolean ok;
 
@@ -192,7 +192,7 @@ copy_mapped (const ClxBulkCopy *copy, GError **error)
   if (!clx_check (status, error, "map %zu bytes to %s them", copy->size_bytes, get_action (copy)))
     return FALSE;
 
-  ok = run_crew (&shared, copy_mapped_chunks, error);
+  ok = run_in_parallel (&shared, copy_mapped_chunks, error);
   return unmap (copy->queue, copy->memory, shared.mapped, ok ? error : NULL) && ok;
 }
 
@@ -209,17 +209,17 @@ stage_free (Stage *stage, cl_command_queue queue)
 static Stage *
 stage_acquire (const ClxBulkCopy *copy, GError **error)
 {
-  ClxCore *core = clx_work_get_core (copy->work);
-  Stage *stage = g_async_queue_try_pop (core->idle_stages);
+  ClxRuntime *runtime = clx_work_get_runtime (copy->work);
+  Stage *stage = g_async_queue_try_pop (runtime->idle_stages);
   cl_int status;
 
   if (stage != NULL)
     return stage;
 
   stage = g_new0 (Stage, 1);
-  stage->core = core;
+  stage->runtime = runtime;
   stage->memory =
-      CLX_DRIVER (clCreateBuffer (core->context.raw, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+      CLX_DRIVER (clCreateBuffer (runtime->context.raw, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
                                   2 * CHUNK_BYTES, NULL, &status));
   if (status == CL_SUCCESS)
     stage->chunks = CLX_DRIVER (clEnqueueMapBuffer (copy->queue, stage->memory, CL_TRUE,
@@ -233,21 +233,22 @@ stage_acquire (const ClxBulkCopy *copy, GError **error)
 }
 
 void
-clx_bulk_copy_trim (ClxCore *core)
+clx_bulk_copy_trim (ClxRuntime *runtime)
 {
-  g_autoptr (ClxCoreUse) use = clx_core_enter (core, NULL);
+  g_autoptr (ClxRuntimeUse) use = clx_runtime_enter (runtime, NULL);
   ClxQueue *queue = NULL;
   Stage *stage;
 
-  while (use != NULL && (stage = g_async_queue_try_pop (core->idle_stages)) != NULL)
+  while (use != NULL && (stage = g_async_queue_try_pop (runtime->idle_stages)) != NULL)
     {
       if (queue == NULL)
-        queue = clx_queue_lease (core, FALSE, NULL);
-      stage_free (stage, (queue != NULL ? queue : clx_queue_get_shared (core, FALSE))->handle.raw);
+        queue = clx_queue_lease (runtime, FALSE, NULL);
+      stage_free (stage,
+                  (queue != NULL ? queue : clx_queue_get_shared (runtime, FALSE))->handle.raw);
     }
 
   if (queue != NULL)
-    clx_queue_return (core, queue);
+    clx_queue_return (runtime, queue);
 }
 
 typedef struct
@@ -315,20 +316,20 @@ copy_staged_chunks (gpointer data)
   slot_finish (&slots[turn ^ 1], shared);
   slot_finish (&slots[turn], shared);
 
-  g_async_queue_push_front (stage->core->idle_stages, stage);
+  g_async_queue_push_front (stage->runtime->idle_stages, stage);
 }
 
 gboolean
 clx_bulk_copy (const ClxBulkCopy *copy, GError **error)
 {
-  ClxDevice *device = clx_work_get_core (copy->work)->device;
+  ClxDevice *device = clx_work_get_runtime (copy->work)->device;
   Shared shared = { copy, CHUNK_BYTES };
 
   if (copy->size_bytes >= MIN_BULK_BYTES && device->shares_host_memory)
     return copy_mapped (copy, error);
   if (copy->size_bytes >= MIN_BULK_BYTES && device->stages_transfers &&
-      !clx_host_pool_is_pinned (clx_work_get_core (copy->work)->host_pool, copy->host))
-    return run_crew (&shared, copy_staged_chunks, error);
+      !clx_host_pool_is_pinned (clx_work_get_runtime (copy->work)->host_pool, copy->host))
+    return run_in_parallel (&shared, copy_staged_chunks, error);
 
   return copy_plainly (copy, error);
 }

@@ -6,11 +6,12 @@
 G_BEGIN_DECLS
 
 /* Like clx_work_fill() and clx_work_copy(), for parts. They may take many commands. */
-gboolean clx_work_fill_region (ClxWork *self, guint lane, ClxBlock *block, const ClxRegion *region,
-                               gconstpointer element, ClxRecord **mark, GError **error);
-gboolean clx_work_copy_region (ClxWork *self, guint lane, ClxBlock *from,
-                               const ClxRegion *from_region, ClxBlock *into,
-                               const ClxRegion *into_region, ClxRecord **mark, GError **error);
+gboolean clx_work_fill_region (ClxWork *self, guint lane, ClxAllocation *allocation,
+                               const ClxRegion *region, gconstpointer element, ClxFence **mark,
+                               GError **error);
+gboolean clx_work_copy_region (ClxWork *self, guint lane, ClxAllocation *from,
+                               const ClxRegion *from_region, ClxAllocation *into,
+                               const ClxRegion *into_region, ClxFence **mark, GError **error);
 
 /* A region of an image as OpenCL wants it: three numbers, x first. */
 void clx_region_to_image_box (const ClxRegion *region, gsize origin[3], gsize extent[3]);

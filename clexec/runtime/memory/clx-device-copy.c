@@ -11,7 +11,7 @@ typedef struct
 
 typedef struct
 {
-  ClxBlock *blocks[2]; /* from, into */
+  ClxAllocation *allocations[2]; /* from, into */
   const ClxRegion *regions[2];
   ClxSlab slab;
 } Copy;
@@ -47,11 +47,11 @@ enqueue_fill (const ClxCommand *command, gconstpointer data)
 }
 
 gboolean
-clx_work_fill_region (ClxWork *self, guint lane, ClxBlock *block, const ClxRegion *region,
-                      gconstpointer element, ClxRecord **mark, GError **error)
+clx_work_fill_region (ClxWork *self, guint lane, ClxAllocation *allocation, const ClxRegion *region,
+                      gconstpointer element, ClxFence **mark, GError **error)
 {
-  Fill fill = { block->handle.raw, element, clx_element_type_get_size (region->part.type) };
-  g_autoptr (ClxBlock) pattern = NULL;
+  Fill fill = { allocation->handle.raw, element, clx_element_type_get_size (region->part.type) };
+  g_autoptr (ClxAllocation) pattern = NULL;
   ClxRegion packed;
   ClxSlabIter iter;
 
@@ -60,7 +60,7 @@ clx_work_fill_region (ClxWork *self, guint lane, ClxBlock *block, const ClxRegio
 
   clx_region_init_whole (&packed, &region->part);
   clx_slab_iter_init (&iter, region, &packed);
-  if (block->storage == CLX_STORAGE_BUFFER && iter.first.n_rows == 1)
+  if (allocation->storage == CLX_STORAGE_BUFFER && iter.first.n_rows == 1)
     {
       fill.offset_bytes = iter.first.offset_bytes[0];
       fill.size_bytes = iter.first.row_bytes;
@@ -69,13 +69,13 @@ clx_work_fill_region (ClxWork *self, guint lane, ClxBlock *block, const ClxRegio
     }
 
   /* OpenCL fills no rectangles, and converts the colour for an image. A copy does neither. */
-  pattern = clx_block_acquire (block->core, &region->part, CLX_STORAGE_BUFFER, error);
+  pattern = clx_allocation_acquire (allocation->runtime, &region->part, CLX_STORAGE_BUFFER, error);
   if (pattern == NULL)
     return FALSE;
 
   clx_work_adopt (self, pattern);
   return clx_work_fill_region (self, lane, pattern, &packed, element, NULL, error) &&
-         clx_work_copy_region (self, lane, pattern, &packed, block, region, mark, error);
+         clx_work_copy_region (self, lane, pattern, &packed, allocation, region, mark, error);
 }
 
 /* PoCL crashes on a copy between a sub-buffer and an image or a rectangle. So copies name the root
@@ -83,7 +83,7 @@ clx_work_fill_region (ClxWork *self, guint lane, ClxBlock *block, const ClxRegio
 static cl_mem
 get_root_memory (const Copy *copy, guint side)
 {
-  return clx_block_get_root (copy->blocks[side])->handle.raw;
+  return clx_allocation_get_root (copy->allocations[side])->handle.raw;
 }
 
 static cl_int
@@ -94,8 +94,8 @@ enqueue_buffer_copy (const ClxCommand *command, gconstpointer data)
   cl_mem from = get_root_memory (copy, 0), into = get_root_memory (copy, 1);
   gsize extent[3] = { slab.row_bytes, slab.n_rows, 1 }, origins[2][3];
 
-  slab.offset_bytes[0] += copy->blocks[0]->offset_bytes;
-  slab.offset_bytes[1] += copy->blocks[1]->offset_bytes;
+  slab.offset_bytes[0] += copy->allocations[0]->offset_bytes;
+  slab.offset_bytes[1] += copy->allocations[1]->offset_bytes;
   if (slab.n_rows == 1)
     return clEnqueueCopyBuffer (command->queue, from, into, slab.offset_bytes[0],
                                 slab.offset_bytes[1], slab.row_bytes, command->n_waits,
@@ -118,13 +118,13 @@ enqueue_image_copy (const ClxCommand *command, gconstpointer data)
   clx_region_to_image_box (copy->regions[0], origins[0], extents[0]);
   clx_region_to_image_box (copy->regions[1], origins[1], extents[1]);
 
-  if (copy->blocks[0]->storage == CLX_STORAGE_BUFFER)
-    return clEnqueueCopyBufferToImage (command->queue, from, into, copy->blocks[0]->offset_bytes,
-                                       origins[1], extents[1], command->n_waits, command->waits,
-                                       command->event);
-  if (copy->blocks[1]->storage == CLX_STORAGE_BUFFER)
+  if (copy->allocations[0]->storage == CLX_STORAGE_BUFFER)
+    return clEnqueueCopyBufferToImage (command->queue, from, into,
+                                       copy->allocations[0]->offset_bytes, origins[1], extents[1],
+                                       command->n_waits, command->waits, command->event);
+  if (copy->allocations[1]->storage == CLX_STORAGE_BUFFER)
     return clEnqueueCopyImageToBuffer (command->queue, from, into, origins[0], extents[0],
-                                       copy->blocks[1]->offset_bytes, command->n_waits,
+                                       copy->allocations[1]->offset_bytes, command->n_waits,
                                        command->waits, command->event);
 
   return clEnqueueCopyImage (command->queue, from, into, origins[0], origins[1], extents[0],
@@ -137,7 +137,7 @@ is_rectangle_between_views (const Copy *copy)
   ClxSlabIter iter;
 
   if (get_root_memory (copy, 0) != get_root_memory (copy, 1) ||
-      (copy->blocks[0]->root == NULL && copy->blocks[1]->root == NULL))
+      (copy->allocations[0]->root == NULL && copy->allocations[1]->root == NULL))
     return FALSE;
 
   clx_slab_iter_init (&iter, copy->regions[0], copy->regions[1]);
@@ -149,7 +149,7 @@ is_rectangle_between_views (const Copy *copy)
 static gboolean
 needs_detour (const Copy *copy)
 {
-  ClxStorage from = copy->blocks[0]->storage, into = copy->blocks[1]->storage;
+  ClxStorage from = copy->allocations[0]->storage, into = copy->allocations[1]->storage;
   const ClxRegion *buffer = copy->regions[from == CLX_STORAGE_BUFFER ? 0 : 1];
 
   if (from == into)
@@ -161,8 +161,8 @@ needs_detour (const Copy *copy)
 }
 
 gboolean
-clx_work_copy_region (ClxWork *self, guint lane, ClxBlock *from, const ClxRegion *from_region,
-                      ClxBlock *into, const ClxRegion *into_region, ClxRecord **mark,
+clx_work_copy_region (ClxWork *self, guint lane, ClxAllocation *from, const ClxRegion *from_region,
+                      ClxAllocation *into, const ClxRegion *into_region, ClxFence **mark,
                       GError **error)
 {
   Copy copy = { { from, into }, { from_region, into_region } };
@@ -174,8 +174,8 @@ clx_work_copy_region (ClxWork *self, guint lane, ClxBlock *from, const ClxRegion
 
   if (needs_detour (&copy))
     {
-      g_autoptr (ClxBlock) between =
-          clx_block_acquire (from->core, &from_region->part, CLX_STORAGE_BUFFER, error);
+      g_autoptr (ClxAllocation) between =
+          clx_allocation_acquire (from->runtime, &from_region->part, CLX_STORAGE_BUFFER, error);
       ClxRegion packed;
 
       if (between == NULL)
@@ -201,18 +201,18 @@ clx_work_copy_region (ClxWork *self, guint lane, ClxBlock *from, const ClxRegion
 }
 
 gboolean
-clx_work_fill (ClxWork *self, guint lane, ClxBlock *block, const ClxShape *shape,
-               gconstpointer element, ClxRecord **mark, GError **error)
+clx_work_fill (ClxWork *self, guint lane, ClxAllocation *allocation, const ClxShape *shape,
+               gconstpointer element, ClxFence **mark, GError **error)
 {
   ClxRegion region;
 
   clx_region_init_whole (&region, shape);
-  return clx_work_fill_region (self, lane, block, &region, element, mark, error);
+  return clx_work_fill_region (self, lane, allocation, &region, element, mark, error);
 }
 
 gboolean
-clx_work_copy (ClxWork *self, guint lane, ClxBlock *from, ClxBlock *into, const ClxShape *shape,
-               ClxRecord **mark, GError **error)
+clx_work_copy (ClxWork *self, guint lane, ClxAllocation *from, ClxAllocation *into,
+               const ClxShape *shape, ClxFence **mark, GError **error)
 {
   ClxRegion regions[2];
 
@@ -232,22 +232,23 @@ enqueue_peek (const ClxCommand *command, gconstpointer data)
   const Fill *peek = data;
 
   return clEnqueueReadBuffer (command->queue, peek->memory, CL_FALSE, 0, peek->size_bytes,
-                              &command->record->peeked, command->n_waits, command->waits,
+                              &command->fence->peeked, command->n_waits, command->waits,
                               command->event);
 }
 
-ClxRecord *
-clx_work_peek (ClxWork *self, guint lane, ClxBlock *block, gsize size_bytes, GError **error)
+ClxFence *
+clx_work_peek (ClxWork *self, guint lane, ClxAllocation *allocation, gsize size_bytes,
+               GError **error)
 {
-  Fill peek = { block->handle.raw, .size_bytes = MIN (size_bytes, sizeof (guint64)) };
-  ClxRecord *mark = NULL;
+  Fill peek = { allocation->handle.raw, .size_bytes = MIN (size_bytes, sizeof (guint64)) };
+  ClxFence *mark = NULL;
 
   clx_work_emit (self, lane, enqueue_peek, &peek, 0, &mark, "read", "a flag", error);
   return mark;
 }
 
 gconstpointer
-clx_work_get_peeked (ClxRecord *mark)
+clx_work_get_peeked (ClxFence *mark)
 {
   return &mark->peeked;
 }

@@ -6,6 +6,6 @@
 G_BEGIN_DECLS
 
 /* Copies @array into memory of the host pool. It blocks, and a large array takes many threads. */
-ClxArray *clx_host_copy (ClxCore *core, const ClxArray *array, GError **error);
+ClxArray *clx_host_copy (ClxRuntime *runtime, const ClxArray *array, GError **error);
 
 G_END_DECLS

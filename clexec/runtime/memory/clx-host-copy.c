@@ -23,17 +23,17 @@ copy_chunks (gpointer data)
 }
 
 ClxArray *
-clx_host_copy (ClxCore *core, const ClxArray *array, GError **error)
+clx_host_copy (ClxRuntime *runtime, const ClxArray *array, GError **error)
 {
   Copy copy = { .from = g_bytes_get_data (array->bytes, NULL), g_bytes_get_size (array->bytes) };
-  g_autoptr (ClxCoreUse) use = clx_core_enter (core, error);
-  GBytes *bytes = use != NULL ? clx_host_pool_acquire (core, copy.size_bytes, error) : NULL;
+  g_autoptr (ClxRuntimeUse) use = clx_runtime_enter (runtime, error);
+  GBytes *bytes = use != NULL ? clx_host_pool_acquire (runtime, copy.size_bytes, error) : NULL;
 
   if (bytes == NULL)
     return NULL;
 
   copy.into = (guint8 *) g_bytes_get_data (bytes, NULL);
-  clx_crew_run (CLAMP (copy.size_bytes / CHUNK_BYTES, 1, clx_crew_get_max_threads ()), copy_chunks,
-                &copy);
+  clx_parallel_run (CLAMP (copy.size_bytes / CHUNK_BYTES, 1, clx_parallel_get_max_threads ()),
+                    copy_chunks, &copy);
   return clx_array_new_take (&array->shape, bytes);
 }

@@ -17,7 +17,7 @@ void clx_host_pool_close (ClxHostPool *self);
 /* Bytes for the caller, a submit function, to fill before anyone else sees them. Where the device
  * is across a bus, memory that comes round a second time is pinned, so that the device can write
  * straight to it. */
-GBytes *clx_host_pool_acquire (ClxCore *core, gsize size_bytes, GError **error);
+GBytes *clx_host_pool_acquire (ClxRuntime *runtime, gsize size_bytes, GError **error);
 
 /* Whether @data lies in an array of the pool that is pinned. */
 gboolean clx_host_pool_is_pinned (ClxHostPool *self, gconstpointer data);

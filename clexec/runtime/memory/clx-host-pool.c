@@ -22,8 +22,8 @@ struct _ClxHostPool
 
 typedef struct
 {
-  ClxHostPool *pool; /* a reference, while in use */
-  ClxCore *core;     /* a reference, once pinned */
+  ClxHostPool *pool;   /* a reference, while in use */
+  ClxRuntime *runtime; /* a reference, once pinned */
   ClxHandle pin;
   gpointer data;
   gsize size_bytes;
@@ -53,21 +53,21 @@ static void
 chunk_free (gpointer data)
 {
   Chunk *chunk = data;
-  g_autoptr (ClxCore) core = clx_process_is_forked () ? NULL : chunk->core;
+  g_autoptr (ClxRuntime) runtime = clx_process_is_forked () ? NULL : chunk->runtime;
 
-  if (core == NULL)
+  if (runtime == NULL)
     {
       unmap_chunk (chunk);
       return;
     }
 
-  g_mutex_lock (&core->host_pool->lock);
-  g_queue_remove (&core->host_pool->pinned, chunk);
-  core->host_pool->pinned_bytes -= chunk->size_bytes;
-  g_mutex_unlock (&core->host_pool->lock);
+  g_mutex_lock (&runtime->host_pool->lock);
+  g_queue_remove (&runtime->host_pool->pinned, chunk);
+  runtime->host_pool->pinned_bytes -= chunk->size_bytes;
+  g_mutex_unlock (&runtime->host_pool->lock);
 
-  clx_handle_drop (&core->handles, &chunk->pin);
-  clx_handle_set_defer (&core->handles, chunk, unmap_chunk);
+  clx_handle_drop (&runtime->handles, &chunk->pin);
+  clx_handle_set_defer (&runtime->handles, chunk, unmap_chunk);
 }
 
 static GSList *
@@ -173,9 +173,9 @@ chunk_new (gsize size_bytes)
  * stays an ordinary array once the buffer is gone, and is private in a forked child. If it refuses,
  * transfers are staged as for any other memory. */
 static void
-try_to_pin (ClxCore *core, Chunk *chunk)
+try_to_pin (ClxRuntime *runtime, Chunk *chunk)
 {
-  ClxHostPool *self = core->host_pool;
+  ClxHostPool *self = runtime->host_pool;
   g_auto (cl_mem) memory = NULL;
   gpointer mapped = NULL;
   ClxQueue *queue;
@@ -183,23 +183,23 @@ try_to_pin (ClxCore *core, Chunk *chunk)
 
   g_mutex_lock (&self->lock);
   has_room = self->pinned_bytes + chunk->size_bytes <=
-             MIN (MAX_PINNED_BYTES, core->device->global_memory_bytes / 16);
+             MIN (MAX_PINNED_BYTES, runtime->device->global_memory_bytes / 16);
   g_mutex_unlock (&self->lock);
-  if (!has_room || (queue = clx_queue_lease (core, FALSE, NULL)) == NULL)
+  if (!has_room || (queue = clx_queue_lease (runtime, FALSE, NULL)) == NULL)
     return;
 
-  memory = CLX_DRIVER (clCreateBuffer (core->context.raw, CL_MEM_USE_HOST_PTR, chunk->size_bytes,
+  memory = CLX_DRIVER (clCreateBuffer (runtime->context.raw, CL_MEM_USE_HOST_PTR, chunk->size_bytes,
                                        chunk->data, NULL));
   if (memory != NULL)
     mapped = CLX_DRIVER (clEnqueueMapBuffer (queue->handle.raw, memory, CL_TRUE,
                                              CL_MAP_READ | CL_MAP_WRITE, 0, chunk->size_bytes, 0,
                                              NULL, NULL, NULL));
-  clx_queue_return (core, queue);
+  clx_queue_return (runtime, queue);
   if (mapped == NULL)
     return;
 
-  chunk->core = clx_core_ref (core);
-  clx_handle_track (&core->handles, &chunk->pin, g_steal_pointer (&memory), clx_release_memory);
+  chunk->runtime = clx_runtime_ref (runtime);
+  clx_handle_track (&runtime->handles, &chunk->pin, g_steal_pointer (&memory), clx_release_memory);
   g_mutex_lock (&self->lock);
   g_queue_push_head (&self->pinned, chunk);
   self->pinned_bytes += chunk->size_bytes;
@@ -220,17 +220,17 @@ clx_host_pool_is_pinned (ClxHostPool *self, gconstpointer data)
 }
 
 GBytes *
-clx_host_pool_acquire (ClxCore *core, gsize size_bytes, GError **error)
+clx_host_pool_acquire (ClxRuntime *runtime, gsize size_bytes, GError **error)
 {
-  ClxHostPool *self = core->host_pool;
+  ClxHostPool *self = runtime->host_pool;
   Chunk *chunk;
 
   if (size_bytes < MIN_POOLED_BYTES)
     return g_bytes_new_take (g_malloc (size_bytes), size_bytes);
 
   chunk = reuse (self, size_bytes);
-  if (chunk != NULL && chunk->core == NULL && core->device->pins_host_memory)
-    try_to_pin (core, chunk);
+  if (chunk != NULL && chunk->runtime == NULL && runtime->device->pins_host_memory)
+    try_to_pin (runtime, chunk);
   if (chunk == NULL && (chunk = chunk_new (size_bytes)) == NULL)
     {
       g_set_error (error, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY,

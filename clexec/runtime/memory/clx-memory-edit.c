@@ -8,7 +8,7 @@
 
 typedef struct
 {
-  ClxBlock *from, *into; /* kept by the work; a fill has no source */
+  ClxAllocation *from, *into; /* kept by the work; a fill has no source */
   ClxRegion from_region, into_region;
   guint8 element[CLX_MAX_ELEMENT_BYTES];
 } Edit;
@@ -17,7 +17,7 @@ static gboolean
 submit_edit (ClxWork *work, gpointer data, GError **error)
 {
   gboolean timed = clx_work_is_profiled (work);
-  g_autoptr (ClxRecord) mark = NULL;
+  g_autoptr (ClxFence) mark = NULL;
   Edit *edit = data;
 
   if (!clx_work_open_lanes (work, 1, timed, NULL, error))
@@ -36,9 +36,9 @@ submit_edit (ClxWork *work, gpointer data, GError **error)
 static const ClxWorkClass edit_class = { submit_edit };
 
 static gboolean
-is_whole_buffer (ClxBlock *block, const ClxRegion *region)
+is_whole_buffer (ClxAllocation *allocation, const ClxRegion *region)
 {
-  return clx_block_get_storage (block) == CLX_STORAGE_BUFFER &&
+  return clx_allocation_get_storage (allocation) == CLX_STORAGE_BUFFER &&
          clx_shape_equal (&region->part, &region->whole);
 }
 
@@ -67,7 +67,7 @@ issue (ClxMemory *self, const Edit *edit, ClxEventList *wait_list, GError **erro
     clx_work_claim (work, edit->from, FALSE);
   clx_work_claim (work, edit->into, TRUE);
 
-  event = clx_event_new_for_record (clx_work_get_record (work));
+  event = clx_event_new_for_fence (clx_work_get_fence (work));
   return clx_work_enqueue (g_steal_pointer (&work), choose_start (edit), error)
              ? g_steal_pointer (&event)
              : NULL;
@@ -77,10 +77,10 @@ static ClxEvent *
 fill (ClxMemory *self, const ClxRegion *region, const GValue *value, ClxEventList *wait_list,
       GError **error)
 {
-  g_autoptr (ClxBlock) block = clx_memory_ref_own_block (self, error);
-  Edit edit = { .into = block, .into_region = *region };
+  g_autoptr (ClxAllocation) allocation = clx_memory_ref_own_allocation (self, error);
+  Edit edit = { .into = allocation, .into_region = *region };
 
-  if (block == NULL)
+  if (allocation == NULL)
     return NULL;
 
   if (!clx_value_store (value, self->shape.type, edit.element, error))
@@ -100,21 +100,21 @@ overlap (const Edit *edit)
       clx_shape_equal (&edit->from_region.whole, &edit->into_region.whole))
     return clx_region_intersects (&edit->from_region, &edit->into_region);
 
-  return clx_block_overlaps (edit->from, edit->into);
+  return clx_allocation_overlaps (edit->from, edit->into);
 }
 
 static ClxEvent *
 copy (ClxMemory *self, const ClxRegion *from_region, ClxMemory *destination,
       const ClxRegion *into_region, ClxEventList *wait_list, GError **error)
 {
-  g_autoptr (ClxBlock) from = clx_memory_ref_own_block (self, error), into = NULL;
+  g_autoptr (ClxAllocation) from = clx_memory_ref_own_allocation (self, error), into = NULL;
   Edit edit = { from, NULL, *from_region, *into_region };
 
   if (from == NULL)
     return NULL;
 
   edit.into = into =
-      clx_memory_ref_block (destination, clx_context_get_core (self->context), error);
+      clx_memory_ref_allocation (destination, clx_context_get_runtime (self->context), error);
   if (into == NULL)
     {
       g_prefix_error (error, "A copy needs a destination, but ");

@@ -18,7 +18,7 @@
 struct _ClxMemoryPool
 {
   GObject parent_instance;
-  ClxCore *core;
+  ClxRuntime *runtime;
 };
 
 G_DEFINE_FINAL_TYPE (ClxMemoryPool, clx_memory_pool, G_TYPE_OBJECT)
@@ -26,7 +26,7 @@ G_DEFINE_FINAL_TYPE (ClxMemoryPool, clx_memory_pool, G_TYPE_OBJECT)
 static void
 clx_memory_pool_finalize (GObject *object)
 {
-  g_clear_pointer (&CLX_MEMORY_POOL (object)->core, clx_core_disown);
+  g_clear_pointer (&CLX_MEMORY_POOL (object)->runtime, clx_runtime_disown);
 
   G_OBJECT_CLASS (clx_memory_pool_parent_class)->finalize (object);
 }
@@ -43,26 +43,26 @@ clx_memory_pool_init (ClxMemoryPool *self)
 }
 
 static void
-trim (ClxCore *core, guint64 keep_bytes)
+trim (ClxRuntime *runtime, guint64 keep_bytes)
 {
-  clx_host_pool_trim (core->host_pool);
-  clx_block_pool_trim (core, keep_bytes);
-  clx_bulk_copy_trim (core);
+  clx_host_pool_trim (runtime->host_pool);
+  clx_allocation_pool_trim (runtime, keep_bytes);
+  clx_bulk_copy_trim (runtime);
 }
 
 static void
 trim_all (gpointer data)
 {
-  g_autoptr (ClxCore) core = data;
+  g_autoptr (ClxRuntime) runtime = data;
 
-  trim (core, 0);
+  trim (runtime, 0);
 }
 
 static void
 on_low_memory (GMemoryMonitor *monitor, GMemoryMonitorWarningLevel level, gpointer unused)
 {
   if (!clx_process_is_forked ())
-    clx_core_run_for_each (trim_all);
+    clx_runtime_run_for_each (trim_all);
 }
 
 /* The monitor is GIO's singleton and signals in the main context that first asked for it. Asking
@@ -77,15 +77,15 @@ watch_memory (gpointer unused)
 }
 
 ClxMemoryPool *
-clx_memory_pool_new (ClxCore *core)
+clx_memory_pool_new (ClxRuntime *runtime)
 {
   ClxMemoryPool *self = g_object_new (CLX_TYPE_MEMORY_POOL, NULL);
   static int is_watching;
 
-  if (core != NULL && g_atomic_int_compare_and_exchange (&is_watching, FALSE, TRUE))
+  if (runtime != NULL && g_atomic_int_compare_and_exchange (&is_watching, FALSE, TRUE))
     g_idle_add (watch_memory, NULL);
 
-  self->core = clx_core_own (core);
+  self->runtime = clx_runtime_own (runtime);
   return self;
 }
 
@@ -104,11 +104,11 @@ clx_memory_pool_get_limit_bytes (ClxMemoryPool *self)
 
   g_return_val_if_fail (CLX_IS_MEMORY_POOL (self), 0);
 
-  if (self->core == NULL || clx_process_is_forked ())
+  if (self->runtime == NULL || clx_process_is_forked ())
     return 0;
 
-  locker = g_mutex_locker_new (&self->core->blocks.lock);
-  return self->core->blocks.limit_bytes;
+  locker = g_mutex_locker_new (&self->runtime->allocations.lock);
+  return self->runtime->allocations.limit_bytes;
 }
 
 /**
@@ -124,13 +124,13 @@ clx_memory_pool_set_limit_bytes (ClxMemoryPool *self, guint64 limit_bytes)
 {
   g_return_if_fail (CLX_IS_MEMORY_POOL (self));
 
-  if (self->core == NULL || clx_process_is_forked ())
+  if (self->runtime == NULL || clx_process_is_forked ())
     return;
 
-  g_mutex_lock (&self->core->blocks.lock);
-  self->core->blocks.limit_bytes = limit_bytes;
-  g_mutex_unlock (&self->core->blocks.lock);
-  clx_block_pool_trim (self->core, limit_bytes);
+  g_mutex_lock (&self->runtime->allocations.lock);
+  self->runtime->allocations.limit_bytes = limit_bytes;
+  g_mutex_unlock (&self->runtime->allocations.lock);
+  clx_allocation_pool_trim (self->runtime, limit_bytes);
 }
 
 /**
@@ -148,10 +148,10 @@ clx_memory_pool_trim (ClxMemoryPool *self, guint64 keep_bytes, GError **error)
 {
   g_return_val_if_fail (CLX_IS_MEMORY_POOL (self), FALSE);
 
-  if (!clx_core_check (self->core, error))
+  if (!clx_runtime_check (self->runtime, error))
     return FALSE;
 
-  trim (self->core, keep_bytes);
+  trim (self->runtime, keep_bytes);
   return TRUE;
 }
 
@@ -168,14 +168,14 @@ ClxMemoryPoolStatistics *
 clx_memory_pool_get_statistics (ClxMemoryPool *self, GError **error)
 {
   ClxMemoryPoolStatistics statistics;
-  ClxBlockPool *pool;
+  ClxAllocationPool *pool;
 
   g_return_val_if_fail (CLX_IS_MEMORY_POOL (self), NULL);
 
-  if (!clx_core_check (self->core, error))
+  if (!clx_runtime_check (self->runtime, error))
     return NULL;
 
-  pool = &self->core->blocks;
+  pool = &self->runtime->allocations;
   g_mutex_lock (&pool->lock);
   statistics =
       (ClxMemoryPoolStatistics){ pool->n_allocations, pool->n_reuses, pool->demand.active_bytes,

@@ -13,18 +13,20 @@ struct _ClxMemory
   ClxShape shape;
   ClxStorage storage;
 
-  GMutex lock;       /* guards all below */
-  ClxBlock *block;   /* NULL once released, and while the contents are on the host */
-  ClxArray *on_host; /* those contents, or NULL */
-  ClxRecord *upload; /* of the work that brought them to the block, or NULL */
+  GMutex lock;               /* guards all below */
+  ClxAllocation *allocation; /* NULL once released, and while the contents are on the host */
+  ClxArray *on_host;         /* those contents, or NULL */
+  ClxFence *upload;          /* of the work that brought them to the allocation, or NULL */
 };
 
 /* Allocates. */
 ClxMemory *clx_memory_new (ClxContext *context, const char *element_type, const gsize *axes,
                            gsize n_axes, ClxStorage storage, GError **error);
 
-/* A ClxBuffer or ClxImage, by the storage of @block, which it refs. Any thread may make one. */
-ClxMemory *clx_memory_new_for_block (ClxContext *context, ClxBlock *block, const ClxShape *shape);
+/* A ClxBuffer or ClxImage, by the storage of @allocation, which it refs. Any thread may make one.
+ */
+ClxMemory *clx_memory_new_for_allocation (ClxContext *context, ClxAllocation *allocation,
+                                          const ClxShape *shape);
 
 /* The same for contents that take no device memory until some work needs them there. @array, which
  * it refs, holds none of the application's memory. */
@@ -38,11 +40,11 @@ gboolean clx_memory_await_upload (ClxMemory *self, GError **error);
 
 const ClxShape *clx_memory_peek_shape (ClxMemory *self);
 
-/* A new reference. Fails if the memory was released or is not of @core; the message is a clause
+/* A new reference. Fails if the memory was released or is not of @runtime; the message is a clause
  * to follow "but". */
-ClxBlock *clx_memory_ref_block (ClxMemory *self, ClxCore *core, GError **error);
+ClxAllocation *clx_memory_ref_allocation (ClxMemory *self, ClxRuntime *runtime, GError **error);
 
 /* The same in its own context, with a message that is a sentence. */
-ClxBlock *clx_memory_ref_own_block (ClxMemory *self, GError **error);
+ClxAllocation *clx_memory_ref_own_allocation (ClxMemory *self, GError **error);
 
 G_END_DECLS

@@ -9,7 +9,7 @@
 
 typedef struct
 {
-  ClxBlock *block; /* kept by the work */
+  ClxAllocation *allocation; /* kept by the work */
   ClxRegion region;
   ClxArray *array;
 
@@ -33,7 +33,7 @@ submit_read (ClxWork *work, gpointer data, GError **error)
 {
   Move *move = data;
 
-  move->array = clx_work_download_region (work, move->block, &move->region, error);
+  move->array = clx_work_download_region (work, move->allocation, &move->region, error);
   return move->array != NULL;
 }
 
@@ -43,7 +43,7 @@ submit_host_read (ClxWork *work, gpointer data, GError **error)
   Move *move = data;
   g_autoptr (ClxArray) contents = move->array;
 
-  move->array = clx_host_copy (clx_work_get_core (work), contents, error);
+  move->array = clx_host_copy (clx_work_get_runtime (work), contents, error);
   return move->array != NULL;
 }
 
@@ -58,7 +58,7 @@ submit_write (ClxWork *work, gpointer data, GError **error)
 {
   Move *move = data;
 
-  return clx_work_upload_region (work, move->block, &move->region,
+  return clx_work_upload_region (work, move->allocation, &move->region,
                                  g_bytes_get_data (move->array->bytes, NULL), error);
 }
 
@@ -66,15 +66,15 @@ static gboolean
 submit_create (ClxWork *work, gpointer data, GError **error)
 {
   Move *move = data;
-  g_autoptr (ClxBlock) block =
-      clx_block_acquire (clx_work_get_core (work), &move->array->shape, CLX_STORAGE_BUFFER, error);
+  g_autoptr (ClxAllocation) allocation = clx_allocation_acquire (
+      clx_work_get_runtime (work), &move->array->shape, CLX_STORAGE_BUFFER, error);
 
-  if (block == NULL)
+  if (allocation == NULL)
     return FALSE;
 
-  clx_work_adopt (work, block);
-  move->block = block;
-  move->memory = clx_memory_new_for_block (move->context, block, &move->array->shape);
+  clx_work_adopt (work, allocation);
+  move->allocation = allocation;
+  move->memory = clx_memory_new_for_allocation (move->context, allocation, &move->array->shape);
   return submit_write (work, data, error);
 }
 
@@ -97,17 +97,17 @@ static const ClxWorkClass create_class = { submit_create, finish_create, g_objec
 static ClxWork *
 prepare (ClxMemory *self, const ClxRegion *region, ClxArray *array, GError **error)
 {
-  g_autoptr (ClxBlock) block = clx_memory_ref_own_block (self, error);
+  g_autoptr (ClxAllocation) allocation = clx_memory_ref_own_allocation (self, error);
   ClxWork *work;
 
-  if (block == NULL || (work = clx_work_new (clx_context_get_scope (self->context),
-                                             array != NULL ? &write_class : &read_class,
-                                             sizeof (Move), error)) == NULL)
+  if (allocation == NULL || (work = clx_work_new (clx_context_get_scope (self->context),
+                                                  array != NULL ? &write_class : &read_class,
+                                                  sizeof (Move), error)) == NULL)
     return NULL;
 
   *(Move *) clx_work_get_data (work) =
-      (Move){ block, *region, array != NULL ? clx_array_ref (array) : NULL };
-  clx_work_claim (work, block, array != NULL);
+      (Move){ allocation, *region, array != NULL ? clx_array_ref (array) : NULL };
+  clx_work_claim (work, allocation, array != NULL);
   return work;
 }
 

@@ -9,7 +9,7 @@
 
 typedef struct
 {
-  ClxBlock *block; /* kept by the work */
+  ClxAllocation *allocation; /* kept by the work */
   ClxArray *array;
 } Upload;
 
@@ -29,9 +29,9 @@ clx_memory_finalize (GObject *object)
 {
   ClxMemory *self = CLX_MEMORY (object);
 
-  g_clear_pointer (&self->block, clx_block_unref);
+  g_clear_pointer (&self->allocation, clx_allocation_unref);
   g_clear_pointer (&self->on_host, clx_array_unref);
-  g_clear_pointer (&self->upload, clx_record_unref);
+  g_clear_pointer (&self->upload, clx_fence_unref);
   g_clear_object (&self->context);
   g_mutex_clear (&self->lock);
 
@@ -90,11 +90,12 @@ new_object (ClxContext *context, const ClxShape *shape, ClxStorage storage)
 }
 
 ClxMemory *
-clx_memory_new_for_block (ClxContext *context, ClxBlock *block, const ClxShape *shape)
+clx_memory_new_for_allocation (ClxContext *context, ClxAllocation *allocation,
+                               const ClxShape *shape)
 {
-  ClxMemory *self = new_object (context, shape, block->storage);
+  ClxMemory *self = new_object (context, shape, allocation->storage);
 
-  self->block = clx_block_ref (block);
+  self->allocation = clx_allocation_ref (allocation);
   return self;
 }
 
@@ -111,15 +112,16 @@ ClxMemory *
 clx_memory_new (ClxContext *context, const char *element_type, const gsize *axes, gsize n_axes,
                 ClxStorage storage, GError **error)
 {
-  ClxCore *core = clx_context_get_core (context);
-  g_autoptr (ClxBlock) block = NULL;
+  ClxRuntime *runtime = clx_context_get_runtime (context);
+  g_autoptr (ClxAllocation) allocation = NULL;
   ClxShape shape;
 
-  if (!clx_shape_parse (&shape, element_type, axes, n_axes, error) || !clx_core_check (core, error))
+  if (!clx_shape_parse (&shape, element_type, axes, n_axes, error) ||
+      !clx_runtime_check (runtime, error))
     return NULL;
 
-  block = clx_block_acquire (core, &shape, storage, error);
-  return block != NULL ? clx_memory_new_for_block (context, block, &shape) : NULL;
+  allocation = clx_allocation_acquire (runtime, &shape, storage, error);
+  return allocation != NULL ? clx_memory_new_for_allocation (context, allocation, &shape) : NULL;
 }
 
 const ClxShape *
@@ -136,17 +138,17 @@ clx_memory_ref_host_array (ClxMemory *self)
   return self->on_host != NULL ? clx_array_ref (self->on_host) : NULL;
 }
 
-/* Nobody waits for this work, so its failure is left on the block for all that comes after. */
+/* Nobody waits for this work, so its failure is left on the allocation for all that comes after. */
 static gboolean
 submit_upload (ClxWork *work, gpointer data, GError **error)
 {
   Upload *upload = data;
 
-  if (clx_work_upload (work, upload->block, &upload->array->shape,
-                       g_bytes_get_data (upload->array->bytes, NULL), &upload->block->loss))
+  if (clx_work_upload (work, upload->allocation, &upload->array->shape,
+                       g_bytes_get_data (upload->array->bytes, NULL), &upload->allocation->loss))
     return TRUE;
 
-  g_propagate_error (error, g_error_copy (upload->block->loss));
+  g_propagate_error (error, g_error_copy (upload->allocation->loss));
   return FALSE;
 }
 
@@ -159,27 +161,27 @@ upload_clear (gpointer data)
 static const ClxWorkClass upload_class = { submit_upload, .clear_data = upload_clear,
                                            .needs_idle_memory = TRUE };
 
-/* The lock keeps other threads' work on the new block behind the upload. */
+/* The lock keeps other threads' work on the new allocation behind the upload. */
 static gboolean
 move_to_device_locked (ClxMemory *self, GError **error)
 {
   g_autoptr (ClxWork) work =
       clx_work_new (clx_context_get_scope (self->context), &upload_class, sizeof (Upload), error);
-  g_autoptr (ClxBlock) block = NULL;
-  g_autoptr (ClxRecord) record = NULL;
+  g_autoptr (ClxAllocation) allocation = NULL;
+  g_autoptr (ClxFence) fence = NULL;
 
-  if (work == NULL ||
-      (block = clx_block_acquire (work->core, &self->shape, self->storage, error)) == NULL)
+  if (work == NULL || (allocation = clx_allocation_acquire (work->runtime, &self->shape,
+                                                            self->storage, error)) == NULL)
     return FALSE;
 
-  *(Upload *) clx_work_get_data (work) = (Upload){ block, clx_array_ref (self->on_host) };
-  clx_work_claim (work, block, TRUE);
-  record = clx_record_ref (clx_work_get_record (work));
+  *(Upload *) clx_work_get_data (work) = (Upload){ allocation, clx_array_ref (self->on_host) };
+  clx_work_claim (work, allocation, TRUE);
+  fence = clx_fence_ref (clx_work_get_fence (work));
   if (!clx_schedule_start (g_steal_pointer (&work), CLX_START_IN_WORKER, NULL, error))
     return FALSE;
 
-  self->block = g_steal_pointer (&block);
-  self->upload = g_steal_pointer (&record);
+  self->allocation = g_steal_pointer (&allocation);
+  self->upload = g_steal_pointer (&fence);
   g_clear_pointer (&self->on_host, clx_array_unref);
   return TRUE;
 }
@@ -187,7 +189,7 @@ move_to_device_locked (ClxMemory *self, GError **error)
 gboolean
 clx_memory_await_upload (ClxMemory *self, GError **error)
 {
-  ClxRecord *upload;
+  ClxFence *upload;
 
   g_mutex_lock (&self->lock);
   upload = self->upload;
@@ -203,38 +205,38 @@ get_noun (ClxMemory *self)
   return CLX_IS_IMAGE (self) ? "image" : "buffer";
 }
 
-static ClxBlock *
-ref_block (ClxMemory *self, const char *article, GError **error)
+static ClxAllocation *
+ref_allocation (ClxMemory *self, const char *article, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   if (self->on_host != NULL && !move_to_device_locked (self, error))
     g_prefix_error (error, "%s %s cannot return to the device: ", article, get_noun (self));
-  else if (self->block == NULL)
+  else if (self->allocation == NULL)
     g_set_error (error, CLX_ERROR, CLX_ERROR_CLOSED, "%s %s has been released", article,
                  get_noun (self));
   else
-    return clx_block_ref (self->block);
+    return clx_allocation_ref (self->allocation);
 
   return NULL;
 }
 
-ClxBlock *
-clx_memory_ref_block (ClxMemory *self, ClxCore *core, GError **error)
+ClxAllocation *
+clx_memory_ref_allocation (ClxMemory *self, ClxRuntime *runtime, GError **error)
 {
-  if (self->context == NULL || clx_context_get_core (self->context) == core)
-    return ref_block (self, "the", error);
+  if (self->context == NULL || clx_context_get_runtime (self->context) == runtime)
+    return ref_allocation (self, "the", error);
 
   g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT, "the %s belongs to another context",
                get_noun (self));
   return NULL;
 }
 
-ClxBlock *
-clx_memory_ref_own_block (ClxMemory *self, GError **error)
+ClxAllocation *
+clx_memory_ref_own_allocation (ClxMemory *self, GError **error)
 {
-  return clx_core_check (clx_context_get_core (self->context), error)
-             ? ref_block (self, "The", error)
+  return clx_runtime_check (clx_context_get_runtime (self->context), error)
+             ? ref_allocation (self, "The", error)
              : NULL;
 }
 
@@ -316,13 +318,13 @@ clx_memory_get_size_bytes (ClxMemory *self)
 void
 clx_memory_release (ClxMemory *self)
 {
-  g_autoptr (ClxBlock) block = NULL;
+  g_autoptr (ClxAllocation) allocation = NULL;
   g_autoptr (ClxArray) on_host = NULL;
 
   g_return_if_fail (CLX_IS_MEMORY (self));
 
   g_mutex_lock (&self->lock);
-  block = g_steal_pointer (&self->block);
+  allocation = g_steal_pointer (&self->allocation);
   on_host = g_steal_pointer (&self->on_host);
   g_mutex_unlock (&self->lock);
 }

@@ -17,6 +17,6 @@ gboolean clx_sampler_mode_check (ClxSamplerMode mode, GError **error);
 gboolean clx_sampler_get_mode (ClxSampler *self, ClxSamplerMode *mode, GError **error);
 
 /* The context makes each sampler once, and keeps it. For submit functions. */
-cl_sampler clx_sampler_mode_get_handle (ClxSamplerMode mode, ClxCore *core, GError **error);
+cl_sampler clx_sampler_mode_get_handle (ClxSamplerMode mode, ClxRuntime *runtime, GError **error);
 
 G_END_DECLS

@@ -56,13 +56,13 @@ clx_sampler_get_mode (ClxSampler *self, ClxSamplerMode *mode, GError **error)
 }
 
 cl_sampler
-clx_sampler_mode_get_handle (ClxSamplerMode mode, ClxCore *core, GError **error)
+clx_sampler_mode_get_handle (ClxSamplerMode mode, ClxRuntime *runtime, GError **error)
 {
   static const cl_addressing_mode addressings[] = { CL_ADDRESS_CLAMP_TO_EDGE, CL_ADDRESS_CLAMP,
                                                     CL_ADDRESS_REPEAT, CL_ADDRESS_MIRRORED_REPEAT,
                                                     CL_ADDRESS_NONE };
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&core->table_lock);
-  ClxHandle *handle = &core->samplers[mode.normalized_coords != 0][mode.addressing][mode.filter];
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&runtime->table_lock);
+  ClxHandle *handle = &runtime->samplers[mode.normalized_coords != 0][mode.addressing][mode.filter];
   cl_sampler sampler;
   cl_int status;
 
@@ -70,12 +70,12 @@ clx_sampler_mode_get_handle (ClxSamplerMode mode, ClxCore *core, GError **error)
     return handle->raw;
 
   sampler = CLX_DRIVER (clCreateSampler (
-      core->context.raw, mode.normalized_coords != 0, addressings[mode.addressing],
+      runtime->context.raw, mode.normalized_coords != 0, addressings[mode.addressing],
       mode.filter == CLX_FILTER_LINEAR ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status));
   if (!clx_check (status, error, "create a sampler"))
     return NULL;
 
-  clx_handle_track (&core->handles, handle, sampler, clx_release_sampler);
+  clx_handle_track (&runtime->handles, handle, sampler, clx_release_sampler);
   return sampler;
 }
 
@@ -99,18 +99,18 @@ clx_sampler_new (ClxContext *context, gboolean normalized_coords, ClxAddressing 
   ClxSamplerMode mode = { !!normalized_coords, MIN ((guint) addressing, G_MAXUINT8),
                           MIN ((guint) filter, G_MAXUINT8) };
   ClxSampler *self;
-  ClxCore *core;
+  ClxRuntime *runtime;
 
   g_return_val_if_fail (CLX_IS_CONTEXT (context), NULL);
 
-  core = clx_context_get_core (context);
-  if (!clx_core_check (core, error) || !clx_sampler_mode_check (mode, error))
+  runtime = clx_context_get_runtime (context);
+  if (!clx_runtime_check (runtime, error) || !clx_sampler_mode_check (mode, error))
     return NULL;
 
-  if (!core->device->has_images)
+  if (!runtime->device->has_images)
     {
       g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_SUPPORTED,
-                   "%s has no images, and so no samplers", core->device->name);
+                   "%s has no images, and so no samplers", runtime->device->name);
       return NULL;
     }
 

@@ -8,13 +8,13 @@
  * has moved. So the driver never holds on to the application's memory, whatever is cancelled. */
 
 static gboolean
-wait_until_idle (ClxWork *self, ClxBlock *block, gboolean writes, GError **error)
+wait_until_idle (ClxWork *self, ClxAllocation *allocation, gboolean writes, GError **error)
 {
   g_autoptr (GPtrArray) busy = NULL;
 
-  clx_block_list_conflicts (clx_block_get_root (block), writes, NULL, &busy);
+  clx_allocation_list_conflicts (clx_allocation_get_root (allocation), writes, NULL, &busy);
   for (guint i = 0; busy != NULL && i < busy->len; i++)
-    clx_wait (busy->pdata[i], CLX_WAIT_SPIN, NULL, self->record);
+    clx_wait (busy->pdata[i], CLX_WAIT_SPIN, NULL, self->fence);
 
   return clx_work_check_cancelled (self, error);
 }
@@ -91,10 +91,11 @@ move (const ClxBulkCopy *copy, ClxStorage storage, const ClxRegion *region, cons
 }
 
 static gboolean
-transfer (ClxWork *self, ClxBlock *block, const ClxRegion *region, guint8 *host, gboolean to_device,
-          GError **error)
+transfer (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region, guint8 *host,
+          gboolean to_device, GError **error)
 {
-  ClxBulkCopy copy = { self, .memory = block->handle.raw, .host = host, .to_device = to_device };
+  ClxBulkCopy copy = { self, .memory = allocation->handle.raw, .host = host,
+                       .to_device = to_device };
   const char *action = to_device ? "upload" : "download";
   g_autoptr (GError) failure = NULL;
   ClxQueue *queue;
@@ -103,59 +104,60 @@ transfer (ClxWork *self, ClxBlock *block, const ClxRegion *region, guint8 *host,
 
   if (clx_shape_get_n_elements (&region->part) == 0)
     return TRUE;
-  if (!wait_until_idle (self, block, to_device, error) ||
-      (queue = clx_queue_lease (self->core, FALSE, error)) == NULL)
+  if (!wait_until_idle (self, allocation, to_device, error) ||
+      (queue = clx_queue_lease (self->runtime, FALSE, error)) == NULL)
     return FALSE;
 
   start_us = g_get_monotonic_time ();
   copy.queue = queue->handle.raw;
-  ok = move (&copy, block->storage, region, action, &failure) ||
-       (clx_block_pool_make_room (self->core, failure, error) &&
-        move (&copy, block->storage, region, action, error));
+  ok = move (&copy, allocation->storage, region, action, &failure) ||
+       (clx_allocation_pool_make_room (self->runtime, failure, error) &&
+        move (&copy, allocation->storage, region, action, error));
   if (failure != NULL && failure->domain == CLX_ERROR)
     clx_queue_note_failure (queue);
-  clx_queue_return (self->core, queue);
+  clx_queue_return (self->runtime, queue);
 
   if (ok)
-    clx_profile_host (self->core, CLX_ACTIVITY_TRANSFER, action, start_us);
+    clx_profile_host (self->runtime, CLX_ACTIVITY_TRANSFER, action, start_us);
   return ok;
 }
 
 gboolean
-clx_work_upload_region (ClxWork *self, ClxBlock *block, const ClxRegion *region, gconstpointer data,
-                        GError **error)
+clx_work_upload_region (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region,
+                        gconstpointer data, GError **error)
 {
-  return transfer (self, block, region, (guint8 *) data, TRUE, error);
+  return transfer (self, allocation, region, (guint8 *) data, TRUE, error);
 }
 
 ClxArray *
-clx_work_download_region (ClxWork *self, ClxBlock *block, const ClxRegion *region, GError **error)
+clx_work_download_region (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region,
+                          GError **error)
 {
   g_autoptr (GBytes) bytes =
-      clx_host_pool_acquire (self->core, clx_shape_get_size_bytes (&region->part), error);
+      clx_host_pool_acquire (self->runtime, clx_shape_get_size_bytes (&region->part), error);
 
   if (bytes == NULL ||
-      !transfer (self, block, region, (guint8 *) g_bytes_get_data (bytes, NULL), FALSE, error))
+      !transfer (self, allocation, region, (guint8 *) g_bytes_get_data (bytes, NULL), FALSE, error))
     return NULL;
 
   return clx_array_new_take (&region->part, g_steal_pointer (&bytes));
 }
 
 gboolean
-clx_work_upload (ClxWork *self, ClxBlock *block, const ClxShape *shape, gconstpointer data,
-                 GError **error)
+clx_work_upload (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
+                 gconstpointer data, GError **error)
 {
   ClxRegion region;
 
   clx_region_init_whole (&region, shape);
-  return clx_work_upload_region (self, block, &region, data, error);
+  return clx_work_upload_region (self, allocation, &region, data, error);
 }
 
 ClxArray *
-clx_work_download (ClxWork *self, ClxBlock *block, const ClxShape *shape, GError **error)
+clx_work_download (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape, GError **error)
 {
   ClxRegion region;
 
   clx_region_init_whole (&region, shape);
-  return clx_work_download_region (self, block, &region, error);
+  return clx_work_download_region (self, allocation, &region, error);
 }

@@ -14,7 +14,7 @@
 struct _ClxProfiler
 {
   GObject parent_instance;
-  ClxCore *core;
+  ClxRuntime *runtime;
 };
 
 G_DEFINE_FINAL_TYPE (ClxProfiler, clx_profiler, G_TYPE_OBJECT)
@@ -22,7 +22,7 @@ G_DEFINE_FINAL_TYPE (ClxProfiler, clx_profiler, G_TYPE_OBJECT)
 static void
 clx_profiler_finalize (GObject *object)
 {
-  g_clear_pointer (&CLX_PROFILER (object)->core, clx_core_disown);
+  g_clear_pointer (&CLX_PROFILER (object)->runtime, clx_runtime_disown);
 
   G_OBJECT_CLASS (clx_profiler_parent_class)->finalize (object);
 }
@@ -39,11 +39,11 @@ clx_profiler_init (ClxProfiler *self)
 }
 
 ClxProfiler *
-clx_profiler_new (ClxCore *core)
+clx_profiler_new (ClxRuntime *runtime)
 {
   ClxProfiler *self = g_object_new (CLX_TYPE_PROFILER, NULL);
 
-  self->core = clx_core_own (core);
+  self->runtime = clx_runtime_own (runtime);
   return self;
 }
 
@@ -65,14 +65,14 @@ clx_profiler_start (ClxProfiler *self, const char *name, GError **error)
   g_return_val_if_fail (CLX_IS_PROFILER (self), FALSE);
   g_return_val_if_fail (name != NULL, FALSE);
 
-  if (!clx_core_check (self->core, error))
+  if (!clx_runtime_check (self->runtime, error))
     return FALSE;
 
   log = clx_span_log_new (name);
-  g_mutex_lock (&self->core->lock);
-  if (self->core->span_log == NULL)
-    g_atomic_pointer_set (&self->core->span_log, g_steal_pointer (&log));
-  g_mutex_unlock (&self->core->lock);
+  g_mutex_lock (&self->runtime->lock);
+  if (self->runtime->span_log == NULL)
+    g_atomic_pointer_set (&self->runtime->span_log, g_steal_pointer (&log));
+  g_mutex_unlock (&self->runtime->lock);
 
   if (log != NULL)
     g_set_error (error, CLX_ERROR, CLX_ERROR_FAILED,
@@ -93,12 +93,12 @@ clx_profiler_is_recording (ClxProfiler *self)
 {
   g_return_val_if_fail (CLX_IS_PROFILER (self), FALSE);
 
-  return self->core != NULL && g_atomic_pointer_get (&self->core->span_log) != NULL;
+  return self->runtime != NULL && g_atomic_pointer_get (&self->runtime->span_log) != NULL;
 }
 
 typedef struct
 {
-  ClxCore *core;
+  ClxRuntime *runtime;
   ClxSpanLog *log;
 } Stop;
 
@@ -107,12 +107,12 @@ begin_stop (ClxProfiler *self)
 {
   Stop *stop = g_new0 (Stop, 1);
 
-  stop->core = clx_core_own (self->core);
-  if (clx_core_check (self->core, NULL))
+  stop->runtime = clx_runtime_own (self->runtime);
+  if (clx_runtime_check (self->runtime, NULL))
     {
-      g_mutex_lock (&self->core->lock);
-      stop->log = g_atomic_pointer_exchange (&self->core->span_log, NULL);
-      g_mutex_unlock (&self->core->lock);
+      g_mutex_lock (&self->runtime->lock);
+      stop->log = g_atomic_pointer_exchange (&self->runtime->span_log, NULL);
+      g_mutex_unlock (&self->runtime->lock);
     }
 
   return stop;
@@ -125,13 +125,13 @@ finish_stop (gpointer data, GCancellable *cancellable, GError **error)
 
   if (stop->log == NULL)
     {
-      if (clx_core_check (stop->core, error))
+      if (clx_runtime_check (stop->runtime, error))
         g_set_error_literal (error, CLX_ERROR, CLX_ERROR_FAILED, "No recording has been started");
       return NULL;
     }
 
   clx_span_log_settle (stop->log);
-  return clx_recording_new (g_steal_pointer (&stop->log), stop->core->device->name);
+  return clx_recording_new (g_steal_pointer (&stop->log), stop->runtime->device->name);
 }
 
 static void
@@ -140,7 +140,7 @@ stop_free (gpointer data)
   g_autofree Stop *stop = data;
 
   g_clear_pointer (&stop->log, clx_span_log_unref);
-  g_clear_pointer (&stop->core, clx_core_disown);
+  g_clear_pointer (&stop->runtime, clx_runtime_disown);
 }
 
 static const ClxJobClass stop_job = { finish_stop, stop_free,

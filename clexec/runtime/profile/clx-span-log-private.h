@@ -31,10 +31,12 @@ void clx_span_log_unref (ClxSpanLog *self);
 /* Blocks until the commands that it was given have ended. */
 void clx_span_log_settle (ClxSpanLog *self);
 
-/* Both do nothing unless the core's profiler is recording. The second is for a span that ends now.
+/* Both do nothing unless the runtime's profiler is recording. The second is for a span that ends
+ * now.
  */
-void clx_profile_record (ClxRecord *record, ClxActivity activity, const char *name);
-void clx_profile_host (ClxCore *core, ClxActivity activity, const char *name, gint64 start_us);
+void clx_profile_fence (ClxFence *fence, ClxActivity activity, const char *name);
+void clx_profile_host (ClxRuntime *runtime, ClxActivity activity, const char *name,
+                       gint64 start_us);
 
 /* Takes over the settled @log. */
 ClxRecording *clx_recording_new (ClxSpanLog *log, const char *device_name);

@@ -46,20 +46,20 @@ clx_span_log_settle (ClxSpanLog *self)
   g_mutex_unlock (&self->lock);
 }
 
-/* Under the core's lock, so that no span is begun in a log that has been stopped. */
+/* Under the runtime's lock, so that no span is begun in a log that has been stopped. */
 static gboolean
-begin_span (ClxCore *core, ClxActivity activity, const char *name, Pending *pending)
+begin_span (ClxRuntime *runtime, ClxActivity activity, const char *name, Pending *pending)
 {
   g_autofree char *valid_name = NULL;
   g_autoptr (GMutexLocker) locker = NULL;
   ClxSpanLog *log;
 
-  if (g_atomic_pointer_get (&core->span_log) == NULL)
+  if (g_atomic_pointer_get (&runtime->span_log) == NULL)
     return FALSE;
 
   valid_name = g_utf8_make_valid (name, -1);
-  locker = g_mutex_locker_new (&core->lock);
-  log = core->span_log;
+  locker = g_mutex_locker_new (&runtime->lock);
+  log = runtime->span_log;
   if (log == NULL)
     return FALSE;
 
@@ -87,35 +87,35 @@ end_span (Pending *pending, gboolean has_times)
 }
 
 static void
-on_done (ClxRecord *record, gpointer data)
+on_done (ClxFence *fence, gpointer data)
 {
   g_autofree Pending *pending = data;
   gint64 end_ns = 0;
-  gboolean has_times = clx_record_get_span (record, &pending->span.start_ns, &end_ns, NULL);
+  gboolean has_times = clx_fence_get_span (fence, &pending->span.start_ns, &end_ns, NULL);
 
-  pending->span.queue = record->queue->index;
+  pending->span.queue = fence->queue->index;
   pending->span.duration_ns = end_ns - pending->span.start_ns;
   end_span (pending, has_times);
 }
 
 void
-clx_profile_record (ClxRecord *record, ClxActivity activity, const char *name)
+clx_profile_fence (ClxFence *fence, ClxActivity activity, const char *name)
 {
   Pending pending;
 
-  if (record->timed && begin_span (record->core, activity, name, &pending))
-    clx_record_listen (record, CLX_RECORD_DONE, on_done, g_memdup2 (&pending, sizeof pending));
+  if (fence->timed && begin_span (fence->runtime, activity, name, &pending))
+    clx_fence_listen (fence, CLX_FENCE_DONE, on_done, g_memdup2 (&pending, sizeof pending));
 }
 
 void
-clx_profile_host (ClxCore *core, ClxActivity activity, const char *name, gint64 start_us)
+clx_profile_host (ClxRuntime *runtime, ClxActivity activity, const char *name, gint64 start_us)
 {
   Pending pending;
 
-  if (!begin_span (core, activity, name, &pending))
+  if (!begin_span (runtime, activity, name, &pending))
     return;
 
-  pending.span.start_ns = (start_us - core->created_us) * 1000;
+  pending.span.start_ns = (start_us - runtime->created_us) * 1000;
   pending.span.duration_ns = (g_get_monotonic_time () - start_us) * 1000;
   end_span (&pending, TRUE);
 }

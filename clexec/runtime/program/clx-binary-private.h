@@ -10,7 +10,7 @@ G_BEGIN_DECLS
 /* A built program: what a ClxProgram and its kernels share with the cache. */
 typedef struct
 {
-  ClxCore *core;
+  ClxRuntime *runtime;
   ClxHandle program;
   char *key;  /* a checksum of the text, the flags, the device and its driver */
   char *text; /* assembled */
@@ -20,19 +20,19 @@ typedef struct
   GHashTable *driver_macros;
 
   /* Made on first use, each under g_once_init_enter(). */
-  ClxUnit *unit;
+  ClxTranslationUnit *unit;
   ClxKernelFacts **facts;
 
   GMutex lock;        /* guards groupings */
   GArray **groupings; /* for each kernel, the ClxGrouping values that were chosen for it */
 } ClxBinary;
 
-char *clx_binary_make_key (ClxCore *core, const char *text, const char *flags);
+char *clx_binary_make_key (ClxRuntime *runtime, const char *text, const char *flags);
 
-/* Both block, and the caller is a user of the core. */
-ClxBinary *clx_binary_compile (ClxCore *core, const char *key, const char *text, const char *flags,
-                               GError **error);
-ClxBinary *clx_binary_deserialize (ClxCore *core, const char *key, const char *text,
+/* Both block, and the caller is a user of the runtime. */
+ClxBinary *clx_binary_compile (ClxRuntime *runtime, const char *key, const char *text,
+                               const char *flags, GError **error);
+ClxBinary *clx_binary_deserialize (ClxRuntime *runtime, const char *key, const char *text,
                                    const char *flags, GBytes *entry);
 
 /* The half of deserializing that needs no device: fills in the log, macros and signatures, and

@@ -16,10 +16,11 @@
 #define MAX_QUICK_TOKENS 3000
 
 char *
-clx_binary_make_key (ClxCore *core, const char *text, const char *flags)
+clx_binary_make_key (ClxRuntime *runtime, const char *text, const char *flags)
 {
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
-  const char *parts[] = { (ENTRY_FORMAT ENTRY_REVISION), core->device->fingerprint, flags, text };
+  const char *parts[] = { (ENTRY_FORMAT ENTRY_REVISION), runtime->device->fingerprint, flags,
+                          text };
 
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
     g_checksum_update (checksum, (const guchar *) parts[i], strlen (parts[i]) + 1);
@@ -28,11 +29,11 @@ clx_binary_make_key (ClxCore *core, const char *text, const char *flags)
 }
 
 static ClxBinary *
-binary_new (ClxCore *core, const char *key, const char *text, const char *flags)
+binary_new (ClxRuntime *runtime, const char *key, const char *text, const char *flags)
 {
   ClxBinary *self = g_atomic_rc_box_new0 (ClxBinary);
 
-  self->core = clx_core_ref (core);
+  self->runtime = clx_runtime_ref (runtime);
   self->key = g_strdup (key);
   self->text = g_strdup (text);
   self->flags = g_strdup (flags);
@@ -43,7 +44,7 @@ binary_new (ClxCore *core, const char *key, const char *text, const char *flags)
 static ClxBinary *
 binary_complete (ClxBinary *self, cl_program program)
 {
-  clx_handle_track (&self->core->handles, &self->program, program, clx_release_program);
+  clx_handle_track (&self->runtime->handles, &self->program, program, clx_release_program);
   self->facts = g_new0 (ClxKernelFacts *, self->signatures->len);
   self->groupings = g_new (GArray *, self->signatures->len);
   for (guint i = 0; i < self->signatures->len; i++)
@@ -54,8 +55,8 @@ binary_complete (ClxBinary *self, cl_program program)
 static char *
 adapt_text (const ClxBinary *self)
 {
-  return self->core->device->needs_a_parameter ? clx_inspect_add_spare_parameters (self->text)
-                                               : g_strdup (self->text);
+  return self->runtime->device->needs_a_parameter ? clx_inspect_add_spare_parameters (self->text)
+                                                  : g_strdup (self->text);
 }
 
 /* The driver gets the same text each time, so that its own cache knows it. */
@@ -67,34 +68,34 @@ compile (ClxBinary *self, char **log, GError **error)
   g_autofree char *adapted = adapt_text (self);
   g_autofree char *probed_text = g_strconcat (probe, adapted, NULL);
 
-  return clx_compile (self->core, probed_text, self->flags, log, error);
+  return clx_compile (self->runtime, probed_text, self->flags, log, error);
 }
 
-static const ClxUnit *
+static const ClxTranslationUnit *
 get_unit (ClxBinary *self)
 {
   if (g_once_init_enter (&self->unit))
-    g_once_init_leave (&self->unit, clx_unit_new (self->text, self->driver_macros));
+    g_once_init_leave (&self->unit, clx_translation_unit_new (self->text, self->driver_macros));
 
   return self->unit;
 }
 
 ClxBinary *
-clx_binary_compile (ClxCore *core, const char *key, const char *text, const char *flags,
+clx_binary_compile (ClxRuntime *runtime, const char *key, const char *text, const char *flags,
                     GError **error)
 {
-  g_autoptr (ClxBinary) self = binary_new (core, key, text, flags);
+  g_autoptr (ClxBinary) self = binary_new (runtime, key, text, flags);
   g_auto (GStrv) macros = clx_source_list_driver_macros (text);
   g_autofree char *adapted = adapt_text (self);
   g_auto (cl_program) program = NULL;
 
-  if (!clx_inspect_foresee_recursion (core, text, flags, (const char *const *) macros, error) ||
+  if (!clx_inspect_foresee_recursion (runtime, text, flags, (const char *const *) macros, error) ||
       (program = compile (self, &self->log, error)) == NULL)
     return NULL;
 
-  self->signatures = clx_inspect (core, program, adapted, flags, (const char *const *) macros,
+  self->signatures = clx_inspect (runtime, program, adapted, flags, (const char *const *) macros,
                                   self->driver_macros, error);
-  if (self->signatures == NULL || !clx_unit_check_recursion (get_unit (self), error))
+  if (self->signatures == NULL || !clx_translation_unit_check_recursion (get_unit (self), error))
     return NULL;
 
   return binary_complete (self, g_steal_pointer (&program));
@@ -107,7 +108,7 @@ is_quick_to_fetch (ClxBinary *self)
 {
   const GArray *tokens;
 
-  if (!self->core->device->compiles_at_launch)
+  if (!self->runtime->device->compiles_at_launch)
     return TRUE;
   if (self->signatures->len > MAX_QUICK_KERNELS ||
       g_regex_match_simple ("unroll(?! [1-4]\\n)", self->text, G_REGEX_RAW, 0))
@@ -195,17 +196,17 @@ rebuild (ClxBinary *self)
 }
 
 ClxBinary *
-clx_binary_deserialize (ClxCore *core, const char *key, const char *text, const char *flags,
+clx_binary_deserialize (ClxRuntime *runtime, const char *key, const char *text, const char *flags,
                         GBytes *entry)
 {
-  g_autoptr (ClxBinary) self = binary_new (core, key, text, flags);
+  g_autoptr (ClxBinary) self = binary_new (runtime, key, text, flags);
   g_autoptr (GBytes) binary = clx_binary_parse_entry (self, entry);
   cl_program program;
 
   if (binary == NULL)
     return NULL;
 
-  program = g_bytes_get_size (binary) > 0 ? clx_compile_from_binary (core, binary, flags, NULL)
+  program = g_bytes_get_size (binary) > 0 ? clx_compile_from_binary (runtime, binary, flags, NULL)
                                           : rebuild (self);
   return program != NULL ? binary_complete (self, program) : NULL;
 }
@@ -229,7 +230,7 @@ clear (gpointer data)
   g_free (self->facts);
   g_free (self->groupings);
   g_mutex_clear (&self->lock);
-  g_clear_pointer (&self->unit, clx_unit_free);
+  g_clear_pointer (&self->unit, clx_translation_unit_free);
   g_clear_pointer (&self->signatures, g_ptr_array_unref);
   g_hash_table_unref (self->driver_macros);
   g_free (self->key);
@@ -237,8 +238,8 @@ clear (gpointer data)
   g_free (self->flags);
   g_free (self->log);
 
-  clx_handle_drop (&self->core->handles, &self->program);
-  clx_core_unref (self->core);
+  clx_handle_drop (&self->runtime->handles, &self->program);
+  clx_runtime_unref (self->runtime);
 }
 
 void

@@ -4,10 +4,10 @@
 
 G_BEGIN_DECLS
 
-/* Both block. The caller is a user of the core. @log may be NULL. */
-cl_program clx_compile (ClxCore *core, const char *text, const char *flags, char **log,
+/* Both block. The caller is a user of the runtime. @log may be NULL. */
+cl_program clx_compile (ClxRuntime *runtime, const char *text, const char *flags, char **log,
                         GError **error);
-cl_program clx_compile_from_binary (ClxCore *core, GBytes *binary, const char *flags,
+cl_program clx_compile_from_binary (ClxRuntime *runtime, GBytes *binary, const char *flags,
                                     GError **error);
 GBytes *clx_compile_fetch_binary (cl_program program, GError **error);
 

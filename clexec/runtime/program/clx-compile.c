@@ -6,32 +6,32 @@
 #include <sys/mman.h>
 
 static cl_int
-build (ClxCore *core, cl_program program, const char *flags)
+build (ClxRuntime *runtime, cl_program program, const char *flags)
 {
   g_autofree char *all_flags = g_strconcat ("-cl-kernel-arg-info ", flags, NULL);
   cl_int status;
 
-  g_atomic_int_inc (&core->n_busy);
+  g_atomic_int_inc (&runtime->n_busy);
   status = CLX_DRIVER (
-      clBuildProgram (program, 1, &core->device->id, g_strchomp (all_flags), NULL, NULL));
-  g_atomic_int_add (&core->n_busy, -1);
+      clBuildProgram (program, 1, &runtime->device->id, g_strchomp (all_flags), NULL, NULL));
+  g_atomic_int_add (&runtime->n_busy, -1);
   return status;
 }
 
 static char *
-read_log (ClxCore *core, cl_program program, GError **error)
+read_log (ClxRuntime *runtime, cl_program program, GError **error)
 {
   g_autofree char *log = NULL;
   gsize size_bytes = 0;
 
-  if (!clx_check (CLX_DRIVER (clGetProgramBuildInfo (program, core->device->id,
+  if (!clx_check (CLX_DRIVER (clGetProgramBuildInfo (program, runtime->device->id,
                                                      CL_PROGRAM_BUILD_LOG, 0, NULL, &size_bytes)),
                   error, "read the compiler's log"))
     return NULL;
 
   log = g_malloc0 (size_bytes + 1);
   if (size_bytes > 0 &&
-      !clx_check (CLX_DRIVER (clGetProgramBuildInfo (program, core->device->id,
+      !clx_check (CLX_DRIVER (clGetProgramBuildInfo (program, runtime->device->id,
                                                      CL_PROGRAM_BUILD_LOG, size_bytes, log, NULL)),
                   error, "read the compiler's log"))
     return NULL;
@@ -40,22 +40,22 @@ read_log (ClxCore *core, cl_program program, GError **error)
 }
 
 cl_program
-clx_compile (ClxCore *core, const char *text, const char *flags, char **log, GError **error)
+clx_compile (ClxRuntime *runtime, const char *text, const char *flags, char **log, GError **error)
 {
   g_auto (cl_program) program = NULL;
   g_autofree char *raw_log = NULL, *messages = NULL;
   cl_int status;
 
-  program = CLX_DRIVER (clCreateProgramWithSource (core->context.raw, 1, &text, NULL, &status));
+  program = CLX_DRIVER (clCreateProgramWithSource (runtime->context.raw, 1, &text, NULL, &status));
   if (!clx_check (status, error, "create a program"))
     return NULL;
 
-  status = build (core, program, flags);
+  status = build (runtime, program, flags);
   if (status != CL_BUILD_PROGRAM_FAILURE &&
       !clx_check (status, error, "compile with the flags “%s”", flags))
     return NULL;
 
-  raw_log = read_log (core, program, error);
+  raw_log = read_log (runtime, program, error);
   if (raw_log == NULL)
     return NULL;
 
@@ -74,17 +74,17 @@ clx_compile (ClxCore *core, const char *text, const char *flags, char **log, GEr
 }
 
 cl_program
-clx_compile_from_binary (ClxCore *core, GBytes *binary, const char *flags, GError **error)
+clx_compile_from_binary (ClxRuntime *runtime, GBytes *binary, const char *flags, GError **error)
 {
   g_auto (cl_program) program = NULL;
   gsize size_bytes;
   const guint8 *data = g_bytes_get_data (binary, &size_bytes);
   cl_int status;
 
-  program = CLX_DRIVER (clCreateProgramWithBinary (core->context.raw, 1, &core->device->id,
+  program = CLX_DRIVER (clCreateProgramWithBinary (runtime->context.raw, 1, &runtime->device->id,
                                                    &size_bytes, &data, NULL, &status));
   if (!clx_check (status, error, "load a cached program") ||
-      !clx_check (build (core, program, flags), error, "link a cached program"))
+      !clx_check (build (runtime, program, flags), error, "link a cached program"))
     return NULL;
 
   return g_steal_pointer (&program);

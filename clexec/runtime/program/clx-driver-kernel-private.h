@@ -17,13 +17,13 @@ void clx_driver_kernel_free (ClxDriverKernel *self);
 /* NULL @bytes asks for that much local memory. */
 gboolean clx_driver_kernel_set_bytes (ClxDriverKernel *self, guint index, gconstpointer bytes,
                                       gsize size_bytes, GError **error);
-gboolean clx_driver_kernel_set_block (ClxDriverKernel *self, guint index, ClxBlock *block,
-                                      GError **error);
+gboolean clx_driver_kernel_set_allocation (ClxDriverKernel *self, guint index,
+                                           ClxAllocation *allocation, GError **error);
 gboolean clx_driver_kernel_set_sampler (ClxDriverKernel *self, guint index, ClxSamplerMode mode,
                                         GError **error);
 
 /* @range has a local size. */
 gboolean clx_driver_kernel_launch (ClxDriverKernel *self, ClxWork *work, guint lane,
-                                   const ClxRange *range, ClxRecord **mark, GError **error);
+                                   const ClxRange *range, ClxFence **mark, GError **error);
 
 G_END_DECLS

@@ -33,7 +33,7 @@ clx_driver_kernel_new (ClxBinary *binary, guint index, GError **error)
 {
   const ClxSignature *signature = binary->signatures->pdata[index];
   const char *name = signature->name;
-  g_autoptr (ClxCoreUse) use = clx_core_enter (binary->core, error);
+  g_autoptr (ClxRuntimeUse) use = clx_runtime_enter (binary->runtime, error);
   g_auto (cl_kernel) kernel = NULL;
   ClxDriverKernel *self;
   cl_int status;
@@ -50,7 +50,7 @@ clx_driver_kernel_new (ClxBinary *binary, guint index, GError **error)
   self = g_new (ClxDriverKernel, 1);
   self->binary = clx_binary_ref (binary);
   self->name = name;
-  clx_handle_track (&binary->core->handles, &self->handle, g_steal_pointer (&kernel),
+  clx_handle_track (&binary->runtime->handles, &self->handle, g_steal_pointer (&kernel),
                     clx_release_kernel);
   return self;
 }
@@ -61,7 +61,7 @@ clx_driver_kernel_free (ClxDriverKernel *self)
   if (clx_process_is_forked ())
     return;
 
-  clx_handle_drop (&self->binary->core->handles, &self->handle);
+  clx_handle_drop (&self->binary->runtime->handles, &self->handle);
   clx_binary_unref (self->binary);
   g_free (self);
 }
@@ -75,9 +75,10 @@ clx_driver_kernel_set_bytes (ClxDriverKernel *self, guint index, gconstpointer b
 }
 
 gboolean
-clx_driver_kernel_set_block (ClxDriverKernel *self, guint index, ClxBlock *block, GError **error)
+clx_driver_kernel_set_allocation (ClxDriverKernel *self, guint index, ClxAllocation *allocation,
+                                  GError **error)
 {
-  cl_mem memory = block != NULL ? block->handle.raw : NULL;
+  cl_mem memory = allocation != NULL ? allocation->handle.raw : NULL;
 
   return clx_driver_kernel_set_bytes (self, index, &memory, sizeof memory, error);
 }
@@ -86,7 +87,7 @@ gboolean
 clx_driver_kernel_set_sampler (ClxDriverKernel *self, guint index, ClxSamplerMode mode,
                                GError **error)
 {
-  cl_sampler sampler = clx_sampler_mode_get_handle (mode, self->binary->core, error);
+  cl_sampler sampler = clx_sampler_mode_get_handle (mode, self->binary->runtime, error);
 
   return sampler != NULL &&
          clx_driver_kernel_set_bytes (self, index, &sampler, sizeof sampler, error);
@@ -106,7 +107,7 @@ enqueue_launch (const ClxCommand *command, gconstpointer data)
 
 gboolean
 clx_driver_kernel_launch (ClxDriverKernel *self, ClxWork *work, guint lane, const ClxRange *range,
-                          ClxRecord **mark, GError **error)
+                          ClxFence **mark, GError **error)
 {
   Launch launch = { self->handle.raw, range };
 

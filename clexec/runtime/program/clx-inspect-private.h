@@ -14,12 +14,13 @@ char *clx_inspect_add_spare_parameters (const char *text);
 /* Reads the signatures (a GPtrArray of ClxSignature) of a built @program, and what its macro probe
  * shows into @defined_macros. Types that the driver leaves unresolved cost another build of @text.
  */
-GPtrArray *clx_inspect (ClxCore *core, cl_program program, const char *text, const char *flags,
-                        const char *const *macros, GHashTable *defined_macros, GError **error);
+GPtrArray *clx_inspect (ClxRuntime *runtime, cl_program program, const char *text,
+                        const char *flags, const char *const *macros, GHashTable *defined_macros,
+                        GError **error);
 
 /* Refuses recursion in assembled @text before the driver sees it. It may miss some that depends on
  * an unusual mixture of the driver's macros. */
-gboolean clx_inspect_foresee_recursion (ClxCore *core, const char *text, const char *flags,
+gboolean clx_inspect_foresee_recursion (ClxRuntime *runtime, const char *text, const char *flags,
                                         const char *const *macros, GError **error);
 
 G_END_DECLS

@@ -266,7 +266,7 @@ apply_type (const Unresolved *unresolved, const ClxResolvedType *resolved)
 }
 
 static gboolean
-resolve_types (ClxCore *core, const char *text, const char *flags, GArray *parameters,
+resolve_types (ClxRuntime *runtime, const char *text, const char *flags, GArray *parameters,
                GError **error)
 {
   g_autoptr (GHashTable) types = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
@@ -282,7 +282,7 @@ resolve_types (ClxCore *core, const char *text, const char *flags, GArray *param
         g_hash_table_insert (types, unresolved->base_name, g_new0 (ClxResolvedType, 1));
     }
 
-  if (!clx_probe_types (core, text, flags, types, error))
+  if (!clx_probe_types (runtime, text, flags, types, error))
     return FALSE;
 
   for (guint i = 0; i < parameters->len; i++)
@@ -319,7 +319,7 @@ query_limits (cl_kernel kernel, cl_device_id device, ClxSignature *signature)
 }
 
 static ClxSignature *
-read_signature (ClxCore *core, cl_program program, const char *name, GArray *parameters,
+read_signature (ClxRuntime *runtime, cl_program program, const char *name, GArray *parameters,
                 GError **error)
 {
   g_autoptr (ClxSignature) signature = g_new0 (ClxSignature, 1);
@@ -330,7 +330,7 @@ read_signature (ClxCore *core, cl_program program, const char *name, GArray *par
   signature->name = g_strdup (clx_get_source_name (name));
   kernel = CLX_DRIVER (clCreateKernel (program, name, &status));
   if (status == CL_SUCCESS)
-    status = query_limits (kernel, core->device->id, signature);
+    status = query_limits (kernel, runtime->device->id, signature);
   if (status == CL_SUCCESS)
     status = CLX_DRIVER (
         clGetKernelInfo (kernel, CL_KERNEL_NUM_ARGS, sizeof n_parameters, &n_parameters, NULL));
@@ -379,7 +379,7 @@ list_kernel_names (cl_program program, GError **error)
 }
 
 GPtrArray *
-clx_inspect (ClxCore *core, cl_program program, const char *text, const char *flags,
+clx_inspect (ClxRuntime *runtime, cl_program program, const char *text, const char *flags,
              const char *const *macros, GHashTable *defined_macros, GError **error)
 {
   g_autoptr (GPtrArray) signatures =
@@ -394,7 +394,7 @@ clx_inspect (ClxCore *core, cl_program program, const char *text, const char *fl
 
   for (guint i = 0; names[i] != NULL; i++)
     {
-      ClxSignature *signature = read_signature (core, program, names[i], parameters, error);
+      ClxSignature *signature = read_signature (runtime, program, names[i], parameters, error);
 
       if (signature == NULL)
         return NULL;
@@ -405,16 +405,16 @@ clx_inspect (ClxCore *core, cl_program program, const char *text, const char *fl
         g_ptr_array_add (signatures, signature);
     }
 
-  return resolve_types (core, text, flags, parameters, error) ? g_steal_pointer (&signatures)
-                                                              : NULL;
+  return resolve_types (runtime, text, flags, parameters, error) ? g_steal_pointer (&signatures)
+                                                                 : NULL;
 }
 
 static gboolean
 check_recursion (const char *text, GHashTable *defined_macros, GError **error)
 {
-  g_autoptr (ClxUnit) unit = clx_unit_new (text, defined_macros);
+  g_autoptr (ClxTranslationUnit) unit = clx_translation_unit_new (text, defined_macros);
 
-  return clx_unit_check_recursion (unit, error);
+  return clx_translation_unit_check_recursion (unit, error);
 }
 
 /* What the driver would answer if it had every version and feature in the text. */
@@ -433,14 +433,14 @@ guess_macros (ClxDevice *device, const char *const *macros)
 }
 
 static gboolean
-ask_for_macros (ClxCore *core, const char *flags, const char *const *macros,
+ask_for_macros (ClxRuntime *runtime, const char *flags, const char *const *macros,
                 GHashTable *defined_macros, GError **error)
 {
   g_autofree char *probe = clx_inspect_write_macro_probe (macros);
   g_autofree char *text = g_strconcat (probe, "__kernel void clx_some (char clx_end) {}\n", NULL);
-  g_auto (cl_program) program = clx_compile (core, text, flags, NULL, error);
+  g_auto (cl_program) program = clx_compile (runtime, text, flags, NULL, error);
   g_autoptr (GPtrArray) signatures =
-      program != NULL ? clx_inspect (core, program, text, flags, macros, defined_macros, error)
+      program != NULL ? clx_inspect (runtime, program, text, flags, macros, defined_macros, error)
                       : NULL;
 
   return signatures != NULL;
@@ -449,16 +449,16 @@ ask_for_macros (ClxCore *core, const char *flags, const char *const *macros,
 /* Only the driver's macros tell which code is live, and a build of their own would slow every
  * program down. So they are asked for early only if a guess at them shows a cycle. */
 gboolean
-clx_inspect_foresee_recursion (ClxCore *core, const char *text, const char *flags,
+clx_inspect_foresee_recursion (ClxRuntime *runtime, const char *text, const char *flags,
                                const char *const *macros, GError **error)
 {
-  g_autoptr (GHashTable) guess = guess_macros (core->device, macros);
+  g_autoptr (GHashTable) guess = guess_macros (runtime->device, macros);
   g_autoptr (GHashTable) answers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 
   if (check_recursion (text, NULL, NULL) &&
       (g_hash_table_size (guess) == 0 || check_recursion (text, guess, NULL)))
     return TRUE;
 
-  return ask_for_macros (core, flags, macros, answers, error) &&
+  return ask_for_macros (runtime, flags, macros, answers, error) &&
          check_recursion (text, answers, error);
 }

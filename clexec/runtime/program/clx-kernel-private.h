@@ -9,10 +9,10 @@ G_BEGIN_DECLS
 
 ClxKernel *clx_kernel_new (ClxBinary *binary, guint index);
 
-/* The binary and the core are NULL for a kernel that skipped its constructor. */
+/* The binary and the runtime are NULL for a kernel that skipped its constructor. */
 ClxBinary *clx_kernel_get_binary (ClxKernel *self, guint *index);
 const ClxSignature *clx_kernel_get_signature (ClxKernel *self);
-ClxCore *clx_kernel_get_core (ClxKernel *self);
+ClxRuntime *clx_kernel_get_runtime (ClxKernel *self);
 
 /* Analyses the program on first use, which can take milliseconds. */
 const ClxKernelFacts *clx_kernel_get_facts (ClxKernel *self);
@@ -23,9 +23,9 @@ const char *clx_kernel_get_flags (ClxKernel *self);
 /* Both block, and go through the program cache. The first builds self-contained, generated text,
  * with flags from clx_kernel_get_flags() or NULL; the second builds a kernel for another context.
  */
-ClxKernel *clx_kernel_new_generated (ClxCore *core, const char *text, const char *flags,
+ClxKernel *clx_kernel_new_generated (ClxRuntime *runtime, const char *text, const char *flags,
                                      const char *kernel_name, GError **error);
-ClxKernel *clx_kernel_new_for_core (ClxKernel *self, ClxCore *core, GError **error);
+ClxKernel *clx_kernel_new_for_runtime (ClxKernel *self, ClxRuntime *runtime, GError **error);
 
 /* A place for the engine's state. The first call makes that with @create. */
 gpointer clx_kernel_get_attachment (ClxKernel *self, gpointer (*create) (ClxKernel *kernel),

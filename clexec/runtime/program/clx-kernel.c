@@ -26,12 +26,12 @@ static void
 clx_kernel_finalize (GObject *object)
 {
   ClxKernel *self = CLX_KERNEL (object);
-  ClxCore *core = clx_kernel_get_core (self);
+  ClxRuntime *runtime = clx_kernel_get_runtime (self);
 
   if (self->attachment != NULL)
     self->destroy_attachment (self->attachment);
   g_clear_pointer (&self->binary, clx_binary_unref);
-  g_clear_pointer (&core, clx_core_disown);
+  g_clear_pointer (&runtime, clx_runtime_disown);
 
   G_OBJECT_CLASS (clx_kernel_parent_class)->finalize (object);
 }
@@ -76,7 +76,7 @@ clx_kernel_new (ClxBinary *binary, guint index)
 {
   ClxKernel *self = g_object_new (CLX_TYPE_KERNEL, NULL);
 
-  clx_core_own (binary->core);
+  clx_runtime_own (binary->runtime);
   self->binary = clx_binary_ref (binary);
   self->index = index;
   self->signature = binary->signatures->pdata[index];
@@ -84,23 +84,23 @@ clx_kernel_new (ClxBinary *binary, guint index)
 }
 
 ClxKernel *
-clx_kernel_new_generated (ClxCore *core, const char *text, const char *flags,
+clx_kernel_new_generated (ClxRuntime *runtime, const char *text, const char *flags,
                           const char *kernel_name, GError **error)
 {
   guint index;
   g_autoptr (ClxBinary) binary = clx_program_cache_get_kernel (
-      core->programs, text, flags != NULL ? flags : "", kernel_name, &index, error);
+      runtime->programs, text, flags != NULL ? flags : "", kernel_name, &index, error);
 
   return binary != NULL ? clx_kernel_new (binary, index) : NULL;
 }
 
 ClxKernel *
-clx_kernel_new_for_core (ClxKernel *self, ClxCore *core, GError **error)
+clx_kernel_new_for_runtime (ClxKernel *self, ClxRuntime *runtime, GError **error)
 {
-  if (core == self->binary->core)
+  if (runtime == self->binary->runtime)
     return g_object_ref (self);
 
-  return clx_kernel_new_generated (core, self->binary->text, self->binary->flags,
+  return clx_kernel_new_generated (runtime, self->binary->text, self->binary->flags,
                                    self->signature->name, error);
 }
 
@@ -117,10 +117,10 @@ clx_kernel_get_signature (ClxKernel *self)
   return self->signature;
 }
 
-ClxCore *
-clx_kernel_get_core (ClxKernel *self)
+ClxRuntime *
+clx_kernel_get_runtime (ClxKernel *self)
 {
-  return self->binary != NULL ? self->binary->core : NULL;
+  return self->binary != NULL ? self->binary->runtime : NULL;
 }
 
 const ClxKernelFacts *

@@ -7,7 +7,7 @@ G_BEGIN_DECLS
 
 typedef struct _ClxProgramCache ClxProgramCache;
 
-ClxProgramCache *clx_program_cache_new (ClxCore *core);
+ClxProgramCache *clx_program_cache_new (ClxRuntime *runtime);
 void clx_program_cache_free (ClxProgramCache *self);
 
 /* From memory, from disk or from the compiler. Blocks. A new program is on disk when this returns,
@@ -19,7 +19,7 @@ ClxBinary *clx_program_cache_get (ClxProgramCache *self, const char *text, const
 ClxBinary *clx_program_cache_get_kernel (ClxProgramCache *self, const char *text, const char *flags,
                                          const char *kernel_name, guint *index, GError **error);
 
-/* Forgets the programs in memory, once the core has no users. */
+/* Forgets the programs in memory, once the runtime has no users. */
 void clx_program_cache_close (ClxProgramCache *self);
 ClxProgramCacheStatistics *clx_program_cache_get_statistics (ClxProgramCache *self);
 

@@ -9,7 +9,7 @@
 
 struct _ClxProgramCache
 {
-  ClxCore *core;
+  ClxRuntime *runtime;
 
   GMutex lock;   /* guards both below */
   GQueue recent; /* of ClxBinary, newest first */
@@ -17,11 +17,11 @@ struct _ClxProgramCache
 };
 
 ClxProgramCache *
-clx_program_cache_new (ClxCore *core)
+clx_program_cache_new (ClxRuntime *runtime)
 {
   ClxProgramCache *self = g_new0 (ClxProgramCache, 1);
 
-  self->core = core;
+  self->runtime = runtime;
   return self;
 }
 
@@ -102,7 +102,7 @@ load_or_compile (ClxProgramCache *self, const char *key, const char *text, const
   gboolean damaged = FALSE;
   g_autoptr (GBytes) entry = clx_cache_file_read (key, &damaged);
   ClxBinary *binary =
-      entry != NULL ? clx_binary_deserialize (self->core, key, text, flags, entry) : NULL;
+      entry != NULL ? clx_binary_deserialize (self->runtime, key, text, flags, entry) : NULL;
 
   if (binary != NULL)
     {
@@ -114,7 +114,7 @@ load_or_compile (ClxProgramCache *self, const char *key, const char *text, const
     count (self, &self->statistics.rejected);
   count (self, &self->statistics.misses);
 
-  binary = clx_binary_compile (self->core, key, text, flags, error);
+  binary = clx_binary_compile (self->runtime, key, text, flags, error);
   if (binary != NULL)
     write_entry (self, binary);
 
@@ -125,7 +125,7 @@ ClxBinary *
 clx_program_cache_get (ClxProgramCache *self, const char *text, const char *flags, const char *name,
                        GError **error)
 {
-  g_autoptr (ClxCoreUse) use = clx_core_enter (self->core, error);
+  g_autoptr (ClxRuntimeUse) use = clx_runtime_enter (self->runtime, error);
   gint64 start_us = g_get_monotonic_time ();
   g_autofree char *key = NULL;
   ClxBinary *binary;
@@ -133,12 +133,12 @@ clx_program_cache_get (ClxProgramCache *self, const char *text, const char *flag
   if (use == NULL)
     return NULL;
 
-  key = clx_binary_make_key (self->core, text, flags);
+  key = clx_binary_make_key (self->runtime, text, flags);
   binary = find_in_memory (self, key);
   if (binary == NULL && (binary = load_or_compile (self, key, text, flags, error)) != NULL)
     remember (self, binary);
 
-  clx_profile_host (self->core, CLX_ACTIVITY_BUILD, name, start_us);
+  clx_profile_host (self->runtime, CLX_ACTIVITY_BUILD, name, start_us);
   return binary;
 }
 
@@ -152,7 +152,7 @@ clx_program_cache_get_kernel (ClxProgramCache *self, const char *text, const cha
     return g_steal_pointer (&binary);
 
   g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND,
-               "Built for %s, the program has no kernel “%s”", self->core->device->name,
+               "Built for %s, the program has no kernel “%s”", self->runtime->device->name,
                kernel_name);
   return NULL;
 }

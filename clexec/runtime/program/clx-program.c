@@ -21,7 +21,7 @@
 struct _ClxProgram
 {
   GObject parent_instance;
-  ClxCore *core;
+  ClxRuntime *runtime;
   ClxBinary *binary;
   char *name;
   GPtrArray *kernels;
@@ -39,7 +39,7 @@ clx_program_finalize (GObject *object)
   g_ptr_array_unref (self->kernel_names);
   g_ptr_array_unref (self->kernels);
   g_clear_pointer (&self->binary, clx_binary_unref);
-  g_clear_pointer (&self->core, clx_core_disown);
+  g_clear_pointer (&self->runtime, clx_runtime_disown);
   g_free (self->name);
 
   G_OBJECT_CLASS (clx_program_parent_class)->finalize (object);
@@ -91,7 +91,7 @@ program_new (ClxBinary *binary, const char *name, gint64 build_duration_ns)
 {
   ClxProgram *self = g_object_new (CLX_TYPE_PROGRAM, NULL);
 
-  self->core = clx_core_own (binary->core);
+  self->runtime = clx_runtime_own (binary->runtime);
   self->binary = clx_binary_ref (binary);
   self->name = g_strdup (name);
   self->build_duration_ns = build_duration_ns;
@@ -165,12 +165,12 @@ static gpointer
 build_run (gpointer data, GCancellable *cancellable, GError **error)
 {
   Build *build = data;
-  ClxCore *core = clx_context_get_core (build->context);
+  ClxRuntime *runtime = clx_context_get_runtime (build->context);
   gint64 start_us = g_get_monotonic_time ();
   g_autoptr (ClxBinary) binary = NULL;
   g_autofree char *text = NULL;
 
-  if (!clx_core_check (core, error))
+  if (!clx_runtime_check (runtime, error))
     return NULL;
 
   if (build->settings.error != NULL)
@@ -178,13 +178,13 @@ build_run (gpointer data, GCancellable *cancellable, GError **error)
   else if ((text = assemble (build, cancellable, error)) != NULL &&
            !g_cancellable_set_error_if_cancelled (cancellable, error))
     binary =
-        clx_program_cache_get (core->programs, text, build->settings.flags, build->name, error);
+        clx_program_cache_get (runtime->programs, text, build->settings.flags, build->name, error);
 
   if (binary != NULL)
     return program_new (binary, build->name, (g_get_monotonic_time () - start_us) * 1000);
 
   if (!g_cancellable_is_cancelled (cancellable))
-    g_prefix_error (error, "Could not build %s for %s:\n", build->name, core->device->name);
+    g_prefix_error (error, "Could not build %s for %s:\n", build->name, runtime->device->name);
   return NULL;
 }
 
@@ -367,7 +367,7 @@ clx_program_get_kernel (ClxProgram *self, const char *name, GError **error)
   g_return_val_if_fail (CLX_IS_PROGRAM (self), NULL);
   g_return_val_if_fail (name != NULL, NULL);
 
-  if (!clx_core_check (self->core, error))
+  if (!clx_runtime_check (self->runtime, error))
     return NULL;
   if (clx_binary_find_kernel (self->binary, name, &index))
     return g_object_ref (self->kernels->pdata[index]);

@@ -24,7 +24,7 @@ clx_stack_limit_group (ClxBinary *binary, guint index)
   const ClxSignature *signature = binary->signatures->pdata[index];
   guint64 item_bytes;
 
-  if (binary->core->device->kind != CLX_DEVICE_KIND_CPU)
+  if (binary->runtime->device->kind != CLX_DEVICE_KIND_CPU)
     return signature->max_group_size;
 
   /* The other half is for scalars, padding and the driver. */
@@ -36,7 +36,7 @@ gboolean
 clx_stack_check_group (ClxBinary *binary, guint index, guint64 n_items, GError **error)
 {
   const ClxSignature *signature = binary->signatures->pdata[index];
-  const ClxDevice *device = binary->core->device;
+  const ClxDevice *device = binary->runtime->device;
   g_autofree char *item = NULL;
   g_autofree char *stack = NULL;
   guint64 item_bytes;

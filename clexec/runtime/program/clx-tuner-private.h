@@ -7,13 +7,13 @@
 G_BEGIN_DECLS
 
 /* Finds the best local size of one kernel, for one device and size class, by timing launches that
- * the application makes anyway. The choice is kept in the cache folder. The core owns its tuners,
- * and threads may share them. */
+ * the application makes anyway. The choice is kept in the cache folder. The runtime owns its
+ * tuners, and threads may share them. */
 typedef struct _ClxTuner ClxTuner;
 
 /* NULL for a range that is too small to be worth it. */
 ClxTuner *clx_tuner_lookup (ClxBinary *binary, const char *kernel_name, const ClxRange *range,
-                            const ClxGroupLimits *limits, const gsize usual_local[3]);
+                            const ClxWorkGroupLimits *limits, const gsize usual_local[3]);
 
 /* FALSE while nothing is known to beat the usual choice. */
 gboolean clx_tuner_get_best (ClxTuner *self, gsize local[3], gboolean *is_settled);
@@ -25,6 +25,6 @@ gboolean clx_tuner_may_compile (ClxTuner *self);
 void clx_tuner_reject (ClxTuner *self, int candidate);
 
 /* For every launch: @candidate is -1 if it was no trial. */
-void clx_tuner_note_launch (ClxTuner *self, int candidate, ClxRecord *record, guint64 n_items);
+void clx_tuner_note_launch (ClxTuner *self, int candidate, ClxFence *fence, guint64 n_items);
 
 G_END_DECLS

@@ -19,7 +19,7 @@
 
 struct _ClxTuner
 {
-  ClxCore *core;
+  ClxRuntime *runtime;
   char *key;
   GArray *sizes; /* of gsize[3]; the first is the usual choice */
   gboolean is_cpu;
@@ -32,7 +32,7 @@ struct _ClxTuner
   guint64 n_launches;
   double launch_ns; /* with the usual choice; 0 until it is known */
   double spent_ns, next_cost_ns;
-  ClxRecord *trial; /* whose time is still to come */
+  ClxFence *trial; /* whose time is still to come */
   guint trial_candidate;
   guint64 trial_items;
 };
@@ -48,7 +48,7 @@ tuner_free (gpointer data)
 {
   g_autofree ClxTuner *self = data;
 
-  g_clear_pointer (&self->trial, clx_record_unref);
+  g_clear_pointer (&self->trial, clx_fence_unref);
   clx_search_clear (&self->search);
   g_array_unref (self->sizes);
   g_mutex_clear (&self->lock);
@@ -77,22 +77,22 @@ load (ClxTuner *self)
     }
 }
 
-/* As a user of the core, so that closing waits for it. A settled tuner does not change. */
+/* As a user of the runtime, so that closing waits for it. A settled tuner does not change. */
 static void
 store (gpointer data)
 {
   ClxTuner *self = data;
-  g_autoptr (ClxCore) core = self->core;
+  g_autoptr (ClxRuntime) runtime = self->runtime;
   g_autofree char *text = format_size (get_size (self, self->best));
   g_autoptr (GBytes) entry = g_bytes_new_static (text, strlen (text));
 
   /* If this fails, the next process tunes again. */
   clx_cache_file_write (self->key, entry, NULL);
-  clx_core_leave (core);
+  clx_runtime_leave (runtime);
 }
 
 static ClxTuner *
-tuner_new (const char *key, const ClxRange *range, const ClxGroupLimits *limits,
+tuner_new (const char *key, const ClxRange *range, const ClxWorkGroupLimits *limits,
            const gsize usual_local[3])
 {
   ClxTuner *self = g_new0 (ClxTuner, 1);
@@ -113,11 +113,11 @@ tuner_new (const char *key, const ClxRange *range, const ClxGroupLimits *limits,
 
 ClxTuner *
 clx_tuner_lookup (ClxBinary *binary, const char *kernel_name, const ClxRange *range,
-                  const ClxGroupLimits *limits, const gsize usual_local[3])
+                  const ClxWorkGroupLimits *limits, const gsize usual_local[3])
 {
   g_autofree char *description = NULL, *key = NULL;
   g_autoptr (GMutexLocker) locker = NULL;
-  ClxCore *core = binary->core;
+  ClxRuntime *runtime = binary->runtime;
   ClxTuner *self;
 
   if (clx_range_get_n_items (range) < MIN_ITEMS)
@@ -130,16 +130,16 @@ clx_tuner_lookup (ClxBinary *binary, const char *kernel_name, const ClxRange *ra
       g_bit_storage (2 * range->global[1] - 1), g_bit_storage (2 * range->global[2] - 1));
   key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, description, -1);
 
-  locker = g_mutex_locker_new (&core->table_lock);
-  if (core->tuners == NULL)
-    core->tuners = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, tuner_free);
+  locker = g_mutex_locker_new (&runtime->table_lock);
+  if (runtime->tuners == NULL)
+    runtime->tuners = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, tuner_free);
 
-  self = g_hash_table_lookup (core->tuners, key);
+  self = g_hash_table_lookup (runtime->tuners, key);
   if (self == NULL)
     {
       self = tuner_new (key, range, limits, usual_local);
-      self->core = core;
-      g_hash_table_insert (core->tuners, self->key, self);
+      self->runtime = runtime;
+      g_hash_table_insert (runtime->tuners, self->key, self);
     }
 
   return self;
@@ -160,9 +160,9 @@ advance_locked (ClxTuner *self)
 {
   self->best = clx_search_get_best (&self->search);
   self->is_settled = clx_search_next (&self->search) < 0;
-  if (self->is_settled && clx_core_enter (self->core, NULL) != NULL)
+  if (self->is_settled && clx_runtime_enter (self->runtime, NULL) != NULL)
     {
-      clx_core_ref (self->core);
+      clx_runtime_ref (self->runtime);
       clx_process_run_in_background (store, self);
     }
 }
@@ -171,17 +171,17 @@ advance_locked (ClxTuner *self)
 static void
 collect (ClxTuner *self)
 {
-  g_autoptr (ClxRecord) trial = NULL;
+  g_autoptr (ClxFence) trial = NULL;
   gint64 start_ns = 0, end_ns = 0;
   gboolean has_time;
 
   g_mutex_lock (&self->lock);
-  trial = self->trial != NULL ? clx_record_ref (self->trial) : NULL;
+  trial = self->trial != NULL ? clx_fence_ref (self->trial) : NULL;
   g_mutex_unlock (&self->lock);
 
-  if (trial == NULL || !clx_record_poll (trial))
+  if (trial == NULL || !clx_fence_poll (trial))
     return;
-  has_time = clx_record_get_span (trial, &start_ns, &end_ns, NULL);
+  has_time = clx_fence_get_span (trial, &start_ns, &end_ns, NULL);
 
   g_mutex_lock (&self->lock);
   if (self->trial == trial)
@@ -195,7 +195,7 @@ collect (ClxTuner *self)
 
       self->launch_ns = self->search.entries[0].cost * self->trial_items;
       self->spent_ns += MAX (time_ns - self->launch_ns, 0);
-      g_clear_pointer (&self->trial, clx_record_unref);
+      g_clear_pointer (&self->trial, clx_fence_unref);
       advance_locked (self);
     }
   g_mutex_unlock (&self->lock);
@@ -272,7 +272,7 @@ clx_tuner_reject (ClxTuner *self, int candidate)
 }
 
 void
-clx_tuner_note_launch (ClxTuner *self, int candidate, ClxRecord *record, guint64 n_items)
+clx_tuner_note_launch (ClxTuner *self, int candidate, ClxFence *fence, guint64 n_items)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
@@ -283,7 +283,7 @@ clx_tuner_note_launch (ClxTuner *self, int candidate, ClxRecord *record, guint64
   self->spent_ns += estimate_overhead_locked (self, candidate);
   self->next_cost_ns = 0;
   self->has_padded |= needs_variant (self, candidate);
-  self->trial = clx_record_ref (record);
+  self->trial = clx_fence_ref (fence);
   self->trial_candidate = candidate;
   self->trial_items = n_items;
 }

@@ -17,7 +17,7 @@ typedef struct
 /* Fills in the ClxResolvedType values of @types, whose keys are type names of @text. Drivers do not
  * resolve typedefs, so this builds @text with a kernel for each, whose parameters point to arrays
  * that are as long as the answers. */
-gboolean clx_probe_types (ClxCore *core, const char *text, const char *flags, GHashTable *types,
-                          GError **error);
+gboolean clx_probe_types (ClxRuntime *runtime, const char *text, const char *flags,
+                          GHashTable *types, GError **error);
 
 G_END_DECLS

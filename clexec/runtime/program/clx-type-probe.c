@@ -141,7 +141,7 @@ read_answer (cl_program program, guint index, gboolean is_opaque, ClxResolvedTyp
 
 typedef struct
 {
-  ClxCore *core;
+  ClxRuntime *runtime;
   const char *text;
   const char *flags;
   GHashTable *types;
@@ -159,7 +159,7 @@ probe_names (const Probe *probe, char **names, guint n_names, gboolean is_opaque
   for (guint i = 0; i < n_names; i++)
     (is_opaque ? append_opaque_probe : append_value_probe) (text, i, names[i]);
 
-  program = clx_compile (probe->core, text->str, probe->flags, NULL, &failure);
+  program = clx_compile (probe->runtime, text->str, probe->flags, NULL, &failure);
   if (program == NULL && failure->code != CLX_ERROR_BUILD)
     {
       g_propagate_error (error, g_steal_pointer (&failure));
@@ -186,11 +186,11 @@ compare_names (const void *a, const void *b)
 }
 
 gboolean
-clx_probe_types (ClxCore *core, const char *text, const char *flags, GHashTable *types,
+clx_probe_types (ClxRuntime *runtime, const char *text, const char *flags, GHashTable *types,
                  GError **error)
 {
   g_autofree char *quiet_flags = g_strconcat (flags, " -w", NULL);
-  Probe probe = { core, text, quiet_flags, types };
+  Probe probe = { runtime, text, quiet_flags, types };
   guint n_names;
   g_autofree char **names = (char **) g_hash_table_get_keys_as_array (types, &n_names);
 

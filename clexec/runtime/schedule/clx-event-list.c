@@ -19,8 +19,8 @@ struct _ClxEventList
   GObject parent_instance;
   guint capacity;
 
-  GMutex lock;        /* guards records */
-  GPtrArray *records; /* held; NULL once closed */
+  GMutex lock;       /* guards fences */
+  GPtrArray *fences; /* held; NULL once closed */
 };
 
 enum
@@ -31,9 +31,9 @@ enum
 G_DEFINE_FINAL_TYPE (ClxEventList, clx_event_list, G_TYPE_OBJECT)
 
 static GPtrArray *
-records_new (guint capacity)
+fences_new (guint capacity)
 {
-  return g_ptr_array_new_full (capacity, (GDestroyNotify) clx_record_drop);
+  return g_ptr_array_new_full (capacity, (GDestroyNotify) clx_fence_drop);
 }
 
 static void
@@ -42,7 +42,7 @@ clx_event_list_set_property (GObject *object, guint id, const GValue *value, GPa
   ClxEventList *self = CLX_EVENT_LIST (object);
 
   self->capacity = MIN (g_value_get_uint (value), MAX_CAPACITY);
-  self->records = records_new (self->capacity);
+  self->fences = fences_new (self->capacity);
 }
 
 static void
@@ -50,7 +50,7 @@ clx_event_list_finalize (GObject *object)
 {
   ClxEventList *self = CLX_EVENT_LIST (object);
 
-  g_clear_pointer (&self->records, g_ptr_array_unref);
+  g_clear_pointer (&self->fences, g_ptr_array_unref);
   g_mutex_clear (&self->lock);
 
   G_OBJECT_CLASS (clx_event_list_parent_class)->finalize (object);
@@ -83,9 +83,9 @@ clx_event_list_init (ClxEventList *self)
 static gboolean
 check_locked (ClxEventList *self, GError **error)
 {
-  if (self->records == NULL)
+  if (self->fences == NULL)
     g_set_error_literal (error, CLX_ERROR, CLX_ERROR_CLOSED, "The event list is closed");
-  return self->records != NULL;
+  return self->fences != NULL;
 }
 
 gboolean
@@ -97,34 +97,34 @@ clx_event_list_check (ClxEventList *self, GError **error)
 }
 
 GPtrArray *
-clx_event_list_hold_records (ClxEventList *self, GError **error)
+clx_event_list_hold_fences (ClxEventList *self, GError **error)
 {
-  g_autoptr (GPtrArray) records = NULL;
+  g_autoptr (GPtrArray) fences = NULL;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   if (!check_locked (self, error))
     return NULL;
 
-  records = records_new (self->records->len);
-  for (guint i = 0; i < self->records->len; i++)
+  fences = fences_new (self->fences->len);
+  for (guint i = 0; i < self->fences->len; i++)
     {
-      if (!clx_record_check_awaitable (self->records->pdata[i], error))
+      if (!clx_fence_check_awaitable (self->fences->pdata[i], error))
         return NULL;
-      g_ptr_array_add (records, clx_record_hold (self->records->pdata[i]));
+      g_ptr_array_add (fences, clx_fence_hold (self->fences->pdata[i]));
     }
 
-  return g_steal_pointer (&records);
+  return g_steal_pointer (&fences);
 }
 
 gboolean
-clx_event_list_append (ClxEventList *self, ClxRecord *record, GError **error)
+clx_event_list_append (ClxEventList *self, ClxFence *fence, GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   if (!check_locked (self, error))
     return FALSE;
 
-  g_ptr_array_add (self->records, clx_record_hold (record));
+  g_ptr_array_add (self->fences, clx_fence_hold (fence));
   return TRUE;
 }
 
@@ -155,13 +155,13 @@ clx_event_list_new (guint capacity)
 gboolean
 clx_event_list_add (ClxEventList *self, ClxEvent *event, GError **error)
 {
-  g_autoptr (ClxHeldRecord) record = NULL;
+  g_autoptr (ClxHeldFence) fence = NULL;
 
   g_return_val_if_fail (CLX_IS_EVENT_LIST (self), FALSE);
   g_return_val_if_fail (CLX_IS_EVENT (event), FALSE);
 
-  record = clx_event_hold_record (event, error);
-  return record != NULL && clx_event_list_append (self, record, error);
+  fence = clx_event_hold_fence (event, error);
+  return fence != NULL && clx_event_list_append (self, fence, error);
 }
 
 /**
@@ -177,19 +177,19 @@ clx_event_list_add (ClxEventList *self, ClxEvent *event, GError **error)
 ClxEvent *
 clx_event_list_get (ClxEventList *self, guint index, GError **error)
 {
-  g_autoptr (ClxHeldRecord) record = NULL;
+  g_autoptr (ClxHeldFence) fence = NULL;
 
   g_return_val_if_fail (CLX_IS_EVENT_LIST (self), NULL);
 
   g_mutex_lock (&self->lock);
-  if (self->records != NULL && index < self->records->len)
-    record = clx_record_hold (self->records->pdata[index]);
+  if (self->fences != NULL && index < self->fences->len)
+    fence = clx_fence_hold (self->fences->pdata[index]);
   else if (check_locked (self, error))
     g_set_error (error, CLX_ERROR, CLX_ERROR_OUT_OF_RANGE,
-                 "There is no index %u in a list of %u events", index, self->records->len);
+                 "There is no index %u in a list of %u events", index, self->fences->len);
   g_mutex_unlock (&self->lock);
 
-  return record != NULL ? clx_event_new_for_record (record) : NULL;
+  return fence != NULL ? clx_event_new_for_fence (fence) : NULL;
 }
 
 /**
@@ -208,18 +208,18 @@ clx_event_list_get_size (ClxEventList *self)
   g_return_val_if_fail (CLX_IS_EVENT_LIST (self), 0);
 
   locker = g_mutex_locker_new (&self->lock);
-  return self->records != NULL ? self->records->len : 0;
+  return self->fences != NULL ? self->fences->len : 0;
 }
 
 static void
-replace_records (ClxEventList *self, gboolean stays_open)
+replace_fences (ClxEventList *self, gboolean stays_open)
 {
   g_autoptr (GPtrArray) old = NULL;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  old = g_steal_pointer (&self->records);
+  old = g_steal_pointer (&self->fences);
   if (old != NULL && stays_open)
-    self->records = records_new (MAX (self->capacity, old->len));
+    self->fences = fences_new (MAX (self->capacity, old->len));
 }
 
 /**
@@ -233,7 +233,7 @@ clx_event_list_reset (ClxEventList *self)
 {
   g_return_if_fail (CLX_IS_EVENT_LIST (self));
 
-  replace_records (self, TRUE);
+  replace_fences (self, TRUE);
 }
 
 /**
@@ -248,26 +248,26 @@ clx_event_list_close (ClxEventList *self)
 {
   g_return_if_fail (CLX_IS_EVENT_LIST (self));
 
-  replace_records (self, FALSE);
+  replace_fences (self, FALSE);
 }
 
 static GPtrArray *
-hold_open_records (ClxEventList *self, GError **error)
+hold_open_fences (ClxEventList *self, GError **error)
 {
-  g_autoptr (GPtrArray) records = clx_event_list_hold_records (self, error);
+  g_autoptr (GPtrArray) fences = clx_event_list_hold_fences (self, error);
 
-  for (guint i = 0; records != NULL && i < records->len; i++)
-    if (!clx_scope_check (&((ClxRecord *) records->pdata[i])->core->scope, error))
+  for (guint i = 0; fences != NULL && i < fences->len; i++)
+    if (!clx_scope_check (&((ClxFence *) fences->pdata[i])->runtime->scope, error))
       return NULL;
 
-  return g_steal_pointer (&records);
+  return g_steal_pointer (&fences);
 }
 
 static gboolean
-get_outcome (GPtrArray *records, GError **error)
+get_outcome (GPtrArray *fences, GError **error)
 {
-  for (guint i = 0; i < records->len; i++)
-    if (!clx_wait_get_outcome (records->pdata[i], error))
+  for (guint i = 0; i < fences->len; i++)
+    if (!clx_wait_get_outcome (fences->pdata[i], error))
       return FALSE;
 
   return TRUE;
@@ -276,27 +276,27 @@ get_outcome (GPtrArray *records, GError **error)
 static gboolean
 wait_blocking (ClxEventList *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GPtrArray) records = hold_open_records (self, error);
+  g_autoptr (GPtrArray) fences = hold_open_fences (self, error);
 
-  if (records == NULL)
+  if (fences == NULL)
     return FALSE;
 
   /* From the last: once that has ended, most of the others have. */
-  for (guint i = records->len;
-       i > 0 && clx_wait (records->pdata[i - 1], CLX_WAIT_SPIN, cancellable, NULL); i--)
+  for (guint i = fences->len;
+       i > 0 && clx_wait (fences->pdata[i - 1], CLX_WAIT_SPIN, cancellable, NULL); i--)
     continue;
 
-  clx_home_run_pending ();
-  return !g_cancellable_set_error_if_cancelled (cancellable, error) && get_outcome (records, error);
+  clx_owner_thread_run_pending ();
+  return !g_cancellable_set_error_if_cancelled (cancellable, error) && get_outcome (fences, error);
 }
 
 static void
 on_ended (GTask *task, gpointer data)
 {
-  g_autoptr (GPtrArray) records = data;
+  g_autoptr (GPtrArray) fences = data;
   GError *error = NULL;
 
-  if (get_outcome (records, &error))
+  if (get_outcome (fences, &error))
     g_task_return_pointer (task, GINT_TO_POINTER (TRUE), NULL);
   else
     g_task_return_error (task, error);
@@ -306,10 +306,10 @@ static void
 start_waiting (ClxEventList *self, GTask *task)
 {
   GError *error = NULL;
-  GPtrArray *records = hold_open_records (self, &error);
+  GPtrArray *fences = hold_open_fences (self, &error);
 
-  if (records != NULL)
-    clx_wait_all_async (records, task, on_ended, records);
+  if (fences != NULL)
+    clx_wait_all_async (fences, task, on_ended, fences);
   else
     clx_task_fail (task, error);
 }

@@ -19,7 +19,7 @@
 struct _ClxEventPool
 {
   GObject parent_instance;
-  ClxCore *core;
+  ClxRuntime *runtime;
 };
 
 G_DEFINE_FINAL_TYPE (ClxEventPool, clx_event_pool, G_TYPE_OBJECT)
@@ -27,7 +27,7 @@ G_DEFINE_FINAL_TYPE (ClxEventPool, clx_event_pool, G_TYPE_OBJECT)
 static void
 clx_event_pool_finalize (GObject *object)
 {
-  g_clear_pointer (&CLX_EVENT_POOL (object)->core, clx_core_disown);
+  g_clear_pointer (&CLX_EVENT_POOL (object)->runtime, clx_runtime_disown);
 
   G_OBJECT_CLASS (clx_event_pool_parent_class)->finalize (object);
 }
@@ -44,24 +44,24 @@ clx_event_pool_init (ClxEventPool *self)
 }
 
 ClxEventPool *
-clx_event_pool_new (ClxCore *core)
+clx_event_pool_new (ClxRuntime *runtime)
 {
   ClxEventPool *self = g_object_new (CLX_TYPE_EVENT_POOL, NULL);
 
-  self->core = clx_core_own (core);
+  self->runtime = clx_runtime_own (runtime);
   return self;
 }
 
 static ClxScope *
 get_scope (ClxEventPool *self)
 {
-  return self->core != NULL ? &self->core->scope : NULL;
+  return self->runtime != NULL ? &self->runtime->scope : NULL;
 }
 
 static ClxEvent *
 acquire (ClxEventPool *self, ClxEventKind kind, const char *name, GError **error)
 {
-  g_autoptr (ClxRecord) record = NULL;
+  g_autoptr (ClxFence) fence = NULL;
 
   if (!clx_scope_check (get_scope (self), error))
     return NULL;
@@ -76,11 +76,11 @@ acquire (ClxEventPool *self, ClxEventKind kind, const char *name, GError **error
       return NULL;
     }
 
-  record = clx_record_acquire (self->core);
-  record->kind = kind;
-  record->filling = kind == CLX_EVENT_KIND_USER ? CLX_RECORD_AWAITABLE : CLX_RECORD_BLANK;
-  record->name = name != NULL ? g_utf8_make_valid (name, -1) : NULL;
-  return clx_event_new_for_record (record);
+  fence = clx_fence_acquire (self->runtime);
+  fence->kind = kind;
+  fence->filling = kind == CLX_EVENT_KIND_USER ? CLX_FENCE_AWAITABLE : CLX_FENCE_BLANK;
+  fence->name = name != NULL ? g_utf8_make_valid (name, -1) : NULL;
+  return clx_event_new_for_fence (fence);
 }
 
 /**
@@ -171,14 +171,14 @@ ClxEventPoolStatistics *
 clx_event_pool_get_statistics (ClxEventPool *self, GError **error)
 {
   ClxEventPoolStatistics statistics;
-  ClxRecordPool *pool;
+  ClxFencePool *pool;
 
   g_return_val_if_fail (CLX_IS_EVENT_POOL (self), NULL);
 
   if (!clx_scope_check (get_scope (self), error))
     return NULL;
 
-  pool = &self->core->records;
+  pool = &self->runtime->fences;
   g_mutex_lock (&pool->lock);
   statistics = (ClxEventPoolStatistics){
     .created = pool->n_created,
@@ -198,14 +198,14 @@ clx_event_pool_get_statistics (ClxEventPool *self, GError **error)
 static gpointer
 finish_close (gpointer data, GCancellable *cancellable, GError **error)
 {
-  ClxCore *core = ((ClxEventPool *) data)->core;
+  ClxRuntime *runtime = ((ClxEventPool *) data)->runtime;
   gboolean drained;
 
-  if (core == NULL)
+  if (runtime == NULL)
     return GINT_TO_POINTER (TRUE);
 
-  drained = clx_scope_finish_close (&core->scope, NULL, error);
-  clx_record_pool_close (core);
+  drained = clx_scope_finish_close (&runtime->scope, NULL, error);
+  clx_fence_pool_close (runtime);
   return GINT_TO_POINTER (drained);
 }
 
@@ -214,7 +214,7 @@ static const ClxJobClass close_job = { finish_close, g_object_unref };
 static ClxEventPool *
 begin_close (ClxEventPool *self)
 {
-  if (self->core != NULL)
+  if (self->runtime != NULL)
     clx_scope_begin_close (get_scope (self), "event pool");
 
   return g_object_ref (self);

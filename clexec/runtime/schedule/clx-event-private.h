@@ -4,15 +4,15 @@
 
 G_BEGIN_DECLS
 
-ClxEvent *clx_event_new_for_record (ClxRecord *record);
+ClxEvent *clx_event_new_for_fence (ClxFence *fence);
 
-/* For clx_record_drop(). Fails if the event was released. */
-ClxRecord *clx_event_hold_record (ClxEvent *self, GError **error);
+/* For clx_fence_drop(). Fails if the event was released. */
+ClxFence *clx_event_hold_fence (ClxEvent *self, GError **error);
 
-/* Fails for a blank record, which nothing may wait for: that could be for ever. */
-gboolean clx_record_check_awaitable (ClxRecord *record, GError **error);
+/* Fails for a blank fence, which nothing may wait for: that could be for ever. */
+gboolean clx_fence_check_awaitable (ClxFence *fence, GError **error);
 
-typedef ClxRecord ClxHeldRecord;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxHeldRecord, clx_record_drop)
+typedef ClxFence ClxHeldFence;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxHeldFence, clx_fence_drop)
 
 G_END_DECLS

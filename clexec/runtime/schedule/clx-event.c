@@ -20,8 +20,8 @@ struct _ClxEvent
   ClxEventKind kind;
   char *name;
 
-  GMutex lock;       /* guards record */
-  ClxRecord *record; /* NULL once released */
+  GMutex lock;     /* guards fence */
+  ClxFence *fence; /* NULL once released */
 };
 
 G_DEFINE_FINAL_TYPE (ClxEvent, clx_event, G_TYPE_OBJECT)
@@ -40,7 +40,7 @@ clx_event_finalize (GObject *object)
 {
   ClxEvent *self = CLX_EVENT (object);
 
-  g_clear_pointer (&self->record, clx_record_drop);
+  g_clear_pointer (&self->fence, clx_fence_drop);
   g_mutex_clear (&self->lock);
   g_clear_pointer (&self->name, g_free);
 
@@ -80,43 +80,43 @@ clx_event_init (ClxEvent *self)
 }
 
 ClxEvent *
-clx_event_new_for_record (ClxRecord *record)
+clx_event_new_for_fence (ClxFence *fence)
 {
   ClxEvent *self = (ClxEvent *) g_object_new_with_properties (CLX_TYPE_EVENT, 0, NULL, NULL);
 
-  self->record = clx_record_hold (record);
-  self->kind = record->kind;
-  self->name = record->name != NULL ? g_strdup (record->name) : NULL;
+  self->fence = clx_fence_hold (fence);
+  self->kind = fence->kind;
+  self->name = fence->name != NULL ? g_strdup (fence->name) : NULL;
   return self;
 }
 
-ClxRecord *
-clx_event_hold_record (ClxEvent *self, GError **error)
+ClxFence *
+clx_event_hold_fence (ClxEvent *self, GError **error)
 {
-  ClxRecord *record;
+  ClxFence *fence;
 
   g_mutex_lock (&self->lock);
-  record = self->record != NULL ? clx_record_hold (self->record) : NULL;
+  fence = self->fence != NULL ? clx_fence_hold (self->fence) : NULL;
   g_mutex_unlock (&self->lock);
 
-  if (record == NULL)
+  if (fence == NULL)
     g_set_error_literal (error, CLX_ERROR, CLX_ERROR_CLOSED, "The event has been released");
-  return record;
+  return fence;
 }
 
-static ClxRecord *
-hold_open_record (ClxEvent *self, GError **error)
+static ClxFence *
+hold_open_fence (ClxEvent *self, GError **error)
 {
-  g_autoptr (ClxHeldRecord) record = clx_event_hold_record (self, error);
+  g_autoptr (ClxHeldFence) fence = clx_event_hold_fence (self, error);
 
-  return record != NULL && clx_scope_check (&record->core->scope, error) ? g_steal_pointer (&record)
-                                                                         : NULL;
+  return fence != NULL && clx_scope_check (&fence->runtime->scope, error) ? g_steal_pointer (&fence)
+                                                                          : NULL;
 }
 
 gboolean
-clx_record_check_awaitable (ClxRecord *record, GError **error)
+clx_fence_check_awaitable (ClxFence *fence, GError **error)
 {
-  if (g_atomic_int_get (&record->filling) == CLX_RECORD_AWAITABLE)
+  if (g_atomic_int_get (&fence->filling) == CLX_FENCE_AWAITABLE)
     return TRUE;
 
   g_set_error_literal (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
@@ -168,18 +168,18 @@ clx_event_get_name (ClxEvent *self)
 ClxEventStatus
 clx_event_get_status (ClxEvent *self)
 {
-  g_autoptr (ClxHeldRecord) record = NULL;
+  g_autoptr (ClxHeldFence) fence = NULL;
 
   g_return_val_if_fail (CLX_IS_EVENT (self), CLX_EVENT_STATUS_RELEASED);
 
-  record = clx_event_hold_record (self, NULL);
-  if (record == NULL)
+  fence = clx_event_hold_fence (self, NULL);
+  if (fence == NULL)
     return CLX_EVENT_STATUS_RELEASED;
-  if (clx_record_poll (record))
-    return record->error != NULL ? CLX_EVENT_STATUS_FAILED : CLX_EVENT_STATUS_COMPLETE;
+  if (clx_fence_poll (fence))
+    return fence->error != NULL ? CLX_EVENT_STATUS_FAILED : CLX_EVENT_STATUS_COMPLETE;
 
-  return clx_record_get_state (record) == CLX_RECORD_PENDING ? CLX_EVENT_STATUS_PENDING
-                                                             : CLX_EVENT_STATUS_SUBMITTED;
+  return clx_fence_get_state (fence) == CLX_FENCE_PENDING ? CLX_EVENT_STATUS_PENDING
+                                                          : CLX_EVENT_STATUS_SUBMITTED;
 }
 
 /**
@@ -193,44 +193,44 @@ clx_event_get_status (ClxEvent *self)
 GError *
 clx_event_dup_error (ClxEvent *self)
 {
-  g_autoptr (ClxHeldRecord) record = NULL;
+  g_autoptr (ClxHeldFence) fence = NULL;
 
   g_return_val_if_fail (CLX_IS_EVENT (self), NULL);
 
-  record = clx_event_hold_record (self, NULL);
-  return record != NULL && clx_record_poll (record) && record->error != NULL
-             ? g_error_copy (record->error)
+  fence = clx_event_hold_fence (self, NULL);
+  return fence != NULL && clx_fence_poll (fence) && fence->error != NULL
+             ? g_error_copy (fence->error)
              : NULL;
 }
 
-static ClxRecord *
-hold_awaitable_record (ClxEvent *self, GError **error)
+static ClxFence *
+hold_awaitable_fence (ClxEvent *self, GError **error)
 {
-  g_autoptr (ClxHeldRecord) record = hold_open_record (self, error);
+  g_autoptr (ClxHeldFence) fence = hold_open_fence (self, error);
 
-  return record != NULL && clx_record_check_awaitable (record, error) ? g_steal_pointer (&record)
-                                                                      : NULL;
+  return fence != NULL && clx_fence_check_awaitable (fence, error) ? g_steal_pointer (&fence)
+                                                                   : NULL;
 }
 
 static gboolean
 wait_blocking (ClxEvent *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ClxHeldRecord) record = hold_awaitable_record (self, error);
+  g_autoptr (ClxHeldFence) fence = hold_awaitable_fence (self, error);
 
-  if (record == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
+  if (fence == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
 
-  clx_wait (record, CLX_WAIT_SPIN, cancellable, NULL);
-  clx_home_run_pending ();
-  return clx_wait_get_outcome (record, error);
+  clx_wait (fence, CLX_WAIT_SPIN, cancellable, NULL);
+  clx_owner_thread_run_pending ();
+  return clx_wait_get_outcome (fence, error);
 }
 
 static void
-on_ended (GTask *task, ClxRecord *record, gpointer unused)
+on_ended (GTask *task, ClxFence *fence, gpointer unused)
 {
   GError *error = NULL;
 
-  if (clx_wait_get_outcome (record, &error))
+  if (clx_wait_get_outcome (fence, &error))
     g_task_return_pointer (task, GINT_TO_POINTER (TRUE), NULL);
   else
     g_task_return_error (task, error);
@@ -240,10 +240,10 @@ static void
 start_waiting (ClxEvent *self, GTask *task)
 {
   GError *error = NULL;
-  g_autoptr (ClxHeldRecord) record = hold_awaitable_record (self, &error);
+  g_autoptr (ClxHeldFence) fence = hold_awaitable_fence (self, &error);
 
-  if (record != NULL)
-    clx_wait_async (record, CLX_WAIT_NONE, task, on_ended, NULL);
+  if (fence != NULL)
+    clx_wait_async (fence, CLX_WAIT_NONE, task, on_ended, NULL);
   else
     clx_task_fail (task, error);
 }
@@ -305,17 +305,17 @@ clx_event_wait_finish (ClxEvent *self, GAsyncResult *result, GError **error)
 static gint64
 get_time (ClxEvent *self, cl_profiling_info which, GError **error)
 {
-  g_autoptr (ClxHeldRecord) record = hold_open_record (self, error);
+  g_autoptr (ClxHeldFence) fence = hold_open_fence (self, error);
   gint64 start_ns, end_ns, time_ns;
 
-  if (record == NULL || !clx_record_get_span (record, &start_ns, &end_ns, error))
+  if (fence == NULL || !clx_fence_get_span (fence, &start_ns, &end_ns, error))
     return -1;
 
   if (which == CL_PROFILING_COMMAND_START)
     return start_ns;
   if (which == CL_PROFILING_COMMAND_END)
     return end_ns;
-  return clx_record_query_time (record, which, &time_ns, error) ? time_ns : -1;
+  return clx_fence_query_time (fence, which, &time_ns, error) ? time_ns : -1;
 }
 
 /**
@@ -402,28 +402,27 @@ clx_event_get_end_ns (ClxEvent *self, GError **error)
 gint64
 clx_event_get_duration_ns (ClxEvent *self, GError **error)
 {
-  g_autoptr (ClxHeldRecord) record = NULL;
+  g_autoptr (ClxHeldFence) fence = NULL;
   gint64 start_ns, end_ns;
 
   g_return_val_if_fail (CLX_IS_EVENT (self), -1);
 
-  record = hold_open_record (self, error);
-  return record != NULL && clx_record_get_span (record, &start_ns, &end_ns, error)
-             ? end_ns - start_ns
-             : -1;
+  fence = hold_open_fence (self, error);
+  return fence != NULL && clx_fence_get_span (fence, &start_ns, &end_ns, error) ? end_ns - start_ns
+                                                                                : -1;
 }
 
 static gboolean
 set_user_event (ClxEvent *self, const char *failure, GError **error)
 {
-  g_autoptr (ClxHeldRecord) record = hold_open_record (self, error);
+  g_autoptr (ClxHeldFence) fence = hold_open_fence (self, error);
 
-  if (record == NULL)
+  if (fence == NULL)
     return FALSE;
 
   if (self->kind == CLX_EVENT_KIND_USER &&
-      clx_record_advance (
-          record, CLX_RECORD_DONE,
+      clx_fence_advance (
+          fence, CLX_FENCE_DONE,
           failure != NULL ? g_error_new_literal (CLX_ERROR, CLX_ERROR_FAILED, failure) : NULL))
     return TRUE;
 
@@ -484,11 +483,11 @@ clx_event_fail (ClxEvent *self, const char *message, GError **error)
 void
 clx_event_release (ClxEvent *self)
 {
-  g_autoptr (ClxHeldRecord) record = NULL;
+  g_autoptr (ClxHeldFence) fence = NULL;
 
   g_return_if_fail (CLX_IS_EVENT (self));
 
   g_mutex_lock (&self->lock);
-  record = g_steal_pointer (&self->record);
+  fence = g_steal_pointer (&self->fence);
   g_mutex_unlock (&self->lock);
 }

@@ -10,26 +10,26 @@ typedef struct
 {
   GMutex lock; /* guards all below but the last two counters, which are atomic */
   GQueue active, idle;
-  cl_event spent[CLX_MAX_SPENT_EVENTS]; /* of recycled records, not yet released */
+  cl_event spent[CLX_MAX_SPENT_EVENTS]; /* of recycled fences, not yet released */
   guint n_spent;
   gboolean closed;
   guint64 n_created, n_recycled, n_hits;
   gsize n_profiling_queries, n_driver_events;
-} ClxRecordPool;
+} ClxFencePool;
 
-ClxRecord *clx_record_acquire (ClxCore *core);
+ClxFence *clx_fence_acquire (ClxRuntime *runtime);
 
-/* For clx_record_unref(). */
-void clx_record_recycle (ClxRecord *record);
+/* For clx_fence_unref(). */
+void clx_fence_recycle (ClxFence *fence);
 
-/* Whoever drops a record may be a main loop, which must not wait for the driver. So its event is
+/* Whoever drops a fence may be a main loop, which must not wait for the driver. So its event is
  * left to the next submit, which calls this, or goes to the background with many others. */
-void clx_record_pool_release_spent (ClxCore *core);
+void clx_fence_pool_release_spent (ClxRuntime *runtime);
 
-/* Once the device has drained: ends every record that is left, and frees the idle ones. */
-void clx_record_pool_close (ClxCore *core);
+/* Once the device has drained: ends every fence that is left, and frees the idle ones. */
+void clx_fence_pool_close (ClxRuntime *runtime);
 
-/* Once the core has no users either. */
-void clx_record_pool_release_events (ClxCore *core);
+/* Once the runtime has no users either. */
+void clx_fence_pool_release_events (ClxRuntime *runtime);
 
 G_END_DECLS

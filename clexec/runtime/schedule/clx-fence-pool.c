@@ -3,26 +3,26 @@
 /* More than a full shared queue needs. */
 #define MAX_IDLE 8192
 
-ClxRecord *
-clx_record_acquire (ClxCore *core)
+ClxFence *
+clx_fence_acquire (ClxRuntime *runtime)
 {
-  ClxRecordPool *pool = &core->records;
-  ClxRecord *record;
+  ClxFencePool *pool = &runtime->fences;
+  ClxFence *fence;
   GList *link;
 
   g_mutex_lock (&pool->lock);
   link = g_queue_pop_head_link (&pool->idle);
-  record = link != NULL ? link->data : g_new (ClxRecord, 1);
+  fence = link != NULL ? link->data : g_new (ClxFence, 1);
   if (link != NULL)
     pool->n_hits++;
   else
     pool->n_created++;
 
-  *record = (ClxRecord){ .core = core, .link.data = record, .n_refs = 1 };
-  g_queue_push_tail_link (&pool->active, &record->link);
+  *fence = (ClxFence){ .runtime = runtime, .link.data = fence, .n_refs = 1 };
+  g_queue_push_tail_link (&pool->active, &fence->link);
   g_mutex_unlock (&pool->lock);
 
-  return record;
+  return fence;
 }
 
 static void
@@ -35,23 +35,23 @@ release_events (gpointer data)
 }
 
 static void
-spend_locked (ClxCore *core, cl_event event)
+spend_locked (ClxRuntime *runtime, cl_event event)
 {
-  ClxRecordPool *pool = &core->records;
+  ClxFencePool *pool = &runtime->fences;
 
   pool->spent[pool->n_spent++] = event;
   if (pool->n_spent < CLX_MAX_SPENT_EVENTS)
     return;
 
-  clx_handle_set_defer (&core->handles, g_memdup2 (pool->spent, sizeof pool->spent),
+  clx_handle_set_defer (&runtime->handles, g_memdup2 (pool->spent, sizeof pool->spent),
                         release_events);
   pool->n_spent = 0;
 }
 
 void
-clx_record_pool_release_spent (ClxCore *core)
+clx_fence_pool_release_spent (ClxRuntime *runtime)
 {
-  ClxRecordPool *pool = &core->records;
+  ClxFencePool *pool = &runtime->fences;
   cl_event spent[CLX_MAX_SPENT_EVENTS];
   guint n_spent;
 
@@ -66,49 +66,49 @@ clx_record_pool_release_spent (ClxCore *core)
 }
 
 void
-clx_record_recycle (ClxRecord *record)
+clx_fence_recycle (ClxFence *fence)
 {
-  ClxRecordPool *pool = &record->core->records;
+  ClxFencePool *pool = &fence->runtime->fences;
   gboolean keep;
 
-  g_clear_error (&record->error);
-  g_clear_pointer (&record->name, g_free);
-  g_clear_pointer (&record->causes, g_ptr_array_unref);
+  g_clear_error (&fence->error);
+  g_clear_pointer (&fence->name, g_free);
+  g_clear_pointer (&fence->causes, g_ptr_array_unref);
 
   g_mutex_lock (&pool->lock);
-  if (record->event != NULL)
-    spend_locked (record->core, record->event);
-  g_queue_unlink (&pool->active, &record->link);
+  if (fence->event != NULL)
+    spend_locked (fence->runtime, fence->event);
+  g_queue_unlink (&pool->active, &fence->link);
   keep = !pool->closed && pool->idle.length < MAX_IDLE;
   if (keep)
     {
-      g_queue_push_head_link (&pool->idle, &record->link);
+      g_queue_push_head_link (&pool->idle, &fence->link);
       pool->n_recycled++;
     }
   g_mutex_unlock (&pool->lock);
 
   if (!keep)
-    g_free (record);
+    g_free (fence);
 }
 
-/* A record whose count has reached zero is on its way to clx_record_recycle(). */
+/* A fence whose count has reached zero is on its way to clx_fence_recycle(). */
 static gboolean
-try_ref (ClxRecord *record)
+try_ref (ClxFence *fence)
 {
-  int n_refs = g_atomic_int_get (&record->n_refs);
+  int n_refs = g_atomic_int_get (&fence->n_refs);
 
   while (n_refs > 0)
-    if (g_atomic_int_compare_and_exchange_full (&record->n_refs, n_refs, n_refs + 1, &n_refs))
+    if (g_atomic_int_compare_and_exchange_full (&fence->n_refs, n_refs, n_refs + 1, &n_refs))
       return TRUE;
 
   return FALSE;
 }
 
 void
-clx_record_pool_close (ClxCore *core)
+clx_fence_pool_close (ClxRuntime *runtime)
 {
-  g_autoptr (GPtrArray) left = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
-  ClxRecordPool *pool = &core->records;
+  g_autoptr (GPtrArray) left = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+  ClxFencePool *pool = &runtime->fences;
   GList *link;
 
   g_mutex_lock (&pool->lock);
@@ -121,22 +121,22 @@ clx_record_pool_close (ClxCore *core)
   g_mutex_unlock (&pool->lock);
 
   for (guint i = 0; i < left->len; i++)
-    if (!clx_record_poll (left->pdata[i]))
-      clx_record_advance (left->pdata[i], CLX_RECORD_DONE,
-                          g_error_new_literal (CLX_ERROR, CLX_ERROR_CLOSED,
-                                               "The event was closed before it had ended"));
+    if (!clx_fence_poll (left->pdata[i]))
+      clx_fence_advance (left->pdata[i], CLX_FENCE_DONE,
+                         g_error_new_literal (CLX_ERROR, CLX_ERROR_CLOSED,
+                                              "The event was closed before it had ended"));
 }
 
 void
-clx_record_pool_release_events (ClxCore *core)
+clx_fence_pool_release_events (ClxRuntime *runtime)
 {
-  ClxRecordPool *pool = &core->records;
+  ClxFencePool *pool = &runtime->fences;
 
   g_mutex_lock (&pool->lock);
   for (GList *link = pool->active.head; link != NULL; link = link->next)
-    if (((ClxRecord *) link->data)->event != NULL)
-      spend_locked (core, g_steal_pointer (&((ClxRecord *) link->data)->event));
+    if (((ClxFence *) link->data)->event != NULL)
+      spend_locked (runtime, g_steal_pointer (&((ClxFence *) link->data)->event));
   g_mutex_unlock (&pool->lock);
 
-  clx_record_pool_release_spent (core);
+  clx_fence_pool_release_spent (runtime);
 }

@@ -7,43 +7,43 @@ G_BEGIN_DECLS
 
 typedef enum
 {
-  CLX_RECORD_PENDING,   /* on the host */
-  CLX_RECORD_SUBMITTED, /* its driver event ends after all of its commands */
-  CLX_RECORD_DONE,      /* the device has drained; the error is final */
-} ClxRecordState;
+  CLX_FENCE_PENDING,   /* on the host */
+  CLX_FENCE_SUBMITTED, /* its driver event ends after all of its commands */
+  CLX_FENCE_DONE,      /* the device has drained; the error is final */
+} ClxFenceState;
 
 typedef enum
 {
-  CLX_RECORD_AWAITABLE,
-  CLX_RECORD_BLANK,    /* acquired by the application, and no work has taken it yet */
-  CLX_RECORD_PROMISED, /* to work that is not in the schedule yet */
-} ClxRecordFilling;
+  CLX_FENCE_AWAITABLE,
+  CLX_FENCE_BLANK,    /* acquired by the application, and no work has taken it yet */
+  CLX_FENCE_PROMISED, /* to work that is not in the schedule yet */
+} ClxFenceFilling;
 
-/* The host's side of an event. The core's lock guards changes of state, error, work, listeners,
+/* The host's side of an event. The runtime's lock guards changes of state, error, work, listeners,
  * causes and watched; state and error are also read atomically. The driver's side is set once,
  * before anyone else can see it. */
-struct _ClxRecord
+struct _ClxFence
 {
-  ClxCore *core; /* kept alive by whoever has the record */
-  GList link;    /* in the pool */
+  ClxRuntime *runtime; /* kept alive by whoever has the fence */
+  GList link;          /* in the pool */
   int n_refs;
   int n_holders; /* events and lists of the application */
   int n_sleepers;
 
-  int state; /* ClxRecordState */
+  int state; /* ClxFenceState */
   GError *error;
   int cancelled;
   ClxEventKind kind;
-  int filling;      /* ClxRecordFilling; atomic */
+  int filling;      /* ClxFenceFilling; atomic */
   gboolean is_mark; /* it is one command within some work */
   char *name;
 
   ClxWork *work; /* until that has submitted */
   GSList *listeners;
-  GPtrArray *causes; /* of ClxRecord: earlier commands whose failure is also this one's */
+  GPtrArray *causes; /* of ClxFence: earlier commands whose failure is also this one's */
   gboolean watched;
 
-  /* For the throttle of its scope, under the core's lock. */
+  /* For the throttle of its scope, under the runtime's lock. */
   gint64 admitted_us;
   gboolean is_paced, holds_up_work;
 
@@ -61,46 +61,46 @@ struct _ClxRecord
   guint64 peeked;
 };
 
-typedef void (*ClxRecordFunc) (ClxRecord *record, gpointer data);
+typedef void (*ClxFenceFunc) (ClxFence *fence, gpointer data);
 
-ClxRecord *clx_record_ref (ClxRecord *self);
-void clx_record_unref (ClxRecord *self);
+ClxFence *clx_fence_ref (ClxFence *self);
+void clx_fence_unref (ClxFence *self);
 
 /* A reference of the application's, which also keeps the context open. A user event that loses its
  * last one can never be set, so it fails. */
-ClxRecord *clx_record_hold (ClxRecord *self);
-void clx_record_drop (ClxRecord *self);
+ClxFence *clx_fence_hold (ClxFence *self);
+void clx_fence_drop (ClxFence *self);
 
-static inline ClxRecordState
-clx_record_get_state (ClxRecord *self)
+static inline ClxFenceState
+clx_fence_get_state (ClxFence *self)
 {
   return g_atomic_int_get (&self->state);
 }
 
 static inline const GError *
-clx_record_get_error (ClxRecord *self)
+clx_fence_get_error (ClxFence *self)
 {
   return g_atomic_pointer_get (&self->error);
 }
 
-/* Asks the driver, and returns whether the record is done. */
-gboolean clx_record_poll (ClxRecord *self);
+/* Asks the driver, and returns whether the fence is done. */
+gboolean clx_fence_poll (ClxFence *self);
 
 /* Moves on to @state, unless it is there already, and takes over @error, which may be NULL. */
-gboolean clx_record_advance (ClxRecord *self, ClxRecordState state, GError *error);
+gboolean clx_fence_advance (ClxFence *self, ClxFenceState state, GError *error);
 
-/* Calls @func once, on any thread and with no lock held, when the record has reached @state. */
-void clx_record_listen (ClxRecord *self, ClxRecordState state, ClxRecordFunc func, gpointer data);
+/* Calls @func once, on any thread and with no lock held, when the fence has reached @state. */
+void clx_fence_listen (ClxFence *self, ClxFenceState state, ClxFenceFunc func, gpointer data);
 
 /* The error for work that waited for the failed @self. */
-GError *clx_record_new_dependency_error (ClxRecord *self);
+GError *clx_fence_new_dependency_error (ClxFence *self);
 
 /* When a finished command from a timed lane started and ended, in nanoseconds on the device's
  * clock, counted from the creation of the context. */
-gboolean clx_record_get_span (ClxRecord *self, gint64 *start_ns, gint64 *end_ns, GError **error);
-gboolean clx_record_query_time (ClxRecord *self, cl_profiling_info which, gint64 *time_ns,
-                                GError **error);
+gboolean clx_fence_get_span (ClxFence *self, gint64 *start_ns, gint64 *end_ns, GError **error);
+gboolean clx_fence_query_time (ClxFence *self, cl_profiling_info which, gint64 *time_ns,
+                               GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxRecord, clx_record_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxFence, clx_fence_unref)
 
 G_END_DECLS

@@ -3,56 +3,56 @@
 
 typedef struct
 {
-  ClxRecordState state;
-  ClxRecordFunc func;
+  ClxFenceState state;
+  ClxFenceFunc func;
   gpointer data;
-  ClxRecord *record; /* set, with a reference to it and its core, once it is due */
+  ClxFence *fence; /* set, with a reference to it and its runtime, once it is due */
 } Listener;
 
-ClxRecord *
-clx_record_ref (ClxRecord *self)
+ClxFence *
+clx_fence_ref (ClxFence *self)
 {
   g_atomic_int_inc (&self->n_refs);
   return self;
 }
 
 void
-clx_record_unref (ClxRecord *self)
+clx_fence_unref (ClxFence *self)
 {
   if (g_atomic_int_dec_and_test (&self->n_refs) && !clx_process_is_forked ())
-    clx_record_recycle (self);
+    clx_fence_recycle (self);
 }
 
-ClxRecord *
-clx_record_hold (ClxRecord *self)
+ClxFence *
+clx_fence_hold (ClxFence *self)
 {
   if (g_atomic_int_add (&self->n_holders, 1) == 0)
     {
-      clx_core_own (self->core);
-      clx_record_ref (self);
+      clx_runtime_own (self->runtime);
+      clx_fence_ref (self);
     }
 
   return self;
 }
 
 void
-clx_record_drop (ClxRecord *self)
+clx_fence_drop (ClxFence *self)
 {
-  ClxCore *core = self->core;
+  ClxRuntime *runtime = self->runtime;
 
   if (!g_atomic_int_dec_and_test (&self->n_holders) || clx_process_is_forked ())
     return;
 
-  if (self->kind == CLX_EVENT_KIND_USER && clx_record_get_state (self) == CLX_RECORD_PENDING)
-    clx_record_advance (self, CLX_RECORD_DONE,
-                        g_error_new_literal (CLX_ERROR, CLX_ERROR_FAILED,
-                                             "A user event was dropped before it was completed"));
+  if (self->kind == CLX_EVENT_KIND_USER && clx_fence_get_state (self) == CLX_FENCE_PENDING)
+    clx_fence_advance (self, CLX_FENCE_DONE,
+                       g_error_new_literal (CLX_ERROR, CLX_ERROR_FAILED,
+                                            "A user event was dropped before it was completed"));
 
-  clx_record_unref (self);
-  clx_core_disown (core);
+  clx_fence_unref (self);
+  clx_runtime_disown (runtime);
 }
 
-/* A listener may end another record, and so on down a chain of any length. So the outermost call
+/* A listener may end another fence, and so on down a chain of any length. So the outermost call
  * in a thread runs them all, one after the other. */
 static void
 notify (GSList *due)
@@ -71,10 +71,10 @@ notify (GSList *due)
   is_notifying = TRUE;
   while ((listener = g_queue_pop_head (&waiting)) != NULL)
     {
-      g_autoptr (ClxCore) core = listener->record->core;
+      g_autoptr (ClxRuntime) runtime = listener->fence->runtime;
 
-      listener->func (listener->record, listener->data);
-      clx_record_unref (listener->record);
+      listener->func (listener->fence, listener->data);
+      clx_fence_unref (listener->fence);
       g_free (listener);
     }
   is_notifying = FALSE;
@@ -82,7 +82,7 @@ notify (GSList *due)
 
 /* Oldest first. */
 static GSList *
-take_due_listeners_locked (ClxRecord *self)
+take_due_listeners_locked (ClxFence *self)
 {
   GSList *due = NULL;
 
@@ -97,8 +97,8 @@ take_due_listeners_locked (ClxRecord *self)
           continue;
         }
 
-      listener->record = clx_record_ref (self);
-      clx_core_ref (self->core);
+      listener->fence = clx_fence_ref (self);
+      clx_runtime_ref (self->runtime);
       *link = node->next;
       node->next = due;
       due = node;
@@ -114,14 +114,14 @@ typedef struct
 } Span;
 
 static gboolean
-advance (ClxRecord *self, ClxRecordState state, GError *error, const Span *span)
+advance (ClxFence *self, ClxFenceState state, GError *error, const Span *span)
 {
   g_autoptr (GPtrArray) causes = NULL;
-  ClxCore *core = self->core;
+  ClxRuntime *runtime = self->runtime;
   GSList *due = NULL;
   gboolean moved;
 
-  g_mutex_lock (&core->lock);
+  g_mutex_lock (&runtime->lock);
   moved = self->state < (int) state;
   if (moved)
     {
@@ -133,53 +133,53 @@ advance (ClxRecord *self, ClxRecordState state, GError *error, const Span *span)
           self->start_ns = span->start_ns;
           self->end_ns = span->end_ns;
         }
-      if (state == CLX_RECORD_DONE)
+      if (state == CLX_FENCE_DONE)
         causes = g_steal_pointer (&self->causes);
       if (self->work != NULL)
         clx_work_leave_schedule_locked (g_steal_pointer (&self->work));
 
       g_atomic_int_set (&self->state, state);
       due = take_due_listeners_locked (self);
-      if (state == CLX_RECORD_SUBMITTED && (self->listeners != NULL || self->causes != NULL))
+      if (state == CLX_FENCE_SUBMITTED && (self->listeners != NULL || self->causes != NULL))
         clx_watcher_add_locked (self);
     }
-  g_mutex_unlock (&core->lock);
+  g_mutex_unlock (&runtime->lock);
 
   g_clear_error (&error);
   if (moved && g_atomic_int_get (&self->n_sleepers) > 0)
-    clx_waker_wake (core->waker);
+    clx_waker_wake (runtime->waker);
   if (due != NULL)
     notify (due);
   return moved;
 }
 
 gboolean
-clx_record_advance (ClxRecord *self, ClxRecordState state, GError *error)
+clx_fence_advance (ClxFence *self, ClxFenceState state, GError *error)
 {
   return advance (self, state, error, NULL);
 }
 
 void
-clx_record_listen (ClxRecord *self, ClxRecordState state, ClxRecordFunc func, gpointer data)
+clx_fence_listen (ClxFence *self, ClxFenceState state, ClxFenceFunc func, gpointer data)
 {
   Listener listener = { state, func, data };
   GSList *due = NULL;
 
-  g_mutex_lock (&self->core->lock);
+  g_mutex_lock (&self->runtime->lock);
   self->listeners = g_slist_prepend (self->listeners, g_memdup2 (&listener, sizeof listener));
   if (self->state >= (int) state)
     due = take_due_listeners_locked (self);
-  else if (self->state == CLX_RECORD_SUBMITTED)
+  else if (self->state == CLX_FENCE_SUBMITTED)
     clx_watcher_add_locked (self);
-  g_mutex_unlock (&self->core->lock);
+  g_mutex_unlock (&self->runtime->lock);
 
   notify (due);
 }
 
 static gboolean
-query_clock (ClxRecord *self, cl_profiling_info which, cl_ulong *clock_ns, GError **error)
+query_clock (ClxFence *self, cl_profiling_info which, cl_ulong *clock_ns, GError **error)
 {
-  g_atomic_pointer_add (&self->core->records.n_profiling_queries, 1);
+  g_atomic_pointer_add (&self->runtime->fences.n_profiling_queries, 1);
   return clx_check (
       CLX_DRIVER (clGetEventProfilingInfo (self->event, which, sizeof *clock_ns, clock_ns, NULL)),
       error, "read the time of a command");
@@ -188,31 +188,31 @@ query_clock (ClxRecord *self, cl_profiling_info which, cl_ulong *clock_ns, GErro
 /* OpenCL 1.2 cannot read the device's clock, but the first timed command shows what it said when
  * that command was enqueued. */
 static gboolean
-get_epoch (ClxRecord *self, guint64 *epoch_ns, GError **error)
+get_epoch (ClxFence *self, guint64 *epoch_ns, GError **error)
 {
-  ClxCore *core = self->core;
+  ClxRuntime *runtime = self->runtime;
   cl_ulong queued_ns;
 
-  if (!g_atomic_int_get (&core->has_epoch))
+  if (!g_atomic_int_get (&runtime->has_epoch))
     {
       if (!query_clock (self, CL_PROFILING_COMMAND_QUEUED, &queued_ns, error))
         return FALSE;
 
-      g_mutex_lock (&core->lock);
-      if (!core->has_epoch)
-        core->epoch_ns = queued_ns - (self->enqueued_us - core->created_us) * 1000;
-      g_atomic_int_set (&core->has_epoch, TRUE);
-      g_mutex_unlock (&core->lock);
+      g_mutex_lock (&runtime->lock);
+      if (!runtime->has_epoch)
+        runtime->epoch_ns = queued_ns - (self->enqueued_us - runtime->created_us) * 1000;
+      g_atomic_int_set (&runtime->has_epoch, TRUE);
+      g_mutex_unlock (&runtime->lock);
     }
 
-  *epoch_ns = core->epoch_ns;
+  *epoch_ns = runtime->epoch_ns;
   return TRUE;
 }
 
 gboolean
-clx_record_query_time (ClxRecord *self, cl_profiling_info which, gint64 *time_ns, GError **error)
+clx_fence_query_time (ClxFence *self, cl_profiling_info which, gint64 *time_ns, GError **error)
 {
-  g_autoptr (ClxCoreUse) use = clx_core_enter (self->core, error);
+  g_autoptr (ClxRuntimeUse) use = clx_runtime_enter (self->runtime, error);
   cl_ulong clock_ns;
   guint64 epoch_ns;
 
@@ -225,11 +225,11 @@ clx_record_query_time (ClxRecord *self, cl_profiling_info which, gint64 *time_ns
 }
 
 gboolean
-clx_record_get_span (ClxRecord *self, gint64 *start_ns, gint64 *end_ns, GError **error)
+clx_fence_get_span (ClxFence *self, gint64 *start_ns, gint64 *end_ns, GError **error)
 {
-  const char *reason = !clx_record_poll (self)               ? "the work has not ended"
-                       : clx_record_get_error (self) != NULL ? "the work failed"
-                       : !self->timed                        ? "the work was not timed"
+  const char *reason = !clx_fence_poll (self)               ? "the work has not ended"
+                       : clx_fence_get_error (self) != NULL ? "the work failed"
+                       : !self->timed                       ? "the work was not timed"
                        : !self->has_span ? "the driver did not report a start and a later end"
                                          : NULL;
 
@@ -246,9 +246,9 @@ clx_record_get_span (ClxRecord *self, gint64 *start_ns, gint64 *end_ns, GError *
 }
 
 GError *
-clx_record_new_dependency_error (ClxRecord *self)
+clx_fence_new_dependency_error (ClxFence *self)
 {
-  const GError *cause = clx_record_get_error (self);
+  const GError *cause = clx_fence_get_error (self);
 
   if (g_error_matches (cause, CLX_ERROR, CLX_ERROR_DEPENDENCY_FAILED))
     return g_error_copy (cause);
@@ -264,32 +264,32 @@ clx_record_new_dependency_error (ClxRecord *self)
 /* Adds the causes of @self that still have causes of their own, and returns whether there are any.
  */
 static gboolean
-push_nested_causes (ClxRecord *self, GPtrArray *stack)
+push_nested_causes (ClxFence *self, GPtrArray *stack)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->core->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->runtime->lock);
   guint old_len = stack->len;
 
   for (guint i = 0; self->causes != NULL && i < self->causes->len; i++)
-    if (((ClxRecord *) self->causes->pdata[i])->causes != NULL)
-      g_ptr_array_add (stack, clx_record_ref (self->causes->pdata[i]));
+    if (((ClxFence *) self->causes->pdata[i])->causes != NULL)
+      g_ptr_array_add (stack, clx_fence_ref (self->causes->pdata[i]));
 
   return stack->len > old_len;
 }
 
 /* Wait lists make chains of any length. Polled from the oldest, each link finds its causes done. */
 static void
-poll_nested_causes (ClxRecord *self)
+poll_nested_causes (ClxFence *self)
 {
-  g_autoptr (GPtrArray) stack = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
+  g_autoptr (GPtrArray) stack = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
 
   push_nested_causes (self, stack);
   while (stack->len > 0)
     {
-      ClxRecord *top = stack->pdata[stack->len - 1];
+      ClxFence *top = stack->pdata[stack->len - 1];
 
       if (push_nested_causes (top, stack))
         continue;
-      if (!clx_record_poll (top))
+      if (!clx_fence_poll (top))
         return;
       g_ptr_array_set_size (stack, stack->len - 1);
     }
@@ -297,14 +297,14 @@ poll_nested_causes (ClxRecord *self)
 
 /* The causes came earlier, so they have ended too. */
 static GError *
-find_failed_cause (ClxRecord *self)
+find_failed_cause (ClxFence *self)
 {
   g_autoptr (GPtrArray) causes = NULL;
 
-  g_mutex_lock (&self->core->lock);
+  g_mutex_lock (&self->runtime->lock);
   if (self->causes != NULL)
     causes = g_ptr_array_ref (self->causes);
-  g_mutex_unlock (&self->core->lock);
+  g_mutex_unlock (&self->runtime->lock);
 
   if (causes == NULL)
     return NULL;
@@ -312,11 +312,11 @@ find_failed_cause (ClxRecord *self)
   poll_nested_causes (self);
   for (guint i = 0; i < causes->len; i++)
     {
-      ClxRecord *cause = causes->pdata[i];
+      ClxFence *cause = causes->pdata[i];
 
-      if (clx_record_poll (cause) && clx_record_get_error (cause) != NULL)
+      if (clx_fence_poll (cause) && clx_fence_get_error (cause) != NULL)
         return cause->is_mark ? g_error_copy (cause->error)
-                              : clx_record_new_dependency_error (cause);
+                              : clx_fence_new_dependency_error (cause);
     }
 
   return NULL;
@@ -324,26 +324,26 @@ find_failed_cause (ClxRecord *self)
 
 /* After such a failure, later waits have no reason to be patient. */
 static gboolean
-has_failed_unseen (ClxRecord *self, cl_int *status)
+has_failed_unseen (ClxFence *self, cl_int *status)
 {
   *status = g_atomic_int_get (&self->wait_status);
   if (*status != CL_SUCCESS)
-    g_atomic_int_set (&self->core->poll_patience_us, 1);
+    g_atomic_int_set (&self->runtime->poll_patience_us, 1);
 
   return *status != CL_SUCCESS;
 }
 
 gboolean
-clx_record_poll (ClxRecord *self)
+clx_fence_poll (ClxFence *self)
 {
-  g_autoptr (ClxCoreUse) use = NULL;
+  g_autoptr (ClxRuntimeUse) use = NULL;
   GError *error = NULL;
   Span span = { FALSE };
   cl_int status = CL_COMPLETE;
 
-  if (clx_record_get_state (self) != CLX_RECORD_SUBMITTED ||
-      (use = clx_core_enter (self->core, NULL)) == NULL)
-    return clx_record_get_state (self) == CLX_RECORD_DONE;
+  if (clx_fence_get_state (self) != CLX_FENCE_SUBMITTED ||
+      (use = clx_runtime_enter (self->runtime, NULL)) == NULL)
+    return clx_fence_get_state (self) == CLX_FENCE_DONE;
 
   if (clx_check (CLX_DRIVER (clGetEventInfo (self->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
                                              sizeof status, &status, NULL)),
@@ -356,8 +356,8 @@ clx_record_poll (ClxRecord *self)
       if (error == NULL && clx_check (status, &error, "finish a command on the device"))
         span.valid =
             self->timed &&
-            clx_record_query_time (self, CL_PROFILING_COMMAND_START, &span.start_ns, NULL) &&
-            clx_record_query_time (self, CL_PROFILING_COMMAND_END, &span.end_ns, NULL) &&
+            clx_fence_query_time (self, CL_PROFILING_COMMAND_START, &span.start_ns, NULL) &&
+            clx_fence_query_time (self, CL_PROFILING_COMMAND_END, &span.end_ns, NULL) &&
             span.start_ns <= span.end_ns;
     }
   else
@@ -372,7 +372,7 @@ clx_record_poll (ClxRecord *self)
     clx_queue_note_done (self->queue, self->serial);
 
   /* Listeners may release the application's data, and that may close the context. */
-  g_clear_pointer (&use, clx_core_leave);
-  advance (self, CLX_RECORD_DONE, error, &span);
+  g_clear_pointer (&use, clx_runtime_leave);
+  advance (self, CLX_FENCE_DONE, error, &span);
   return TRUE;
 }

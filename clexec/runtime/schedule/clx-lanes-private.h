@@ -11,7 +11,7 @@ G_BEGIN_DECLS
  * the last command of every lane. Commands go out a window at a time, so any of these calls may
  * wait for the device, and fails with G_IO_ERROR_CANCELLED once the work is cancelled.
  *
- * Where a call has @mark, it may be NULL. If not, it gets a record of that command, to be dropped
+ * Where a call has @mark, it may be NULL. If not, it gets a fence of that command, to be dropped
  * by the caller: that costs a driver event, so ask only where it is needed. */
 #define CLX_MAX_LANES 4
 
@@ -29,9 +29,9 @@ gboolean clx_work_open_lanes (ClxWork *self, guint n_lanes, gboolean timed, ClxP
 /* Instead, for work of a single command: lane 0 is the queue that all such work shares. */
 void clx_work_open_shared_lane (ClxWork *self, gboolean timed);
 
-/* Like clx_work_claim(), for a block that the submit function got from the pool and nobody else
- * knows. Call it before the first command or transfer that uses the block. */
-void clx_work_adopt (ClxWork *self, ClxBlock *block);
+/* Like clx_work_claim(), for an allocation that the submit function got from the pool and nobody
+ * else knows. Call it before the first command or transfer that uses the allocation. */
+void clx_work_adopt (ClxWork *self, ClxAllocation *allocation);
 
 /* Runs @allocate, which gets all the memory of the work or none. If there is too little while other
  * work has some, it waits for that work to submit, and tries again. Call it once at most. */
@@ -40,39 +40,40 @@ gboolean clx_work_allocate_in_turn (ClxWork *self, ClxAllocateFunc allocate, gpo
                                     GError **error);
 
 /* Makes the next command or mark on @lane wait for @mark. */
-void clx_work_order_after (ClxWork *self, guint lane, ClxRecord *mark);
+void clx_work_order_after (ClxWork *self, guint lane, ClxFence *mark);
 
-/* A record that ends when all that is on @lane so far has. */
-ClxRecord *clx_work_mark (ClxWork *self, guint lane, GError **error);
+/* A fence that ends when all that is on @lane so far has. */
+ClxFence *clx_work_mark (ClxWork *self, guint lane, GError **error);
 
 /* Blocks until @mark has ended. */
-gboolean clx_work_await (ClxWork *self, ClxRecord *mark, GError **error);
+gboolean clx_work_await (ClxWork *self, ClxFence *mark, GError **error);
 
 /* For submit functions that are busy on the host for long. */
 gboolean clx_work_check_cancelled (ClxWork *self, GError **error);
 
 /* @element is one element of the shape's type. Either side of a copy may be an image. */
-gboolean clx_work_fill (ClxWork *self, guint lane, ClxBlock *block, const ClxShape *shape,
-                        gconstpointer element, ClxRecord **mark, GError **error);
-gboolean clx_work_copy (ClxWork *self, guint lane, ClxBlock *from, ClxBlock *into,
-                        const ClxShape *shape, ClxRecord **mark, GError **error);
+gboolean clx_work_fill (ClxWork *self, guint lane, ClxAllocation *allocation, const ClxShape *shape,
+                        gconstpointer element, ClxFence **mark, GError **error);
+gboolean clx_work_copy (ClxWork *self, guint lane, ClxAllocation *from, ClxAllocation *into,
+                        const ClxShape *shape, ClxFence **mark, GError **error);
 
 /* Starts reading up to 8 bytes from the start of a buffer, in turn on @lane. They are there, in
- * clx_work_get_peeked(), once the record has ended. */
-ClxRecord *clx_work_peek (ClxWork *self, guint lane, ClxBlock *block, gsize size_bytes,
-                          GError **error);
-gconstpointer clx_work_get_peeked (ClxRecord *mark);
+ * clx_work_get_peeked(), once the fence has ended. */
+ClxFence *clx_work_peek (ClxWork *self, guint lane, ClxAllocation *allocation, gsize size_bytes,
+                         GError **error);
+gconstpointer clx_work_get_peeked (ClxFence *mark);
 
-/* These return when the data has moved. They wait for earlier work on @block, but know nothing of
- * this work's lanes: await those first. */
-gboolean clx_work_upload (ClxWork *self, ClxBlock *block, const ClxShape *shape, gconstpointer data,
-                          GError **error);
-ClxArray *clx_work_download (ClxWork *self, ClxBlock *block, const ClxShape *shape, GError **error);
+/* These return when the data has moved. They wait for earlier work on @allocation, but know nothing
+ * of this work's lanes: await those first. */
+gboolean clx_work_upload (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
+                          gconstpointer data, GError **error);
+ClxArray *clx_work_download (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
+                             GError **error);
 
 /* Whether the context's profiler is recording; and, for marks of timed lanes, a way to give it
  * their time under @name once they end. */
 gboolean clx_work_is_profiled (ClxWork *self);
-void clx_work_profile (ClxWork *self, ClxRecord *mark, ClxActivity activity, const char *name);
+void clx_work_profile (ClxWork *self, ClxFence *mark, ClxActivity activity, const char *name);
 
 gboolean clx_work_is_timed (ClxWork *self);
 

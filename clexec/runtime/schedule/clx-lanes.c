@@ -8,11 +8,11 @@
 #define CHECKPOINT_INTERVAL 1024
 
 static void
-add_record (GPtrArray **records, ClxRecord *record)
+add_fence (GPtrArray **fences, ClxFence *fence)
 {
-  if (*records == NULL)
-    *records = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
-  g_ptr_array_add (*records, clx_record_ref (record));
+  if (*fences == NULL)
+    *fences = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+  g_ptr_array_add (*fences, clx_fence_ref (fence));
 }
 
 static void
@@ -22,23 +22,24 @@ add_lane (ClxWork *self, ClxQueue *queue)
 
   lane->queue = queue;
   for (guint i = 0; i < self->n_claims; i++)
-    clx_block_list_conflicts (self->claims[i].root, self->claims[i].writes, queue, &lane->waits);
+    clx_allocation_list_conflicts (self->claims[i].root, self->claims[i].writes, queue,
+                                   &lane->waits);
   for (guint i = 0; self->adopted != NULL && i < self->adopted->len; i++)
-    clx_block_list_conflicts (clx_block_get_root (self->adopted->pdata[i]), TRUE, queue,
-                              &lane->waits);
+    clx_allocation_list_conflicts (clx_allocation_get_root (self->adopted->pdata[i]), TRUE, queue,
+                                   &lane->waits);
 
   for (guint i = 0; self->dependencies != NULL && i < self->dependencies->len; i++)
     {
-      ClxRecord *dependency = self->dependencies->pdata[i];
+      ClxFence *dependency = self->dependencies->pdata[i];
 
       /* Those of other contexts have ended well, or the work would not be here. */
-      if (dependency->core != self->core)
+      if (dependency->runtime != self->runtime)
         continue;
 
       clx_work_order_after (self, self->n_lanes - 1, dependency);
-      if (self->n_lanes == 1 && (clx_record_get_state (dependency) != CLX_RECORD_DONE ||
-                                 clx_record_get_error (dependency) != NULL))
-        add_record (&self->marks, dependency);
+      if (self->n_lanes == 1 && (clx_fence_get_state (dependency) != CLX_FENCE_DONE ||
+                                 clx_fence_get_error (dependency) != NULL))
+        add_fence (&self->marks, dependency);
     }
 }
 
@@ -50,7 +51,7 @@ clx_work_open_lanes (ClxWork *self, guint n_lanes, gboolean timed, ClxPace *pace
   self->pacer = clx_pacer_new (pace);
   while (self->n_lanes < n_lanes)
     {
-      ClxQueue *queue = clx_queue_lease (self->core, timed, error);
+      ClxQueue *queue = clx_queue_lease (self->runtime, timed, error);
 
       if (queue == NULL)
         return FALSE;
@@ -64,7 +65,7 @@ void
 clx_work_open_shared_lane (ClxWork *self, gboolean timed)
 {
   self->shares_lane = TRUE;
-  add_lane (self, clx_queue_get_shared (self->core, timed));
+  add_lane (self, clx_queue_get_shared (self->runtime, timed));
 }
 
 gboolean
@@ -75,17 +76,17 @@ clx_work_is_timed (ClxWork *self)
 
 /* On the lane's own queue @mark needs no wait, but the lane's tail may have come before it. */
 void
-clx_work_order_after (ClxWork *self, guint index, ClxRecord *mark)
+clx_work_order_after (ClxWork *self, guint index, ClxFence *mark)
 {
   ClxLane *lane = &self->lanes[index];
 
-  if (clx_record_get_state (mark) == CLX_RECORD_DONE)
+  if (clx_fence_get_state (mark) == CLX_FENCE_DONE)
     return;
 
   if (mark->queue != lane->queue)
-    add_record (&lane->waits, mark);
+    add_fence (&lane->waits, mark);
   else if (lane->tail != NULL && lane->tail->serial < mark->serial)
-    g_clear_pointer (&lane->tail, clx_record_unref);
+    g_clear_pointer (&lane->tail, clx_fence_unref);
 }
 
 /* A driver must never see a failed event, so each is polled first. */
@@ -97,28 +98,28 @@ take_wait_events (ClxLane *lane, GPtrArray **keep_alive)
   *keep_alive = g_steal_pointer (&lane->waits);
   for (guint i = 0; i < (*keep_alive)->len; i++)
     {
-      ClxRecord *record = (*keep_alive)->pdata[i];
+      ClxFence *fence = (*keep_alive)->pdata[i];
 
-      if (!clx_record_poll (record) &&
-          (events->len == 0 || events->pdata[events->len - 1] != record->event))
-        g_ptr_array_add (events, record->event);
+      if (!clx_fence_poll (fence) &&
+          (events->len == 0 || events->pdata[events->len - 1] != fence->event))
+        g_ptr_array_add (events, fence->event);
     }
 
   return events;
 }
 
-/* Enqueues, and gives the command's event to @record unless that is NULL. @old_checkpoint is for a
+/* Enqueues, and gives the command's event to @fence unless that is NULL. @old_checkpoint is for a
  * shared queue, and else NULL. */
 static cl_int
-enqueue_on_lane (ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data, ClxRecord *record,
-                 ClxRecord **old_checkpoint)
+enqueue_on_lane (ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data, ClxFence *fence,
+                 ClxFence **old_checkpoint)
 {
-  g_autoptr (GPtrArray) records = NULL;
-  g_autoptr (GPtrArray) events = lane->waits != NULL ? take_wait_events (lane, &records) : NULL;
+  g_autoptr (GPtrArray) fences = NULL;
+  g_autoptr (GPtrArray) events = lane->waits != NULL ? take_wait_events (lane, &fences) : NULL;
   ClxQueue *queue = lane->queue;
   cl_event event = NULL;
-  ClxCommand command = { .event = record != NULL ? &event : NULL, record };
-  gint64 now_us = queue->timed && record != NULL ? g_get_monotonic_time () : 0;
+  ClxCommand command = { .event = fence != NULL ? &event : NULL, fence };
+  gint64 now_us = queue->timed && fence != NULL ? g_get_monotonic_time () : 0;
   cl_int status;
 
   if (events != NULL && events->len > 0)
@@ -129,51 +130,52 @@ enqueue_on_lane (ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data, ClxR
 
   g_mutex_lock (&queue->lock);
   if (old_checkpoint != NULL)
-    clx_queue_recover_locked (record->core, queue);
+    clx_queue_recover_locked (fence->runtime, queue);
   command.queue = queue->handle.raw;
   status = CLX_DRIVER (enqueue (&command, data));
   if (status == CL_SUCCESS)
     __atomic_store_n (&queue->serial, queue->serial + 1, __ATOMIC_RELEASE);
-  if (status == CL_SUCCESS && record != NULL)
+  if (status == CL_SUCCESS && fence != NULL)
     {
-      record->event = event;
-      record->queue = queue;
-      record->serial = queue->serial;
-      record->timed = queue->timed;
-      record->enqueued_us = now_us;
+      fence->event = event;
+      fence->queue = queue;
+      fence->serial = queue->serial;
+      fence->timed = queue->timed;
+      fence->enqueued_us = now_us;
       if (old_checkpoint != NULL && queue->serial % CHECKPOINT_INTERVAL == 0)
         {
           *old_checkpoint = queue->checkpoint;
-          queue->checkpoint = clx_record_ref (record);
+          queue->checkpoint = clx_fence_ref (fence);
         }
     }
   g_mutex_unlock (&queue->lock);
 
   if (status != CL_SUCCESS)
     {
-      lane->waits = g_steal_pointer (&records);
+      lane->waits = g_steal_pointer (&fences);
       return status;
     }
 
-  if (record != NULL)
-    g_atomic_pointer_add (&record->core->records.n_driver_events, 1);
+  if (fence != NULL)
+    g_atomic_pointer_add (&fence->runtime->fences.n_driver_events, 1);
   lane->used = TRUE;
   return CL_SUCCESS;
 }
 
-/* A GPU allocates on first use, so a command can find its memory taken by the pool's idle blocks.
+/* A GPU allocates on first use, so a command can find its memory taken by the pool's idle
+ * allocations.
  */
 static cl_int
 enqueue_making_room (ClxWork *self, ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data,
-                     ClxRecord *record, ClxRecord **old_checkpoint)
+                     ClxFence *fence, ClxFence **old_checkpoint)
 {
-  cl_int status = enqueue_on_lane (lane, enqueue, data, record, old_checkpoint);
+  cl_int status = enqueue_on_lane (lane, enqueue, data, fence, old_checkpoint);
 
   if (G_LIKELY (status != CL_MEM_OBJECT_ALLOCATION_FAILURE))
     return status;
 
-  clx_block_pool_trim (self->core, 0);
-  return enqueue_on_lane (lane, enqueue, data, record, old_checkpoint);
+  clx_allocation_pool_trim (self->runtime, 0);
+  return enqueue_on_lane (lane, enqueue, data, fence, old_checkpoint);
 }
 
 /* Some drivers start nothing without a flush, and a command on another queue may wait for this. */
@@ -193,18 +195,18 @@ force_drain (ClxLane *lane)
 }
 
 static cl_int
-emit_shared (ClxWork *self, ClxEnqueueFunc enqueue, gconstpointer data, ClxRecord **mark)
+emit_shared (ClxWork *self, ClxEnqueueFunc enqueue, gconstpointer data, ClxFence **mark)
 {
-  g_autoptr (ClxRecord) checkpoint = NULL;
+  g_autoptr (ClxFence) checkpoint = NULL;
   cl_int status =
-      enqueue_making_room (self, &self->lanes[0], enqueue, data, self->record, &checkpoint);
+      enqueue_making_room (self, &self->lanes[0], enqueue, data, self->fence, &checkpoint);
 
   if (status == CL_SUCCESS && (status = flush (&self->lanes[0])) != CL_SUCCESS)
     force_drain (&self->lanes[0]);
   if (status == CL_SUCCESS && mark != NULL)
-    *mark = clx_record_ref (self->record);
+    *mark = clx_fence_ref (self->fence);
   if (checkpoint != NULL)
-    clx_wait (checkpoint, CLX_WAIT_NONE, NULL, self->record);
+    clx_wait (checkpoint, CLX_WAIT_NONE, NULL, self->fence);
 
   return status;
 }
@@ -213,20 +215,20 @@ static cl_int
 emit_leased (ClxWork *self, ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data,
              gboolean marked)
 {
-  g_autoptr (ClxRecord) record = marked ? clx_record_acquire (self->core) : NULL;
-  cl_int status = enqueue_making_room (self, lane, enqueue, data, record, NULL);
+  g_autoptr (ClxFence) fence = marked ? clx_fence_acquire (self->runtime) : NULL;
+  cl_int status = enqueue_making_room (self, lane, enqueue, data, fence, NULL);
 
   if (status != CL_SUCCESS)
     return status;
 
-  g_clear_pointer (&lane->tail, clx_record_unref);
-  if (record == NULL)
+  g_clear_pointer (&lane->tail, clx_fence_unref);
+  if (fence == NULL)
     return CL_SUCCESS;
 
-  record->is_mark = TRUE;
-  g_atomic_int_set (&record->state, CLX_RECORD_SUBMITTED);
-  add_record (&self->marks, record);
-  lane->tail = g_steal_pointer (&record);
+  fence->is_mark = TRUE;
+  g_atomic_int_set (&fence->state, CLX_FENCE_SUBMITTED);
+  add_fence (&self->marks, fence);
+  lane->tail = g_steal_pointer (&fence);
 
   status = flush (lane);
   if (status != CL_SUCCESS)
@@ -241,7 +243,7 @@ enqueue_marker (const ClxCommand *command, gconstpointer unused)
                                       command->event);
 }
 
-ClxRecord *
+ClxFence *
 clx_work_mark (ClxWork *self, guint index, GError **error)
 {
   ClxLane *lane = &self->lanes[index];
@@ -250,7 +252,7 @@ clx_work_mark (ClxWork *self, guint index, GError **error)
       !clx_check (emit_leased (self, lane, enqueue_marker, NULL, TRUE), error, "enqueue a marker"))
     return NULL;
 
-  return clx_record_ref (lane->tail);
+  return clx_fence_ref (lane->tail);
 }
 
 /* Forgets marks that have ended, so that a loop's memory is flat, and reports one that failed. */
@@ -259,7 +261,7 @@ prune_marks (ClxWork *self, guint64 n_kept, GError **error)
 {
   guint n_ended = 0;
 
-  while (n_ended + n_kept < self->marks->len && clx_record_poll (self->marks->pdata[n_ended]))
+  while (n_ended + n_kept < self->marks->len && clx_fence_poll (self->marks->pdata[n_ended]))
     if (!clx_wait_get_outcome (self->marks->pdata[n_ended++], error))
       return FALSE;
 
@@ -270,7 +272,7 @@ prune_marks (ClxWork *self, guint64 n_kept, GError **error)
 static gboolean
 end_window (ClxWork *self, GError **error)
 {
-  ClxRecord *marks[CLX_MAX_LANES] = { NULL };
+  ClxFence *marks[CLX_MAX_LANES] = { NULL };
 
   for (guint i = 0; i < self->n_lanes; i++)
     if (self->lanes[i].used && self->lanes[i].tail == NULL &&
@@ -280,7 +282,7 @@ end_window (ClxWork *self, GError **error)
 
   for (guint i = 0; i < self->n_lanes; i++)
     if (self->lanes[i].used)
-      marks[i] = clx_record_ref (self->lanes[i].tail);
+      marks[i] = clx_fence_ref (self->lanes[i].tail);
 
   return clx_pacer_end_window (self->pacer, self, marks, error) && prune_marks (self, 1, error);
 }
@@ -293,7 +295,7 @@ count_bytes (ClxWork *self)
   for (guint i = 0; i < self->n_claims; i++)
     size_bytes += self->claims[i].root->size_bytes;
   for (guint i = 0; self->adopted != NULL && i < self->adopted->len; i++)
-    size_bytes += ((ClxBlock *) self->adopted->pdata[i])->size_bytes;
+    size_bytes += ((ClxAllocation *) self->adopted->pdata[i])->size_bytes;
 
   return size_bytes;
 }
@@ -310,7 +312,7 @@ check_command (ClxWork *self, cl_int status, const char *verb, const char *objec
 
 gboolean
 clx_work_emit (ClxWork *self, guint index, ClxEnqueueFunc enqueue, gconstpointer data,
-               guint64 n_items, ClxRecord **mark, const char *verb, const char *object,
+               guint64 n_items, ClxFence **mark, const char *verb, const char *object,
                GError **error)
 {
   ClxLane *lane = &self->lanes[index];
@@ -330,35 +332,35 @@ clx_work_emit (ClxWork *self, guint index, ClxEnqueueFunc enqueue, gconstpointer
     return FALSE;
 
   if (mark != NULL)
-    *mark = clx_record_ref (lane->tail);
+    *mark = clx_fence_ref (lane->tail);
   return TRUE;
 }
 
 gboolean
-clx_work_emit_nothing (ClxWork *self, guint lane, ClxRecord **mark, GError **error)
+clx_work_emit_nothing (ClxWork *self, guint lane, ClxFence **mark, GError **error)
 {
   return mark == NULL ||
          clx_work_emit (self, lane, enqueue_marker, NULL, 0, mark, "enqueue", "a marker", error);
 }
 
 gboolean
-clx_work_await (ClxWork *self, ClxRecord *mark, GError **error)
+clx_work_await (ClxWork *self, ClxFence *mark, GError **error)
 {
-  clx_wait (mark, CLX_WAIT_SPIN, NULL, self->record);
+  clx_wait (mark, CLX_WAIT_SPIN, NULL, self->fence);
   return clx_wait_get_outcome (mark, error);
 }
 
-/* Makes the last command of lane 0 the last of all, and shares its event with the work's record. */
+/* Makes the last command of lane 0 the last of all, and shares its event with the work's fence. */
 static gboolean
 join_lanes (ClxWork *self, GError **error)
 {
-  g_autoptr (ClxRecord) last = NULL;
-  ClxRecord *record = self->record;
+  g_autoptr (ClxFence) last = NULL;
+  ClxFence *fence = self->fence;
 
   for (guint i = 1; i < self->n_lanes; i++)
     if (self->lanes[i].used)
       {
-        g_autoptr (ClxRecord) tail = clx_work_mark (self, i, error);
+        g_autoptr (ClxFence) tail = clx_work_mark (self, i, error);
 
         if (tail == NULL)
           return FALSE;
@@ -370,11 +372,11 @@ join_lanes (ClxWork *self, GError **error)
       !clx_check (CLX_DRIVER (clRetainEvent (last->event)), error, "keep a command's event"))
     return FALSE;
 
-  record->event = last->event;
-  record->queue = last->queue;
-  record->serial = last->serial;
-  record->timed = last->timed;
-  record->enqueued_us = last->enqueued_us;
+  fence->event = last->event;
+  fence->queue = last->queue;
+  fence->serial = last->serial;
+  fence->timed = last->timed;
+  fence->enqueued_us = last->enqueued_us;
   return TRUE;
 }
 
@@ -397,12 +399,12 @@ clx_work_close_lanes (ClxWork *self, GError **error)
       if (!ok && lane->used)
         force_drain (lane);
       if (!self->shares_lane)
-        clx_queue_return (self->core, lane->queue);
-      g_clear_pointer (&lane->tail, clx_record_unref);
+        clx_queue_return (self->runtime, lane->queue);
+      g_clear_pointer (&lane->tail, clx_fence_unref);
       g_clear_pointer (&lane->waits, g_ptr_array_unref);
     }
 
-  self->record->causes = g_steal_pointer (&self->marks);
+  self->fence->causes = g_steal_pointer (&self->marks);
   g_clear_pointer (&self->pacer, clx_pacer_free);
   return ok;
 }
@@ -410,12 +412,12 @@ clx_work_close_lanes (ClxWork *self, GError **error)
 gboolean
 clx_work_is_profiled (ClxWork *self)
 {
-  return g_atomic_pointer_get (&self->core->span_log) != NULL;
+  return g_atomic_pointer_get (&self->runtime->span_log) != NULL;
 }
 
 void
-clx_work_profile (ClxWork *self, ClxRecord *mark, ClxActivity activity, const char *name)
+clx_work_profile (ClxWork *self, ClxFence *mark, ClxActivity activity, const char *name)
 {
   if (clx_work_is_profiled (self))
-    clx_profile_record (mark, activity, name);
+    clx_profile_fence (mark, activity, name);
 }

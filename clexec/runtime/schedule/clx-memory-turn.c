@@ -9,31 +9,31 @@ static __thread guint n_turns_in_thread;
 static gboolean
 wait_locked (ClxWork *work, GError **error)
 {
-  ClxCore *core = work->core;
-  guint ticket = clx_waker_get_ticket (core->waker);
+  ClxRuntime *runtime = work->runtime;
+  guint ticket = clx_waker_get_ticket (runtime->waker);
 
   if (!clx_work_check_cancelled (work, error))
     return FALSE;
 
-  core->turns.n_waiting++;
-  g_mutex_unlock (&core->lock);
-  clx_waker_sleep (core->waker, ticket, -1);
-  g_mutex_lock (&core->lock);
-  core->turns.n_waiting--;
+  runtime->turns.n_waiting++;
+  g_mutex_unlock (&runtime->lock);
+  clx_waker_sleep (runtime->waker, ticket, -1);
+  g_mutex_lock (&runtime->lock);
+  runtime->turns.n_waiting--;
   return TRUE;
 }
 
 static void
-wake_locked (ClxCore *core)
+wake_locked (ClxRuntime *runtime)
 {
-  if (core->turns.n_waiting > 0)
-    clx_waker_wake (core->waker);
+  if (runtime->turns.n_waiting > 0)
+    clx_waker_wake (runtime->waker);
 }
 
 static gboolean
 allocate_locked (ClxWork *work, ClxAllocateFunc allocate, gpointer data, GError **error)
 {
-  ClxMemoryTurns *turns = &work->core->turns;
+  ClxMemoryTurns *turns = &work->runtime->turns;
 
   for (;;)
     {
@@ -41,9 +41,9 @@ allocate_locked (ClxWork *work, ClxAllocateFunc allocate, gpointer data, GError 
       guint n_holding = turns->n_holding;
       gboolean ok;
 
-      g_mutex_unlock (&work->core->lock);
+      g_mutex_unlock (&work->runtime->lock);
       ok = allocate (data, &failure);
-      g_mutex_lock (&work->core->lock);
+      g_mutex_lock (&work->runtime->lock);
       if (ok)
         return TRUE;
 
@@ -63,12 +63,12 @@ gboolean
 clx_work_allocate_in_turn (ClxWork *self, ClxAllocateFunc allocate, gpointer data, GError **error)
 {
   g_autoptr (GMutexLocker) locker = NULL;
-  ClxMemoryTurns *turns = &self->core->turns;
+  ClxMemoryTurns *turns = &self->runtime->turns;
 
   if (n_turns_in_thread > 0)
     return allocate (data, error);
 
-  locker = g_mutex_locker_new (&self->core->lock);
+  locker = g_mutex_locker_new (&self->runtime->lock);
   while (turns->is_taken)
     if (!wait_locked (self, error))
       return FALSE;
@@ -78,7 +78,7 @@ clx_work_allocate_in_turn (ClxWork *self, ClxAllocateFunc allocate, gpointer dat
   turns->is_taken = FALSE;
   turns->n_holding += self->holds_memory;
   n_turns_in_thread += self->holds_memory;
-  wake_locked (self->core);
+  wake_locked (self->runtime);
   return self->holds_memory;
 }
 
@@ -86,8 +86,8 @@ void
 clx_work_end_turn (ClxWork *self)
 {
   n_turns_in_thread--;
-  g_mutex_lock (&self->core->lock);
-  self->core->turns.n_holding--;
-  wake_locked (self->core);
-  g_mutex_unlock (&self->core->lock);
+  g_mutex_lock (&self->runtime->lock);
+  self->runtime->turns.n_holding--;
+  wake_locked (self->runtime);
+  g_mutex_unlock (&self->runtime->lock);
 }

@@ -16,7 +16,7 @@ void clx_pacer_free (ClxPacer *self);
 gboolean clx_pacer_count (ClxPacer *self, guint64 n_items);
 
 /* Takes over @marks, which end the window on each lane in use, and waits for the previous one. */
-gboolean clx_pacer_end_window (ClxPacer *self, ClxWork *work, ClxRecord *marks[CLX_MAX_LANES],
+gboolean clx_pacer_end_window (ClxPacer *self, ClxWork *work, ClxFence *marks[CLX_MAX_LANES],
                                GError **error);
 
 G_END_DECLS

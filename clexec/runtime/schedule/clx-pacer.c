@@ -13,7 +13,7 @@
 
 typedef struct
 {
-  ClxRecord *marks[CLX_MAX_LANES];
+  ClxFence *marks[CLX_MAX_LANES];
   guint n_commands;
   guint64 n_items;
   gint64 start_us; /* when the device can have begun it, at the earliest */
@@ -43,7 +43,7 @@ static void
 window_clear (Window *window)
 {
   for (guint i = 0; i < CLX_MAX_LANES; i++)
-    g_clear_pointer (&window->marks[i], clx_record_unref);
+    g_clear_pointer (&window->marks[i], clx_fence_unref);
 }
 
 void
@@ -76,8 +76,7 @@ learn (ClxPace *pace, const Window *window, gint64 now_us)
 }
 
 gboolean
-clx_pacer_end_window (ClxPacer *self, ClxWork *work, ClxRecord *marks[CLX_MAX_LANES],
-                      GError **error)
+clx_pacer_end_window (ClxPacer *self, ClxWork *work, ClxFence *marks[CLX_MAX_LANES], GError **error)
 {
   Window ended = self->previous;
   gboolean is_short = self->last_window_us < WINDOW_US / 8;
@@ -92,7 +91,7 @@ clx_pacer_end_window (ClxPacer *self, ClxWork *work, ClxRecord *marks[CLX_MAX_LA
     if (ended.marks[i] != NULL)
       {
         clx_wait (ended.marks[i], is_short ? CLX_WAIT_SPIN : CLX_WAIT_NONE, NULL,
-                  clx_work_get_record (work));
+                  clx_work_get_fence (work));
         ok = clx_wait_get_outcome (ended.marks[i], error);
       }
 

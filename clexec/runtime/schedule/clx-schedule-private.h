@@ -10,8 +10,8 @@ G_BEGIN_DECLS
 
 typedef struct
 {
-  GList link; /* first, to stand for the claim in the block's queue; its data is the work */
-  ClxBlock *root;
+  GList link; /* first, to stand for the claim in the allocation's queue; its data is the work */
+  ClxAllocation *root;
   gboolean writes;
   gboolean granted;
 } ClxClaim;
@@ -19,8 +19,8 @@ typedef struct
 typedef struct
 {
   ClxQueue *queue;
-  ClxRecord *tail;  /* of the last command, if that has a record */
-  GPtrArray *waits; /* of ClxRecord, for the next command; or NULL */
+  ClxFence *tail;   /* of the last command, if that has a fence */
+  GPtrArray *waits; /* of ClxFence, for the next command; or NULL */
   gboolean used;
 } ClxLane;
 
@@ -36,23 +36,23 @@ typedef enum
 struct _ClxWork
 {
   const ClxWorkClass *work_class;
-  ClxCore *core;
+  ClxRuntime *runtime;
   ClxScope *scope;
-  ClxRecord *record;
-  ClxHome home;  /* set once another thread may be the last to hold the work */
-  int n_refs;    /* on this memory */
-  int n_holders; /* on the class's data: the schedule, and a caller that waits */
+  ClxFence *fence;
+  ClxOwnerThread owner_thread; /* set once another thread may be the last to hold the work */
+  int n_refs;                  /* on this memory */
+  int n_holders;               /* on the class's data: the schedule, and a caller that waits */
   gboolean is_awaited;
   gboolean is_deferred; /* it starts with a blocker that clx_work_resume() takes away */
   gboolean allows_throttling, is_throttled;
 
   ClxClaim *claims;
   guint n_claims, max_claims;
-  GPtrArray *views;        /* of ClxBlock: claimed through their roots; or NULL */
-  GPtrArray *dependencies; /* of ClxRecord, each with a reference to its core; or NULL */
+  GPtrArray *views;        /* of ClxAllocation: claimed through their roots; or NULL */
+  GPtrArray *dependencies; /* of ClxFence, each with a reference to its runtime; or NULL */
   ClxEventList *collector; /* borrowed until the start; or NULL */
 
-  /* Guarded by the core's lock. */
+  /* Guarded by the runtime's lock. */
   GList link;
   ClxWorkState state;
   guint n_blockers;
@@ -61,8 +61,8 @@ struct _ClxWork
   ClxNotice on_needed; /* has a function while deferred work has been neither needed nor resumed */
 
   /* The submitting thread's. */
-  GPtrArray *adopted; /* of ClxBlock, or NULL */
-  GPtrArray *marks;   /* of ClxRecord not known to have ended, or NULL */
+  GPtrArray *adopted; /* of ClxAllocation, or NULL */
+  GPtrArray *marks;   /* of ClxFence not known to have ended, or NULL */
   ClxLane lanes[CLX_MAX_LANES];
   guint n_lanes;
   gboolean shares_lane;
@@ -76,20 +76,20 @@ struct _ClxWork
 /* Puts the work in the schedule, which takes over the caller's hold on it. Returns FALSE only if
  * the scope is closed, or the submit function ran here and failed. @ran_here may be NULL. */
 gboolean clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **error);
-void clx_schedule_run_worker (gpointer work, gpointer core);
+void clx_schedule_run_worker (gpointer work, gpointer runtime);
 
 /* Fails the work of @scope that waits for a user event, directly or through other work. */
 void clx_schedule_fail_gated (ClxScope *scope, const char *what);
 
-/* The records to wait for to see all work of @scope issued so far end. Deferred work among it
+/* The fences to wait for to see all work of @scope issued so far end. Deferred work among it
  * learns that it is needed. */
 GPtrArray *clx_schedule_list_unfinished (ClxScope *scope);
 
-/* For the record of the work, as it stops being pending. */
+/* For the fence of the work, as it stops being pending. */
 void clx_work_leave_schedule_locked (ClxWork *self);
 
 /* Lets wait lists name the work, once it has its place in the schedule. Any sooner, and work that
- * waits for it could get ahead of it in the queue of a block, where neither would ever go. */
+ * waits for it could get ahead of it in the queue of an allocation, where neither would ever go. */
 void clx_work_announce (ClxWork *self);
 
 void clx_work_drop_memory (ClxWork *self);
@@ -98,7 +98,7 @@ void clx_work_let_go (ClxWork *self);
 /* Once work that holds memory has given it back. */
 void clx_work_end_turn (ClxWork *self);
 
-/* After the submit function: gives the record a driver event that covers every lane, if there were
+/* After the submit function: gives the fence a driver event that covers every lane, if there were
  * commands. On failure the device has drained instead. */
 gboolean clx_work_close_lanes (ClxWork *self, GError **error);
 

@@ -1,8 +1,9 @@
 #include "clexec/runtime/schedule/clx-schedule-private.h"
 #include "clexec/runtime/schedule/clx-wait-private.h"
 
-/* The claims on a block form a queue, as the users of a fair reader-writer lock do. Work takes its
- * place in all of its queues at once, so it only ever waits for work that was issued before it. */
+/* The claims on an allocation form a queue, as the users of a fair reader-writer lock do. Work
+ * takes its place in all of its queues at once, so it only ever waits for work that was issued
+ * before it. */
 
 /* Behind this many commands a driver may make an enqueue wait. */
 #define QUICK_BACKLOG 64
@@ -13,14 +14,14 @@ static void
 join_locked (ClxWork *work)
 {
   work->link.data = work;
-  g_queue_push_tail_link (&work->core->works, &work->link);
-  work->record->work = work;
+  g_queue_push_tail_link (&work->runtime->works, &work->link);
+  work->fence->work = work;
   work->state = CLX_WORK_HELD;
 
   for (guint i = 0; i < work->n_claims; i++)
     {
       ClxClaim *claim = &work->claims[i];
-      ClxBlock *root = claim->root;
+      ClxAllocation *root = claim->root;
 
       claim->granted = claim->writes ? root->claims.length == 0 : root->n_writers == 0;
       claim->link = (GList){ .data = work };
@@ -65,7 +66,7 @@ find_needed_locked (ClxWork *work, GSList **due)
 void
 clx_work_leave_schedule_locked (ClxWork *self)
 {
-  g_queue_unlink (&self->core->works, &self->link);
+  g_queue_unlink (&self->runtime->works, &self->link);
 }
 
 static gboolean
@@ -79,7 +80,7 @@ static void
 withdraw_locked (ClxClaim *claim, GSList **ready)
 {
   GList *before = claim->link.prev, *link = claim->link.next;
-  ClxBlock *root = claim->root;
+  ClxAllocation *root = claim->root;
 
   g_queue_unlink (&root->claims, &claim->link);
   root->n_writers -= claim->writes;
@@ -103,54 +104,54 @@ withdraw_locked (ClxClaim *claim, GSList **ready)
 }
 
 static void
-note_use_locked (ClxBlock *root, gboolean writes, ClxRecord *record, ClxRecordBin *bin)
+note_use_locked (ClxAllocation *root, gboolean writes, ClxFence *fence, ClxFenceBin *bin)
 {
   if (!writes)
     {
-      clx_uses_add (&root->reads, record, bin);
+      clx_uses_add (&root->reads, fence, bin);
       return;
     }
 
   clx_uses_reset (&root->reads, bin);
-  clx_record_bin_add (bin, root->last_write);
-  root->last_write = clx_record_ref (record);
+  clx_fence_bin_add (bin, root->last_write);
+  root->last_write = clx_fence_ref (fence);
 }
 
 static void
-note_uses_locked (ClxWork *work, ClxRecordBin *bin)
+note_uses_locked (ClxWork *work, ClxFenceBin *bin)
 {
   for (guint i = 0; i < work->n_claims; i++)
-    note_use_locked (work->claims[i].root, work->claims[i].writes, work->record, bin);
+    note_use_locked (work->claims[i].root, work->claims[i].writes, work->fence, bin);
   for (guint i = 0; work->adopted != NULL && i < work->adopted->len; i++)
-    note_use_locked (clx_block_get_root (work->adopted->pdata[i]), TRUE, work->record, bin);
+    note_use_locked (clx_allocation_get_root (work->adopted->pdata[i]), TRUE, work->fence, bin);
   for (ClxScope *scope = work->scope; scope != NULL; scope = scope->parent)
-    clx_uses_add (&scope->uses, work->record, bin);
+    clx_uses_add (&scope->uses, work->fence, bin);
 }
 
 /* Ends the host's part of running work, and takes over @error. */
 static void
 retire (ClxWork *work, GError *error)
 {
-  ClxCore *core = work->core;
-  ClxRecord *record = work->record;
-  gboolean submitted = record->event != NULL;
-  ClxRecordBin bin;
+  ClxRuntime *runtime = work->runtime;
+  ClxFence *fence = work->fence;
+  gboolean submitted = fence->event != NULL;
+  ClxFenceBin bin;
   GSList *ready = NULL;
 
   bin.len = 0;
   bin.more = NULL;
 
-  g_mutex_lock (&core->lock);
+  g_mutex_lock (&runtime->lock);
   take_notice_locked (work, NULL);
   if (submitted)
     note_uses_locked (work, &bin);
   for (guint i = 0; i < work->n_claims; i++)
     withdraw_locked (&work->claims[i], &ready);
-  g_mutex_unlock (&core->lock);
+  g_mutex_unlock (&runtime->lock);
 
-  /* Whoever sees the record move on finds the memory back in the pool, and is the last to hold the
+  /* Whoever sees the fence move on finds the memory back in the pool, and is the last to hold the
    * work's data, so that this is freed in their thread and not sent after them. */
-  clx_record_bin_empty (&bin);
+  clx_fence_bin_empty (&bin);
   clx_work_drop_memory (work);
   clx_work_ref (work);
   clx_work_let_go (work);
@@ -163,7 +164,7 @@ retire (ClxWork *work, GError *error)
       clx_work_unref (ready->data);
     }
 
-  clx_record_advance (record, submitted ? CLX_RECORD_SUBMITTED : CLX_RECORD_DONE, error);
+  clx_fence_advance (fence, submitted ? CLX_FENCE_SUBMITTED : CLX_FENCE_DONE, error);
   clx_work_unref (work);
 }
 
@@ -173,10 +174,10 @@ take (ClxWork *work)
 {
   gboolean was_held;
 
-  g_mutex_lock (&work->core->lock);
+  g_mutex_lock (&work->runtime->lock);
   was_held = work->state == CLX_WORK_HELD;
   work->state = CLX_WORK_RUNNING;
-  g_mutex_unlock (&work->core->lock);
+  g_mutex_unlock (&work->runtime->lock);
 
   return was_held;
 }
@@ -209,12 +210,12 @@ submit (ClxWork *work, GError **error)
   GError *failure = NULL;
   gboolean ok;
 
-  g_atomic_int_inc (&work->core->n_busy);
+  g_atomic_int_inc (&work->runtime->n_busy);
   ok = clx_work_check_cancelled (work, &failure) && check_contents (work, &failure) &&
        work->work_class->submit (work, clx_work_get_data (work), &failure);
   ok = clx_work_close_lanes (work, ok ? &failure : NULL) && ok;
-  clx_record_pool_release_spent (work->core);
-  g_atomic_int_add (&work->core->n_busy, -1);
+  clx_fence_pool_release_spent (work->runtime);
+  g_atomic_int_add (&work->runtime->n_busy, -1);
 
   for (guint i = 0; ok && i < work->n_claims; i++)
     if (!g_atomic_int_get (&work->claims[i].root->is_resident))
@@ -239,26 +240,26 @@ unblock (ClxWork *work)
 {
   gboolean ready;
 
-  g_mutex_lock (&work->core->lock);
+  g_mutex_lock (&work->runtime->lock);
   ready = unblock_locked (work);
-  g_mutex_unlock (&work->core->lock);
+  g_mutex_unlock (&work->runtime->lock);
 
   if (ready)
     dispatch (work);
 }
 
 static void
-on_memory_idle (ClxRecord *record, gpointer work)
+on_memory_idle (ClxFence *fence, gpointer work)
 {
   unblock (work);
   clx_work_unref (work);
 }
 
 static void
-on_dependency (ClxRecord *record, gpointer work)
+on_dependency (ClxFence *fence, gpointer work)
 {
-  if (clx_record_get_error (record) != NULL)
-    fail_if_held (work, clx_record_new_dependency_error (record));
+  if (clx_fence_get_error (fence) != NULL)
+    fail_if_held (work, clx_fence_new_dependency_error (fence));
   else
     unblock (work);
   clx_work_unref (work);
@@ -268,20 +269,20 @@ on_dependency (ClxRecord *record, gpointer work)
 static gboolean
 hold_until_idle (ClxWork *work)
 {
-  g_autoptr (GPtrArray) busy = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
+  g_autoptr (GPtrArray) busy = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
 
-  g_mutex_lock (&work->core->lock);
+  g_mutex_lock (&work->runtime->lock);
   if (work->state == CLX_WORK_HELD && !work->waits_for_idle)
     {
       for (guint i = 0; i < work->n_claims; i++)
-        clx_block_list_conflicts (work->claims[i].root, work->claims[i].writes, NULL, &busy);
+        clx_allocation_list_conflicts (work->claims[i].root, work->claims[i].writes, NULL, &busy);
       work->n_blockers = busy->len;
       work->waits_for_idle = TRUE;
     }
-  g_mutex_unlock (&work->core->lock);
+  g_mutex_unlock (&work->runtime->lock);
 
   for (guint i = 0; i < busy->len; i++)
-    clx_record_listen (busy->pdata[i], CLX_RECORD_DONE, on_memory_idle, clx_work_ref (work));
+    clx_fence_listen (busy->pdata[i], CLX_FENCE_DONE, on_memory_idle, clx_work_ref (work));
 
   return busy->len > 0;
 }
@@ -292,15 +293,15 @@ dispatch (ClxWork *work)
   if (work->is_throttled)
     clx_throttle_dispatch (work);
   else if (!work->work_class->needs_idle_memory || !hold_until_idle (work))
-    g_thread_pool_push (work->core->workers, clx_work_ref (work), NULL);
+    g_thread_pool_push (work->runtime->workers, clx_work_ref (work), NULL);
 }
 
 /* The driver can order work after a command of the same context. All else must have ended. */
-static ClxRecordState
-get_needed_state (ClxWork *work, ClxRecord *dependency)
+static ClxFenceState
+get_needed_state (ClxWork *work, ClxFence *dependency)
 {
-  return dependency->core == work->core && !dependency->is_foreign ? CLX_RECORD_SUBMITTED
-                                                                   : CLX_RECORD_DONE;
+  return dependency->runtime == work->runtime && !dependency->is_foreign ? CLX_FENCE_SUBMITTED
+                                                                         : CLX_FENCE_DONE;
 }
 
 static gboolean
@@ -308,10 +309,10 @@ dependencies_are_ready (ClxWork *work)
 {
   for (guint i = 0; work->dependencies != NULL && i < work->dependencies->len; i++)
     {
-      ClxRecord *dependency = work->dependencies->pdata[i];
+      ClxFence *dependency = work->dependencies->pdata[i];
 
-      if (clx_record_get_state (dependency) < get_needed_state (work, dependency) ||
-          clx_record_get_error (dependency) != NULL)
+      if (clx_fence_get_state (dependency) < get_needed_state (work, dependency) ||
+          clx_fence_get_error (dependency) != NULL)
         return FALSE;
     }
 
@@ -331,17 +332,18 @@ is_quick (ClxWork *work)
     if (!g_atomic_int_get (&work->claims[i].root->is_resident))
       return FALSE;
 
-  return g_atomic_int_get (&work->core->n_busy) == 0 && !work->core->device->needs_one_thread &&
-         takes_commands_at_once (clx_queue_get_shared (work->core, FALSE)) &&
-         takes_commands_at_once (clx_queue_get_shared (work->core, TRUE));
+  return g_atomic_int_get (&work->runtime->n_busy) == 0 &&
+         !work->runtime->device->needs_one_thread &&
+         takes_commands_at_once (clx_queue_get_shared (work->runtime, FALSE)) &&
+         takes_commands_at_once (clx_queue_get_shared (work->runtime, TRUE));
 }
 
 static void
 hold (ClxWork *work, GPtrArray *dependencies)
 {
   for (guint i = 0; dependencies != NULL && i < dependencies->len; i++)
-    clx_record_listen (dependencies->pdata[i], get_needed_state (work, dependencies->pdata[i]),
-                       on_dependency, clx_work_ref (work));
+    clx_fence_listen (dependencies->pdata[i], get_needed_state (work, dependencies->pdata[i]),
+                      on_dependency, clx_work_ref (work));
   unblock (work);
 }
 
@@ -352,13 +354,13 @@ clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **er
   gboolean here = how == CLX_START_HERE || (how == CLX_START_IF_QUICK && is_quick (work));
   GError *closed = NULL;
   GSList *needed = NULL;
-  ClxRecordBin bin;
+  ClxFenceBin bin;
 
   bin.len = 0;
   bin.more = NULL;
   here = here && dependencies_are_ready (work);
 
-  g_mutex_lock (&work->core->lock);
+  g_mutex_lock (&work->runtime->lock);
   if (clx_scope_check (work->scope, &closed))
     {
       join_locked (work);
@@ -375,18 +377,18 @@ clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **er
           work->n_blockers += 1 + (dependencies != NULL ? dependencies->len : 0);
           if (!work->is_deferred)
             find_needed_locked (work, &needed);
-          if (!work->is_deferred && work->home.mailbox == NULL)
-            clx_home_init (&work->home);
+          if (!work->is_deferred && work->owner_thread.releases == NULL)
+            clx_owner_thread_init (&work->owner_thread);
           clx_work_ref (work);
         }
     }
-  g_mutex_unlock (&work->core->lock);
+  g_mutex_unlock (&work->runtime->lock);
 
-  clx_record_bin_empty (&bin);
+  clx_fence_bin_empty (&bin);
   clx_work_announce (work);
   if (closed != NULL)
     {
-      clx_record_advance (work->record, CLX_RECORD_DONE, g_error_copy (closed));
+      clx_fence_advance (work->fence, CLX_FENCE_DONE, g_error_copy (closed));
       g_propagate_error (error, closed);
       clx_work_discard (work);
       return FALSE;
@@ -409,14 +411,14 @@ clx_work_resume (ClxWork *self)
   GSList *needed = NULL;
   gboolean is_held;
 
-  g_mutex_lock (&self->core->lock);
+  g_mutex_lock (&self->runtime->lock);
   is_held = self->state == CLX_WORK_HELD;
   if (is_held)
     {
       take_notice_locked (self, NULL);
       find_needed_locked (self, &needed);
     }
-  g_mutex_unlock (&self->core->lock);
+  g_mutex_unlock (&self->runtime->lock);
 
   if (is_held)
     unblock (self);
@@ -424,22 +426,22 @@ clx_work_resume (ClxWork *self)
 }
 
 void
-clx_record_cancel (ClxRecord *record)
+clx_fence_cancel (ClxFence *fence)
 {
   ClxWork *work;
 
-  g_atomic_int_set (&record->cancelled, TRUE);
+  g_atomic_int_set (&fence->cancelled, TRUE);
 
-  g_mutex_lock (&record->core->lock);
-  work = record->work != NULL ? clx_work_ref (record->work) : NULL;
-  g_mutex_unlock (&record->core->lock);
+  g_mutex_lock (&fence->runtime->lock);
+  work = fence->work != NULL ? clx_work_ref (fence->work) : NULL;
+  g_mutex_unlock (&fence->runtime->lock);
 
   if (work != NULL)
     {
       fail_if_held (
           work, g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, "Operation was cancelled"));
       clx_work_unref (work);
-      clx_waker_wake (record->core->waker);
+      clx_waker_wake (fence->runtime->waker);
     }
 }
 
@@ -476,17 +478,17 @@ is_gated_locked (ClxWork *work)
     return FALSE;
 
   for (guint i = 0; i < work->n_claims; i++)
-    if (is_behind_gated_claim (&work->claims[i], work->core->gate_stamp))
+    if (is_behind_gated_claim (&work->claims[i], work->runtime->gate_stamp))
       return TRUE;
 
   for (guint i = 0; work->dependencies != NULL && i < work->dependencies->len; i++)
     {
-      ClxRecord *dependency = work->dependencies->pdata[i];
-      ClxRecordState state = clx_record_get_state (dependency);
+      ClxFence *dependency = work->dependencies->pdata[i];
+      ClxFenceState state = clx_fence_get_state (dependency);
 
-      if (dependency->is_foreign ? state != CLX_RECORD_DONE
-                                 : state == CLX_RECORD_PENDING &&
-                                       (dependency->core != work->core ||
+      if (dependency->is_foreign ? state != CLX_FENCE_DONE
+                                 : state == CLX_FENCE_PENDING &&
+                                       (dependency->runtime != work->runtime ||
                                         dependency->work == NULL || dependency->work->is_gated))
         return TRUE;
     }
@@ -498,17 +500,17 @@ void
 clx_schedule_fail_gated (ClxScope *scope, const char *what)
 {
   g_autoptr (GPtrArray) gated = g_ptr_array_new ();
-  ClxCore *core = scope->core;
+  ClxRuntime *runtime = scope->runtime;
 
-  g_mutex_lock (&core->lock);
-  core->gate_stamp++;
-  for (GList *link = core->works.head; link != NULL; link = link->next)
+  g_mutex_lock (&runtime->lock);
+  runtime->gate_stamp++;
+  for (GList *link = runtime->works.head; link != NULL; link = link->next)
     {
       ClxWork *work = link->data;
 
       work->is_gated = is_gated_locked (work);
       for (guint i = 0; work->is_gated && i < work->n_claims; i++)
-        stamp_claim (&work->claims[i], core->gate_stamp);
+        stamp_claim (&work->claims[i], runtime->gate_stamp);
 
       if (work->is_gated && is_in_scope (work, scope))
         {
@@ -516,7 +518,7 @@ clx_schedule_fail_gated (ClxScope *scope, const char *what)
           g_ptr_array_add (gated, work);
         }
     }
-  g_mutex_unlock (&core->lock);
+  g_mutex_unlock (&runtime->lock);
 
   for (guint i = 0; i < gated->len; i++)
     retire (gated->pdata[i],
@@ -527,21 +529,21 @@ clx_schedule_fail_gated (ClxScope *scope, const char *what)
 GPtrArray *
 clx_schedule_list_unfinished (ClxScope *scope)
 {
-  GPtrArray *records = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
+  GPtrArray *fences = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
   GSList *needed = NULL;
 
-  g_mutex_lock (&scope->core->lock);
+  g_mutex_lock (&scope->runtime->lock);
   for (guint i = 0; i < scope->uses.len; i++)
-    if (clx_record_get_state (scope->uses.records[i]) != CLX_RECORD_DONE)
-      g_ptr_array_add (records, clx_record_ref (scope->uses.records[i]));
-  for (GList *link = scope->core->works.head; link != NULL; link = link->next)
+    if (clx_fence_get_state (scope->uses.fences[i]) != CLX_FENCE_DONE)
+      g_ptr_array_add (fences, clx_fence_ref (scope->uses.fences[i]));
+  for (GList *link = scope->runtime->works.head; link != NULL; link = link->next)
     if (is_in_scope (link->data, scope))
       {
-        g_ptr_array_add (records, clx_record_ref (((ClxWork *) link->data)->record));
+        g_ptr_array_add (fences, clx_fence_ref (((ClxWork *) link->data)->fence));
         take_notice_locked (link->data, &needed);
       }
-  g_mutex_unlock (&scope->core->lock);
+  g_mutex_unlock (&scope->runtime->lock);
 
   clx_notices_deliver (needed);
-  return records;
+  return fences;
 }

@@ -10,7 +10,7 @@ G_BEGIN_DECLS
 ClxScope *clx_scope_new (ClxScope *parent, const char *what);
 ClxScope *clx_scope_ref (ClxScope *self);
 void clx_scope_unref (ClxScope *self);
-ClxCore *clx_scope_get_core (ClxScope *self);
+ClxRuntime *clx_scope_get_runtime (ClxScope *self);
 
 /* Fails once the scope or an ancestor is closed, in a forked child, and for NULL, which is what an
  * object has that skipped its constructor. */
@@ -26,9 +26,9 @@ void clx_scope_close_async (ClxScope *self, GTask *task);
 void clx_scope_begin_close (ClxScope *self, const char *what);
 gboolean clx_scope_finish_close (ClxScope *self, GCancellable *cancellable, GError **error);
 
-/* Waits for @records, from clx_schedule_list_unfinished(), and reports a command that the device
+/* Waits for @fences, from clx_schedule_list_unfinished(), and reports a command that the device
  * fails meanwhile. */
-gboolean clx_scope_drain (GPtrArray *records, GCancellable *cancellable, GError **error);
+gboolean clx_scope_drain (GPtrArray *fences, GCancellable *cancellable, GError **error);
 
 /* While it watches, @notice is delivered whenever a scope of the same context begins to close. */
 void clx_scope_watch (ClxScope *self, ClxNotice *notice, gboolean watches);

@@ -12,14 +12,14 @@ clx_scope_new (ClxScope *parent, const char *what)
     return NULL;
 
   self = g_new (ClxScope, 1);
-  *self = (ClxScope){ parent->core, clx_scope_ref (parent), .n_refs = 1, .what = what };
+  *self = (ClxScope){ parent->runtime, clx_scope_ref (parent), .n_refs = 1, .what = what };
   return self;
 }
 
 ClxScope *
 clx_scope_ref (ClxScope *self)
 {
-  g_atomic_int_inc (self->parent != NULL ? &self->n_refs : &self->core->n_refs);
+  g_atomic_int_inc (self->parent != NULL ? &self->n_refs : &self->runtime->n_refs);
   return self;
 }
 
@@ -28,7 +28,7 @@ clx_scope_unref (ClxScope *self)
 {
   if (self->parent == NULL)
     {
-      clx_core_unref (self->core);
+      clx_runtime_unref (self->runtime);
     }
   else if (g_atomic_int_dec_and_test (&self->n_refs))
     {
@@ -39,16 +39,16 @@ clx_scope_unref (ClxScope *self)
     }
 }
 
-ClxCore *
-clx_scope_get_core (ClxScope *self)
+ClxRuntime *
+clx_scope_get_runtime (ClxScope *self)
 {
-  return self->core;
+  return self->runtime;
 }
 
 gboolean
 clx_scope_check (ClxScope *self, GError **error)
 {
-  if (!clx_core_check (self != NULL ? self->core : NULL, error))
+  if (!clx_runtime_check (self != NULL ? self->runtime : NULL, error))
     return FALSE;
 
   for (; self != NULL; self = self->parent)
@@ -72,10 +72,10 @@ clx_scope_begin_close (ClxScope *self, const char *what)
   g_atomic_int_set (&self->closed, TRUE);
   clx_schedule_fail_gated (self, what);
 
-  g_mutex_lock (&self->core->lock);
-  for (GSList *link = self->core->close_watchers; link != NULL; link = link->next)
+  g_mutex_lock (&self->runtime->lock);
+  for (GSList *link = self->runtime->close_watchers; link != NULL; link = link->next)
     clx_notice_add_due (link->data, &due);
-  g_mutex_unlock (&self->core->lock);
+  g_mutex_unlock (&self->runtime->lock);
 
   clx_notices_deliver (due);
 }
@@ -83,25 +83,25 @@ clx_scope_begin_close (ClxScope *self, const char *what)
 void
 clx_scope_watch (ClxScope *self, ClxNotice *notice, gboolean watches)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->core->lock);
-  GSList **watchers = &self->core->close_watchers;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->runtime->lock);
+  GSList **watchers = &self->runtime->close_watchers;
 
   *watchers = watches ? g_slist_prepend (*watchers, notice) : g_slist_remove (*watchers, notice);
 }
 
 gboolean
-clx_scope_drain (GPtrArray *records, GCancellable *cancellable, GError **error)
+clx_scope_drain (GPtrArray *fences, GCancellable *cancellable, GError **error)
 {
-  ClxRecord *failed = NULL;
+  ClxFence *failed = NULL;
 
-  for (guint i = 0; i < records->len; i++)
+  for (guint i = 0; i < fences->len; i++)
     {
-      ClxRecord *record = records->pdata[i];
+      ClxFence *fence = fences->pdata[i];
 
-      if (!clx_wait (record, CLX_WAIT_SPIN, cancellable, NULL))
+      if (!clx_wait (fence, CLX_WAIT_SPIN, cancellable, NULL))
         return !g_cancellable_set_error_if_cancelled (cancellable, error);
-      if (failed == NULL && g_error_matches (record->error, CLX_ERROR, CLX_ERROR_DRIVER))
-        failed = record;
+      if (failed == NULL && g_error_matches (fence->error, CLX_ERROR, CLX_ERROR_DRIVER))
+        failed = fence;
     }
 
   return failed == NULL || clx_wait_get_outcome (failed, error);
@@ -110,9 +110,9 @@ clx_scope_drain (GPtrArray *records, GCancellable *cancellable, GError **error)
 gboolean
 clx_scope_finish_close (ClxScope *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GPtrArray) records = clx_schedule_list_unfinished (self);
+  g_autoptr (GPtrArray) fences = clx_schedule_list_unfinished (self);
 
-  return clx_scope_drain (records, cancellable, error);
+  return clx_scope_drain (fences, cancellable, error);
 }
 
 static gpointer

@@ -8,10 +8,10 @@ G_BEGIN_DECLS
  * host while the device is busy with earlier work of its scope: with two pieces, with as many as
  * end within about 16 ms, or with one that nobody wants any more.
  *
- * The core's lock guards all of it. */
+ * The runtime's lock guards all of it. */
 typedef struct
 {
-  GPtrArray *admitted; /* of ClxRecord, not known to have ended; or NULL */
+  GPtrArray *admitted; /* of ClxFence, not known to have ended; or NULL */
   GQueue waiting;      /* of ClxWork */
   guint extra_depth;
 } ClxThrottle;
@@ -19,7 +19,7 @@ typedef struct
 void clx_throttle_clear (ClxThrottle *self);
 
 /* Admits work whose turn it is, or any with @force. */
-gboolean clx_throttle_admit_locked (ClxWork *work, gboolean force, ClxRecordBin *bin);
+gboolean clx_throttle_admit_locked (ClxWork *work, gboolean force, ClxFenceBin *bin);
 
 /* Hands work that waits for nothing else to a worker, now or when its turn comes. */
 void clx_throttle_dispatch (ClxWork *work);

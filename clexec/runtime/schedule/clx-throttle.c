@@ -12,13 +12,13 @@ void
 clx_throttle_clear (ClxThrottle *self)
 {
   for (guint i = 0; self->admitted != NULL && i < self->admitted->len; i++)
-    clx_record_unref (self->admitted->pdata[i]);
+    clx_fence_unref (self->admitted->pdata[i]);
   g_clear_pointer (&self->admitted, g_ptr_array_unref);
 }
 
 /* Also forgets what has ended. */
 static gboolean
-has_room_locked (ClxThrottle *self, ClxRecordBin *bin)
+has_room_locked (ClxThrottle *self, ClxFenceBin *bin)
 {
   gboolean has_cancelled = FALSE;
   guint depth = 0;
@@ -28,52 +28,52 @@ has_room_locked (ClxThrottle *self, ClxRecordBin *bin)
 
   for (guint i = self->admitted->len; i-- > 0;)
     {
-      ClxRecord *record = self->admitted->pdata[i];
+      ClxFence *fence = self->admitted->pdata[i];
 
-      if (clx_record_get_state (record) == CLX_RECORD_DONE)
+      if (clx_fence_get_state (fence) == CLX_FENCE_DONE)
         {
-          clx_record_bin_add (bin, g_ptr_array_steal_index_fast (self->admitted, i));
+          clx_fence_bin_add (bin, g_ptr_array_steal_index_fast (self->admitted, i));
           continue;
         }
 
-      has_cancelled |= g_atomic_int_get (&record->cancelled);
-      depth += !record->is_paced;
+      has_cancelled |= g_atomic_int_get (&fence->cancelled);
+      depth += !fence->is_paced;
     }
 
   return !has_cancelled && depth < MIN_DEPTH + self->extra_depth;
 }
 
 static void
-add_locked (ClxThrottle *self, ClxRecord *record)
+add_locked (ClxThrottle *self, ClxFence *fence)
 {
-  record->admitted_us = g_get_monotonic_time ();
-  g_ptr_array_add (self->admitted, clx_record_ref (record));
+  fence->admitted_us = g_get_monotonic_time ();
+  g_ptr_array_add (self->admitted, clx_fence_ref (fence));
 }
 
 gboolean
-clx_throttle_admit_locked (ClxWork *work, gboolean force, ClxRecordBin *bin)
+clx_throttle_admit_locked (ClxWork *work, gboolean force, ClxFenceBin *bin)
 {
   ClxThrottle *self = &work->scope->throttle;
 
   if (!(has_room_locked (self, bin) && self->waiting.length == 0) && !force)
     return FALSE;
 
-  add_locked (self, work->record);
+  add_locked (self, work->fence);
   return TRUE;
 }
 
 static void
-on_done (ClxRecord *record, gpointer data)
+on_done (ClxFence *fence, gpointer data)
 {
   g_autoptr (ClxScope) scope = data;
   ClxThrottle *self = &scope->throttle;
 
-  g_mutex_lock (&scope->core->lock);
-  if (g_get_monotonic_time () - record->admitted_us >= SHORT_US)
+  g_mutex_lock (&scope->runtime->lock);
+  if (g_get_monotonic_time () - fence->admitted_us >= SHORT_US)
     self->extra_depth /= 2;
-  else if (clx_record_get_error (record) == NULL)
+  else if (clx_fence_get_error (fence) == NULL)
     self->extra_depth = MIN (self->extra_depth + 1, MAX_DEPTH - MIN_DEPTH);
-  g_mutex_unlock (&scope->core->lock);
+  g_mutex_unlock (&scope->runtime->lock);
 
   advance (scope);
 }
@@ -82,62 +82,61 @@ on_done (ClxRecord *record, gpointer data)
 static void
 advance (ClxScope *scope)
 {
-  g_autoptr (GPtrArray) unheard =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
-  g_auto (ClxRecordBin) bin = { 0 };
+  g_autoptr (GPtrArray) unheard = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+  g_auto (ClxFenceBin) bin = { 0 };
   ClxThrottle *self = &scope->throttle;
   GQueue due = G_QUEUE_INIT;
   ClxWork *work;
 
-  g_mutex_lock (&scope->core->lock);
+  g_mutex_lock (&scope->runtime->lock);
   while ((work = g_queue_peek_head (&self->waiting)) != NULL &&
          (work->state != CLX_WORK_HELD || has_room_locked (self, &bin)))
     {
       if (work->state == CLX_WORK_HELD)
-        add_locked (self, work->record);
+        add_locked (self, work->fence);
       g_queue_push_tail_link (&due, g_queue_pop_head_link (&self->waiting));
     }
 
   for (guint i = 0; self->waiting.length > 0 && i < self->admitted->len; i++)
     {
-      ClxRecord *record = self->admitted->pdata[i];
+      ClxFence *fence = self->admitted->pdata[i];
 
-      if (!record->holds_up_work)
-        g_ptr_array_add (unheard, clx_record_ref (record));
-      record->holds_up_work = TRUE;
+      if (!fence->holds_up_work)
+        g_ptr_array_add (unheard, clx_fence_ref (fence));
+      fence->holds_up_work = TRUE;
     }
-  g_mutex_unlock (&scope->core->lock);
+  g_mutex_unlock (&scope->runtime->lock);
 
   /* A worker drops what was cancelled meanwhile. */
   while ((work = g_queue_pop_head (&due)) != NULL)
-    g_thread_pool_push (scope->core->workers, work, NULL);
+    g_thread_pool_push (scope->runtime->workers, work, NULL);
   for (guint i = 0; i < unheard->len; i++)
-    clx_record_listen (unheard->pdata[i], CLX_RECORD_DONE, on_done, clx_scope_ref (scope));
+    clx_fence_listen (unheard->pdata[i], CLX_FENCE_DONE, on_done, clx_scope_ref (scope));
 }
 
 void
 clx_throttle_dispatch (ClxWork *work)
 {
-  g_mutex_lock (&work->core->lock);
+  g_mutex_lock (&work->runtime->lock);
   g_queue_push_tail (&work->scope->throttle.waiting, clx_work_ref (work));
-  g_mutex_unlock (&work->core->lock);
+  g_mutex_unlock (&work->runtime->lock);
   advance (work->scope);
 }
 
 /* One that still submits may do so further up in this very thread. */
-static ClxRecord *
+static ClxFence *
 find_cancelled (ClxScope *scope)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&scope->core->lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&scope->runtime->lock);
   GPtrArray *admitted = scope->throttle.admitted;
 
   for (guint i = 0; admitted != NULL && i < admitted->len; i++)
     {
-      ClxRecord *record = admitted->pdata[i];
+      ClxFence *fence = admitted->pdata[i];
 
-      if (clx_record_get_state (record) == CLX_RECORD_SUBMITTED &&
-          g_atomic_int_get (&record->cancelled))
-        return clx_record_ref (record);
+      if (clx_fence_get_state (fence) == CLX_FENCE_SUBMITTED &&
+          g_atomic_int_get (&fence->cancelled))
+        return clx_fence_ref (fence);
     }
 
   return NULL;
@@ -148,9 +147,9 @@ clx_throttle_wait (ClxWork *work, GCancellable *cancellable)
 {
   for (;;)
     {
-      g_autoptr (ClxRecord) record = find_cancelled (work->scope);
+      g_autoptr (ClxFence) fence = find_cancelled (work->scope);
 
-      if (record == NULL || !clx_wait (record, CLX_WAIT_NONE, cancellable, NULL))
+      if (fence == NULL || !clx_wait (fence, CLX_WAIT_NONE, cancellable, NULL))
         return;
     }
 }
@@ -158,11 +157,11 @@ clx_throttle_wait (ClxWork *work, GCancellable *cancellable)
 void
 clx_throttle_note_paced (ClxWork *work)
 {
-  if (!work->is_throttled || work->record->is_paced)
+  if (!work->is_throttled || work->fence->is_paced)
     return;
 
-  g_mutex_lock (&work->core->lock);
-  work->record->is_paced = TRUE;
-  g_mutex_unlock (&work->core->lock);
+  g_mutex_lock (&work->runtime->lock);
+  work->fence->is_paced = TRUE;
+  g_mutex_unlock (&work->runtime->lock);
   advance (work->scope);
 }

@@ -8,26 +8,26 @@ G_BEGIN_DECLS
  * for these is waiting for the whole set. */
 typedef struct
 {
-  ClxRecord **records;
+  ClxFence **fences;
   guint len, allocated;
 } ClxUses;
 
-/* Dropping a record may call the driver, which is not done under a lock. So these two put the
+/* Dropping a fence may call the driver, which is not done under a lock. So these two put the
  * references that they no longer need here, to be dropped later. */
 typedef struct
 {
-  ClxRecord *first[16];
+  ClxFence *first[16];
   guint len;
   GPtrArray *more;
-} ClxRecordBin;
+} ClxFenceBin;
 
-void clx_uses_add (ClxUses *self, ClxRecord *record, ClxRecordBin *bin);
-void clx_uses_reset (ClxUses *self, ClxRecordBin *bin);
+void clx_uses_add (ClxUses *self, ClxFence *fence, ClxFenceBin *bin);
+void clx_uses_reset (ClxUses *self, ClxFenceBin *bin);
 void clx_uses_clear (ClxUses *self);
 
-void clx_record_bin_add (ClxRecordBin *self, ClxRecord *record);
-void clx_record_bin_empty (ClxRecordBin *self);
+void clx_fence_bin_add (ClxFenceBin *self, ClxFence *fence);
+void clx_fence_bin_empty (ClxFenceBin *self);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClxRecordBin, clx_record_bin_empty)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClxFenceBin, clx_fence_bin_empty)
 
 G_END_DECLS

@@ -1,40 +1,40 @@
 #include "clexec/runtime/schedule/clx-uses-private.h"
 
 void
-clx_record_bin_add (ClxRecordBin *self, ClxRecord *record)
+clx_fence_bin_add (ClxFenceBin *self, ClxFence *fence)
 {
-  if (record == NULL)
+  if (fence == NULL)
     return;
 
   if (self->len < G_N_ELEMENTS (self->first))
     {
-      self->first[self->len++] = record;
+      self->first[self->len++] = fence;
       return;
     }
 
   if (self->more == NULL)
-    self->more = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
-  g_ptr_array_add (self->more, record);
+    self->more = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+  g_ptr_array_add (self->more, fence);
 }
 
 void
-clx_record_bin_empty (ClxRecordBin *self)
+clx_fence_bin_empty (ClxFenceBin *self)
 {
   while (self->len > 0)
-    clx_record_unref (self->first[--self->len]);
+    clx_fence_unref (self->first[--self->len]);
   g_clear_pointer (&self->more, g_ptr_array_unref);
 }
 
 void
-clx_uses_add (ClxUses *self, ClxRecord *record, ClxRecordBin *bin)
+clx_uses_add (ClxUses *self, ClxFence *fence, ClxFenceBin *bin)
 {
   for (guint i = 0; i < self->len; i++)
-    if (self->records[i]->queue == record->queue)
+    if (self->fences[i]->queue == fence->queue)
       {
-        if (self->records[i]->serial < record->serial)
+        if (self->fences[i]->serial < fence->serial)
           {
-            clx_record_bin_add (bin, self->records[i]);
-            self->records[i] = clx_record_ref (record);
+            clx_fence_bin_add (bin, self->fences[i]);
+            self->fences[i] = clx_fence_ref (fence);
           }
         return;
       }
@@ -42,23 +42,23 @@ clx_uses_add (ClxUses *self, ClxRecord *record, ClxRecordBin *bin)
   if (self->len == self->allocated)
     {
       self->allocated += 4;
-      self->records = g_renew (ClxRecord *, self->records, self->allocated);
+      self->fences = g_renew (ClxFence *, self->fences, self->allocated);
     }
-  self->records[self->len++] = clx_record_ref (record);
+  self->fences[self->len++] = clx_fence_ref (fence);
 }
 
 void
-clx_uses_reset (ClxUses *self, ClxRecordBin *bin)
+clx_uses_reset (ClxUses *self, ClxFenceBin *bin)
 {
   while (self->len > 0)
-    clx_record_bin_add (bin, self->records[--self->len]);
+    clx_fence_bin_add (bin, self->fences[--self->len]);
 }
 
 void
 clx_uses_clear (ClxUses *self)
 {
   while (self->len > 0)
-    clx_record_unref (self->records[--self->len]);
-  g_clear_pointer (&self->records, g_free);
+    clx_fence_unref (self->fences[--self->len]);
+  g_clear_pointer (&self->fences, g_free);
   self->allocated = 0;
 }

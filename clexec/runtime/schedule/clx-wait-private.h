@@ -9,32 +9,32 @@ typedef enum
 {
   CLX_WAIT_NONE = 0,
   CLX_WAIT_SPIN = 1 << 0,         /* poll without a pause at first: the end may be near */
-  CLX_WAIT_CANCELS_WORK = 1 << 1, /* the cancellable stops the record's work too */
+  CLX_WAIT_CANCELS_WORK = 1 << 1, /* the cancellable stops the fence's work too */
 } ClxWaitFlags;
 
-/* Blocks until @record is done, however it ended. FALSE if @cancellable, or the work of @on_behalf,
+/* Blocks until @fence is done, however it ended. FALSE if @cancellable, or the work of @on_behalf,
  * was cancelled first. Both may be NULL. */
-gboolean clx_wait (ClxRecord *record, ClxWaitFlags flags, GCancellable *cancellable,
-                   ClxRecord *on_behalf);
+gboolean clx_wait (ClxFence *fence, ClxWaitFlags flags, GCancellable *cancellable,
+                   ClxFence *on_behalf);
 
-/* Calls @func in the main context of @task, which it takes over, when @record is done or the task
+/* Calls @func in the main context of @task, which it takes over, when @fence is done or the task
  * is cancelled. */
-typedef void (*ClxWaitFunc) (GTask *task, ClxRecord *record, gpointer data);
-void clx_wait_async (ClxRecord *record, ClxWaitFlags flags, GTask *task, ClxWaitFunc func,
+typedef void (*ClxWaitFunc) (GTask *task, ClxFence *fence, gpointer data);
+void clx_wait_async (ClxFence *fence, ClxWaitFlags flags, GTask *task, ClxWaitFunc func,
                      gpointer data);
 
-/* The same for all of @records, which the caller keeps alive until then. */
+/* The same for all of @fences, which the caller keeps alive until then. */
 typedef void (*ClxWaitAllFunc) (GTask *task, gpointer data);
-void clx_wait_all_async (GPtrArray *records, GTask *task, ClxWaitAllFunc func, gpointer data);
+void clx_wait_all_async (GPtrArray *fences, GTask *task, ClxWaitAllFunc func, gpointer data);
 
-/* After any wait: the record's error, or G_IO_ERROR_CANCELLED if it has not ended. */
-gboolean clx_wait_get_outcome (ClxRecord *record, GError **error);
+/* After any wait: the fence's error, or G_IO_ERROR_CANCELLED if it has not ended. */
+gboolean clx_wait_get_outcome (ClxFence *fence, GError **error);
 
-/* For threads that poll a submitted record: arranges a wake-up where that is cheap, and returns how
+/* For threads that poll a submitted fence: arranges a wake-up where that is cheap, and returns how
  * long to sleep at most, given how long they have waited. */
-gint64 clx_wait_prepare_sleep (ClxRecord *record, ClxWaker *waker, gint64 waited_us);
+gint64 clx_wait_prepare_sleep (ClxFence *fence, ClxWaker *waker, gint64 waited_us);
 
-/* Stops the work behind @record, if it still has some to submit. */
-void clx_record_cancel (ClxRecord *record);
+/* Stops the work behind @fence, if it still has some to submit. */
+void clx_fence_cancel (ClxFence *fence);
 
 G_END_DECLS

@@ -20,9 +20,9 @@ enum
 
 /* A GPU driver's callbacks and blocking waits keep a core busy; a CPU driver's cost nothing. */
 static gboolean
-has_cheap_callbacks (ClxCore *core)
+has_cheap_callbacks (ClxRuntime *runtime)
 {
-  return core->device->kind == CLX_DEVICE_KIND_CPU && !core->device->needs_one_thread;
+  return runtime->device->kind == CLX_DEVICE_KIND_CPU && !runtime->device->needs_one_thread;
 }
 
 static void CL_CALLBACK
@@ -32,56 +32,56 @@ on_driver_event (cl_event event, cl_int status, void *waker)
 }
 
 static gboolean
-is_new_alert (ClxRecord *record, guint alert)
+is_new_alert (ClxFence *fence, guint alert)
 {
-  return (g_atomic_int_or (&record->alerts, alert) & alert) == 0;
+  return (g_atomic_int_or (&fence->alerts, alert) & alert) == 0;
 }
 
 static void
 wait_in_driver (gpointer data)
 {
-  g_autoptr (ClxCore) core = ((ClxRecord *) data)->core;
-  g_autoptr (ClxRecord) record = data;
-  g_autoptr (ClxCoreUse) use = clx_core_enter (core, NULL);
+  g_autoptr (ClxRuntime) runtime = ((ClxFence *) data)->runtime;
+  g_autoptr (ClxFence) fence = data;
+  g_autoptr (ClxRuntimeUse) use = clx_runtime_enter (runtime, NULL);
 
   /* The wait itself may be what failed, so it is the second answer that counts. */
-  if (use != NULL && CLX_DRIVER (clWaitForEvents (1, &record->event)) != CL_SUCCESS)
-    g_atomic_int_set (&record->wait_status, CLX_DRIVER (clWaitForEvents (1, &record->event)));
+  if (use != NULL && CLX_DRIVER (clWaitForEvents (1, &fence->event)) != CL_SUCCESS)
+    g_atomic_int_set (&fence->wait_status, CLX_DRIVER (clWaitForEvents (1, &fence->event)));
 }
 
 /* After a reset of the GPU, Intel's driver answers every poll with "not yet", and only a blocking
  * wait with the failure. So a command that takes long gets one too, in the background. */
 static void
-back_up_polling (ClxRecord *record)
+back_up_polling (ClxFence *fence)
 {
-  int patience_us = g_atomic_int_get (&record->core->poll_patience_us);
+  int patience_us = g_atomic_int_get (&fence->runtime->poll_patience_us);
   gint64 now_us = g_get_monotonic_time (), since_us = 0;
 
-  if (patience_us == 0 || record->is_foreign ||
-      __atomic_compare_exchange_n (&record->first_sleep_us, &since_us, now_us, FALSE,
+  if (patience_us == 0 || fence->is_foreign ||
+      __atomic_compare_exchange_n (&fence->first_sleep_us, &since_us, now_us, FALSE,
                                    __ATOMIC_RELAXED, __ATOMIC_RELAXED) ||
-      now_us - since_us < patience_us || !is_new_alert (record, ALERT_BLOCKING_WAIT))
+      now_us - since_us < patience_us || !is_new_alert (fence, ALERT_BLOCKING_WAIT))
     return;
 
-  clx_core_ref (record->core);
-  clx_process_run_in_background (wait_in_driver, clx_record_ref (record));
+  clx_runtime_ref (fence->runtime);
+  clx_process_run_in_background (wait_in_driver, clx_fence_ref (fence));
 }
 
 gint64
-clx_wait_prepare_sleep (ClxRecord *record, ClxWaker *waker, gint64 waited_us)
+clx_wait_prepare_sleep (ClxFence *fence, ClxWaker *waker, gint64 waited_us)
 {
-  g_autoptr (ClxCoreUse) use = NULL;
+  g_autoptr (ClxRuntimeUse) use = NULL;
 
-  back_up_polling (record);
-  if (!has_cheap_callbacks (record->core))
+  back_up_polling (fence);
+  if (!has_cheap_callbacks (fence->runtime))
     return CLAMP (waited_us / 32, 10, 1500);
 
-  if (is_new_alert (record, waker == record->core->waker ? ALERT_CALLER : ALERT_WATCHER) &&
-      (use = clx_core_enter (record->core, NULL)) != NULL)
+  if (is_new_alert (fence, waker == fence->runtime->waker ? ALERT_CALLER : ALERT_WATCHER) &&
+      (use = clx_runtime_enter (fence->runtime, NULL)) != NULL)
     {
       /* Callbacks get lost, so the waiter polls anyway, and a refusal here changes nothing. The
        * command may have ended just now, which some drivers never report: look once more. */
-      CLX_DRIVER (clSetEventCallback (record->event, CL_COMPLETE, on_driver_event, waker));
+      CLX_DRIVER (clSetEventCallback (fence->event, CL_COMPLETE, on_driver_event, waker));
       return 0;
     }
 
@@ -90,13 +90,13 @@ clx_wait_prepare_sleep (ClxRecord *record, ClxWaker *waker, gint64 waited_us)
 
 typedef struct
 {
-  ClxRecord *record;
+  ClxFence *fence;
   ClxWaitFlags flags;
   gulong handler;
 
   /* For the async form. */
   GTask *task;
-  GSource *alarm;
+  GSource *completion;
   gint64 spin_until_us;
   ClxWaitFunc func;
   gpointer data;
@@ -106,81 +106,80 @@ static void
 on_cancelled (GCancellable *cancellable, Waiter *waiter)
 {
   if (waiter->flags & CLX_WAIT_CANCELS_WORK)
-    clx_record_cancel (waiter->record);
+    clx_fence_cancel (waiter->fence);
 
-  if (waiter->alarm != NULL)
-    clx_alarm_ring (waiter->alarm);
+  if (waiter->completion != NULL)
+    clx_completion_source_signal (waiter->completion);
   else
-    clx_waker_wake (waiter->record->core->waker);
+    clx_waker_wake (waiter->fence->runtime->waker);
 }
 
 static gboolean
-is_cancelled (GCancellable *cancellable, ClxRecord *on_behalf)
+is_cancelled (GCancellable *cancellable, ClxFence *on_behalf)
 {
   return g_cancellable_is_cancelled (cancellable) ||
          (on_behalf != NULL && g_atomic_int_get (&on_behalf->cancelled));
 }
 
 static gboolean
-spin (ClxRecord *record, GCancellable *cancellable, ClxRecord *on_behalf)
+spin (ClxFence *fence, GCancellable *cancellable, ClxFence *on_behalf)
 {
   gint64 until_us =
-      g_get_monotonic_time () + (has_cheap_callbacks (record->core) ? CPU_SPIN_US : GPU_SPIN_US);
+      g_get_monotonic_time () + (has_cheap_callbacks (fence->runtime) ? CPU_SPIN_US : GPU_SPIN_US);
 
-  while (clx_record_get_state (record) == CLX_RECORD_SUBMITTED &&
-         g_get_monotonic_time () < until_us && !is_cancelled (cancellable, on_behalf))
-    if (clx_record_poll (record))
+  while (clx_fence_get_state (fence) == CLX_FENCE_SUBMITTED && g_get_monotonic_time () < until_us &&
+         !is_cancelled (cancellable, on_behalf))
+    if (clx_fence_poll (fence))
       return TRUE;
 
   return FALSE;
 }
 
 gboolean
-clx_wait (ClxRecord *record, ClxWaitFlags flags, GCancellable *cancellable, ClxRecord *on_behalf)
+clx_wait (ClxFence *fence, ClxWaitFlags flags, GCancellable *cancellable, ClxFence *on_behalf)
 {
-  ClxWaker *waker = record->core->waker;
-  Waiter waiter = { record, flags };
+  ClxWaker *waker = fence->runtime->waker;
+  Waiter waiter = { fence, flags };
   gint64 since_us = g_get_monotonic_time ();
   gboolean done;
 
-  if (clx_record_poll (record) ||
-      ((flags & CLX_WAIT_SPIN) && spin (record, cancellable, on_behalf)))
+  if (clx_fence_poll (fence) || ((flags & CLX_WAIT_SPIN) && spin (fence, cancellable, on_behalf)))
     return TRUE;
 
   if (cancellable != NULL)
     waiter.handler = g_cancellable_connect (cancellable, G_CALLBACK (on_cancelled), &waiter, NULL);
-  g_atomic_int_inc (&record->n_sleepers);
+  g_atomic_int_inc (&fence->n_sleepers);
 
   for (;;)
     {
       guint ticket = clx_waker_get_ticket (waker);
       gint64 sleep_us = -1;
 
-      done = clx_record_poll (record);
+      done = clx_fence_poll (fence);
       if (done || is_cancelled (cancellable, on_behalf))
         break;
 
       /* One that has ended since the poll may never have had a driver event, and has woken us. */
-      if (clx_record_get_state (record) == CLX_RECORD_SUBMITTED)
-        sleep_us = clx_wait_prepare_sleep (record, waker, g_get_monotonic_time () - since_us);
+      if (clx_fence_get_state (fence) == CLX_FENCE_SUBMITTED)
+        sleep_us = clx_wait_prepare_sleep (fence, waker, g_get_monotonic_time () - since_us);
       if (sleep_us != 0)
         clx_waker_sleep (waker, ticket, sleep_us);
       if (sleep_us < 0)
         since_us = g_get_monotonic_time ();
     }
 
-  g_atomic_int_add (&record->n_sleepers, -1);
+  g_atomic_int_add (&fence->n_sleepers, -1);
   g_cancellable_disconnect (cancellable, waiter.handler);
   return done;
 }
 
 gboolean
-clx_wait_get_outcome (ClxRecord *record, GError **error)
+clx_wait_get_outcome (ClxFence *fence, GError **error)
 {
-  if (clx_record_get_state (record) != CLX_RECORD_DONE)
+  if (clx_fence_get_state (fence) != CLX_FENCE_DONE)
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "Operation was cancelled");
-  else if (clx_record_get_error (record) != NULL)
-    g_propagate_error (error, g_error_copy (record->error));
+  else if (clx_fence_get_error (fence) != NULL)
+    g_propagate_error (error, g_error_copy (fence->error));
   else
     return TRUE;
 
@@ -188,10 +187,10 @@ clx_wait_get_outcome (ClxRecord *record, GError **error)
 }
 
 static void
-on_done (ClxRecord *record, gpointer alarm)
+on_done (ClxFence *fence, gpointer completion)
 {
-  clx_alarm_ring (alarm);
-  clx_alarm_return (alarm);
+  clx_completion_source_signal (completion);
+  clx_completion_source_unshare (completion);
 }
 
 static gboolean
@@ -201,10 +200,11 @@ poll_from_main_loop (gpointer data)
 
   /* Another thread in the driver may hold a lock there that a poll would have to wait for. */
   if (g_get_monotonic_time () >= waiter->spin_until_us ||
-      g_atomic_int_get (&waiter->record->core->n_busy) > 0)
-    clx_record_listen (waiter->record, CLX_RECORD_DONE, on_done, clx_alarm_lend (waiter->alarm));
-  else if (clx_record_poll (waiter->record))
-    clx_alarm_ring (waiter->alarm);
+      g_atomic_int_get (&waiter->fence->runtime->n_busy) > 0)
+    clx_fence_listen (waiter->fence, CLX_FENCE_DONE, on_done,
+                      clx_completion_source_share (waiter->completion));
+  else if (clx_fence_poll (waiter->fence))
+    clx_completion_source_signal (waiter->completion);
   else
     return TRUE;
 
@@ -212,28 +212,28 @@ poll_from_main_loop (gpointer data)
 }
 
 static void
-on_alarm (gpointer data)
+on_completion (gpointer data)
 {
   g_autofree Waiter *waiter = data;
   g_autoptr (GTask) task = waiter->task;
-  g_autoptr (ClxCore) core = waiter->record->core;
-  g_autoptr (ClxRecord) record = waiter->record;
-  g_autoptr (GSource) alarm = waiter->alarm;
+  g_autoptr (ClxRuntime) runtime = waiter->fence->runtime;
+  g_autoptr (ClxFence) fence = waiter->fence;
+  g_autoptr (GSource) completion = waiter->completion;
 
   g_cancellable_disconnect (g_task_get_cancellable (task), waiter->handler);
-  waiter->func (task, record, waiter->data);
+  waiter->func (task, fence, waiter->data);
 }
 
 void
-clx_wait_async (ClxRecord *record, ClxWaitFlags flags, GTask *task, ClxWaitFunc func, gpointer data)
+clx_wait_async (ClxFence *fence, ClxWaitFlags flags, GTask *task, ClxWaitFunc func, gpointer data)
 {
   GCancellable *cancellable = g_task_get_cancellable (task);
   Waiter *waiter = g_new (Waiter, 1);
 
-  clx_core_ref (record->core);
-  *waiter = (Waiter){ clx_record_ref (record), flags, .task = task, .func = func, .data = data };
-  waiter->alarm =
-      clx_alarm_new (task, flags & CLX_WAIT_SPIN ? poll_from_main_loop : NULL, on_alarm, waiter);
+  clx_runtime_ref (fence->runtime);
+  *waiter = (Waiter){ clx_fence_ref (fence), flags, .task = task, .func = func, .data = data };
+  waiter->completion = clx_completion_source_new (
+      task, flags & CLX_WAIT_SPIN ? poll_from_main_loop : NULL, on_completion, waiter);
 
   if (cancellable != NULL)
     waiter->handler = g_cancellable_connect (cancellable, G_CALLBACK (on_cancelled), waiter, NULL);
@@ -241,14 +241,15 @@ clx_wait_async (ClxRecord *record, ClxWaitFlags flags, GTask *task, ClxWaitFunc 
   if (flags & CLX_WAIT_SPIN)
     waiter->spin_until_us = g_get_monotonic_time () + MAIN_LOOP_SPIN_US;
   else
-    clx_record_listen (record, CLX_RECORD_DONE, on_done, clx_alarm_lend (waiter->alarm));
+    clx_fence_listen (fence, CLX_FENCE_DONE, on_done,
+                      clx_completion_source_share (waiter->completion));
 
-  clx_alarm_start (waiter->alarm);
+  clx_completion_source_start (waiter->completion);
 }
 
 typedef struct
 {
-  GPtrArray *records;
+  GPtrArray *fences;
   guint n_left;
   ClxWaitAllFunc func;
   gpointer data;
@@ -256,16 +257,16 @@ typedef struct
 
 /* From the last: once that has ended, most of the others have. */
 static void
-wait_for_next (GTask *task, ClxRecord *ended, gpointer data)
+wait_for_next (GTask *task, ClxFence *ended, gpointer data)
 {
   WaitAll *all = data;
 
-  while (all->n_left > 0 && ended != NULL && clx_record_poll (all->records->pdata[all->n_left - 1]))
+  while (all->n_left > 0 && ended != NULL && clx_fence_poll (all->fences->pdata[all->n_left - 1]))
     all->n_left--;
 
   if (all->n_left > 0 && !g_cancellable_is_cancelled (g_task_get_cancellable (task)))
     {
-      clx_wait_async (all->records->pdata[all->n_left - 1], CLX_WAIT_NONE, g_object_ref (task),
+      clx_wait_async (all->fences->pdata[all->n_left - 1], CLX_WAIT_NONE, g_object_ref (task),
                       wait_for_next, all);
       return;
     }
@@ -275,9 +276,9 @@ wait_for_next (GTask *task, ClxRecord *ended, gpointer data)
 }
 
 void
-clx_wait_all_async (GPtrArray *records, GTask *task, ClxWaitAllFunc func, gpointer data)
+clx_wait_all_async (GPtrArray *fences, GTask *task, ClxWaitAllFunc func, gpointer data)
 {
-  WaitAll all = { records, records->len, func, data };
+  WaitAll all = { fences, fences->len, func, data };
 
   wait_for_next (task, NULL, g_memdup2 (&all, sizeof all));
   g_object_unref (task);

@@ -5,20 +5,20 @@
 
 G_BEGIN_DECLS
 
-/* The one thread of a context that notices when records end which nobody is blocked on. It starts
- * with the first such record. The core's lock guards all of this. */
+/* The one thread of a context that notices when fences end which nobody is blocked on. It starts
+ * with the first such fence. The runtime's lock guards all of this. */
 typedef struct
 {
   GThread *thread;
   ClxWaker *waker; /* its own, so that blocked callers do not wake it */
   gboolean stopped;
-  GQueue foreign; /* of ClxRecord: events of other OpenCL code, which end in any order */
+  GQueue foreign; /* of ClxFence: events of other OpenCL code, which end in any order */
 } ClxWatcher;
 
-/* With the core's lock held, for a submitted record. */
-void clx_watcher_add_locked (ClxRecord *record);
+/* With the runtime's lock held, for a submitted fence. */
+void clx_watcher_add_locked (ClxFence *fence);
 
-/* Once every record is done. */
-void clx_watcher_stop (ClxCore *core);
+/* Once every fence is done. */
+void clx_watcher_stop (ClxRuntime *runtime);
 
 G_END_DECLS

@@ -1,34 +1,34 @@
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/schedule/clx-wait-private.h"
 
-/* What can end next: the first record of each queue, and every foreign one. Done records leave. */
+/* What can end next: the first fence of each queue, and every foreign one. Done fences leave. */
 static void
-list_candidates_locked (ClxCore *core, GPtrArray *candidates, ClxRecordBin *bin)
+list_candidates_locked (ClxRuntime *runtime, GPtrArray *candidates, ClxFenceBin *bin)
 {
-  guint n_queues = g_atomic_int_get (&core->queues.n_queues);
+  guint n_queues = g_atomic_int_get (&runtime->queues.n_queues);
   GList *next;
 
   for (guint i = 0; i < n_queues; i++)
     {
-      GQueue *watched = &core->queues.queues[i]->watched;
+      GQueue *watched = &runtime->queues.queues[i]->watched;
 
-      while (watched->length > 0 && clx_record_get_state (watched->head->data) == CLX_RECORD_DONE)
-        clx_record_bin_add (bin, g_queue_pop_head (watched));
+      while (watched->length > 0 && clx_fence_get_state (watched->head->data) == CLX_FENCE_DONE)
+        clx_fence_bin_add (bin, g_queue_pop_head (watched));
       if (watched->length > 0)
-        g_ptr_array_add (candidates, clx_record_ref (watched->head->data));
+        g_ptr_array_add (candidates, clx_fence_ref (watched->head->data));
     }
 
-  for (GList *link = core->watcher.foreign.head; link != NULL; link = next)
+  for (GList *link = runtime->watcher.foreign.head; link != NULL; link = next)
     {
       next = link->next;
-      if (clx_record_get_state (link->data) != CLX_RECORD_DONE)
+      if (clx_fence_get_state (link->data) != CLX_FENCE_DONE)
         {
-          g_ptr_array_add (candidates, clx_record_ref (link->data));
+          g_ptr_array_add (candidates, clx_fence_ref (link->data));
           continue;
         }
 
-      clx_record_bin_add (bin, link->data);
-      g_queue_delete_link (&core->watcher.foreign, link);
+      clx_fence_bin_add (bin, link->data);
+      g_queue_delete_link (&runtime->watcher.foreign, link);
     }
 }
 
@@ -39,7 +39,7 @@ poll_candidates (GPtrArray *candidates, ClxWaker *waker, gint64 waited_us)
   gint64 sleep_us = -1;
 
   for (guint i = 0; i < candidates->len; i++)
-    if (clx_record_poll (candidates->pdata[i]))
+    if (clx_fence_poll (candidates->pdata[i]))
       sleep_us = 0;
     else if (sleep_us != 0)
       sleep_us = clx_wait_prepare_sleep (candidates->pdata[i], waker, waited_us);
@@ -51,69 +51,69 @@ static gpointer
 watch (gpointer data)
 {
   g_autoptr (GPtrArray) candidates =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
+      g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
   gint64 since_us = g_get_monotonic_time ();
-  ClxCore *core = data;
+  ClxRuntime *runtime = data;
 
   for (;;)
     {
-      guint ticket = clx_waker_get_ticket (core->watcher.waker);
-      ClxRecordBin bin = { 0 };
+      guint ticket = clx_waker_get_ticket (runtime->watcher.waker);
+      ClxFenceBin bin = { 0 };
       gboolean stopped;
       gint64 sleep_us;
 
-      g_mutex_lock (&core->lock);
-      list_candidates_locked (core, candidates, &bin);
-      stopped = core->watcher.stopped;
-      g_mutex_unlock (&core->lock);
-      clx_record_bin_empty (&bin);
+      g_mutex_lock (&runtime->lock);
+      list_candidates_locked (runtime, candidates, &bin);
+      stopped = runtime->watcher.stopped;
+      g_mutex_unlock (&runtime->lock);
+      clx_fence_bin_empty (&bin);
       if (stopped)
         return NULL;
 
       sleep_us =
-          poll_candidates (candidates, core->watcher.waker, g_get_monotonic_time () - since_us);
+          poll_candidates (candidates, runtime->watcher.waker, g_get_monotonic_time () - since_us);
       g_ptr_array_set_size (candidates, 0);
       if (sleep_us != 0)
-        clx_waker_sleep (core->watcher.waker, ticket, sleep_us);
-      if (sleep_us <= 0 || ticket != clx_waker_get_ticket (core->watcher.waker))
+        clx_waker_sleep (runtime->watcher.waker, ticket, sleep_us);
+      if (sleep_us <= 0 || ticket != clx_waker_get_ticket (runtime->watcher.waker))
         since_us = g_get_monotonic_time ();
     }
 }
 
 void
-clx_watcher_add_locked (ClxRecord *record)
+clx_watcher_add_locked (ClxFence *fence)
 {
-  ClxWatcher *self = &record->core->watcher;
-  GQueue *watched = record->queue != NULL ? &record->queue->watched : &self->foreign;
+  ClxWatcher *self = &fence->runtime->watcher;
+  GQueue *watched = fence->queue != NULL ? &fence->queue->watched : &self->foreign;
   GList *before = watched->tail;
 
-  if (record->watched || self->stopped)
+  if (fence->watched || self->stopped)
     return;
 
-  while (before != NULL && ((ClxRecord *) before->data)->serial > record->serial)
+  while (before != NULL && ((ClxFence *) before->data)->serial > fence->serial)
     before = before->prev;
-  g_queue_insert_after (watched, before, clx_record_ref (record));
-  record->watched = TRUE;
+  g_queue_insert_after (watched, before, clx_fence_ref (fence));
+  fence->watched = TRUE;
 
   if (self->thread == NULL)
-    self->thread = g_thread_new ("clx-watcher", watch, record->core);
-  else if (before == NULL || record->queue == NULL)
+    self->thread = g_thread_new ("clx-watcher", watch, fence->runtime);
+  else if (before == NULL || fence->queue == NULL)
     clx_waker_wake (self->waker);
 }
 
 void
-clx_watcher_stop (ClxCore *core)
+clx_watcher_stop (ClxRuntime *runtime)
 {
   GThread *thread;
 
-  g_mutex_lock (&core->lock);
-  core->watcher.stopped = TRUE;
-  thread = g_steal_pointer (&core->watcher.thread);
-  g_mutex_unlock (&core->lock);
+  g_mutex_lock (&runtime->lock);
+  runtime->watcher.stopped = TRUE;
+  thread = g_steal_pointer (&runtime->watcher.thread);
+  g_mutex_unlock (&runtime->lock);
 
   if (thread != NULL)
     {
-      clx_waker_wake (core->watcher.waker);
+      clx_waker_wake (runtime->watcher.waker);
       g_thread_join (thread);
     }
 }

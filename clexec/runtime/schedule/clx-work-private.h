@@ -45,20 +45,21 @@ typedef enum
 ClxWork *clx_work_new (ClxScope *scope, const ClxWorkClass *work_class, gsize data_size,
                        GError **error);
 gpointer clx_work_get_data (ClxWork *self);
-ClxCore *clx_work_get_core (ClxWork *self);
+ClxRuntime *clx_work_get_runtime (ClxWork *self);
 
-/* A reference keeps the work itself and its record, but not its data. */
+/* A reference keeps the work itself and its fence, but not its data. */
 ClxWork *clx_work_ref (ClxWork *self);
 void clx_work_unref (ClxWork *self);
 
 /* Only for work that is not started. */
 void clx_work_discard (ClxWork *self);
 
-/* Before the start: orders the work among all other work on @block, and keeps @block alive. */
-void clx_work_claim (ClxWork *self, ClxBlock *block, gboolean writes);
+/* Before the start: orders the work among all other work on @allocation, and keeps @allocation
+ * alive. */
+void clx_work_claim (ClxWork *self, ClxAllocation *allocation, gboolean writes);
 
-/* The same, taking over the reference to @block. */
-void clx_work_take_claim (ClxWork *self, ClxBlock *block, gboolean writes);
+/* The same, taking over the reference to @allocation. */
+void clx_work_take_claim (ClxWork *self, ClxAllocation *allocation, gboolean writes);
 
 /* Before the start: if it is given a cancellable, the work waits on the host while the device is
  * busy. See ClxThrottle. */
@@ -77,11 +78,11 @@ gpointer clx_work_run_slow (ClxWork *self, GCancellable *cancellable, GError **e
  * the driver, and fails it if one of them fails. */
 gboolean clx_work_wait_for (ClxWork *self, ClxEventList *wait_list, GError **error);
 
-/* Before the start, and as the last step that can fail: makes the blank @record the work's own. */
-gboolean clx_work_fill_record (ClxWork *self, ClxRecord *record, GError **error);
-ClxRecord *clx_work_get_record (ClxWork *self);
+/* Before the start, and as the last step that can fail: makes the blank @fence the work's own. */
+gboolean clx_work_fill_fence (ClxWork *self, ClxFence *fence, GError **error);
+ClxFence *clx_work_get_fence (ClxWork *self);
 
-/* Before the start, which then adds the work's record to @collector. That may be NULL. */
+/* Before the start, which then adds the work's fence to @collector. That may be NULL. */
 void clx_work_set_collector (ClxWork *self, ClxEventList *collector);
 
 /* Starts work that nobody waits for, and takes it over. FALSE if it is refused, or is submitted in
@@ -93,13 +94,13 @@ gboolean clx_work_enqueue (ClxWork *self, ClxStart how, GError **error);
 void clx_work_run_quick_async (ClxWork *self, GTask *task);
 
 /* Gives the work its place in the order now, and holds it there until clx_work_resume() or until
- * its record is cancelled. @on_needed is delivered once if later work, or a wait for the whole
+ * its fence is cancelled. @on_needed is delivered once if later work, or a wait for the whole
  * scope, comes to depend on it meanwhile. This call itself calls nothing back. The work's data may
  * be cleared in any thread, so it must hold nothing of the application's directly. */
 void clx_work_defer (ClxWork *self, ClxNotice on_needed);
 void clx_work_resume (ClxWork *self);
 
-/* Once the record of deferred work is done: takes over the work, and gives its result. */
+/* Once the fence of deferred work is done: takes over the work, and gives its result. */
 gpointer clx_work_conclude (ClxWork *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxWork, clx_work_discard)

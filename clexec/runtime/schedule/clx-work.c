@@ -19,7 +19,7 @@ clx_work_new (ClxScope *scope, const ClxWorkClass *work_class, gsize data_size, 
   memset (clx_work_get_data (self), 0, data_size);
 
   self->work_class = work_class;
-  self->core = scope->core;
+  self->runtime = scope->runtime;
   self->scope = clx_scope_ref (scope);
   self->n_refs = 1;
   self->n_holders = 1;
@@ -34,19 +34,19 @@ clx_work_get_data (ClxWork *self)
   return (guint8 *) self + DATA_OFFSET;
 }
 
-ClxCore *
-clx_work_get_core (ClxWork *self)
+ClxRuntime *
+clx_work_get_runtime (ClxWork *self)
 {
-  return self->core;
+  return self->runtime;
 }
 
-ClxRecord *
-clx_work_get_record (ClxWork *self)
+ClxFence *
+clx_work_get_fence (ClxWork *self)
 {
-  if (self->record == NULL)
-    self->record = clx_record_acquire (self->core);
+  if (self->fence == NULL)
+    self->fence = clx_fence_acquire (self->runtime);
 
-  return self->record;
+  return self->fence;
 }
 
 ClxWork *
@@ -64,8 +64,8 @@ clx_work_unref (ClxWork *self)
 
   if (self->claims != self->inline_claims)
     g_free (self->claims);
-  g_clear_pointer (&self->record, clx_record_unref);
-  clx_home_clear (&self->home);
+  g_clear_pointer (&self->fence, clx_fence_unref);
+  clx_owner_thread_clear (&self->owner_thread);
   clx_scope_unref (self->scope);
   g_free (self);
 }
@@ -77,7 +77,7 @@ clx_work_drop_memory (ClxWork *self)
   g_clear_pointer (&self->views, g_ptr_array_unref);
   g_clear_pointer (&self->adopted, g_ptr_array_unref);
   while (self->n_claims > 0)
-    clx_block_unref (self->claims[--self->n_claims].root);
+    clx_allocation_unref (self->claims[--self->n_claims].root);
 }
 
 static void
@@ -91,11 +91,11 @@ clear_data (gpointer data)
 }
 
 static void
-on_drained (ClxRecord *record, gpointer data)
+on_drained (ClxFence *fence, gpointer data)
 {
   ClxWork *self = data;
 
-  clx_home_release (&self->home, clear_data, self);
+  clx_owner_thread_release (&self->owner_thread, clear_data, self);
 }
 
 void
@@ -107,10 +107,10 @@ clx_work_let_go (ClxWork *self)
   if (self->work_class->drop_memory != NULL)
     self->work_class->drop_memory (clx_work_get_data (self));
 
-  if (self->is_awaited && clx_record_get_state (self->record) != CLX_RECORD_DONE)
-    clx_record_listen (self->record, CLX_RECORD_DONE, on_drained, self);
+  if (self->is_awaited && clx_fence_get_state (self->fence) != CLX_FENCE_DONE)
+    clx_fence_listen (self->fence, CLX_FENCE_DONE, on_drained, self);
   else
-    on_drained (self->record, self);
+    on_drained (self->fence, self);
 }
 
 void
@@ -121,36 +121,36 @@ clx_work_discard (ClxWork *self)
 }
 
 static void
-keep_block (GPtrArray **blocks, ClxBlock *block)
+keep_allocation (GPtrArray **allocations, ClxAllocation *allocation)
 {
-  if (*blocks == NULL)
-    *blocks = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_block_unref);
-  g_ptr_array_add (*blocks, clx_block_ref (block));
+  if (*allocations == NULL)
+    *allocations = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_allocation_unref);
+  g_ptr_array_add (*allocations, clx_allocation_ref (allocation));
 }
 
 void
-clx_work_claim (ClxWork *self, ClxBlock *block, gboolean writes)
+clx_work_claim (ClxWork *self, ClxAllocation *allocation, gboolean writes)
 {
-  clx_work_take_claim (self, clx_block_ref (block), writes);
+  clx_work_take_claim (self, clx_allocation_ref (allocation), writes);
 }
 
 void
-clx_work_take_claim (ClxWork *self, ClxBlock *block, gboolean writes)
+clx_work_take_claim (ClxWork *self, ClxAllocation *allocation, gboolean writes)
 {
-  ClxBlock *root = clx_block_get_root (block);
+  ClxAllocation *root = clx_allocation_get_root (allocation);
 
-  if (root != block)
+  if (root != allocation)
     {
-      keep_block (&self->views, block);
-      clx_block_ref (root);
-      clx_block_unref (block);
+      keep_allocation (&self->views, allocation);
+      clx_allocation_ref (root);
+      clx_allocation_unref (allocation);
     }
 
   for (guint i = 0; i < self->n_claims; i++)
     if (self->claims[i].root == root)
       {
         self->claims[i].writes |= !!writes;
-        clx_block_unref (root);
+        clx_allocation_unref (root);
         return;
       }
 
@@ -168,13 +168,13 @@ clx_work_take_claim (ClxWork *self, ClxBlock *block, gboolean writes)
 }
 
 void
-clx_work_adopt (ClxWork *self, ClxBlock *block)
+clx_work_adopt (ClxWork *self, ClxAllocation *allocation)
 {
   g_autoptr (GPtrArray) conflicts = NULL;
 
-  keep_block (&self->adopted, block);
+  keep_allocation (&self->adopted, allocation);
   if (self->n_lanes > 0)
-    clx_block_list_conflicts (clx_block_get_root (block), TRUE, NULL, &conflicts);
+    clx_allocation_list_conflicts (clx_allocation_get_root (allocation), TRUE, NULL, &conflicts);
 
   for (guint i = 0; conflicts != NULL && i < conflicts->len; i++)
     for (guint lane = 0; lane < self->n_lanes; lane++)
@@ -188,47 +188,47 @@ clx_work_allow_throttling (ClxWork *self)
 }
 
 static void
-drop_dependency (gpointer record)
+drop_dependency (gpointer fence)
 {
-  g_autoptr (ClxCore) core = ((ClxRecord *) record)->core;
+  g_autoptr (ClxRuntime) runtime = ((ClxFence *) fence)->runtime;
 
-  clx_record_unref (record);
+  clx_fence_unref (fence);
 }
 
 gboolean
 clx_work_wait_for (ClxWork *self, ClxEventList *wait_list, GError **error)
 {
-  g_autoptr (GPtrArray) records = NULL;
+  g_autoptr (GPtrArray) fences = NULL;
 
   if (wait_list == NULL)
     return TRUE;
 
-  records = clx_event_list_hold_records (wait_list, error);
-  if (records == NULL)
+  fences = clx_event_list_hold_fences (wait_list, error);
+  if (fences == NULL)
     return FALSE;
 
   if (self->dependencies == NULL)
-    self->dependencies = g_ptr_array_new_full (records->len, drop_dependency);
-  for (guint i = 0; i < records->len; i++)
+    self->dependencies = g_ptr_array_new_full (fences->len, drop_dependency);
+  for (guint i = 0; i < fences->len; i++)
     {
-      clx_core_ref (((ClxRecord *) records->pdata[i])->core);
-      g_ptr_array_add (self->dependencies, clx_record_ref (records->pdata[i]));
+      clx_runtime_ref (((ClxFence *) fences->pdata[i])->runtime);
+      g_ptr_array_add (self->dependencies, clx_fence_ref (fences->pdata[i]));
     }
 
   return TRUE;
 }
 
 gboolean
-clx_work_fill_record (ClxWork *self, ClxRecord *record, GError **error)
+clx_work_fill_fence (ClxWork *self, ClxFence *fence, GError **error)
 {
   const char *problem = NULL;
 
-  if (record->core != self->core)
+  if (fence->runtime != self->runtime)
     problem = "belongs to another context";
-  else if (record->kind == CLX_EVENT_KIND_USER)
+  else if (fence->kind == CLX_EVENT_KIND_USER)
     problem = "is a user event";
-  else if (!g_atomic_int_compare_and_exchange (&record->filling, CLX_RECORD_BLANK,
-                                               CLX_RECORD_PROMISED))
+  else if (!g_atomic_int_compare_and_exchange (&fence->filling, CLX_FENCE_BLANK,
+                                               CLX_FENCE_PROMISED))
     problem = "already stands for other work; acquire a new one for each launch";
 
   if (problem != NULL)
@@ -237,7 +237,7 @@ clx_work_fill_record (ClxWork *self, ClxRecord *record, GError **error)
       return FALSE;
     }
 
-  self->record = clx_record_ref (record);
+  self->fence = clx_fence_ref (fence);
   return TRUE;
 }
 
@@ -250,18 +250,18 @@ clx_work_set_collector (ClxWork *self, ClxEventList *collector)
 void
 clx_work_announce (ClxWork *self)
 {
-  if (g_atomic_int_get (&self->record->filling) == CLX_RECORD_PROMISED)
-    g_atomic_int_set (&self->record->filling, CLX_RECORD_AWAITABLE);
+  if (g_atomic_int_get (&self->fence->filling) == CLX_FENCE_PROMISED)
+    g_atomic_int_set (&self->fence->filling, CLX_FENCE_AWAITABLE);
 
   /* It fails only if another thread has just closed the list, which then wants no more. */
   if (self->collector != NULL)
-    clx_event_list_append (g_steal_pointer (&self->collector), self->record, NULL);
+    clx_event_list_append (g_steal_pointer (&self->collector), self->fence, NULL);
 }
 
 gboolean
 clx_work_check_cancelled (ClxWork *self, GError **error)
 {
-  if (G_LIKELY (!g_atomic_int_get (&self->record->cancelled)))
+  if (G_LIKELY (!g_atomic_int_get (&self->fence->cancelled)))
     return TRUE;
 
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "Operation was cancelled");
@@ -273,13 +273,13 @@ clx_work_enqueue (ClxWork *self, ClxStart how, GError **error)
 {
   gboolean ok;
 
-  clx_work_get_record (self);
+  clx_work_get_fence (self);
   ok = clx_schedule_start (self, how, NULL, error);
-  clx_home_run_pending ();
+  clx_owner_thread_run_pending ();
   return ok;
 }
 
-/* From here on, failures reach the caller through the record. */
+/* From here on, failures reach the caller through the fence. */
 static gboolean
 start_awaited (ClxWork *self, ClxStart how, GCancellable *cancellable)
 {
@@ -289,9 +289,9 @@ start_awaited (ClxWork *self, ClxStart how, GCancellable *cancellable)
   if (self->is_throttled && how == CLX_START_HERE)
     clx_throttle_wait (self, cancellable);
   if (g_cancellable_is_cancelled (cancellable))
-    g_atomic_int_set (&self->record->cancelled, TRUE);
+    g_atomic_int_set (&self->fence->cancelled, TRUE);
 
-  clx_home_init (&self->home);
+  clx_owner_thread_init (&self->owner_thread);
   self->is_awaited = TRUE;
   self->n_holders++;
   clx_schedule_start (self, how, &ran_here, NULL);
@@ -301,7 +301,7 @@ start_awaited (ClxWork *self, ClxStart how, GCancellable *cancellable)
 void
 clx_work_defer (ClxWork *self, ClxNotice on_needed)
 {
-  clx_work_get_record (self);
+  clx_work_get_fence (self);
   self->on_needed = on_needed;
   self->is_deferred = TRUE;
   self->is_awaited = TRUE;
@@ -314,7 +314,7 @@ clx_work_conclude (ClxWork *self, GError **error)
 {
   gpointer result = NULL;
 
-  if (clx_wait_get_outcome (self->record, error))
+  if (clx_wait_get_outcome (self->fence, error))
     result = self->work_class->finish != NULL
                  ? self->work_class->finish (self, clx_work_get_data (self), error)
                  : GINT_TO_POINTER (TRUE);
@@ -324,27 +324,27 @@ clx_work_conclude (ClxWork *self, GError **error)
 }
 
 static void
-cancel_record (GCancellable *cancellable, gpointer record)
+cancel_fence (GCancellable *cancellable, gpointer fence)
 {
-  clx_record_cancel (record);
+  clx_fence_cancel (fence);
 }
 
 static gpointer
 run (ClxWork *self, ClxStart how, GCancellable *cancellable, GError **error)
 {
-  ClxRecord *record = clx_work_get_record (self);
+  ClxFence *fence = clx_work_get_fence (self);
   gulong handler = 0;
   gpointer result;
 
   if (cancellable != NULL)
-    handler = g_cancellable_connect (cancellable, G_CALLBACK (cancel_record), record, NULL);
+    handler = g_cancellable_connect (cancellable, G_CALLBACK (cancel_fence), fence, NULL);
 
   start_awaited (self, how, cancellable);
-  clx_wait (record, CLX_WAIT_SPIN | CLX_WAIT_CANCELS_WORK, cancellable, NULL);
+  clx_wait (fence, CLX_WAIT_SPIN | CLX_WAIT_CANCELS_WORK, cancellable, NULL);
   g_cancellable_disconnect (cancellable, handler);
 
   result = clx_work_conclude (self, error);
-  clx_home_run_pending ();
+  clx_owner_thread_run_pending ();
   return result;
 }
 
@@ -361,7 +361,7 @@ clx_work_run_slow (ClxWork *self, GCancellable *cancellable, GError **error)
 }
 
 static void
-on_ended (GTask *task, ClxRecord *record, gpointer data)
+on_ended (GTask *task, ClxFence *fence, gpointer data)
 {
   GDestroyNotify free_result = ((ClxWork *) data)->work_class->free_result;
   GError *error = NULL;
@@ -376,10 +376,10 @@ on_ended (GTask *task, ClxRecord *record, gpointer data)
 static void
 run_async (ClxWork *self, ClxStart how, GTask *task)
 {
-  ClxRecord *record = clx_work_get_record (self);
+  ClxFence *fence = clx_work_get_fence (self);
   gboolean ran_here = start_awaited (self, how, g_task_get_cancellable (task));
 
-  clx_wait_async (record, CLX_WAIT_CANCELS_WORK | (ran_here ? CLX_WAIT_SPIN : 0), task, on_ended,
+  clx_wait_async (fence, CLX_WAIT_CANCELS_WORK | (ran_here ? CLX_WAIT_SPIN : 0), task, on_ended,
                   self);
 }
 

@@ -9,13 +9,14 @@ G_BEGIN_DECLS
  *
  * Until then @poll, if not NULL, is asked on every turn of the loop, which does not sleep, for as
  * long as it returns TRUE. */
-GSource *clx_alarm_new (GTask *task, GSourceFunc poll, GDestroyNotify callback, gpointer data);
-void clx_alarm_start (GSource *alarm);
-void clx_alarm_ring (GSource *alarm);
+GSource *clx_completion_source_new (GTask *task, GSourceFunc poll, GDestroyNotify callback,
+                                    gpointer data);
+void clx_completion_source_start (GSource *completion);
+void clx_completion_source_signal (GSource *completion);
 
 /* A reference for a thread that may ring late. It keeps the main context too, as GLib lets no
  * thread drop a source while another frees its context. Take it before the callback has run. */
-GSource *clx_alarm_lend (GSource *alarm);
-void clx_alarm_return (GSource *alarm);
+GSource *clx_completion_source_share (GSource *completion);
+void clx_completion_source_unshare (GSource *completion);
 
 G_END_DECLS

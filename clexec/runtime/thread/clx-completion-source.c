@@ -6,44 +6,45 @@ typedef struct
   GSourceFunc poll;
   GDestroyNotify callback;
   gpointer data;
-  int rung;
+  int is_signalled;
   GMainContext *context; /* kept by whoever may ring */
-} Alarm;
+} Completion;
 
 static gboolean
-alarm_check (GSource *source)
+completion_check (GSource *source)
 {
-  return g_atomic_int_get (&((Alarm *) source)->rung);
+  return g_atomic_int_get (&((Completion *) source)->is_signalled);
 }
 
 static gboolean
-alarm_prepare (GSource *source, int *timeout_ms)
+completion_prepare (GSource *source, int *timeout_ms)
 {
-  Alarm *self = (Alarm *) source;
+  Completion *self = (Completion *) source;
 
-  if (self->poll != NULL && !alarm_check (source) && !self->poll (self->data))
+  if (self->poll != NULL && !completion_check (source) && !self->poll (self->data))
     self->poll = NULL;
 
   *timeout_ms = self->poll != NULL ? 0 : -1;
-  return alarm_check (source);
+  return completion_check (source);
 }
 
 static gboolean
-alarm_dispatch (GSource *source, GSourceFunc callback, gpointer user_data)
+completion_dispatch (GSource *source, GSourceFunc callback, gpointer user_data)
 {
-  Alarm *self = (Alarm *) source;
+  Completion *self = (Completion *) source;
 
   self->callback (self->data);
   return G_SOURCE_REMOVE;
 }
 
-static GSourceFuncs alarm_funcs = { alarm_prepare, alarm_check, alarm_dispatch };
+static GSourceFuncs completion_funcs = { completion_prepare, completion_check,
+                                         completion_dispatch };
 
 GSource *
-clx_alarm_new (GTask *task, GSourceFunc poll, GDestroyNotify callback, gpointer data)
+clx_completion_source_new (GTask *task, GSourceFunc poll, GDestroyNotify callback, gpointer data)
 {
-  GSource *source = g_source_new (&alarm_funcs, sizeof (Alarm));
-  Alarm *self = (Alarm *) source;
+  GSource *source = g_source_new (&completion_funcs, sizeof (Completion));
+  Completion *self = (Completion *) source;
 
   self->poll = poll;
   self->callback = callback;
@@ -55,31 +56,31 @@ clx_alarm_new (GTask *task, GSourceFunc poll, GDestroyNotify callback, gpointer 
 }
 
 void
-clx_alarm_start (GSource *alarm)
+clx_completion_source_start (GSource *completion)
 {
-  g_source_attach (alarm, ((Alarm *) alarm)->context);
+  g_source_attach (completion, ((Completion *) completion)->context);
 }
 
 void
-clx_alarm_ring (GSource *alarm)
+clx_completion_source_signal (GSource *completion)
 {
-  Alarm *self = (Alarm *) alarm;
+  Completion *self = (Completion *) completion;
 
-  g_atomic_int_set (&self->rung, TRUE);
+  g_atomic_int_set (&self->is_signalled, TRUE);
   g_main_context_wakeup (self->context);
 }
 
 GSource *
-clx_alarm_lend (GSource *alarm)
+clx_completion_source_share (GSource *completion)
 {
-  g_main_context_ref (((Alarm *) alarm)->context);
-  return g_source_ref (alarm);
+  g_main_context_ref (((Completion *) completion)->context);
+  return g_source_ref (completion);
 }
 
 void
-clx_alarm_return (GSource *alarm)
+clx_completion_source_unshare (GSource *completion)
 {
-  g_autoptr (GMainContext) context = ((Alarm *) alarm)->context;
+  g_autoptr (GMainContext) context = ((Completion *) completion)->context;
 
-  g_source_unref (alarm);
+  g_source_unref (completion);
 }

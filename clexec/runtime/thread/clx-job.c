@@ -7,12 +7,12 @@ typedef struct
 {
   const ClxJobClass *job_class;
   gpointer data;
-  ClxHome home;
+  ClxOwnerThread owner_thread;
   gint64 start_us;
   GCancellable *inner; /* the function's; the caller's own may not leave the caller's thread */
   gulong handler;
   GTask *task;
-  GSource *alarm;
+  GSource *completion;
   gpointer result;
   GError *error;
 
@@ -49,7 +49,7 @@ job_new (const ClxJobClass *job_class, gpointer data)
   self->data = data;
   self->start_us = g_get_monotonic_time ();
   self->inner = g_cancellable_new ();
-  clx_home_init (&self->home);
+  clx_owner_thread_init (&self->owner_thread);
   return self;
 }
 
@@ -64,9 +64,9 @@ job_free (gpointer data)
     self->job_class->free_data (self->data);
 
   g_clear_error (&self->error);
-  g_clear_pointer (&self->alarm, g_source_unref);
+  g_clear_pointer (&self->completion, g_source_unref);
   g_object_unref (self->inner);
-  clx_home_clear (&self->home);
+  clx_owner_thread_clear (&self->owner_thread);
   g_mutex_clear (&self->lock);
   g_cond_clear (&self->changed);
   g_free (self);
@@ -76,8 +76,8 @@ static void
 alert_locked (Job *self)
 {
   g_cond_signal (&self->changed);
-  if (self->alarm != NULL)
-    clx_alarm_ring (self->alarm);
+  if (self->completion != NULL)
+    clx_completion_source_signal (self->completion);
 }
 
 static void
@@ -96,7 +96,7 @@ job_execute (gpointer data)
   g_mutex_unlock (&self->lock);
 
   if (abandoned)
-    clx_home_release (&self->home, job_free, self);
+    clx_owner_thread_release (&self->owner_thread, job_free, self);
 }
 
 static void
@@ -170,12 +170,12 @@ clx_job_run (const ClxJobClass *job_class, gpointer data, GCancellable *cancella
   g_mutex_unlock (&self->lock);
 
   result = job_conclude (self, cancellable, error);
-  clx_home_run_pending ();
+  clx_owner_thread_run_pending ();
   return result;
 }
 
 static void
-on_alarm (gpointer data)
+on_completion (gpointer data)
 {
   Job *self = data;
   g_autoptr (GTask) task = g_steal_pointer (&self->task);
@@ -195,7 +195,7 @@ clx_job_run_async (const ClxJobClass *job_class, gpointer data, GTask *task)
   Job *self = job_new (job_class, data);
 
   self->task = task;
-  self->alarm = clx_alarm_new (task, NULL, on_alarm, self);
+  self->completion = clx_completion_source_new (task, NULL, on_completion, self);
   job_start (self, g_task_get_cancellable (task), FALSE);
-  clx_alarm_start (self->alarm);
+  clx_completion_source_start (self->completion);
 }

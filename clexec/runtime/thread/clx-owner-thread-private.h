@@ -4,23 +4,24 @@
 
 G_BEGIN_DECLS
 
-typedef struct _ClxMailbox ClxMailbox;
+typedef struct _ClxReleaseQueue ClxReleaseQueue;
 
 /* Where an application's data may be freed: the thread that handed it over, or that thread's main
  * context, whichever gets to it first. */
 typedef struct
 {
-  ClxMailbox *mailbox;
+  ClxReleaseQueue *releases;
   GMainContext *context;
-} ClxHome;
+} ClxOwnerThread;
 
-void clx_home_init (ClxHome *home);
-void clx_home_clear (ClxHome *home);
+void clx_owner_thread_init (ClxOwnerThread *owner_thread);
+void clx_owner_thread_clear (ClxOwnerThread *owner_thread);
 
-/* Calls @destroy at home: at once, if that is here. @home may be part of @data. */
-void clx_home_release (const ClxHome *home, GDestroyNotify destroy, gpointer data);
+/* Calls @destroy at home: at once, if that is here. @owner_thread may be part of @data. */
+void clx_owner_thread_release (const ClxOwnerThread *owner_thread, GDestroyNotify destroy,
+                               gpointer data);
 
 /* Frees what was sent to this thread. Blocking calls end with it, for scripts without a loop. */
-void clx_home_run_pending (void);
+void clx_owner_thread_run_pending (void);
 
 G_END_DECLS

@@ -1,59 +1,59 @@
 #include "clexec/runtime/thread/clx-owner-thread-private.h"
 
 /* One thread's pending releases. */
-struct _ClxMailbox
+struct _ClxReleaseQueue
 {
   GMutex lock; /* guards all below */
-  GQueue parcels;
-  int has_parcels; /* also read atomically */
+  GQueue pending;
+  int has_pending; /* also read atomically */
   gboolean thread_ended;
 };
 
-/* It is a source in the main context and an entry in the mailbox; the first to take it wins. */
+/* It is a source in the main context and an entry in the queue; the first to take it wins. */
 typedef struct
 {
   GSource source;
-  GList link; /* its data is the parcel while it is in the mailbox */
-  ClxMailbox *mailbox;
+  GList link; /* its data is the release while it is in the queue */
+  ClxReleaseQueue *releases;
   GMainContext *context;
   GDestroyNotify destroy;
   gpointer data;
-} Parcel;
+} Release;
 
-static void end_thread (gpointer mailbox);
+static void end_thread (gpointer releases);
 
-static GPrivate own_mailbox = G_PRIVATE_INIT (end_thread);
+static GPrivate own_releases = G_PRIVATE_INIT (end_thread);
 
 static void
-mailbox_unref (ClxMailbox *mailbox)
+releases_unref (ClxReleaseQueue *releases)
 {
-  g_atomic_rc_box_release (mailbox);
+  g_atomic_rc_box_release (releases);
 }
 
-/* Takes @wanted, or else the oldest parcel, out of the mailbox and releases its data. */
+/* Takes @wanted, or else the oldest release, out of the queue and releases its data. */
 static gboolean
-deliver (ClxMailbox *mailbox, Parcel *wanted)
+deliver (ClxReleaseQueue *releases, Release *wanted)
 {
   GMainContext *context;
-  Parcel *parcel;
+  Release *release;
 
-  g_mutex_lock (&mailbox->lock);
-  parcel = wanted != NULL ? wanted->link.data : g_queue_peek_head (&mailbox->parcels);
-  if (parcel != NULL)
+  g_mutex_lock (&releases->lock);
+  release = wanted != NULL ? wanted->link.data : g_queue_peek_head (&releases->pending);
+  if (release != NULL)
     {
-      g_queue_unlink (&mailbox->parcels, &parcel->link);
-      parcel->link.data = NULL;
+      g_queue_unlink (&releases->pending, &release->link);
+      release->link.data = NULL;
     }
-  g_atomic_int_set (&mailbox->has_parcels, mailbox->parcels.length > 0);
-  g_mutex_unlock (&mailbox->lock);
+  g_atomic_int_set (&releases->has_pending, releases->pending.length > 0);
+  g_mutex_unlock (&releases->lock);
 
-  if (parcel == NULL)
+  if (release == NULL)
     return FALSE;
 
-  context = parcel->context;
-  parcel->destroy (parcel->data);
-  g_source_destroy (&parcel->source);
-  g_source_unref (&parcel->source);
+  context = release->context;
+  release->destroy (release->data);
+  g_source_destroy (&release->source);
+  g_source_unref (&release->source);
   g_main_context_unref (context);
   return TRUE;
 }
@@ -61,105 +61,105 @@ deliver (ClxMailbox *mailbox, Parcel *wanted)
 static void
 end_thread (gpointer data)
 {
-  ClxMailbox *mailbox = data;
+  ClxReleaseQueue *releases = data;
 
-  g_mutex_lock (&mailbox->lock);
-  mailbox->thread_ended = TRUE;
-  g_mutex_unlock (&mailbox->lock);
+  g_mutex_lock (&releases->lock);
+  releases->thread_ended = TRUE;
+  g_mutex_unlock (&releases->lock);
 
-  while (deliver (mailbox, NULL))
+  while (deliver (releases, NULL))
     continue;
-  mailbox_unref (mailbox);
+  releases_unref (releases);
 }
 
 static gboolean
-parcel_dispatch (GSource *source, GSourceFunc callback, gpointer user_data)
+release_dispatch (GSource *source, GSourceFunc callback, gpointer user_data)
 {
-  Parcel *parcel = (Parcel *) source;
+  Release *release = (Release *) source;
 
-  deliver (parcel->mailbox, parcel);
+  deliver (release->releases, release);
   return G_SOURCE_REMOVE;
 }
 
 static void
-parcel_finalize (GSource *source)
+release_finalize (GSource *source)
 {
-  mailbox_unref (((Parcel *) source)->mailbox);
+  releases_unref (((Release *) source)->releases);
 }
 
-static GSourceFuncs parcel_funcs = { .dispatch = parcel_dispatch, .finalize = parcel_finalize };
+static GSourceFuncs release_funcs = { .dispatch = release_dispatch, .finalize = release_finalize };
 
 void
-clx_home_init (ClxHome *home)
+clx_owner_thread_init (ClxOwnerThread *owner_thread)
 {
-  ClxMailbox *mailbox = g_private_get (&own_mailbox);
+  ClxReleaseQueue *releases = g_private_get (&own_releases);
 
-  if (mailbox == NULL)
+  if (releases == NULL)
     {
-      mailbox = g_atomic_rc_box_new0 (ClxMailbox);
-      g_private_set (&own_mailbox, mailbox);
+      releases = g_atomic_rc_box_new0 (ClxReleaseQueue);
+      g_private_set (&own_releases, releases);
     }
 
-  home->mailbox = g_atomic_rc_box_acquire (mailbox);
-  home->context = g_main_context_ref_thread_default ();
+  owner_thread->releases = g_atomic_rc_box_acquire (releases);
+  owner_thread->context = g_main_context_ref_thread_default ();
 }
 
 void
-clx_home_clear (ClxHome *home)
+clx_owner_thread_clear (ClxOwnerThread *owner_thread)
 {
-  g_clear_pointer (&home->mailbox, mailbox_unref);
-  g_clear_pointer (&home->context, g_main_context_unref);
+  g_clear_pointer (&owner_thread->releases, releases_unref);
+  g_clear_pointer (&owner_thread->context, g_main_context_unref);
 }
 
 static void
-post (ClxMailbox *mailbox, GMainContext *context, GDestroyNotify destroy, gpointer data)
+post (ClxReleaseQueue *releases, GMainContext *context, GDestroyNotify destroy, gpointer data)
 {
   g_autoptr (GMainContext) kept_context = g_main_context_ref (context);
-  g_autoptr (GSource) source = g_source_new (&parcel_funcs, sizeof (Parcel));
-  Parcel *parcel = (Parcel *) source;
+  g_autoptr (GSource) source = g_source_new (&release_funcs, sizeof (Release));
+  Release *release = (Release *) source;
   gboolean thread_ended;
 
-  parcel->link.data = g_source_ref (source);
-  parcel->mailbox = g_atomic_rc_box_acquire (mailbox);
-  parcel->context = g_main_context_ref (context);
-  parcel->destroy = destroy;
-  parcel->data = data;
+  release->link.data = g_source_ref (source);
+  release->releases = g_atomic_rc_box_acquire (releases);
+  release->context = g_main_context_ref (context);
+  release->destroy = destroy;
+  release->data = data;
   g_source_set_static_name (source, "[clexec] release");
   g_source_attach (source, context);
 
-  g_mutex_lock (&mailbox->lock);
-  g_queue_push_tail_link (&mailbox->parcels, &parcel->link);
-  g_atomic_int_set (&mailbox->has_parcels, TRUE);
-  thread_ended = mailbox->thread_ended;
-  g_mutex_unlock (&mailbox->lock);
+  g_mutex_lock (&releases->lock);
+  g_queue_push_tail_link (&releases->pending, &release->link);
+  g_atomic_int_set (&releases->has_pending, TRUE);
+  thread_ended = releases->thread_ended;
+  g_mutex_unlock (&releases->lock);
 
   g_source_set_ready_time (source, 0);
 
   /* With the thread gone and nobody running its main context, no better place is left. Another
-   * thread that posts meanwhile finds the context taken, so its parcel is delivered here too. */
-  while (thread_ended && g_atomic_int_get (&mailbox->has_parcels) &&
+   * thread that posts meanwhile finds the context taken, so its release is delivered here too. */
+  while (thread_ended && g_atomic_int_get (&releases->has_pending) &&
          g_main_context_acquire (context))
     {
-      deliver (mailbox, NULL);
+      deliver (releases, NULL);
       g_main_context_release (context);
     }
 }
 
 void
-clx_home_release (const ClxHome *home, GDestroyNotify destroy, gpointer data)
+clx_owner_thread_release (const ClxOwnerThread *owner_thread, GDestroyNotify destroy, gpointer data)
 {
-  if (home->mailbox == NULL || home->mailbox == g_private_get (&own_mailbox) ||
-      g_main_context_is_owner (home->context))
+  if (owner_thread->releases == NULL || owner_thread->releases == g_private_get (&own_releases) ||
+      g_main_context_is_owner (owner_thread->context))
     destroy (data);
   else
-    post (home->mailbox, home->context, destroy, data);
+    post (owner_thread->releases, owner_thread->context, destroy, data);
 }
 
 void
-clx_home_run_pending (void)
+clx_owner_thread_run_pending (void)
 {
-  ClxMailbox *mailbox = g_private_get (&own_mailbox);
+  ClxReleaseQueue *releases = g_private_get (&own_releases);
 
-  while (mailbox != NULL && g_atomic_int_get (&mailbox->has_parcels))
-    deliver (mailbox, NULL);
+  while (releases != NULL && g_atomic_int_get (&releases->has_pending))
+    deliver (releases, NULL);
 }

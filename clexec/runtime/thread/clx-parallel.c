@@ -11,39 +11,39 @@ typedef struct
   GCond changed;
   guint n_working;
   gboolean ended;
-} Crew;
+} ParallelRun;
 
 static void
-crew_clear (gpointer data)
+parallel_run_clear (gpointer data)
 {
-  Crew *crew = data;
+  ParallelRun *run = data;
 
-  g_mutex_clear (&crew->lock);
-  g_cond_clear (&crew->changed);
+  g_mutex_clear (&run->lock);
+  g_cond_clear (&run->changed);
 }
 
 static void
 help (gpointer data, gpointer unused)
 {
-  Crew *crew = data;
+  ParallelRun *run = data;
 
-  g_mutex_lock (&crew->lock);
-  if (!crew->ended)
+  g_mutex_lock (&run->lock);
+  if (!run->ended)
     {
-      crew->n_working++;
-      g_mutex_unlock (&crew->lock);
-      crew->func (crew->data);
-      g_mutex_lock (&crew->lock);
-      crew->n_working--;
-      g_cond_signal (&crew->changed);
+      run->n_working++;
+      g_mutex_unlock (&run->lock);
+      run->func (run->data);
+      g_mutex_lock (&run->lock);
+      run->n_working--;
+      g_cond_signal (&run->changed);
     }
-  g_mutex_unlock (&crew->lock);
+  g_mutex_unlock (&run->lock);
 
-  g_atomic_rc_box_release_full (crew, crew_clear);
+  g_atomic_rc_box_release_full (run, parallel_run_clear);
 }
 
 guint
-clx_crew_get_max_threads (void)
+clx_parallel_get_max_threads (void)
 {
   static gsize n_threads;
 
@@ -59,27 +59,27 @@ clx_crew_get_max_threads (void)
 }
 
 void
-clx_crew_run (guint n_threads, void (*func) (gpointer data), gpointer data)
+clx_parallel_run (guint n_threads, void (*func) (gpointer data), gpointer data)
 {
   static GThreadPool *helpers;
-  Crew *crew = g_atomic_rc_box_new0 (Crew);
+  ParallelRun *run = g_atomic_rc_box_new0 (ParallelRun);
 
   if (g_once_init_enter (&helpers))
-    g_once_init_leave (&helpers,
-                       g_thread_pool_new (help, NULL, clx_crew_get_max_threads (), FALSE, NULL));
+    g_once_init_leave (
+        &helpers, g_thread_pool_new (help, NULL, clx_parallel_get_max_threads (), FALSE, NULL));
 
-  crew->func = func;
-  crew->data = data;
+  run->func = func;
+  run->data = data;
   for (guint i = 1; i < n_threads; i++)
-    g_thread_pool_push (helpers, g_atomic_rc_box_acquire (crew), NULL);
+    g_thread_pool_push (helpers, g_atomic_rc_box_acquire (run), NULL);
 
   func (data);
 
-  g_mutex_lock (&crew->lock);
-  crew->ended = TRUE;
-  while (crew->n_working > 0)
-    g_cond_wait (&crew->changed, &crew->lock);
-  g_mutex_unlock (&crew->lock);
+  g_mutex_lock (&run->lock);
+  run->ended = TRUE;
+  while (run->n_working > 0)
+    g_cond_wait (&run->changed, &run->lock);
+  g_mutex_unlock (&run->lock);
 
-  g_atomic_rc_box_release_full (crew, crew_clear);
+  g_atomic_rc_box_release_full (run, parallel_run_clear);
 }

@@ -11,7 +11,7 @@ typedef struct
 {
   GDestroyNotify func;
   gpointer data;
-} Errand;
+} BackgroundCall;
 
 static gboolean is_forked;
 static int phase; /* ClxProcessPhase; atomic */
@@ -20,7 +20,7 @@ static GThreadPool *background;
 
 static GMutex lock; /* guards n_errands */
 static GCond idle;
-static guint n_errands;
+static guint n_calls;
 
 static void
 note_fork (void)
@@ -29,21 +29,21 @@ note_fork (void)
 }
 
 static void
-run_errand (gpointer data, gpointer unused)
+run_call (gpointer data, gpointer unused)
 {
-  Errand errand = *(Errand *) data;
+  BackgroundCall call = *(BackgroundCall *) data;
 
   g_free (data);
-  errand.func (errand.data);
+  call.func (call.data);
 
   g_mutex_lock (&lock);
-  if (--n_errands == 0)
+  if (--n_calls == 0)
     g_cond_broadcast (&idle);
   g_mutex_unlock (&lock);
 }
 
 static void
-wait_for_errands (ClxProcessPhase new_phase)
+wait_for_calls (ClxProcessPhase new_phase)
 {
   static gint64 deadline;
   void (*hook) (void) = g_atomic_pointer_get (&exit_hook);
@@ -60,7 +60,7 @@ wait_for_errands (ClxProcessPhase new_phase)
     }
 
   g_mutex_lock (&lock);
-  while (n_errands > 0 && g_cond_wait_until (&idle, &lock, deadline))
+  while (n_calls > 0 && g_cond_wait_until (&idle, &lock, deadline))
     continue;
   g_mutex_unlock (&lock);
 }
@@ -68,7 +68,7 @@ wait_for_errands (ClxProcessPhase new_phase)
 static void
 on_exit_handlers (void)
 {
-  wait_for_errands (CLX_PROCESS_DISMANTLED);
+  wait_for_calls (CLX_PROCESS_DISMANTLED);
 }
 
 #ifdef __GLIBC__
@@ -78,7 +78,7 @@ extern void *__dso_handle;
 static void
 on_main_thread_exit (void *unused)
 {
-  wait_for_errands (CLX_PROCESS_EXITING);
+  wait_for_calls (CLX_PROCESS_EXITING);
 }
 
 /* A driver's compiler registers exit handlers as it goes, and those would run before an older one
@@ -103,7 +103,7 @@ clx_process_prepare (void)
     {
       pthread_atfork (NULL, NULL, note_fork);
       atexit (on_exit_handlers);
-      g_once_init_leave (&background, g_thread_pool_new (run_errand, NULL, -1, FALSE, NULL));
+      g_once_init_leave (&background, g_thread_pool_new (run_call, NULL, -1, FALSE, NULL));
     }
 
   get_ahead_of_exit_handlers ();
@@ -136,13 +136,13 @@ clx_process_check (GError **error)
 void
 clx_process_run_in_background (GDestroyNotify func, gpointer data)
 {
-  Errand errand = { func, data };
+  BackgroundCall call = { func, data };
 
   g_mutex_lock (&lock);
-  n_errands++;
+  n_calls++;
   g_mutex_unlock (&lock);
 
-  g_thread_pool_push (background, g_memdup2 (&errand, sizeof errand), NULL);
+  g_thread_pool_push (background, g_memdup2 (&call, sizeof call), NULL);
 }
 
 void

@@ -8,7 +8,7 @@ G_BEGIN_DECLS
 #define CLX_MAX_ANALYSED_PARAMETERS 64
 
 /* The preprocessed and scanned form of one program. It never changes, and threads may share it. */
-typedef struct _ClxUnit ClxUnit;
+typedef struct _ClxTranslationUnit ClxTranslationUnit;
 
 typedef enum
 {
@@ -59,14 +59,14 @@ typedef struct
 /* @text is assembled text that the driver has compiled. @driver_macros maps each name of
  * clx_source_list_driver_macros() that the driver defines to its integer value, as text, or
  * to "" if it has none. It may be NULL. */
-ClxUnit *clx_unit_new (const char *text, GHashTable *driver_macros);
-void clx_unit_free (ClxUnit *unit);
+ClxTranslationUnit *clx_translation_unit_new (const char *text, GHashTable *driver_macros);
+void clx_translation_unit_free (ClxTranslationUnit *unit);
 
 /* Refuses a program in which a kernel is sure to reach a function that calls itself. */
-gboolean clx_unit_check_recursion (const ClxUnit *unit, GError **error);
+gboolean clx_translation_unit_check_recursion (const ClxTranslationUnit *unit, GError **error);
 
 /* Never fails. The facts keep pointers into @unit and @parameters, which must outlive them. */
-ClxKernelFacts *clx_kernel_facts_new (const ClxUnit *unit, const char *kernel_name,
+ClxKernelFacts *clx_kernel_facts_new (const ClxTranslationUnit *unit, const char *kernel_name,
                                       ClxParameter *const *parameters, guint n_parameters);
 void clx_kernel_facts_free (ClxKernelFacts *facts);
 
@@ -76,10 +76,11 @@ gboolean clx_kernel_facts_pragmas_clash (const ClxKernelFacts *first, const ClxK
 /* Refuses a launch in which an item is sure to pass the end of a buffer, and sets @culprit to that
  * parameter. @amounts has each buffer's size in bytes and the value of each integer that decides
  * the layout, or -1 if that is not known. The message is a clause to follow "but". */
-gboolean clx_check_reach (const ClxKernelFacts *facts, const gsize global[3], const gsize offset[3],
-                          const gint64 *amounts, guint *culprit, GError **error);
+gboolean clx_check_overrun (const ClxKernelFacts *facts, const gsize global[3],
+                            const gsize offset[3], const gint64 *amounts, guint *culprit,
+                            GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxUnit, clx_unit_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxTranslationUnit, clx_translation_unit_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxKernelFacts, clx_kernel_facts_free)
 
 G_END_DECLS

@@ -75,7 +75,7 @@ find_kernel (ClxKernelFacts *facts, const char *name)
     return clx_format_reason (function->name, "%s() has more than %u parameters", name,
                               CLX_MAX_ANALYSED_PARAMETERS);
 
-  declarations = clx_unit_collect (model->unit, function);
+  declarations = clx_translation_unit_collect (model->unit, function);
   obscure = find_obscure (declarations);
   if (obscure != NULL)
     return clx_format_reason (obscure, "%s() depends on “%s”, which is not understood", name,
@@ -255,8 +255,8 @@ can_be_written (const ClxParameter *parameter)
 }
 
 ClxKernelFacts *
-clx_kernel_facts_new (const ClxUnit *unit, const char *kernel_name, ClxParameter *const *parameters,
-                      guint n_parameters)
+clx_kernel_facts_new (const ClxTranslationUnit *unit, const char *kernel_name,
+                      ClxParameter *const *parameters, guint n_parameters)
 {
   ClxKernelFacts *facts = g_new0 (ClxKernelFacts, 1);
   ClxKernelModel *model = facts->model = g_new0 (ClxKernelModel, 1);
@@ -314,7 +314,7 @@ clx_kernel_facts_free (ClxKernelFacts *facts)
 gboolean
 clx_kernel_facts_pragmas_clash (const ClxKernelFacts *first, const ClxKernelFacts *second)
 {
-  const ClxUnit *a = first->model->unit, *b = second->model->unit;
+  const ClxTranslationUnit *a = first->model->unit, *b = second->model->unit;
 
   return a != b && a->sets_extensions && (b->sets_extensions || b->sets_contraction);
 }

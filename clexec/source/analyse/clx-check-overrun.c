@@ -68,8 +68,8 @@ find_last_item (const ClxKernelFacts *facts, const gsize global[3], const gsize 
 }
 
 gboolean
-clx_check_reach (const ClxKernelFacts *facts, const gsize global[3], const gsize offset[3],
-                 const gint64 *amounts, guint *culprit, GError **error)
+clx_check_overrun (const ClxKernelFacts *facts, const gsize global[3], const gsize offset[3],
+                   const gint64 *amounts, guint *culprit, GError **error)
 {
   const ClxKernelModel *model = facts->model;
   guint32 factors[CLX_N_FACTORS];

@@ -28,7 +28,7 @@ typedef struct
 
 struct _ClxKernelModel
 {
-  const ClxUnit *unit;
+  const ClxTranslationUnit *unit;
   ClxParameter *const *parameters;
   const ClxSymbol *function;
   GPtrArray *declarations;   /* that it needs; NULL if it is not understood */
@@ -42,7 +42,7 @@ struct _ClxKernelModel
   const ClxToken *asks_dimensions; /* a call of get_work_dim(), or NULL */
 };
 
-ClxPrivateSize clx_find_private_size (const ClxUnit *unit, const char *kernel_name);
+ClxPrivateSize clx_find_private_size (const ClxTranslationUnit *unit, const char *kernel_name);
 
 /* The passes, in order. The first returns FALSE if it gives up. */
 gboolean clx_find_effects (ClxKernelFacts *facts);

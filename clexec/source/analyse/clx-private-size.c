@@ -35,7 +35,7 @@ visit (Walk *walk, const ClxSourceDeclaration *declaration, guint depth)
 }
 
 ClxPrivateSize
-clx_find_private_size (const ClxUnit *unit, const char *kernel_name)
+clx_find_private_size (const ClxTranslationUnit *unit, const char *kernel_name)
 {
   const ClxSymbol *kernel = g_hash_table_lookup (unit->file_scope, kernel_name);
   g_autofree guint64 *most_bytes = g_new0 (guint64, unit->declarations->len);

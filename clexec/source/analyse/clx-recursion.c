@@ -74,7 +74,7 @@ check_kernel (const ClxSymbol *kernel, State *states, GError **error)
 }
 
 gboolean
-clx_unit_check_recursion (const ClxUnit *unit, GError **error)
+clx_translation_unit_check_recursion (const ClxTranslationUnit *unit, GError **error)
 {
   g_autofree State *states = g_new0 (State, unit->symbols->len);
 

@@ -40,7 +40,7 @@ void clx_emit_element (ClxEmitter *self);
 
 /* The same for some of the stages, on element clx_x of a run that starts at clx_first. A value that
  * a later leg needs waits in the array clx_keptN. */
-void clx_emit_leg (ClxEmitter *self, ClxLeg leg);
+void clx_emit_loop_part (ClxEmitter *self, ClxLoopPart part);
 
 /* Runs the @n_lanes dense elements from clx_first on, with one load and store for each buffer where
  * that fits 16 bytes, and @epilogue after each. */

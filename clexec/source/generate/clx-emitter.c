@@ -12,7 +12,7 @@ get_rewriter (const ClxEmitter *self, guint stage, GString *out)
 static void
 append_program (ClxEmitter *self, guint first)
 {
-  const ClxGroup *group = self->layout->group;
+  const ClxFusionGroup *group = self->layout->group;
   g_autoptr (GArray) copies = g_array_new (FALSE, FALSE, sizeof (ClxKernelCopy));
   ClxRewriter rewriter = get_rewriter (self, first, self->text);
 
@@ -30,7 +30,7 @@ append_program (ClxEmitter *self, guint first)
 }
 
 static gboolean
-sets_state (const ClxUnit *unit)
+sets_state (const ClxTranslationUnit *unit)
 {
   return unit->sets_extensions || unit->sets_contraction;
 }
@@ -40,7 +40,7 @@ sets_state (const ClxUnit *unit)
 static void
 append_programs (ClxEmitter *self)
 {
-  const ClxGroup *group = self->layout->group;
+  const ClxFusionGroup *group = self->layout->group;
 
   for (int with_state = FALSE; with_state <= TRUE; with_state++)
     for (guint i = 0; i < group->n_stages; i++)
@@ -82,7 +82,7 @@ append_register_type (ClxEmitter *self, guint number)
 void
 clx_emitter_init (ClxEmitter *self, const ClxLayout *layout)
 {
-  const ClxGroup *group = layout->group;
+  const ClxFusionGroup *group = layout->group;
 
   *self = (ClxEmitter){
     .layout = layout,
@@ -240,7 +240,7 @@ emit_transfer (ClxEmitter *self, guint number, gboolean stores)
 static void
 emit_argument (ClxEmitter *self, guint position, guint i)
 {
-  const ClxGroupStage *stage = &self->layout->group->stages[position];
+  const ClxFusionStage *stage = &self->layout->group->stages[position];
   const ClxParameter *parameter = stage->facts->model->parameters[i];
   const ClxParameterFacts *facts = &stage->facts->parameters[i];
   guint buffer = stage->arguments[i].buffer;
@@ -267,7 +267,7 @@ emit_argument (ClxEmitter *self, guint position, guint i)
 static void
 emit_call (ClxEmitter *self, guint position)
 {
-  const ClxGroupStage *stage = &self->layout->group->stages[position];
+  const ClxFusionStage *stage = &self->layout->group->stages[position];
 
   clx_emit (self, "    clx_stage%u ((clx_item) { %s", position,
             self->layout->stages[position].is_flat ? "clx_x + clx_w * (clx_y + clx_h * clx_z), 0, 0"
@@ -302,12 +302,12 @@ get_wide_type (const ClxEmitter *self, guint number, guint n_lanes)
 }
 
 static void
-emit_register (ClxEmitter *self, guint number, guint n_lanes, ClxLeg leg)
+emit_register (ClxEmitter *self, guint number, guint n_lanes, ClxLoopPart part)
 {
   clx_emit (self, "    clx_t%u clx_r%u%s;\n", number, number,
             self->layout->buffers[number].type.width != 0 ? " = 0" : "");
 
-  if (clx_layout_carries (self->layout, number, leg.first))
+  if (clx_layout_carries (self->layout, number, part.first))
     clx_emit (self, "    clx_r%u = clx_kept%u[clx_x - clx_first];\n", number, number);
   else if (is_loaded (self, number) && get_wide_type (self, number, n_lanes) != NULL)
     clx_emit (self, "    clx_r%u = clx_v%u.lanes[clx_lane];\n", number, number);
@@ -316,9 +316,9 @@ emit_register (ClxEmitter *self, guint number, guint n_lanes, ClxLeg leg)
 }
 
 static void
-emit_result (ClxEmitter *self, guint number, guint n_lanes, ClxLeg leg)
+emit_result (ClxEmitter *self, guint number, guint n_lanes, ClxLoopPart part)
 {
-  if (clx_layout_carries (self->layout, number, leg.end))
+  if (clx_layout_carries (self->layout, number, part.end))
     clx_emit (self, "    clx_kept%u[clx_x - clx_first] = clx_r%u;\n", number, number);
   else if (is_stored (self, number) && get_wide_type (self, number, n_lanes) != NULL)
     clx_emit (self, "    clx_v%u.lanes[clx_lane] = clx_r%u;\n", number, number);
@@ -326,36 +326,36 @@ emit_result (ClxEmitter *self, guint number, guint n_lanes, ClxLeg leg)
     emit_transfer (self, number, TRUE);
 }
 
-static ClxLeg
+static ClxLoopPart
 get_whole (const ClxEmitter *self)
 {
-  return (ClxLeg){ 0, self->layout->group->n_stages };
+  return (ClxLoopPart){ 0, self->layout->group->n_stages };
 }
 
 /* The whole group also has the register of a reduction, which no stage need hold. */
 static gboolean
-has_register (const ClxEmitter *self, guint number, ClxLeg leg)
+has_register (const ClxEmitter *self, guint number, ClxLoopPart part)
 {
-  return leg.end - leg.first == self->layout->group->n_stages
+  return part.end - part.first == self->layout->group->n_stages
              ? self->layout->buffers[number].in_register
-             : clx_layout_holds (self->layout, number, leg.first, leg.end);
+             : clx_layout_holds (self->layout, number, part.first, part.end);
 }
 
 static void
-emit_lane (ClxEmitter *self, guint n_lanes, ClxLeg leg)
+emit_lane (ClxEmitter *self, guint n_lanes, ClxLoopPart part)
 {
   guint n_buffers = self->layout->group->n_buffers;
 
   for (guint i = 0; i < n_buffers; i++)
-    if (has_register (self, i, leg))
-      emit_register (self, i, n_lanes, leg);
+    if (has_register (self, i, part))
+      emit_register (self, i, n_lanes, part);
 
-  for (guint i = leg.first; i < leg.end; i++)
+  for (guint i = part.first; i < part.end; i++)
     emit_call (self, i);
 
   for (guint i = 0; i < n_buffers; i++)
-    if (has_register (self, i, leg))
-      emit_result (self, i, n_lanes, leg);
+    if (has_register (self, i, part))
+      emit_result (self, i, n_lanes, part);
 }
 
 void
@@ -365,9 +365,9 @@ clx_emit_element (ClxEmitter *self)
 }
 
 void
-clx_emit_leg (ClxEmitter *self, ClxLeg leg)
+clx_emit_loop_part (ClxEmitter *self, ClxLoopPart part)
 {
-  emit_lane (self, 1, leg);
+  emit_lane (self, 1, part);
 }
 
 void

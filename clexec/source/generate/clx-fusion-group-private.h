@@ -12,7 +12,7 @@ G_BEGIN_DECLS
  * here: ranges, strides, element types, neighbours, work-groups and the device's limits. */
 
 #define CLX_NO_BUFFER G_MAXUINT
-#define CLX_MAX_GROUP_STAGES 64
+#define CLX_MAX_FUSED_STAGES 64
 
 /* A buffer or an image. Two names for the same memory must be one of these. */
 typedef struct
@@ -21,7 +21,7 @@ typedef struct
   guint64 size_bytes;
   gboolean defined_before; /* it holds something when the group starts */
   gboolean needed_after;   /* it is an output, or is read after the group */
-} ClxGroupBuffer;
+} ClxFusionBuffer;
 
 typedef struct
 {
@@ -31,16 +31,16 @@ typedef struct
    * this value alone, so it belongs in the key of the plan. Leaving it unknown is always safe. */
   gboolean is_known;
   gint64 value;
-} ClxGroupArgument;
+} ClxFusionArgument;
 
 typedef struct
 {
   const char *name; /* for reasons */
   const ClxKernelFacts *facts;
-  const ClxGroupArgument *arguments; /* one for each parameter */
+  const ClxFusionArgument *arguments; /* one for each parameter */
   guint n_dims;
   guint64 range[3]; /* no offset; entries past n_dims are ignored */
-} ClxGroupStage;
+} ClxFusionStage;
 
 typedef enum
 {
@@ -59,7 +59,7 @@ typedef struct
   ClxElementType from_type;
   guint into;
   ClxElementType into_type;
-} ClxGroupReduction;
+} ClxFusionReduction;
 
 typedef struct
 {
@@ -73,15 +73,15 @@ typedef struct
 typedef struct
 {
   ClxTarget target;
-  const ClxGroupBuffer *buffers; /* may hold more than the group uses */
+  const ClxFusionBuffer *buffers; /* may hold more than the group uses */
   guint n_buffers;
-  const ClxGroupStage *stages;
+  const ClxFusionStage *stages;
   guint n_stages;
-  const ClxGroupReduction *reduction; /* runs after the stages; or NULL */
-} ClxGroup;
+  const ClxFusionReduction *reduction; /* runs after the stages; or NULL */
+} ClxFusionGroup;
 
 /* NULL if @group can be one kernel, else a sentence that says why not. It is quick, and does not
  * look at defined_before or needed_after. */
-char *clx_group_check (const ClxGroup *group);
+char *clx_fusion_group_check (const ClxFusionGroup *group);
 
 G_END_DECLS

@@ -30,7 +30,7 @@ typedef struct
  * every buffer that is in a register. */
 typedef struct
 {
-  const ClxGroup *group;
+  const ClxFusionGroup *group;
   guint n_dims;
   guint64 extent[3];
   guint64 stride[3];
@@ -41,7 +41,7 @@ typedef struct
 } ClxLayout;
 
 /* NULL, and why, if @group cannot be one kernel. */
-ClxLayout *clx_layout_new (const ClxGroup *group, char **reason);
+ClxLayout *clx_layout_new (const ClxFusionGroup *group, char **reason);
 void clx_layout_free (ClxLayout *layout);
 
 /* Whether a stage from @first to before @end has its element of @buffer in a register. */
@@ -55,7 +55,7 @@ gboolean clx_layout_reaches_memory (const ClxLayout *layout);
 
 /* Whether the kernel never mentions this pointer. */
 static inline gboolean
-clx_stage_ignores (const ClxGroupStage *stage, guint parameter)
+clx_stage_ignores (const ClxFusionStage *stage, guint parameter)
 {
   return stage->facts->parameters[parameter].own_element &&
          stage->facts->model->pointers[parameter].sites->len == 0;

@@ -30,7 +30,7 @@ typedef struct
 static gboolean
 get_factors (const ClxLayout *layout, guint position, guint32 factors[CLX_N_FACTORS])
 {
-  const ClxGroupStage *stage = &layout->group->stages[position];
+  const ClxFusionStage *stage = &layout->group->stages[position];
 
   for (guint d = 0; d < 3; d++)
     {
@@ -40,7 +40,7 @@ get_factors (const ClxLayout *layout, guint position, guint32 factors[CLX_N_FACT
 
   for (guint i = 0; i < stage->facts->n_parameters; i++)
     {
-      const ClxGroupArgument *argument = &stage->arguments[i];
+      const ClxFusionArgument *argument = &stage->arguments[i];
       gboolean is_known = stage->facts->parameters[i].decides_layout && argument->is_known;
 
       factors[CLX_FACTOR_PARAMETER + i] =
@@ -65,7 +65,7 @@ get_live_range (const ClxLayout *layout, guint position, guint64 live[3])
 static char *
 admit_stage (ClxLayout *layout, guint position)
 {
-  const ClxGroupStage *stage = &layout->group->stages[position];
+  const ClxFusionStage *stage = &layout->group->stages[position];
   const ClxKernelModel *model = stage->facts->model;
   guint64 n_items = 1;
 
@@ -107,7 +107,7 @@ fit_stage (ClxLayout *layout, guint position)
 static char *
 find_extent (ClxLayout *layout)
 {
-  const ClxGroup *group = layout->group;
+  const ClxFusionGroup *group = layout->group;
   char *reason = NULL;
 
   for (guint i = 0; reason == NULL && i < group->n_stages; i++)
@@ -174,7 +174,7 @@ list_uses (ClxLayout *layout)
 
   for (guint i = 0; i < layout->group->n_stages; i++)
     {
-      const ClxGroupStage *stage = &layout->group->stages[i];
+      const ClxFusionStage *stage = &layout->group->stages[i];
 
       for (guint j = 0; j < stage->facts->n_parameters; j++)
         {
@@ -196,7 +196,7 @@ list_uses (ClxLayout *layout)
 static gboolean
 is_link (const ClxLayout *layout, const GArray *uses, const Use *use)
 {
-  const ClxGroupReduction *reduction = layout->group->reduction;
+  const ClxFusionReduction *reduction = layout->group->reduction;
   gboolean is_shared = reduction != NULL && reduction->from == use->buffer;
 
   for (guint i = 0; i < uses->len; i++)
@@ -370,8 +370,8 @@ needs_old_value (const ClxLayout *layout, const GArray *uses, guint buffer)
 static char *
 place_reduction (ClxLayout *layout, const GArray *uses)
 {
-  const ClxGroupReduction *reduction = layout->group->reduction;
-  const ClxGroupBuffer *from = &layout->group->buffers[reduction->from];
+  const ClxFusionReduction *reduction = layout->group->reduction;
+  const ClxFusionBuffer *from = &layout->group->buffers[reduction->from];
   ClxBufferLayout *buffer = &layout->buffers[reduction->from];
   gsize element_bytes = clx_element_type_get_size (reduction->from_type);
 
@@ -397,7 +397,7 @@ place_reduction (ClxLayout *layout, const GArray *uses)
 
 /* Counts as if nothing were shared or left out, and every parameter padded. */
 static char *
-check_limits (const ClxGroup *group)
+check_limits (const ClxFusionGroup *group)
 {
   gsize size_bytes = 8 * sizeof (guint64);
   guint n_constants = 0, n_images = 0, n_samplers = 0;
@@ -423,8 +423,8 @@ check_limits (const ClxGroup *group)
         }
     }
 
-  if (group->n_stages > CLX_MAX_GROUP_STAGES)
-    return g_strdup_printf ("one kernel takes at most %u stages", CLX_MAX_GROUP_STAGES);
+  if (group->n_stages > CLX_MAX_FUSED_STAGES)
+    return g_strdup_printf ("one kernel takes at most %u stages", CLX_MAX_FUSED_STAGES);
   if (group->n_stages > 0 &&
       (size_bytes > group->target.max_parameter_bytes || n_images > MAX_IMAGES ||
        n_constants > group->target.max_constant_args || n_samplers > MAX_SAMPLERS))
@@ -438,7 +438,7 @@ check_limits (const ClxGroup *group)
 static char *
 lay_out (ClxLayout *layout)
 {
-  const ClxGroup *group = layout->group;
+  const ClxFusionGroup *group = layout->group;
   g_autoptr (GArray) uses = NULL;
   char *reason = find_extent (layout);
   guint64 last = 0;
@@ -469,7 +469,7 @@ lay_out (ClxLayout *layout)
 }
 
 ClxLayout *
-clx_layout_new (const ClxGroup *group, char **reason)
+clx_layout_new (const ClxFusionGroup *group, char **reason)
 {
   g_autoptr (ClxLayout) layout = g_new0 (ClxLayout, 1);
 
@@ -490,7 +490,7 @@ clx_layout_free (ClxLayout *layout)
 }
 
 char *
-clx_group_check (const ClxGroup *group)
+clx_fusion_group_check (const ClxFusionGroup *group)
 {
   char *reason;
   g_autoptr (ClxLayout) layout = clx_layout_new (group, &reason);
@@ -522,7 +522,7 @@ clx_layout_reaches_memory (const ClxLayout *layout)
 {
   for (guint s = 0; s < layout->group->n_stages; s++)
     {
-      const ClxGroupStage *stage = &layout->group->stages[s];
+      const ClxFusionStage *stage = &layout->group->stages[s];
 
       for (guint i = 0; i < stage->facts->n_parameters; i++)
         if (stage->arguments[i].buffer != CLX_NO_BUFFER && !clx_stage_ignores (stage, i) &&

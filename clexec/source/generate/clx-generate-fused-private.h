@@ -43,8 +43,8 @@ typedef struct
   guint64 scratch_bytes;
 } ClxFused;
 
-/* NULL if clx_group_check() refuses @group. A group of one stage is allowed. */
-ClxFused *clx_generate_fused (const ClxGroup *group);
+/* NULL if clx_fusion_group_check() refuses @group. A group of one stage is allowed. */
+ClxFused *clx_generate_fused (const ClxFusionGroup *group);
 void clx_fused_free (ClxFused *fused);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxFused, clx_fused_free)

@@ -58,7 +58,7 @@ emit_flat (ClxEmitter *emitter, guint n_lanes, ClxFusedPass *pass)
 }
 
 static void
-emit_leg (ClxEmitter *emitter, const char *opening, ClxLeg leg)
+emit_part (ClxEmitter *emitter, const char *opening, ClxLoopPart part)
 {
   const ClxLayout *layout = emitter->layout;
 
@@ -67,7 +67,7 @@ emit_leg (ClxEmitter *emitter, const char *opening, ClxLeg leg)
     clx_emit (emitter, " + clx_%c * (clx_index) %s", "xyz"[d],
               clx_emitter_use_size (emitter, d == 1 ? "clx_row" : "clx_slice", layout->stride[d]));
   clx_emit (emitter, ";\n");
-  clx_emit_leg (emitter, leg);
+  clx_emit_loop_part (emitter, part);
   clx_emit (emitter, "  }\n");
 }
 
@@ -88,7 +88,7 @@ static void
 emit_rows (ClxEmitter *emitter, guint run, ClxFusedPass *pass)
 {
   const ClxLayout *layout = emitter->layout;
-  g_autoptr (GArray) legs = clx_find_legs (layout);
+  g_autoptr (GArray) parts = clx_split_loop (layout);
   const char *width = layout->n_dims > 1 ? "clx_w" : "clx_n";
 
   clx_emit (emitter, "  const clx_index clx_y = %s, clx_z = %s;\n",
@@ -104,19 +104,19 @@ emit_rows (ClxEmitter *emitter, guint run, ClxFusedPass *pass)
   clx_emit (emitter, "  const clx_index clx_end = clx_first + %u < %s ? clx_first + %u : %s;\n",
             run, width, run, width);
   for (guint i = 0; i < layout->group->n_buffers; i++)
-    if (clx_legs_keep (legs, layout, i))
+    if (clx_loop_parts_keep (parts, layout, i))
       clx_emit (emitter, "  clx_t%u clx_kept%u[%u];\n", i, i, run);
 
-  for (guint i = 0; i < legs->len; i++)
-    emit_leg (emitter,
-              run == 1 ? "const clx_index clx_x = clx_first;\n  if (clx_x < clx_end)"
-                       : "for (clx_index clx_x = clx_first; clx_x < clx_end; clx_x++)",
-              g_array_index (legs, ClxLeg, i));
+  for (guint i = 0; i < parts->len; i++)
+    emit_part (emitter,
+               run == 1 ? "const clx_index clx_x = clx_first;\n  if (clx_x < clx_end)"
+                        : "for (clx_index clx_x = clx_first; clx_x < clx_end; clx_x++)",
+               g_array_index (parts, ClxLoopPart, i));
 
   pass->n_dims = layout->n_dims;
   memcpy (pass->range, layout->extent, sizeof pass->range);
   pass->range[0] = layout->n_items > 0 ? (layout->extent[0] + run - 1) / run : 0;
-  if (legs->len > 1)
+  if (parts->len > 1)
     fix_local_size (layout, pass);
 }
 
@@ -135,7 +135,7 @@ emit_stages (ClxEmitter *emitter, ClxFusedPass *pass)
 }
 
 ClxFused *
-clx_generate_fused (const ClxGroup *group)
+clx_generate_fused (const ClxFusionGroup *group)
 {
   g_autofree char *reason = NULL;
   g_autoptr (ClxLayout) layout = clx_layout_new (group, &reason);

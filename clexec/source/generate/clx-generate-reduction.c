@@ -12,7 +12,7 @@
 #define GPU_LOCAL_BYTES 16384
 
 static gboolean
-is_float_sum (const ClxGroupReduction *reduction)
+is_float_sum (const ClxFusionReduction *reduction)
 {
   return reduction->operation == CLX_REDUCE_SUM &&
          clx_scalar_is_float (reduction->into_type.scalar);
@@ -27,7 +27,7 @@ widen_half (ClxElementType type)
 
 /* Signed overflow is undefined, so integers are summed as the unsigned type that follows theirs. */
 static ClxElementType
-get_total_type (const ClxGroupReduction *reduction)
+get_total_type (const ClxFusionReduction *reduction)
 {
   ClxElementType type = widen_half (reduction->into_type);
 
@@ -37,7 +37,7 @@ get_total_type (const ClxGroupReduction *reduction)
 }
 
 static const char *
-get_identity (const ClxGroupReduction *reduction)
+get_identity (const ClxFusionReduction *reduction)
 {
   static const char *const limits[CLX_SCALAR_HALF + 1][2] = {
     [CLX_SCALAR_CHAR] = { "CHAR_MAX", "CHAR_MIN" },  [CLX_SCALAR_UCHAR] = { "UCHAR_MAX", "0" },
@@ -57,7 +57,7 @@ get_identity (const ClxGroupReduction *reduction)
 /* CLX_TAKE (type, value) takes a value into the variables clx_s, the result, and clx_c, its error.
  */
 static void
-append_definitions (GString *text, const ClxGroupReduction *reduction)
+append_definitions (GString *text, const ClxFusionReduction *reduction)
 {
   ClxElementType total = get_total_type (reduction);
   const char *step = "clx_s += v;";
@@ -91,7 +91,7 @@ format_half_suffix (ClxElementType type)
 static char *
 format_value (ClxEmitter *emitter)
 {
-  const ClxGroupReduction *reduction = emitter->layout->group->reduction;
+  const ClxFusionReduction *reduction = emitter->layout->group->reduction;
   g_autofree char *suffix = format_half_suffix (reduction->from_type);
   g_autofree char *element =
       reduction->from_type.scalar == CLX_SCALAR_HALF
@@ -193,7 +193,7 @@ emit_gpu_pass (ClxEmitter *emitter, const char *value, guint group_size)
 static void
 emit_last_pass (ClxEmitter *emitter, guint64 n_parts, guint group_size)
 {
-  const ClxGroupReduction *reduction = emitter->layout->group->reduction;
+  const ClxFusionReduction *reduction = emitter->layout->group->reduction;
   const char *type = clx_element_type_get_name (reduction->into_type);
   const char *parts = clx_emitter_use_scratch (emitter, FALSE);
   const char *into = clx_emitter_use_buffer (emitter, reduction->into, FALSE, TRUE);
@@ -220,7 +220,7 @@ emit_last_pass (ClxEmitter *emitter, guint64 n_parts, guint group_size)
 void
 clx_emit_reduction (ClxEmitter *emitter, ClxFused *fused)
 {
-  const ClxGroup *group = emitter->layout->group;
+  const ClxFusionGroup *group = emitter->layout->group;
   gsize part_bytes = 2 * clx_element_type_get_size (get_total_type (group->reduction));
   g_autofree char *value = format_value (emitter);
   guint group_size = group->target.is_cpu ? 1 : GPU_GROUP_SIZE;

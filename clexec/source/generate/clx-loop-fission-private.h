@@ -9,12 +9,12 @@ typedef struct
 {
   guint first;
   guint end;
-} ClxLeg;
+} ClxLoopPart;
 
-/* At least one ClxLeg. */
-GArray *clx_find_legs (const ClxLayout *layout);
+/* At least one ClxLoopPart. */
+GArray *clx_split_loop (const ClxLayout *layout);
 
 /* Whether the values of @buffer have to wait in an array from one leg to another. */
-gboolean clx_legs_keep (const GArray *legs, const ClxLayout *layout, guint buffer);
+gboolean clx_loop_parts_keep (const GArray *parts, const ClxLayout *layout, guint buffer);
 
 G_END_DECLS

@@ -6,13 +6,13 @@
 
 /* With less arithmetic than this, a group waits for memory however it is cut. */
 #define MIN_GROUP_OPERATIONS 24
-#define MIN_LEG_OPERATIONS 6
+#define MIN_PART_OPERATIONS 6
 
 /* For each element. */
 #define MAX_KEPT_BYTES 128
 
 static guint
-count_operations (const ClxGroupStage *stage)
+count_operations (const ClxFusionStage *stage)
 {
   const ClxNode *body = stage->facts->model->function->body;
   guint count = 0;
@@ -28,7 +28,7 @@ count_operations (const ClxGroupStage *stage)
 static gboolean
 is_worth_cutting (const ClxLayout *layout)
 {
-  const ClxGroup *group = layout->group;
+  const ClxFusionGroup *group = layout->group;
   gboolean has_vectors = FALSE;
   guint n_operations = 0;
 
@@ -42,47 +42,47 @@ is_worth_cutting (const ClxLayout *layout)
 }
 
 static void
-cut (const ClxGroup *group, GArray *legs)
+cut (const ClxFusionGroup *group, GArray *parts)
 {
-  ClxLeg leg = { 0 };
+  ClxLoopPart part = { 0 };
   guint n_operations = 0;
 
-  while (leg.end < group->n_stages)
+  while (part.end < group->n_stages)
     {
-      n_operations += count_operations (&group->stages[leg.end++]);
-      if (n_operations >= MIN_LEG_OPERATIONS || leg.end == group->n_stages)
+      n_operations += count_operations (&group->stages[part.end++]);
+      if (n_operations >= MIN_PART_OPERATIONS || part.end == group->n_stages)
         {
-          g_array_append_val (legs, leg);
-          leg.first = leg.end;
+          g_array_append_val (parts, part);
+          part.first = part.end;
           n_operations = 0;
         }
     }
 }
 
 GArray *
-clx_find_legs (const ClxLayout *layout)
+clx_split_loop (const ClxLayout *layout)
 {
-  GArray *legs = g_array_new (FALSE, FALSE, sizeof (ClxLeg));
-  ClxLeg whole = { 0, layout->group->n_stages };
+  GArray *parts = g_array_new (FALSE, FALSE, sizeof (ClxLoopPart));
+  ClxLoopPart whole = { 0, layout->group->n_stages };
   gsize kept_bytes = 0;
 
   if (is_worth_cutting (layout))
-    cut (layout->group, legs);
+    cut (layout->group, parts);
 
   for (guint i = 0; i < layout->group->n_buffers; i++)
-    if (clx_legs_keep (legs, layout, i))
+    if (clx_loop_parts_keep (parts, layout, i))
       kept_bytes += layout->buffers[i].element_bytes;
 
-  if (legs->len == 0 || kept_bytes > MAX_KEPT_BYTES)
-    g_array_append_val (g_array_set_size (legs, 0), whole);
-  return legs;
+  if (parts->len == 0 || kept_bytes > MAX_KEPT_BYTES)
+    g_array_append_val (g_array_set_size (parts, 0), whole);
+  return parts;
 }
 
 gboolean
-clx_legs_keep (const GArray *legs, const ClxLayout *layout, guint buffer)
+clx_loop_parts_keep (const GArray *parts, const ClxLayout *layout, guint buffer)
 {
-  for (guint i = 1; i < legs->len; i++)
-    if (clx_layout_carries (layout, buffer, g_array_index (legs, ClxLeg, i).first))
+  for (guint i = 1; i < parts->len; i++)
+    if (clx_layout_carries (layout, buffer, g_array_index (parts, ClxLoopPart, i).first))
       return TRUE;
 
   return FALSE;

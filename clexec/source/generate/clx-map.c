@@ -338,7 +338,7 @@ find_accesses (Writer *self, GError **error)
 {
   g_autofree char *draft = write_source (self, FALSE);
   g_autoptr (GPtrArray) described = describe_parameters (self);
-  g_autoptr (ClxUnit) unit = clx_unit_new (draft, NULL);
+  g_autoptr (ClxTranslationUnit) unit = clx_translation_unit_new (draft, NULL);
   g_autoptr (ClxKernelFacts) facts = clx_kernel_facts_new (
       unit, CLX_MAP_KERNEL_NAME, (ClxParameter **) described->pdata, described->len);
   const ClxSymbol *function =

@@ -10,7 +10,7 @@ G_BEGIN_DECLS
 typedef struct
 {
   GString *out;
-  const ClxUnit *unit;
+  const ClxTranslationUnit *unit;
   guint number;      /* of the program, for the prefix */
   gboolean is_cpu;   /* as given to clx_rewrite_append_prelude() */
   GHashTable *edits; /* or NULL */

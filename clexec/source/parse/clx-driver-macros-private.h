@@ -9,7 +9,7 @@ G_BEGIN_DECLS
  * these names stay unexpanded, and each question below is answered with TRUE only if it is sure. */
 typedef struct _ClxDriverMacros ClxDriverMacros;
 
-/* @answers is as for clx_unit_new(). */
+/* @answers is as for clx_translation_unit_new(). */
 ClxDriverMacros *clx_driver_macros_new (GHashTable *answers);
 void clx_driver_macros_free (ClxDriverMacros *self);
 

@@ -8,7 +8,7 @@ G_BEGIN_DECLS
  * rule winds up by itself and none has to check. */
 typedef struct
 {
-  ClxUnit *unit;
+  ClxTranslationUnit *unit;
   const ClxToken *next;
   const ClxToken *failure;
   ClxSourceDeclaration *declaration; /* the one being read */

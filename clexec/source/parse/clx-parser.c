@@ -100,7 +100,7 @@ clx_parser_close_scope (ClxParser *parser, guint mark)
 }
 
 static ClxSymbol *
-add_symbol (ClxUnit *unit, ClxSymbolKind kind, const ClxToken *name)
+add_symbol (ClxTranslationUnit *unit, ClxSymbolKind kind, const ClxToken *name)
 {
   ClxSymbol *symbol = g_new0 (ClxSymbol, 1);
 
@@ -193,7 +193,7 @@ clx_parser_attach (ClxParser *parser, ClxNode *node, ClxNode *child)
 }
 
 void
-clx_unit_parse (ClxUnit *unit)
+clx_translation_unit_parse (ClxTranslationUnit *unit)
 {
   g_autoptr (GPtrArray) hidden = g_ptr_array_new ();
   g_autoptr (GHashTable) member_levels = g_hash_table_new (g_str_hash, g_str_equal);

@@ -123,7 +123,7 @@ typedef enum
   CLX_ROLE_KERNEL_MARK, /* the keyword, or part of a kernel's attribute */
 } ClxRole;
 
-struct _ClxUnit
+struct _ClxTranslationUnit
 {
   GStringChunk *strings;
   GArray *tokens;
@@ -140,10 +140,10 @@ struct _ClxUnit
 };
 
 /* Fills in @unit from its tokens. */
-void clx_unit_parse (ClxUnit *unit);
+void clx_translation_unit_parse (ClxTranslationUnit *unit);
 
 /* The declarations that @function needs, in the order of the text. */
-GPtrArray *clx_unit_collect (const ClxUnit *unit, const ClxSymbol *function);
+GPtrArray *clx_translation_unit_collect (const ClxTranslationUnit *unit, const ClxSymbol *function);
 
 /* Whether it is an integer type that keeps the value of any array's length. */
 static inline gboolean

@@ -23,7 +23,8 @@ declaration_free (gpointer data)
 }
 
 static void
-note_pragma (ClxUnit *unit, const char *text, const ClxToken *token, gboolean is_at_file_scope)
+note_pragma (ClxTranslationUnit *unit, const char *text, const ClxToken *token,
+             gboolean is_at_file_scope)
 {
   ClxPragma kind = clx_pragma_classify (text);
   char *extension = clx_pragma_get_enabled_extension (text);
@@ -40,7 +41,7 @@ note_pragma (ClxUnit *unit, const char *text, const ClxToken *token, gboolean is
 }
 
 static void
-survey_pragmas (ClxUnit *unit, const ClxSourceDeclaration *declaration)
+survey_pragmas (ClxTranslationUnit *unit, const ClxSourceDeclaration *declaration)
 {
   for (const ClxToken *token = declaration->first; token <= declaration->last; token++)
     {
@@ -52,10 +53,10 @@ survey_pragmas (ClxUnit *unit, const ClxSourceDeclaration *declaration)
     }
 }
 
-ClxUnit *
-clx_unit_new (const char *text, GHashTable *driver_macros)
+ClxTranslationUnit *
+clx_translation_unit_new (const char *text, GHashTable *driver_macros)
 {
-  ClxUnit *unit = g_new0 (ClxUnit, 1);
+  ClxTranslationUnit *unit = g_new0 (ClxTranslationUnit, 1);
 
   unit->strings = g_string_chunk_new (4096);
   unit->nodes = g_ptr_array_new_with_free_func (g_free);
@@ -67,7 +68,7 @@ clx_unit_new (const char *text, GHashTable *driver_macros)
   if (unit->tokens != NULL)
     {
       unit->roles = g_new0 (guint8, unit->tokens->len + 1);
-      clx_unit_parse (unit);
+      clx_translation_unit_parse (unit);
     }
 
   for (guint i = 0; i < unit->declarations->len; i++)
@@ -77,7 +78,7 @@ clx_unit_new (const char *text, GHashTable *driver_macros)
 }
 
 void
-clx_unit_free (ClxUnit *unit)
+clx_translation_unit_free (ClxTranslationUnit *unit)
 {
   g_string_chunk_free (unit->strings);
   g_clear_pointer (&unit->tokens, g_array_unref);
@@ -92,7 +93,7 @@ clx_unit_free (ClxUnit *unit)
 }
 
 GPtrArray *
-clx_unit_collect (const ClxUnit *unit, const ClxSymbol *function)
+clx_translation_unit_collect (const ClxTranslationUnit *unit, const ClxSymbol *function)
 {
   g_autofree gboolean *is_needed = g_new0 (gboolean, unit->declarations->len);
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);

@@ -87,7 +87,7 @@ test_guarded (gconstpointer target)
       GError *error = NULL;
 
       g_assert_nonnull (text);
-      guarded = clx_kernel_new_generated (clx_kernel_get_core (kernel), text, NULL,
+      guarded = clx_kernel_new_generated (clx_kernel_get_runtime (kernel), text, NULL,
                                           CLX_GUARDED_KERNEL_NAME, &error);
       g_assert_no_error (error);
     }

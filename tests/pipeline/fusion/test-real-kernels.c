@@ -86,9 +86,9 @@ set_argument (cl_kernel kernel, guint i, const ClxParameter *parameter, int valu
 }
 
 static void
-run_fused (const ClxGroup *group, const Step *steps, Analysed **kernels, cl_mem *memory)
+run_fused (const ClxFusionGroup *group, const Step *steps, Analysed **kernels, cl_mem *memory)
 {
-  g_autofree char *reason = clx_group_check (group);
+  g_autofree char *reason = clx_fusion_group_check (group);
   g_autoptr (ClxFused) fused = clx_generate_fused (group);
   cl_mem scratch;
 
@@ -149,12 +149,14 @@ execute (const Step *steps, guint n_steps, guint n_floats, Way way)
 {
   float *data = g_new (float, (gsize) N_BUFFERS *n_floats);
   gsize size_bytes = n_floats * sizeof (float);
-  ClxGroupArgument arguments[8][8];
-  ClxGroupBuffer buffers[N_BUFFERS];
-  ClxGroupStage stages[8];
+  ClxFusionArgument arguments[8][8];
+  ClxFusionBuffer buffers[N_BUFFERS];
+  ClxFusionStage stages[8];
   Analysed *kernels[8];
   cl_mem memory[N_BUFFERS];
-  ClxGroup group = { { way == FUSED_FOR_CPU, 4096, 8, 256 }, buffers, N_BUFFERS, stages, n_steps };
+  ClxFusionGroup group = {
+    { way == FUSED_FOR_CPU, 4096, 8, 256 }, buffers, N_BUFFERS, stages, n_steps
+  };
 
   for (guint i = 0; i < N_BUFFERS * n_floats; i++)
     data[i] = 1 + i * 7 % 23;
@@ -162,7 +164,7 @@ execute (const Step *steps, guint n_steps, guint n_floats, Way way)
     {
       memory[i] =
           clCreateBuffer (context, CL_MEM_COPY_HOST_PTR, size_bytes, data + i * n_floats, NULL);
-      buffers[i] = (ClxGroupBuffer){ "buffer", size_bytes, TRUE, TRUE };
+      buffers[i] = (ClxFusionBuffer){ "buffer", size_bytes, TRUE, TRUE };
     }
 
   for (guint i = 0; i < n_steps; i++)
@@ -170,22 +172,22 @@ execute (const Step *steps, guint n_steps, guint n_floats, Way way)
       const guint64 *range = steps[i].range;
 
       kernels[i] = analyse (steps[i].text, steps[i].name);
-      stages[i] = (ClxGroupStage){ steps[i].name,
-                                   kernels[i]->facts,
-                                   arguments[i],
-                                   range[2]   ? 3
-                                   : range[1] ? 2
-                                              : 1,
-                                   { range[0], range[1], range[2] } };
+      stages[i] = (ClxFusionStage){ steps[i].name,
+                                    kernels[i]->facts,
+                                    arguments[i],
+                                    range[2]   ? 3
+                                    : range[1] ? 2
+                                               : 1,
+                                    { range[0], range[1], range[2] } };
       for (guint j = 0; j < kernels[i]->parameters->len; j++)
         {
           const ClxParameter *parameter = kernels[i]->parameters->pdata[j];
           int value = steps[i].values[j];
 
           arguments[i][j] =
-              (ClxGroupArgument){ parameter->kind == CLX_PARAMETER_KIND_BUFFER ? (guint) value
-                                                                               : CLX_NO_BUFFER,
-                                  TRUE, value };
+              (ClxFusionArgument){ parameter->kind == CLX_PARAMETER_KIND_BUFFER ? (guint) value
+                                                                                : CLX_NO_BUFFER,
+                                   TRUE, value };
         }
 
       if (way == PLAIN || way == GUARDED)
@@ -291,21 +293,21 @@ test_ufo (void)
 
 /* Reduces @data, or the result of @map on it, into @result. */
 static void
-reduce (ClxGroupReduction reduction, const ClxMap *map, gboolean is_cpu, void *data, gsize n,
+reduce (ClxFusionReduction reduction, const ClxMap *map, gboolean is_cpu, void *data, gsize n,
         void *result)
 {
   gsize size_bytes = n * clx_element_type_get_size (reduction.from_type);
   cl_mem memory[3] = { clCreateBuffer (context, CL_MEM_COPY_HOST_PTR, MAX (size_bytes, 1), data,
                                        NULL),
                        clCreateBuffer (context, 0, 16, NULL, NULL) };
-  ClxGroupBuffer buffers[] = { { "x", size_bytes, TRUE },
-                               { "total", 16, FALSE, TRUE },
-                               { "y", size_bytes } };
+  ClxFusionBuffer buffers[] = { { "x", size_bytes, TRUE },
+                                { "total", 16, FALSE, TRUE },
+                                { "y", size_bytes } };
   g_autoptr (Analysed) kernel = map != NULL ? analyse (map->source, CLX_MAP_KERNEL_NAME) : NULL;
-  ClxGroupStage stage = {
-    "map", map ? kernel->facts : NULL, (ClxGroupArgument[]){ { 2 }, { 0 } }, 1, { n }
+  ClxFusionStage stage = {
+    "map", map ? kernel->facts : NULL, (ClxFusionArgument[]){ { 2 }, { 0 } }, 1, { n }
   };
-  ClxGroup group = { { is_cpu, 1024, 8, 256 }, buffers, 3, &stage, map != NULL, &reduction };
+  ClxFusionGroup group = { { is_cpu, 1024, 8, 256 }, buffers, 3, &stage, map != NULL, &reduction };
 
   reduction.from = map != NULL ? 2 : 0;
   reduction.into = 1;
@@ -322,10 +324,10 @@ test_reductions (gconstpointer is_cpu_pointer)
 {
   const ClxElementType real = { CLX_SCALAR_FLOAT, 1 };
   const ClxMapName names[] = { { "x", real, TRUE }, { "y", real, TRUE } };
-  const ClxGroupReduction sum = { "sum", CLX_REDUCE_SUM, 0, real, 0, real };
-  const ClxGroupReduction min = { "min", CLX_REDUCE_MIN, 0, real, 0, real };
-  const ClxGroupReduction bytes = { "sum", CLX_REDUCE_SUM,       0, { CLX_SCALAR_CHAR, 2 },
-                                    0,     { CLX_SCALAR_INT, 2 } };
+  const ClxFusionReduction sum = { "sum", CLX_REDUCE_SUM, 0, real, 0, real };
+  const ClxFusionReduction min = { "min", CLX_REDUCE_MIN, 0, real, 0, real };
+  const ClxFusionReduction bytes = { "sum", CLX_REDUCE_SUM,       0, { CLX_SCALAR_CHAR, 2 },
+                                     0,     { CLX_SCALAR_INT, 2 } };
   const guint n = 40003;
   gboolean is_cpu = GPOINTER_TO_INT (is_cpu_pointer);
   g_autoptr (ClxMap) map = clx_map_new ("y = 2 * x", names, 2, NULL);
@@ -361,7 +363,7 @@ test_halves (gconstpointer is_cpu)
 {
   const ClxElementType half = { CLX_SCALAR_HALF, 1 };
   const ClxMapName names[] = { { "x", half, TRUE }, { "y", half, TRUE } };
-  const ClxGroupReduction sum = { "sum", CLX_REDUCE_SUM, 0, half, 0, half };
+  const ClxFusionReduction sum = { "sum", CLX_REDUCE_SUM, 0, half, 0, half };
   g_autoptr (ClxMap) map = clx_map_new ("y = 2 * x", names, 2, NULL);
   guint16 data[] = { 0x3c00, 0x4000, 0x4500 }; /* 1, 2, 5 */
   cl_mem memory = clCreateBuffer (context, CL_MEM_COPY_HOST_PTR, sizeof data, data, NULL);

@@ -48,11 +48,11 @@ get_active_bytes (void)
 static void
 set_limits (guint n_queues, guint n_workers, guint64 memory_bytes)
 {
-  ClxCore *core = clx_context_get_core (context);
+  ClxRuntime *runtime = clx_context_get_runtime (context);
 
-  core->queues.max_leasable = n_queues;
-  g_thread_pool_set_max_threads (core->workers, n_workers, NULL);
-  core->blocks.capacity_bytes = memory_bytes;
+  runtime->queues.max_leasable = n_queues;
+  g_thread_pool_set_max_threads (runtime->workers, n_workers, NULL);
+  runtime->allocations.capacity_bytes = memory_bytes;
 }
 
 /* Room for all results of a wave, and for what one run needs besides. */

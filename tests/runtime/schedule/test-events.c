@@ -197,15 +197,15 @@ test_closing_the_pool (Fixture *f)
 }
 
 /* Like work that waited for @cause and has ended, while the watcher has not come round to it. */
-static ClxRecord *
-new_unnoticed (ClxRecord *ended, ClxRecord *cause)
+static ClxFence *
+new_unnoticed (ClxFence *ended, ClxFence *cause)
 {
-  ClxRecord *record = clx_record_acquire (ended->core);
+  ClxFence *record = clx_fence_acquire (ended->runtime);
 
   g_assert_cmpint (clRetainEvent (ended->event), ==, CL_SUCCESS);
   record->event = ended->event;
-  record->state = CLX_RECORD_SUBMITTED;
-  record->causes = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_record_unref);
+  record->state = CLX_FENCE_SUBMITTED;
+  record->causes = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
   g_ptr_array_add (record->causes, cause);
   return record;
 }
@@ -216,16 +216,16 @@ test_long_chain_ends_without_recursion (Fixture *f)
   g_autoptr (ClxBuffer) a = make_ints (f, N, 0);
   g_autoptr (ClxEvent) event = enqueue (f, "inc", CLX_SIZE (N), CLX_ARGS (a), NULL);
   g_autoptr (ClxEvent) gate = make_event (f, CLX_EVENT_KIND_USER);
-  g_autoptr (ClxHeldRecord) ended = clx_event_hold_record (event, NULL);
-  g_autoptr (ClxHeldRecord) failed = clx_event_hold_record (gate, NULL);
-  g_autoptr (ClxRecord) last = clx_record_ref (failed);
+  g_autoptr (ClxHeldFence) ended = clx_event_hold_fence (event, NULL);
+  g_autoptr (ClxHeldFence) failed = clx_event_hold_fence (gate, NULL);
+  g_autoptr (ClxFence) last = clx_fence_ref (failed);
 
   g_assert_true (clx_event_wait (event, NULL, NULL));
   g_assert_true (clx_event_fail (gate, "unplugged", NULL));
   for (guint i = 0; i < 100000; i++)
     last = new_unnoticed (ended, last);
 
-  g_assert_true (clx_record_poll (last));
+  g_assert_true (clx_fence_poll (last));
   g_assert_error (last->error, CLX_ERROR, CLX_ERROR_DEPENDENCY_FAILED);
 }
 

@@ -111,8 +111,8 @@ test_reach (void)
       g_autoptr (Analysed) kernel = analyse_body ("", reaches[i].body);
       guint culprit;
 
-      if (clx_check_reach (kernel->facts, (gsize[]){ 9, 1, 1 }, (gsize[3]){ 0 },
-                           (gint64[]){ 32, 36, 9 }, &culprit, NULL) == reaches[i].overruns)
+      if (clx_check_overrun (kernel->facts, (gsize[]){ 9, 1, 1 }, (gsize[3]){ 0 },
+                             (gint64[]){ 32, 36, 9 }, &culprit, NULL) == reaches[i].overruns)
         g_test_fail_printf ("%s", reaches[i].body);
     }
 }
@@ -288,7 +288,7 @@ test_recursion (void)
       g_autoptr (Analysed) kernel = analyse_body (cases[i][0], cases[i][1]);
       g_autoptr (GError) error = NULL;
 
-      if (clx_unit_check_recursion (kernel->unit, &error)
+      if (clx_translation_unit_check_recursion (kernel->unit, &error)
               ? cases[i][2] != NULL
               : cases[i][2] == NULL || strstr (error->message, cases[i][2]) == NULL)
         g_test_fail_printf ("%s: %s", cases[i][0], error != NULL ? error->message : "accepted");
@@ -299,11 +299,11 @@ test_recursion (void)
 static char *
 list_elementwise (const char *text, guint *n_kernels, guint *n_unknown)
 {
-  g_autoptr (ClxUnit) unit = clx_unit_new (text, NULL);
+  g_autoptr (ClxTranslationUnit) unit = clx_translation_unit_new (text, NULL);
   GString *names = g_string_new (NULL);
 
   g_assert_cmpstr (unit->failure, ==, NULL);
-  g_assert_true (clx_unit_check_recursion (unit, NULL));
+  g_assert_true (clx_translation_unit_check_recursion (unit, NULL));
   for (guint i = 0; i < unit->declarations->len; i++)
     {
       const ClxSourceDeclaration *declaration = unit->declarations->pdata[i];

@@ -30,26 +30,26 @@ fuse (const Stage stages[2], guint *n_buffer_arguments)
 {
   g_autoptr (Analysed) first = analyse (source, stages[0].kernel);
   g_autoptr (Analysed) second = analyse (source, stages[1].kernel);
-  const ClxGroupBuffer buffers[] = { { "in", 1 << 30, TRUE },
-                                     { "mid", 1 << 30 },
-                                     { "out", 1 << 30, FALSE, TRUE } };
-  ClxGroupArgument arguments[2][3];
-  ClxGroupStage members[2];
-  ClxGroup group = { { FALSE, 1024, 8, 256 }, buffers, 3, members, 2 };
+  const ClxFusionBuffer buffers[] = { { "in", 1 << 30, TRUE },
+                                      { "mid", 1 << 30 },
+                                      { "out", 1 << 30, FALSE, TRUE } };
+  ClxFusionArgument arguments[2][3];
+  ClxFusionStage members[2];
+  ClxFusionGroup group = { { FALSE, 1024, 8, 256 }, buffers, 3, members, 2 };
   g_autoptr (ClxFused) fused = NULL;
 
   for (guint i = 0; i < 2; i++)
     {
       const Stage *stage = &stages[i];
 
-      arguments[i][0] = (ClxGroupArgument){ stage->from };
-      arguments[i][1] = (ClxGroupArgument){ stage->from + 1 };
-      arguments[i][2] = (ClxGroupArgument){ CLX_NO_BUFFER, stage->n != 0, stage->n };
-      members[i] = (ClxGroupStage){ stage->kernel,
-                                    (i ? second : first)->facts,
-                                    arguments[i],
-                                    stage->range[1] ? 2 : 1,
-                                    { stage->range[0], stage->range[1] } };
+      arguments[i][0] = (ClxFusionArgument){ stage->from };
+      arguments[i][1] = (ClxFusionArgument){ stage->from + 1 };
+      arguments[i][2] = (ClxFusionArgument){ CLX_NO_BUFFER, stage->n != 0, stage->n };
+      members[i] = (ClxFusionStage){ stage->kernel,
+                                     (i ? second : first)->facts,
+                                     arguments[i],
+                                     stage->range[1] ? 2 : 1,
+                                     { stage->range[0], stage->range[1] } };
     }
 
   fused = clx_generate_fused (&group);
@@ -58,7 +58,7 @@ fuse (const Stage stages[2], guint *n_buffer_arguments)
     *n_buffer_arguments += g_array_index (fused->passes[0].arguments, ClxFusedArgument, i).kind ==
                            CLX_FUSED_ARGUMENT_BUFFER;
 
-  return fused != NULL ? g_strdup (fused->text) : clx_group_check (&group);
+  return fused != NULL ? g_strdup (fused->text) : clx_fusion_group_check (&group);
 }
 
 static void
