@@ -42,13 +42,18 @@ struct _ClxRuntime
   int finished;      /* and closing is over */
   GMutex close_lock; /* lets one thread close at a time */
 
+  /* Any part may be the last to let go, but only clx-lifecycle.c knows all of them. */
+  GDestroyNotify close_unowned;
+  void (*destroy) (ClxRuntime *self);
+
   ClxDevice *device;
   ClxHandle context;
   ClxHandleSet handles;
   gint64 created_us;
-  int poll_patience_us; /* see clx_wait_prepare_sleep(); 0 is for ever. Atomic. */
+  int poll_patience_us;         /* see clx_watcher_prepare_sleep(); 0 is for ever. Atomic. */
+  gboolean has_cheap_callbacks; /* a GPU driver's, like its blocking waits, keep a core busy */
 
-  /* The schedule. This lock also guards parts of fences, blocks, queues, scopes and work. */
+  /* The schedule. This lock also guards parts of fences, allocations, queues, scopes and work. */
   GMutex lock;
   GQueue works; /* held or submitting, in the order issued */
   int n_busy;   /* threads that may be deep in the driver; atomic */
@@ -75,10 +80,6 @@ struct _ClxRuntime
   ClxHandle samplers[2][5][2];
 };
 
-/* Blocks. @context and @queue are of other OpenCL code, or NULL. The caller is the first owner. */
-ClxRuntime *clx_runtime_new (ClxDevice *device, cl_context context, cl_command_queue queue,
-                             GError **error);
-
 ClxRuntime *clx_runtime_ref (ClxRuntime *self);
 void clx_runtime_unref (ClxRuntime *self);
 
@@ -86,9 +87,6 @@ void clx_runtime_unref (ClxRuntime *self);
  */
 ClxRuntime *clx_runtime_own (ClxRuntime *self);
 void clx_runtime_disown (ClxRuntime *self);
-
-/* Calls @func in the background with a reference to each open runtime. */
-void clx_runtime_run_for_each (GDestroyNotify func);
 
 /* Like clx_scope_check(), but it passes while only the event pool is closed. */
 gboolean clx_runtime_check (ClxRuntime *self, GError **error);
@@ -98,6 +96,15 @@ gboolean clx_runtime_check (ClxRuntime *self, GError **error);
 typedef ClxRuntime ClxRuntimeUse;
 ClxRuntimeUse *clx_runtime_enter (ClxRuntime *self, GError **error);
 void clx_runtime_leave (ClxRuntimeUse *use);
+
+/* The rest is clx-lifecycle.c. */
+
+/* Blocks. @context and @queue are of other OpenCL code, or NULL. The caller is the first owner. */
+ClxRuntime *clx_runtime_new (ClxDevice *device, cl_context context, cl_command_queue queue,
+                             GError **error);
+
+/* Calls @func in the background with a reference to each open runtime. */
+void clx_runtime_run_for_each (GDestroyNotify func);
 
 /* The first refuses new work at once. The second blocks: it drains, and releases everything. */
 void clx_runtime_begin_close (ClxRuntime *self);

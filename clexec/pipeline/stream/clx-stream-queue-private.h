@@ -15,7 +15,16 @@ G_BEGIN_DECLS
 #define CLX_DEVICE_DEPTH 3
 
 typedef struct _ClxAttempt ClxAttempt;
-typedef struct _ClxStreamRequest ClxStreamRequest;
+
+/* What the queue knows of a call that waits. An async one has a source only from when it may be
+ * able to end, since a main context looks at all of its sources on every turn. */
+typedef struct
+{
+  GTask *task;            /* NULL if the call blocks */
+  GDestroyNotify on_wake; /* gets the waiter, in the task's main context */
+  GSource *completion;
+  GError *error;
+} ClxStreamWaiter;
 
 typedef enum
 {
@@ -37,7 +46,7 @@ typedef struct
   guint64 index;      /* counts admissions from 0 */
   ClxInputs *inputs;  /* NULL once it is done */
   ClxRunFlags flags;
-  ClxStreamRequest *push;   /* until that has its outcome */
+  ClxStreamWaiter *push;    /* until that has its outcome */
   gboolean blocks;          /* the push has a thread, which makes the copy */
   gboolean ignores_results; /* results that wait to be pulled do not count against its room */
   ClxAttempt *reserved;     /* holds its place in the order of work on its memory; or NULL */
@@ -73,7 +82,7 @@ typedef struct
   gint64 takeover_us; /* when an idle device is to run the oldest item too, or 0 */
   gboolean has_timer;
 
-  /* Async calls, oldest first. */
+  /* The waiters of async calls, oldest first. */
   GQueue pulls;
   GQueue closes;
 
@@ -115,7 +124,11 @@ void clx_stream_queue_watch_locked (ClxStreamQueue *self);
 
 guint clx_stream_queue_get_capacity_locked (ClxStreamQueue *self);
 gboolean clx_stream_queue_is_full_locked (ClxStreamQueue *self);
+gboolean clx_stream_queue_is_empty_locked (ClxStreamQueue *self);
+gboolean clx_stream_queue_is_drained_locked (ClxStreamQueue *self);
 gboolean clx_stream_queue_check_locked (ClxStreamQueue *self, GError **error);
+ClxTicket *clx_stream_queue_peek_result_locked (ClxStreamQueue *self);
+void clx_stream_waiter_wake_locked (ClxStreamWaiter *self);
 
 /* Takes over @inputs, or else @error, which is then the item's outcome. */
 ClxTicket *clx_ticket_new (ClxInputs *inputs, ClxRunFlags flags, GError *error);
@@ -155,9 +168,5 @@ gpointer clx_stream_request (ClxStreamQueue *queue, ClxStreamCall call, ClxTicke
                              GCancellable *cancellable, GError **error);
 void clx_stream_request_async (ClxStreamQueue *queue, ClxStreamCall call, ClxTicket *ticket,
                                GTask *task);
-
-/* Takes over @error, which is NULL if the item was added. */
-void clx_stream_request_end_push_locked (ClxStreamRequest *self, GError *error);
-void clx_stream_requests_wake_locked (ClxStreamQueue *queue);
 
 G_END_DECLS

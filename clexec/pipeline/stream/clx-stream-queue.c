@@ -1,4 +1,5 @@
 #include "clexec/pipeline/stream/clx-stream-queue-private.h"
+#include "clexec/runtime/thread/clx-completion-source-private.h"
 #include "clexec/runtime/thread/clx-process-private.h"
 
 typedef struct
@@ -157,6 +158,37 @@ clx_stream_queue_check_locked (ClxStreamQueue *self, GError **error)
   return FALSE;
 }
 
+ClxTicket *
+clx_stream_queue_peek_result_locked (ClxStreamQueue *self)
+{
+  ClxTicket *ticket = g_queue_peek_head (&self->admitted);
+
+  return ticket != NULL && ticket->state == CLX_TICKET_DONE ? ticket : NULL;
+}
+
+gboolean
+clx_stream_queue_is_empty_locked (ClxStreamQueue *self)
+{
+  return self->held.length + self->admitted.length == 0;
+}
+
+gboolean
+clx_stream_queue_is_drained_locked (ClxStreamQueue *self)
+{
+  return self->n_unfinished + self->attempts.length == 0;
+}
+
+void
+clx_stream_waiter_wake_locked (ClxStreamWaiter *self)
+{
+  if (self->task == NULL || self->completion != NULL)
+    return;
+
+  self->completion = clx_completion_source_new (self->task, NULL, self->on_wake, self);
+  clx_completion_source_start (self->completion);
+  clx_completion_source_signal (self->completion);
+}
+
 static GQueue *
 get_list (ClxStreamQueue *self, ClxTicketState state)
 {
@@ -214,7 +246,7 @@ set_state_locked (ClxStreamQueue *self, ClxTicket *ticket, ClxTicketState state)
       ticket->serial = ++self->n_pushed;
     }
   else if (state != CLX_TICKET_COPYING && ticket->push != NULL)
-    clx_stream_request_end_push_locked (g_steal_pointer (&ticket->push), NULL);
+    clx_stream_waiter_wake_locked (g_steal_pointer (&ticket->push));
 
   if (state == CLX_TICKET_READY)
     self->last_ready = MAX (self->last_ready, ticket->serial);
@@ -242,7 +274,8 @@ clx_stream_queue_move_locked (ClxStreamQueue *self, ClxTicket *ticket, ClxTicket
 void
 clx_stream_queue_refuse_locked (ClxStreamQueue *self, ClxTicket *ticket, GError *error)
 {
-  clx_stream_request_end_push_locked (g_steal_pointer (&ticket->push), error);
+  ticket->push->error = error;
+  clx_stream_waiter_wake_locked (g_steal_pointer (&ticket->push));
   clx_stream_queue_move_locked (self, ticket, CLX_TICKET_OUTSIDE);
 }
 
@@ -347,6 +380,18 @@ drop_stale_locked (ClxStreamQueue *self)
     clx_stream_queue_move_locked (self, ticket, CLX_TICKET_OUTSIDE);
 }
 
+static void
+wake_calls_locked (ClxStreamQueue *self)
+{
+  if (self->pulls.head != NULL && (clx_stream_queue_peek_result_locked (self) != NULL ||
+                                   (self->is_ended && clx_stream_queue_is_empty_locked (self)) ||
+                                   !clx_stream_queue_check_locked (self, NULL)))
+    clx_stream_waiter_wake_locked (self->pulls.head->data);
+
+  if (self->closes.head != NULL && clx_stream_queue_is_drained_locked (self))
+    clx_stream_waiter_wake_locked (self->closes.head->data);
+}
+
 void
 clx_stream_queue_update_locked (ClxStreamQueue *self)
 {
@@ -359,6 +404,6 @@ clx_stream_queue_update_locked (ClxStreamQueue *self)
   while (clx_attempts_start_next_locked (self));
 
   clx_attempts_cancel_needless_locked (self);
-  clx_stream_requests_wake_locked (self);
+  wake_calls_locked (self);
   g_cond_broadcast (&self->changed);
 }

@@ -1,83 +1,27 @@
 #include "clexec/pipeline/stream/clx-stream-item-private.h"
 #include "clexec/pipeline/stream/clx-stream-queue-private.h"
-#include "clexec/runtime/thread/clx-completion-source-private.h"
 
-/* A call that may have to wait. An async one has a source only from when it may be able to end,
- * since a main context looks at all of its sources on every turn. */
-struct _ClxStreamRequest
+/* A call that may have to wait. */
+typedef struct
 {
-  ClxStreamQueue *queue; /* kept by the caller's or the task's stream */
+  ClxStreamWaiter waiter; /* first, to stand for the request in the queue */
+  ClxStreamQueue *queue;  /* kept by the caller's or the task's stream */
   ClxStreamCall call;
   ClxTicket *ticket; /* that is pushed, or was pulled */
   GCancellable *cancellable;
-  GTask *task; /* NULL if the call blocks */
   gulong handler;
   gboolean is_waiting;
-  GError *error;
   GList link;
-  GSource *completion;
-};
-
-static void on_completion (gpointer data);
-
-static void
-wake_locked (ClxStreamRequest *self)
-{
-  if (self->task == NULL || self->completion != NULL)
-    return;
-
-  self->completion = clx_completion_source_new (self->task, NULL, on_completion, self);
-  clx_completion_source_start (self->completion);
-  clx_completion_source_signal (self->completion);
-}
-
-void
-clx_stream_request_end_push_locked (ClxStreamRequest *self, GError *error)
-{
-  self->error = error;
-  wake_locked (self);
-}
-
-static ClxTicket *
-peek_result_locked (ClxStreamQueue *queue)
-{
-  ClxTicket *ticket = g_queue_peek_head (&queue->admitted);
-
-  return ticket != NULL && ticket->state == CLX_TICKET_DONE ? ticket : NULL;
-}
+} Request;
 
 static gboolean
-is_empty_locked (ClxStreamQueue *queue)
+waits_in_line (Request *self)
 {
-  return queue->held.length + queue->admitted.length == 0;
-}
-
-static gboolean
-is_drained_locked (ClxStreamQueue *queue)
-{
-  return queue->n_unfinished + queue->attempts.length == 0;
-}
-
-void
-clx_stream_requests_wake_locked (ClxStreamQueue *queue)
-{
-  if (queue->pulls.head != NULL &&
-      (peek_result_locked (queue) != NULL || (queue->is_ended && is_empty_locked (queue)) ||
-       !clx_stream_queue_check_locked (queue, NULL)))
-    wake_locked (queue->pulls.head->data);
-
-  if (queue->closes.head != NULL && is_drained_locked (queue))
-    wake_locked (queue->closes.head->data);
-}
-
-static gboolean
-waits_in_line (ClxStreamRequest *self)
-{
-  return self->task != NULL && self->call != CLX_STREAM_PUSH;
+  return self->waiter.task != NULL && self->call != CLX_STREAM_PUSH;
 }
 
 static GQueue *
-get_line (ClxStreamRequest *self)
+get_line (Request *self)
 {
   return self->call == CLX_STREAM_PULL ? &self->queue->pulls : &self->queue->closes;
 }
@@ -98,7 +42,7 @@ check_not_ended_locked (ClxStreamQueue *queue, GError **error)
 }
 
 static void
-begin_push_locked (ClxStreamRequest *self)
+begin_push_locked (Request *self)
 {
   ClxStreamQueue *queue = self->queue;
   ClxTicket *ticket = self->ticket;
@@ -108,12 +52,13 @@ begin_push_locked (ClxStreamRequest *self)
       g_cancellable_set_error_if_cancelled (self->cancellable, &error) ||
       !check_not_ended_locked (queue, &error))
     {
-      clx_stream_request_end_push_locked (self, error);
+      self->waiter.error = error;
+      clx_stream_waiter_wake_locked (&self->waiter);
       return;
     }
 
-  ticket->push = self;
-  ticket->blocks = self->task == NULL;
+  ticket->push = &self->waiter;
+  ticket->blocks = self->waiter.task == NULL;
 
   /* Nobody else would make room, so waiting for a pull would be waiting forever. */
   ticket->ignores_results =
@@ -126,7 +71,7 @@ begin_push_locked (ClxStreamRequest *self)
 }
 
 static void
-notice_cancel_locked (ClxStreamRequest *self)
+notice_cancel_locked (Request *self)
 {
   GError *error = NULL;
 
@@ -134,14 +79,14 @@ notice_cancel_locked (ClxStreamRequest *self)
     return;
 
   if (self->call != CLX_STREAM_PUSH)
-    wake_locked (self);
+    clx_stream_waiter_wake_locked (&self->waiter);
   else if (self->ticket->state == CLX_TICKET_HELD)
     clx_stream_queue_refuse_locked (self->queue, self->ticket, g_steal_pointer (&error));
   g_clear_error (&error);
 }
 
 static void
-on_cancelled (GCancellable *cancellable, ClxStreamRequest *self)
+on_cancelled (GCancellable *cancellable, Request *self)
 {
   clx_stream_queue_lock (self->queue);
   if (self->is_waiting)
@@ -154,7 +99,7 @@ on_cancelled (GCancellable *cancellable, ClxStreamRequest *self)
 
 /* Returns with the lock held. */
 static void
-begin (ClxStreamRequest *self)
+begin (Request *self)
 {
   ClxStreamQueue *queue = self->queue;
 
@@ -185,18 +130,19 @@ begin (ClxStreamRequest *self)
 /* Each of these returns whether the call is over. */
 
 static gboolean
-try_pull_locked (ClxStreamRequest *self)
+try_pull_locked (Request *self)
 {
   ClxStreamQueue *queue = self->queue;
-  ClxTicket *ticket = peek_result_locked (queue);
+  ClxTicket *ticket = clx_stream_queue_peek_result_locked (queue);
 
-  if (!clx_stream_queue_check_locked (queue, &self->error) ||
-      (queue->is_ended && is_empty_locked (queue)))
+  if (!clx_stream_queue_check_locked (queue, &self->waiter.error) ||
+      (queue->is_ended && clx_stream_queue_is_empty_locked (queue)))
     return TRUE;
 
-  if (is_empty_locked (queue) && self->task == NULL && queue->pusher == g_thread_self ())
+  if (clx_stream_queue_is_empty_locked (queue) && self->waiter.task == NULL &&
+      queue->pusher == g_thread_self ())
     {
-      g_set_error_literal (&self->error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK,
+      g_set_error_literal (&self->waiter.error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK,
                            "The stream is empty, and only this thread pushes to it; call end() "
                            "after the last push");
       return TRUE;
@@ -213,7 +159,7 @@ try_pull_locked (ClxStreamRequest *self)
 static gboolean
 try_close_locked (ClxStreamQueue *queue)
 {
-  if (!is_drained_locked (queue))
+  if (!clx_stream_queue_is_drained_locked (queue))
     return FALSE;
 
   while (queue->admitted.head != NULL)
@@ -222,13 +168,13 @@ try_close_locked (ClxStreamQueue *queue)
 }
 
 static gboolean
-try_locked (ClxStreamRequest *self)
+try_locked (Request *self)
 {
   GQueue *line = get_line (self);
 
   if (self->call == CLX_STREAM_PUSH)
     self->is_waiting = self->ticket->push != NULL;
-  else if (g_cancellable_set_error_if_cancelled (self->cancellable, &self->error))
+  else if (g_cancellable_set_error_if_cancelled (self->cancellable, &self->waiter.error))
     self->is_waiting = FALSE;
   else if (!waits_in_line (self) || line->head == &self->link)
     self->is_waiting =
@@ -244,10 +190,10 @@ try_locked (ClxStreamRequest *self)
 }
 
 static gpointer
-conclude (ClxStreamRequest *self)
+conclude (Request *self)
 {
   ClxTicket *ticket = self->ticket;
-  gpointer result = GINT_TO_POINTER (self->error == NULL && self->call != CLX_STREAM_PULL);
+  gpointer result = GINT_TO_POINTER (self->waiter.error == NULL && self->call != CLX_STREAM_PULL);
 
   g_cancellable_disconnect (self->cancellable, self->handler);
   if (self->call == CLX_STREAM_PULL && ticket != NULL)
@@ -260,7 +206,7 @@ conclude (ClxStreamRequest *self)
 }
 
 static void
-wait_locked (ClxStreamRequest *self)
+wait_locked (Request *self)
 {
   ClxStreamQueue *queue = self->queue;
 
@@ -283,7 +229,7 @@ gpointer
 clx_stream_request (ClxStreamQueue *queue, ClxStreamCall call, ClxTicket *ticket,
                     GCancellable *cancellable, GError **error)
 {
-  ClxStreamRequest self = { queue, call, ticket, cancellable };
+  Request self = { { NULL }, queue, call, ticket, cancellable };
   gpointer result;
 
   begin (&self);
@@ -292,8 +238,8 @@ clx_stream_request (ClxStreamQueue *queue, ClxStreamCall call, ClxTicket *ticket
   clx_stream_queue_unlock (queue);
 
   result = conclude (&self);
-  if (self.error != NULL)
-    g_propagate_error (error, self.error);
+  if (self.waiter.error != NULL)
+    g_propagate_error (error, self.waiter.error);
   clx_owner_thread_run_pending ();
   return result;
 }
@@ -301,12 +247,12 @@ clx_stream_request (ClxStreamQueue *queue, ClxStreamCall call, ClxTicket *ticket
 static void
 on_completion (gpointer data)
 {
-  ClxStreamRequest *self = data;
+  Request *self = data;
   gboolean is_over;
   gpointer result;
 
   clx_stream_queue_lock (self->queue);
-  g_clear_pointer (&self->completion, g_source_unref);
+  g_clear_pointer (&self->waiter.completion, g_source_unref);
   is_over = try_locked (self);
   clx_stream_queue_unlock (self->queue);
 
@@ -314,20 +260,20 @@ on_completion (gpointer data)
     return;
 
   result = conclude (self);
-  if (self->error != NULL)
-    g_task_return_error (self->task, self->error);
+  if (self->waiter.error != NULL)
+    g_task_return_error (self->waiter.task, self->waiter.error);
   else
-    g_task_return_pointer (self->task, result,
+    g_task_return_pointer (self->waiter.task, result,
                            self->call == CLX_STREAM_PULL ? (GDestroyNotify) clx_stream_item_unref
                                                          : NULL);
-  g_object_unref (self->task);
+  g_object_unref (self->waiter.task);
   g_free (self);
 }
 
 void
 clx_stream_request_async (ClxStreamQueue *queue, ClxStreamCall call, ClxTicket *ticket, GTask *task)
 {
-  ClxStreamRequest self = { queue, call, ticket, g_task_get_cancellable (task), task };
+  Request self = { { task, on_completion }, queue, call, ticket, g_task_get_cancellable (task) };
 
   /* A cancel that comes too late must not lose the item. */
   g_task_set_check_cancellable (task, FALSE);

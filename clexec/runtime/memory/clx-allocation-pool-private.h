@@ -68,6 +68,9 @@ void clx_allocation_free (ClxAllocation *self);
 ClxAllocation *clx_allocation_new_view (ClxAllocation *self, gsize offset_bytes, gsize size_bytes,
                                         GError **error);
 
+/* Adds a reference to an array, which is made if need be. */
+void clx_allocation_add_to (ClxAllocation *self, GPtrArray **allocations);
+
 /* Adds what a new use of @root must wait for, unless it is known to have ended or is on @queue.
  * The array of fences is made if need be. */
 void clx_allocation_list_conflicts (ClxAllocation *root, gboolean writes, ClxQueue *queue,

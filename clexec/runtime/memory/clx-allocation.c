@@ -110,6 +110,14 @@ clx_allocation_unref (ClxAllocation *self)
     clx_allocation_free (self);
 }
 
+void
+clx_allocation_add_to (ClxAllocation *self, GPtrArray **allocations)
+{
+  if (*allocations == NULL)
+    *allocations = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_allocation_unref);
+  g_ptr_array_add (*allocations, clx_allocation_ref (self));
+}
+
 ClxAllocation *
 clx_allocation_get_root (ClxAllocation *self)
 {

@@ -6,31 +6,6 @@
 #define VIEW_ALIGNMENT_BYTES 512
 
 /**
- * ClxBuffer:
- *
- * Linear device memory: the value of a `global` or `constant` pointer.
- *
- * It suits a pointer to its own scalar type in any vector width, so `float[h, w, 4]` serves for
- * `float4 *`. A pointer to a struct takes any buffer that holds a whole number of them.
- */
-struct _ClxBuffer
-{
-  ClxMemory parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE (ClxBuffer, clx_buffer, CLX_TYPE_MEMORY)
-
-static void
-clx_buffer_class_init (ClxBufferClass *klass)
-{
-}
-
-static void
-clx_buffer_init (ClxBuffer *self)
-{
-}
-
-/**
  * clx_buffer_new:
  * @context: a context
  * @element_type: an OpenCL C type, such as `float` or `uchar4`

@@ -2,31 +2,6 @@
 #include "clexec/runtime/memory/clx-memory-private.h"
 
 /**
- * ClxImage:
- *
- * Device memory that kernels read and write as pixels: the value of an `image2d_t` or `image3d_t`.
- *
- * The element type is that of a pixel as it is stored: 1, 2 or 4 channels of `float`, `half` or an
- * integer of up to 32 bits.
- */
-struct _ClxImage
-{
-  ClxMemory parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE (ClxImage, clx_image, CLX_TYPE_MEMORY)
-
-static void
-clx_image_class_init (ClxImageClass *klass)
-{
-}
-
-static void
-clx_image_init (ClxImage *self)
-{
-}
-
-/**
  * clx_image_new:
  * @context: a context
  * @element_type: the type of a pixel, such as `float4` or `uchar`

@@ -77,6 +77,56 @@ clx_memory_init (ClxMemory *self)
 {
 }
 
+/**
+ * ClxBuffer:
+ *
+ * Linear device memory: the value of a `global` or `constant` pointer.
+ *
+ * It suits a pointer to its own scalar type in any vector width, so `float[h, w, 4]` serves for
+ * `float4 *`. A pointer to a struct takes any buffer that holds a whole number of them.
+ */
+struct _ClxBuffer
+{
+  ClxMemory parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (ClxBuffer, clx_buffer, CLX_TYPE_MEMORY)
+
+static void
+clx_buffer_class_init (ClxBufferClass *klass)
+{
+}
+
+static void
+clx_buffer_init (ClxBuffer *self)
+{
+}
+
+/**
+ * ClxImage:
+ *
+ * Device memory that kernels read and write as pixels: the value of an `image2d_t` or `image3d_t`.
+ *
+ * The element type is that of a pixel as it is stored: 1, 2 or 4 channels of `float`, `half` or an
+ * integer of up to 32 bits.
+ */
+struct _ClxImage
+{
+  ClxMemory parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (ClxImage, clx_image, CLX_TYPE_MEMORY)
+
+static void
+clx_image_class_init (ClxImageClass *klass)
+{
+}
+
+static void
+clx_image_init (ClxImage *self)
+{
+}
+
 static ClxMemory *
 new_object (ClxContext *context, const ClxShape *shape, ClxStorage storage)
 {

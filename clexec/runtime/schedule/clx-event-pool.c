@@ -205,7 +205,7 @@ finish_close (gpointer data, GCancellable *cancellable, GError **error)
     return GINT_TO_POINTER (TRUE);
 
   drained = clx_scope_finish_close (&runtime->scope, NULL, error);
-  clx_fence_pool_close (runtime);
+  clx_fence_end_all (runtime);
   return GINT_TO_POINTER (drained);
 }
 

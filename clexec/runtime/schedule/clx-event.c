@@ -243,7 +243,7 @@ start_waiting (ClxEvent *self, GTask *task)
   g_autoptr (ClxHeldFence) fence = hold_awaitable_fence (self, &error);
 
   if (fence != NULL)
-    clx_wait_async (fence, CLX_WAIT_NONE, task, on_ended, NULL);
+    clx_wait_async (fence, CLX_WAIT_NONE, task, NULL, on_ended, NULL);
   else
     clx_task_fail (task, error);
 }

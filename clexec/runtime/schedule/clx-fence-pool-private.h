@@ -19,15 +19,12 @@ typedef struct
 
 ClxFence *clx_fence_acquire (ClxRuntime *runtime);
 
-/* For clx_fence_unref(). */
-void clx_fence_recycle (ClxFence *fence);
-
 /* Whoever drops a fence may be a main loop, which must not wait for the driver. So its event is
  * left to the next submit, which calls this, or goes to the background with many others. */
 void clx_fence_pool_release_spent (ClxRuntime *runtime);
 
-/* Once the device has drained: ends every fence that is left, and frees the idle ones. */
-void clx_fence_pool_close (ClxRuntime *runtime);
+/* Frees the idle fences, keeps none from now on, and returns the others. */
+GPtrArray *clx_fence_pool_close (ClxRuntime *runtime);
 
 /* Once the runtime has no users either. */
 void clx_fence_pool_release_events (ClxRuntime *runtime);

@@ -1,4 +1,5 @@
 #include "clexec/runtime/clx-runtime-private.h"
+#include "clexec/runtime/thread/clx-process-private.h"
 
 /* More than a full shared queue needs. */
 #define MAX_IDLE 8192
@@ -65,8 +66,8 @@ clx_fence_pool_release_spent (ClxRuntime *runtime)
     clx_release_event (spent[--n_spent]);
 }
 
-void
-clx_fence_recycle (ClxFence *fence)
+static void
+recycle (ClxFence *fence)
 {
   ClxFencePool *pool = &fence->runtime->fences;
   gboolean keep;
@@ -91,7 +92,21 @@ clx_fence_recycle (ClxFence *fence)
     g_free (fence);
 }
 
-/* A fence whose count has reached zero is on its way to clx_fence_recycle(). */
+ClxFence *
+clx_fence_ref (ClxFence *self)
+{
+  g_atomic_int_inc (&self->n_refs);
+  return self;
+}
+
+void
+clx_fence_unref (ClxFence *self)
+{
+  if (g_atomic_int_dec_and_test (&self->n_refs) && !clx_process_is_forked ())
+    recycle (self);
+}
+
+/* A fence whose count has reached zero is on its way to recycle(). */
 static gboolean
 try_ref (ClxFence *fence)
 {
@@ -104,10 +119,10 @@ try_ref (ClxFence *fence)
   return FALSE;
 }
 
-void
+GPtrArray *
 clx_fence_pool_close (ClxRuntime *runtime)
 {
-  g_autoptr (GPtrArray) left = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+  GPtrArray *left = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
   ClxFencePool *pool = &runtime->fences;
   GList *link;
 
@@ -120,11 +135,7 @@ clx_fence_pool_close (ClxRuntime *runtime)
       g_ptr_array_add (left, link->data);
   g_mutex_unlock (&pool->lock);
 
-  for (guint i = 0; i < left->len; i++)
-    if (!clx_fence_poll (left->pdata[i]))
-      clx_fence_advance (left->pdata[i], CLX_FENCE_DONE,
-                         g_error_new_literal (CLX_ERROR, CLX_ERROR_CLOSED,
-                                              "The event was closed before it had ended"));
+  return left;
 }
 
 void

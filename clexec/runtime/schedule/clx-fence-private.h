@@ -38,7 +38,7 @@ struct _ClxFence
   gboolean is_mark; /* it is one command within some work */
   char *name;
 
-  ClxWork *work; /* until that has submitted */
+  GList work; /* in the schedule, with the work as its data, until that has submitted */
   GSList *listeners;
   GPtrArray *causes; /* of ClxFence: earlier commands whose failure is also this one's */
   gboolean watched;
@@ -88,6 +88,9 @@ gboolean clx_fence_poll (ClxFence *self);
 
 /* Moves on to @state, unless it is there already, and takes over @error, which may be NULL. */
 gboolean clx_fence_advance (ClxFence *self, ClxFenceState state, GError *error);
+
+/* Once the device has drained: closes the pool, and ends every fence that is left. */
+void clx_fence_end_all (ClxRuntime *runtime);
 
 /* Calls @func once, on any thread and with no lock held, when the fence has reached @state. */
 void clx_fence_listen (ClxFence *self, ClxFenceState state, ClxFenceFunc func, gpointer data);

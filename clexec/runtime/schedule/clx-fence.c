@@ -1,4 +1,4 @@
-#include "clexec/runtime/schedule/clx-schedule-private.h"
+#include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/thread/clx-process-private.h"
 
 typedef struct
@@ -8,20 +8,6 @@ typedef struct
   gpointer data;
   ClxFence *fence; /* set, with a reference to it and its runtime, once it is due */
 } Listener;
-
-ClxFence *
-clx_fence_ref (ClxFence *self)
-{
-  g_atomic_int_inc (&self->n_refs);
-  return self;
-}
-
-void
-clx_fence_unref (ClxFence *self)
-{
-  if (g_atomic_int_dec_and_test (&self->n_refs) && !clx_process_is_forked ())
-    clx_fence_recycle (self);
-}
 
 ClxFence *
 clx_fence_hold (ClxFence *self)
@@ -135,8 +121,8 @@ advance (ClxFence *self, ClxFenceState state, GError *error, const Span *span)
         }
       if (state == CLX_FENCE_DONE)
         causes = g_steal_pointer (&self->causes);
-      if (self->work != NULL)
-        clx_work_leave_schedule_locked (g_steal_pointer (&self->work));
+      if (g_steal_pointer (&self->work.data) != NULL)
+        g_queue_unlink (&runtime->works, &self->work);
 
       g_atomic_int_set (&self->state, state);
       due = take_due_listeners_locked (self);
@@ -375,4 +361,16 @@ clx_fence_poll (ClxFence *self)
   g_clear_pointer (&use, clx_runtime_leave);
   advance (self, CLX_FENCE_DONE, error, &span);
   return TRUE;
+}
+
+void
+clx_fence_end_all (ClxRuntime *runtime)
+{
+  g_autoptr (GPtrArray) left = clx_fence_pool_close (runtime);
+
+  for (guint i = 0; i < left->len; i++)
+    if (!clx_fence_poll (left->pdata[i]))
+      clx_fence_advance (left->pdata[i], CLX_FENCE_DONE,
+                         g_error_new_literal (CLX_ERROR, CLX_ERROR_CLOSED,
+                                              "The event was closed before it had ended"));
 }

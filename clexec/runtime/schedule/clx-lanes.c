@@ -89,6 +89,20 @@ clx_work_order_after (ClxWork *self, guint index, ClxFence *mark)
     g_clear_pointer (&lane->tail, clx_fence_unref);
 }
 
+void
+clx_work_adopt (ClxWork *self, ClxAllocation *allocation)
+{
+  g_autoptr (GPtrArray) conflicts = NULL;
+
+  clx_allocation_add_to (allocation, &self->adopted);
+  if (self->n_lanes > 0)
+    clx_allocation_list_conflicts (clx_allocation_get_root (allocation), TRUE, NULL, &conflicts);
+
+  for (guint i = 0; conflicts != NULL && i < conflicts->len; i++)
+    for (guint lane = 0; lane < self->n_lanes; lane++)
+      clx_work_order_after (self, lane, conflicts->pdata[i]);
+}
+
 /* A driver must never see a failed event, so each is polled first. */
 static GPtrArray *
 take_wait_events (ClxLane *lane, GPtrArray **keep_alive)

@@ -53,7 +53,6 @@ struct _ClxWork
   ClxEventList *collector; /* borrowed until the start; or NULL */
 
   /* Guarded by the runtime's lock. */
-  GList link;
   ClxWorkState state;
   guint n_blockers;
   gboolean waits_for_idle;
@@ -84,9 +83,6 @@ void clx_schedule_fail_gated (ClxScope *scope, const char *what);
 /* The fences to wait for to see all work of @scope issued so far end. Deferred work among it
  * learns that it is needed. */
 GPtrArray *clx_schedule_list_unfinished (ClxScope *scope);
-
-/* For the fence of the work, as it stops being pending. */
-void clx_work_leave_schedule_locked (ClxWork *self);
 
 /* Lets wait lists name the work, once it has its place in the schedule. Any sooner, and work that
  * waits for it could get ahead of it in the queue of an allocation, where neither would ever go. */

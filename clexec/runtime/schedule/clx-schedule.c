@@ -13,9 +13,8 @@ static void dispatch (ClxWork *work);
 static void
 join_locked (ClxWork *work)
 {
-  work->link.data = work;
-  g_queue_push_tail_link (&work->runtime->works, &work->link);
-  work->fence->work = work;
+  work->fence->work.data = work;
+  g_queue_push_tail_link (&work->runtime->works, &work->fence->work);
   work->state = CLX_WORK_HELD;
 
   for (guint i = 0; i < work->n_claims; i++)
@@ -61,12 +60,6 @@ find_needed_locked (ClxWork *work, GSList **due)
         if (claim->writes || ((ClxClaim *) link)->writes)
           take_notice_locked (link->data, due);
     }
-}
-
-void
-clx_work_leave_schedule_locked (ClxWork *self)
-{
-  g_queue_unlink (&self->runtime->works, &self->link);
 }
 
 static gboolean
@@ -433,7 +426,7 @@ clx_fence_cancel (ClxFence *fence)
   g_atomic_int_set (&fence->cancelled, TRUE);
 
   g_mutex_lock (&fence->runtime->lock);
-  work = fence->work != NULL ? clx_work_ref (fence->work) : NULL;
+  work = fence->work.data != NULL ? clx_work_ref (fence->work.data) : NULL;
   g_mutex_unlock (&fence->runtime->lock);
 
   if (work != NULL)
@@ -486,10 +479,11 @@ is_gated_locked (ClxWork *work)
       ClxFence *dependency = work->dependencies->pdata[i];
       ClxFenceState state = clx_fence_get_state (dependency);
 
-      if (dependency->is_foreign ? state != CLX_FENCE_DONE
-                                 : state == CLX_FENCE_PENDING &&
-                                       (dependency->runtime != work->runtime ||
-                                        dependency->work == NULL || dependency->work->is_gated))
+      if (dependency->is_foreign
+              ? state != CLX_FENCE_DONE
+              : state == CLX_FENCE_PENDING &&
+                    (dependency->runtime != work->runtime || dependency->work.data == NULL ||
+                     ((ClxWork *) dependency->work.data)->is_gated))
         return TRUE;
     }
 

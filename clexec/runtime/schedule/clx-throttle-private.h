@@ -16,8 +16,6 @@ typedef struct
   guint extra_depth;
 } ClxThrottle;
 
-void clx_throttle_clear (ClxThrottle *self);
-
 /* Admits work whose turn it is, or any with @force. */
 gboolean clx_throttle_admit_locked (ClxWork *work, gboolean force, ClxFenceBin *bin);
 

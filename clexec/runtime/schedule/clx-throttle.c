@@ -8,14 +8,6 @@
 
 static void advance (ClxScope *scope);
 
-void
-clx_throttle_clear (ClxThrottle *self)
-{
-  for (guint i = 0; self->admitted != NULL && i < self->admitted->len; i++)
-    clx_fence_unref (self->admitted->pdata[i]);
-  g_clear_pointer (&self->admitted, g_ptr_array_unref);
-}
-
 /* Also forgets what has ended. */
 static gboolean
 has_room_locked (ClxThrottle *self, ClxFenceBin *bin)
@@ -24,7 +16,7 @@ has_room_locked (ClxThrottle *self, ClxFenceBin *bin)
   guint depth = 0;
 
   if (self->admitted == NULL)
-    self->admitted = g_ptr_array_new ();
+    self->admitted = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
 
   for (guint i = self->admitted->len; i-- > 0;)
     {

@@ -1,15 +1,13 @@
 #pragma once
 
 #include "clexec/runtime/schedule/clx-fence-private.h"
-#include "clexec/runtime/thread/clx-waker-private.h"
 
 G_BEGIN_DECLS
 
 typedef enum
 {
   CLX_WAIT_NONE = 0,
-  CLX_WAIT_SPIN = 1 << 0,         /* poll without a pause at first: the end may be near */
-  CLX_WAIT_CANCELS_WORK = 1 << 1, /* the cancellable stops the fence's work too */
+  CLX_WAIT_SPIN = 1 << 0, /* poll without a pause at first: the end may be near */
 } ClxWaitFlags;
 
 /* Blocks until @fence is done, however it ended. FALSE if @cancellable, or the work of @on_behalf,
@@ -18,10 +16,11 @@ gboolean clx_wait (ClxFence *fence, ClxWaitFlags flags, GCancellable *cancellabl
                    ClxFence *on_behalf);
 
 /* Calls @func in the main context of @task, which it takes over, when @fence is done or the task
- * is cancelled. */
+ * is cancelled. @stop, unless it is NULL, is called first, in the thread that cancels. */
+typedef void (*ClxStopFunc) (ClxFence *fence);
 typedef void (*ClxWaitFunc) (GTask *task, ClxFence *fence, gpointer data);
-void clx_wait_async (ClxFence *fence, ClxWaitFlags flags, GTask *task, ClxWaitFunc func,
-                     gpointer data);
+void clx_wait_async (ClxFence *fence, ClxWaitFlags flags, GTask *task, ClxStopFunc stop,
+                     ClxWaitFunc func, gpointer data);
 
 /* The same for all of @fences, which the caller keeps alive until then. */
 typedef void (*ClxWaitAllFunc) (GTask *task, gpointer data);
@@ -29,12 +28,5 @@ void clx_wait_all_async (GPtrArray *fences, GTask *task, ClxWaitAllFunc func, gp
 
 /* After any wait: the fence's error, or G_IO_ERROR_CANCELLED if it has not ended. */
 gboolean clx_wait_get_outcome (ClxFence *fence, GError **error);
-
-/* For threads that poll a submitted fence: arranges a wake-up where that is cheap, and returns how
- * long to sleep at most, given how long they have waited. */
-gint64 clx_wait_prepare_sleep (ClxFence *fence, ClxWaker *waker, gint64 waited_us);
-
-/* Stops the work behind @fence, if it still has some to submit. */
-void clx_fence_cancel (ClxFence *fence);
 
 G_END_DECLS

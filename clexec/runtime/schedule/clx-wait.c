@@ -1,7 +1,6 @@
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/schedule/clx-wait-private.h"
 #include "clexec/runtime/thread/clx-completion-source-private.h"
-#include "clexec/runtime/thread/clx-process-private.h"
 
 /* A sleep overshoots by 50 µs or more, which a short kernel would pay several times over. On a CPU
  * a spinning thread takes a core from the kernel, so it gives up sooner. */
@@ -11,91 +10,14 @@
 /* A main loop serves its other sources while it spins. */
 #define MAIN_LOOP_SPIN_US 150
 
-enum
-{
-  ALERT_CALLER = 1 << 0,
-  ALERT_WATCHER = 1 << 1,
-  ALERT_BLOCKING_WAIT = 1 << 2,
-};
-
-/* A GPU driver's callbacks and blocking waits keep a core busy; a CPU driver's cost nothing. */
-static gboolean
-has_cheap_callbacks (ClxRuntime *runtime)
-{
-  return runtime->device->kind == CLX_DEVICE_KIND_CPU && !runtime->device->needs_one_thread;
-}
-
-static void CL_CALLBACK
-on_driver_event (cl_event event, cl_int status, void *waker)
-{
-  clx_waker_wake (waker);
-}
-
-static gboolean
-is_new_alert (ClxFence *fence, guint alert)
-{
-  return (g_atomic_int_or (&fence->alerts, alert) & alert) == 0;
-}
-
-static void
-wait_in_driver (gpointer data)
-{
-  g_autoptr (ClxRuntime) runtime = ((ClxFence *) data)->runtime;
-  g_autoptr (ClxFence) fence = data;
-  g_autoptr (ClxRuntimeUse) use = clx_runtime_enter (runtime, NULL);
-
-  /* The wait itself may be what failed, so it is the second answer that counts. */
-  if (use != NULL && CLX_DRIVER (clWaitForEvents (1, &fence->event)) != CL_SUCCESS)
-    g_atomic_int_set (&fence->wait_status, CLX_DRIVER (clWaitForEvents (1, &fence->event)));
-}
-
-/* After a reset of the GPU, Intel's driver answers every poll with "not yet", and only a blocking
- * wait with the failure. So a command that takes long gets one too, in the background. */
-static void
-back_up_polling (ClxFence *fence)
-{
-  int patience_us = g_atomic_int_get (&fence->runtime->poll_patience_us);
-  gint64 now_us = g_get_monotonic_time (), since_us = 0;
-
-  if (patience_us == 0 || fence->is_foreign ||
-      __atomic_compare_exchange_n (&fence->first_sleep_us, &since_us, now_us, FALSE,
-                                   __ATOMIC_RELAXED, __ATOMIC_RELAXED) ||
-      now_us - since_us < patience_us || !is_new_alert (fence, ALERT_BLOCKING_WAIT))
-    return;
-
-  clx_runtime_ref (fence->runtime);
-  clx_process_run_in_background (wait_in_driver, clx_fence_ref (fence));
-}
-
-gint64
-clx_wait_prepare_sleep (ClxFence *fence, ClxWaker *waker, gint64 waited_us)
-{
-  g_autoptr (ClxRuntimeUse) use = NULL;
-
-  back_up_polling (fence);
-  if (!has_cheap_callbacks (fence->runtime))
-    return CLAMP (waited_us / 32, 10, 1500);
-
-  if (is_new_alert (fence, waker == fence->runtime->waker ? ALERT_CALLER : ALERT_WATCHER) &&
-      (use = clx_runtime_enter (fence->runtime, NULL)) != NULL)
-    {
-      /* Callbacks get lost, so the waiter polls anyway, and a refusal here changes nothing. The
-       * command may have ended just now, which some drivers never report: look once more. */
-      CLX_DRIVER (clSetEventCallback (fence->event, CL_COMPLETE, on_driver_event, waker));
-      return 0;
-    }
-
-  return CLAMP (waited_us / 2, 2000, 50000);
-}
-
 typedef struct
 {
   ClxFence *fence;
-  ClxWaitFlags flags;
   gulong handler;
 
   /* For the async form. */
   GTask *task;
+  ClxStopFunc stop;
   GSource *completion;
   gint64 spin_until_us;
   ClxWaitFunc func;
@@ -105,8 +27,8 @@ typedef struct
 static void
 on_cancelled (GCancellable *cancellable, Waiter *waiter)
 {
-  if (waiter->flags & CLX_WAIT_CANCELS_WORK)
-    clx_fence_cancel (waiter->fence);
+  if (waiter->stop != NULL)
+    waiter->stop (waiter->fence);
 
   if (waiter->completion != NULL)
     clx_completion_source_signal (waiter->completion);
@@ -125,7 +47,7 @@ static gboolean
 spin (ClxFence *fence, GCancellable *cancellable, ClxFence *on_behalf)
 {
   gint64 until_us =
-      g_get_monotonic_time () + (has_cheap_callbacks (fence->runtime) ? CPU_SPIN_US : GPU_SPIN_US);
+      g_get_monotonic_time () + (fence->runtime->has_cheap_callbacks ? CPU_SPIN_US : GPU_SPIN_US);
 
   while (clx_fence_get_state (fence) == CLX_FENCE_SUBMITTED && g_get_monotonic_time () < until_us &&
          !is_cancelled (cancellable, on_behalf))
@@ -139,7 +61,7 @@ gboolean
 clx_wait (ClxFence *fence, ClxWaitFlags flags, GCancellable *cancellable, ClxFence *on_behalf)
 {
   ClxWaker *waker = fence->runtime->waker;
-  Waiter waiter = { fence, flags };
+  Waiter waiter = { fence };
   gint64 since_us = g_get_monotonic_time ();
   gboolean done;
 
@@ -161,7 +83,7 @@ clx_wait (ClxFence *fence, ClxWaitFlags flags, GCancellable *cancellable, ClxFen
 
       /* One that has ended since the poll may never have had a driver event, and has woken us. */
       if (clx_fence_get_state (fence) == CLX_FENCE_SUBMITTED)
-        sleep_us = clx_wait_prepare_sleep (fence, waker, g_get_monotonic_time () - since_us);
+        sleep_us = clx_watcher_prepare_sleep (fence, waker, g_get_monotonic_time () - since_us);
       if (sleep_us != 0)
         clx_waker_sleep (waker, ticket, sleep_us);
       if (sleep_us < 0)
@@ -225,13 +147,15 @@ on_completion (gpointer data)
 }
 
 void
-clx_wait_async (ClxFence *fence, ClxWaitFlags flags, GTask *task, ClxWaitFunc func, gpointer data)
+clx_wait_async (ClxFence *fence, ClxWaitFlags flags, GTask *task, ClxStopFunc stop,
+                ClxWaitFunc func, gpointer data)
 {
   GCancellable *cancellable = g_task_get_cancellable (task);
   Waiter *waiter = g_new (Waiter, 1);
 
   clx_runtime_ref (fence->runtime);
-  *waiter = (Waiter){ clx_fence_ref (fence), flags, .task = task, .func = func, .data = data };
+  *waiter =
+      (Waiter){ clx_fence_ref (fence), .task = task, .stop = stop, .func = func, .data = data };
   waiter->completion = clx_completion_source_new (
       task, flags & CLX_WAIT_SPIN ? poll_from_main_loop : NULL, on_completion, waiter);
 
@@ -266,7 +190,7 @@ wait_for_next (GTask *task, ClxFence *ended, gpointer data)
 
   if (all->n_left > 0 && !g_cancellable_is_cancelled (g_task_get_cancellable (task)))
     {
-      clx_wait_async (all->fences->pdata[all->n_left - 1], CLX_WAIT_NONE, g_object_ref (task),
+      clx_wait_async (all->fences->pdata[all->n_left - 1], CLX_WAIT_NONE, g_object_ref (task), NULL,
                       wait_for_next, all);
       return;
     }

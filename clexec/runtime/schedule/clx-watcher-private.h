@@ -18,6 +18,10 @@ typedef struct
 /* With the runtime's lock held, for a submitted fence. */
 void clx_watcher_add_locked (ClxFence *fence);
 
+/* For threads that poll a submitted fence: arranges a wake-up where that is cheap, and returns how
+ * long to sleep at most, given how long they have waited. */
+gint64 clx_watcher_prepare_sleep (ClxFence *fence, ClxWaker *waker, gint64 waited_us);
+
 /* Once every fence is done. */
 void clx_watcher_stop (ClxRuntime *runtime);
 

@@ -1,5 +1,75 @@
 #include "clexec/runtime/clx-runtime-private.h"
-#include "clexec/runtime/schedule/clx-wait-private.h"
+#include "clexec/runtime/thread/clx-process-private.h"
+
+enum
+{
+  ALERT_CALLER = 1 << 0,
+  ALERT_WATCHER = 1 << 1,
+  ALERT_BLOCKING_WAIT = 1 << 2,
+};
+
+static void CL_CALLBACK
+on_driver_event (cl_event event, cl_int status, void *waker)
+{
+  clx_waker_wake (waker);
+}
+
+static gboolean
+is_new_alert (ClxFence *fence, guint alert)
+{
+  return (g_atomic_int_or (&fence->alerts, alert) & alert) == 0;
+}
+
+static void
+wait_in_driver (gpointer data)
+{
+  g_autoptr (ClxRuntime) runtime = ((ClxFence *) data)->runtime;
+  g_autoptr (ClxFence) fence = data;
+  g_autoptr (ClxRuntimeUse) use = clx_runtime_enter (runtime, NULL);
+
+  /* The wait itself may be what failed, so it is the second answer that counts. */
+  if (use != NULL && CLX_DRIVER (clWaitForEvents (1, &fence->event)) != CL_SUCCESS)
+    g_atomic_int_set (&fence->wait_status, CLX_DRIVER (clWaitForEvents (1, &fence->event)));
+}
+
+/* After a reset of the GPU, Intel's driver answers every poll with "not yet", and only a blocking
+ * wait with the failure. So a command that takes long gets one too, in the background. */
+static void
+back_up_polling (ClxFence *fence)
+{
+  int patience_us = g_atomic_int_get (&fence->runtime->poll_patience_us);
+  gint64 now_us = g_get_monotonic_time (), since_us = 0;
+
+  if (patience_us == 0 || fence->is_foreign ||
+      __atomic_compare_exchange_n (&fence->first_sleep_us, &since_us, now_us, FALSE,
+                                   __ATOMIC_RELAXED, __ATOMIC_RELAXED) ||
+      now_us - since_us < patience_us || !is_new_alert (fence, ALERT_BLOCKING_WAIT))
+    return;
+
+  clx_runtime_ref (fence->runtime);
+  clx_process_run_in_background (wait_in_driver, clx_fence_ref (fence));
+}
+
+gint64
+clx_watcher_prepare_sleep (ClxFence *fence, ClxWaker *waker, gint64 waited_us)
+{
+  g_autoptr (ClxRuntimeUse) use = NULL;
+
+  back_up_polling (fence);
+  if (!fence->runtime->has_cheap_callbacks)
+    return CLAMP (waited_us / 32, 10, 1500);
+
+  if (is_new_alert (fence, waker == fence->runtime->waker ? ALERT_CALLER : ALERT_WATCHER) &&
+      (use = clx_runtime_enter (fence->runtime, NULL)) != NULL)
+    {
+      /* Callbacks get lost, so the waiter polls anyway, and a refusal here changes nothing. The
+       * command may have ended just now, which some drivers never report: look once more. */
+      CLX_DRIVER (clSetEventCallback (fence->event, CL_COMPLETE, on_driver_event, waker));
+      return 0;
+    }
+
+  return CLAMP (waited_us / 2, 2000, 50000);
+}
 
 /* What can end next: the first fence of each queue, and every foreign one. Done fences leave. */
 static void
@@ -42,7 +112,7 @@ poll_candidates (GPtrArray *candidates, ClxWaker *waker, gint64 waited_us)
     if (clx_fence_poll (candidates->pdata[i]))
       sleep_us = 0;
     else if (sleep_us != 0)
-      sleep_us = clx_wait_prepare_sleep (candidates->pdata[i], waker, waited_us);
+      sleep_us = clx_watcher_prepare_sleep (candidates->pdata[i], waker, waited_us);
 
   return sleep_us;
 }

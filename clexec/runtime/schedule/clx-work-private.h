@@ -100,6 +100,9 @@ void clx_work_run_quick_async (ClxWork *self, GTask *task);
 void clx_work_defer (ClxWork *self, ClxNotice on_needed);
 void clx_work_resume (ClxWork *self);
 
+/* Stops the work behind @fence, if it still has some to submit. */
+void clx_fence_cancel (ClxFence *fence);
+
 /* Once the fence of deferred work is done: takes over the work, and gives its result. */
 gpointer clx_work_conclude (ClxWork *self, GError **error);
 

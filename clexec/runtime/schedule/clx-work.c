@@ -1,6 +1,5 @@
 #include "clexec/runtime/schedule/clx-event-list-private.h"
 #include "clexec/runtime/schedule/clx-schedule-private.h"
-#include "clexec/runtime/schedule/clx-wait-private.h"
 
 /* The class's data follows the work, aligned for any type. */
 #define DATA_OFFSET ((sizeof (ClxWork) + 15) / 16 * 16)
@@ -120,14 +119,6 @@ clx_work_discard (ClxWork *self)
   clx_work_let_go (self);
 }
 
-static void
-keep_allocation (GPtrArray **allocations, ClxAllocation *allocation)
-{
-  if (*allocations == NULL)
-    *allocations = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_allocation_unref);
-  g_ptr_array_add (*allocations, clx_allocation_ref (allocation));
-}
-
 void
 clx_work_claim (ClxWork *self, ClxAllocation *allocation, gboolean writes)
 {
@@ -141,7 +132,7 @@ clx_work_take_claim (ClxWork *self, ClxAllocation *allocation, gboolean writes)
 
   if (root != allocation)
     {
-      keep_allocation (&self->views, allocation);
+      clx_allocation_add_to (allocation, &self->views);
       clx_allocation_ref (root);
       clx_allocation_unref (allocation);
     }
@@ -165,20 +156,6 @@ clx_work_take_claim (ClxWork *self, ClxAllocation *allocation, gboolean writes)
     }
 
   self->claims[self->n_claims++] = (ClxClaim){ .root = root, .writes = !!writes };
-}
-
-void
-clx_work_adopt (ClxWork *self, ClxAllocation *allocation)
-{
-  g_autoptr (GPtrArray) conflicts = NULL;
-
-  keep_allocation (&self->adopted, allocation);
-  if (self->n_lanes > 0)
-    clx_allocation_list_conflicts (clx_allocation_get_root (allocation), TRUE, NULL, &conflicts);
-
-  for (guint i = 0; conflicts != NULL && i < conflicts->len; i++)
-    for (guint lane = 0; lane < self->n_lanes; lane++)
-      clx_work_order_after (self, lane, conflicts->pdata[i]);
 }
 
 void
@@ -266,131 +243,4 @@ clx_work_check_cancelled (ClxWork *self, GError **error)
 
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "Operation was cancelled");
   return FALSE;
-}
-
-gboolean
-clx_work_enqueue (ClxWork *self, ClxStart how, GError **error)
-{
-  gboolean ok;
-
-  clx_work_get_fence (self);
-  ok = clx_schedule_start (self, how, NULL, error);
-  clx_owner_thread_run_pending ();
-  return ok;
-}
-
-/* From here on, failures reach the caller through the fence. */
-static gboolean
-start_awaited (ClxWork *self, ClxStart how, GCancellable *cancellable)
-{
-  gboolean ran_here = FALSE;
-
-  self->is_throttled = self->allows_throttling && cancellable != NULL;
-  if (self->is_throttled && how == CLX_START_HERE)
-    clx_throttle_wait (self, cancellable);
-  if (g_cancellable_is_cancelled (cancellable))
-    g_atomic_int_set (&self->fence->cancelled, TRUE);
-
-  clx_owner_thread_init (&self->owner_thread);
-  self->is_awaited = TRUE;
-  self->n_holders++;
-  clx_schedule_start (self, how, &ran_here, NULL);
-  return ran_here;
-}
-
-void
-clx_work_defer (ClxWork *self, ClxNotice on_needed)
-{
-  clx_work_get_fence (self);
-  self->on_needed = on_needed;
-  self->is_deferred = TRUE;
-  self->is_awaited = TRUE;
-  self->n_holders++;
-  clx_schedule_start (self, CLX_START_IN_WORKER, NULL, NULL);
-}
-
-gpointer
-clx_work_conclude (ClxWork *self, GError **error)
-{
-  gpointer result = NULL;
-
-  if (clx_wait_get_outcome (self->fence, error))
-    result = self->work_class->finish != NULL
-                 ? self->work_class->finish (self, clx_work_get_data (self), error)
-                 : GINT_TO_POINTER (TRUE);
-
-  clx_work_let_go (self);
-  return result;
-}
-
-static void
-cancel_fence (GCancellable *cancellable, gpointer fence)
-{
-  clx_fence_cancel (fence);
-}
-
-static gpointer
-run (ClxWork *self, ClxStart how, GCancellable *cancellable, GError **error)
-{
-  ClxFence *fence = clx_work_get_fence (self);
-  gulong handler = 0;
-  gpointer result;
-
-  if (cancellable != NULL)
-    handler = g_cancellable_connect (cancellable, G_CALLBACK (cancel_fence), fence, NULL);
-
-  start_awaited (self, how, cancellable);
-  clx_wait (fence, CLX_WAIT_SPIN | CLX_WAIT_CANCELS_WORK, cancellable, NULL);
-  g_cancellable_disconnect (cancellable, handler);
-
-  result = clx_work_conclude (self, error);
-  clx_owner_thread_run_pending ();
-  return result;
-}
-
-gpointer
-clx_work_run (ClxWork *self, GCancellable *cancellable, GError **error)
-{
-  return run (self, CLX_START_HERE, cancellable, error);
-}
-
-gpointer
-clx_work_run_slow (ClxWork *self, GCancellable *cancellable, GError **error)
-{
-  return run (self, cancellable != NULL ? CLX_START_IN_WORKER : CLX_START_HERE, cancellable, error);
-}
-
-static void
-on_ended (GTask *task, ClxFence *fence, gpointer data)
-{
-  GDestroyNotify free_result = ((ClxWork *) data)->work_class->free_result;
-  GError *error = NULL;
-  gpointer result = clx_work_conclude (data, &error);
-
-  if (result != NULL)
-    g_task_return_pointer (task, result, free_result);
-  else
-    g_task_return_error (task, error);
-}
-
-static void
-run_async (ClxWork *self, ClxStart how, GTask *task)
-{
-  ClxFence *fence = clx_work_get_fence (self);
-  gboolean ran_here = start_awaited (self, how, g_task_get_cancellable (task));
-
-  clx_wait_async (fence, CLX_WAIT_CANCELS_WORK | (ran_here ? CLX_WAIT_SPIN : 0), task, on_ended,
-                  self);
-}
-
-void
-clx_work_run_async (ClxWork *self, GTask *task)
-{
-  run_async (self, CLX_START_IN_WORKER, task);
-}
-
-void
-clx_work_run_quick_async (ClxWork *self, GTask *task)
-{
-  run_async (self, CLX_START_IF_QUICK, task);
 }

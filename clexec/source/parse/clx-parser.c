@@ -191,39 +191,3 @@ clx_parser_attach (ClxParser *parser, ClxNode *node, ClxNode *child)
 
   return node;
 }
-
-void
-clx_translation_unit_parse (ClxTranslationUnit *unit)
-{
-  g_autoptr (GPtrArray) hidden = g_ptr_array_new ();
-  g_autoptr (GHashTable) member_levels = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) tags = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
-  ClxParser parser = {
-    .unit = unit,
-    .next = clx_tokens_get (unit->tokens),
-    .visible = unit->file_scope,
-    .hidden = hidden,
-    .member_levels = member_levels,
-    .tags = tags,
-  };
-
-  while (parser.next->kind != CLX_TOKEN_END)
-    {
-      parser.declaration = g_new0 (ClxSourceDeclaration, 1);
-      parser.declaration->index = unit->declarations->len;
-      parser.declaration->first = parser.next;
-      parser.declaration->uses = g_ptr_array_new ();
-      parser.declaration->calls = g_ptr_array_new ();
-      g_ptr_array_add (unit->declarations, parser.declaration);
-
-      if (!clx_parser_accept (&parser, ";"))
-        clx_parse_declaration (&parser, NULL);
-      parser.declaration->last = parser.next - 1;
-      for (const ClxToken *token = parser.declaration->first; token < parser.next; token++)
-        if (token->is_opaque)
-          clx_parser_mark_obscure (&parser, token);
-    }
-
-  if (parser.failure != NULL)
-    unit->failure = g_strdup_printf ("%s:%u", parser.failure->file, parser.failure->line);
-}

@@ -139,9 +139,6 @@ struct _ClxTranslationUnit
   char *failure; /* the "file:line" that made all of it unreadable, or NULL */
 };
 
-/* Fills in @unit from its tokens. */
-void clx_translation_unit_parse (ClxTranslationUnit *unit);
-
 /* The declarations that @function needs, in the order of the text. */
 GPtrArray *clx_translation_unit_collect (const ClxTranslationUnit *unit, const ClxSymbol *function);
 

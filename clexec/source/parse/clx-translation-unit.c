@@ -1,6 +1,6 @@
+#include "clexec/source/parse/clx-parser-private.h"
 #include "clexec/source/parse/clx-pragma-private.h"
 #include "clexec/source/parse/clx-preprocess-private.h"
-#include "clexec/source/parse/clx-syntax-private.h"
 
 static void
 symbol_free (gpointer data)
@@ -20,6 +20,42 @@ declaration_free (gpointer data)
   g_ptr_array_unref (declaration->uses);
   g_ptr_array_unref (declaration->calls);
   g_free (declaration);
+}
+
+static void
+parse (ClxTranslationUnit *unit)
+{
+  g_autoptr (GPtrArray) hidden = g_ptr_array_new ();
+  g_autoptr (GHashTable) member_levels = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) tags = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  ClxParser parser = {
+    .unit = unit,
+    .next = clx_tokens_get (unit->tokens),
+    .visible = unit->file_scope,
+    .hidden = hidden,
+    .member_levels = member_levels,
+    .tags = tags,
+  };
+
+  while (parser.next->kind != CLX_TOKEN_END)
+    {
+      parser.declaration = g_new0 (ClxSourceDeclaration, 1);
+      parser.declaration->index = unit->declarations->len;
+      parser.declaration->first = parser.next;
+      parser.declaration->uses = g_ptr_array_new ();
+      parser.declaration->calls = g_ptr_array_new ();
+      g_ptr_array_add (unit->declarations, parser.declaration);
+
+      if (!clx_parser_accept (&parser, ";"))
+        clx_parse_declaration (&parser, NULL);
+      parser.declaration->last = parser.next - 1;
+      for (const ClxToken *token = parser.declaration->first; token < parser.next; token++)
+        if (token->is_opaque)
+          clx_parser_mark_obscure (&parser, token);
+    }
+
+  if (parser.failure != NULL)
+    unit->failure = g_strdup_printf ("%s:%u", parser.failure->file, parser.failure->line);
 }
 
 static void
@@ -68,7 +104,7 @@ clx_translation_unit_new (const char *text, GHashTable *driver_macros)
   if (unit->tokens != NULL)
     {
       unit->roles = g_new0 (guint8, unit->tokens->len + 1);
-      clx_translation_unit_parse (unit);
+      parse (unit);
     }
 
   for (guint i = 0; i < unit->declarations->len; i++)
