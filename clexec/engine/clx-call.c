@@ -2,7 +2,7 @@
 #include "clexec/engine/clx-call-private.h"
 #include "clexec/runtime/memory/clx-buffer.h"
 #include "clexec/runtime/memory/clx-memory-private.h"
-#include "clexec/runtime/schedule/clx-event-list-private.h"
+#include "clexec/runtime/schedule/clx-event-private.h"
 
 static gboolean
 refuse_value (const GValue *value, const char *advice, GError **error)

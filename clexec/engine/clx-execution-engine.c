@@ -1,7 +1,7 @@
 #include "clexec/engine/clx-call-private.h"
 #include "clexec/engine/clx-execution-engine-private.h"
 #include "clexec/runtime/clx-context-private.h"
-#include "clexec/runtime/schedule/clx-event-list-private.h"
+#include "clexec/runtime/schedule/clx-event-private.h"
 #include "clexec/runtime/thread/clx-job-private.h"
 
 /**

@@ -3,7 +3,7 @@
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/program/clx-stack-private.h"
 #include "clexec/runtime/program/clx-tuner-private.h"
-#include "clexec/runtime/schedule/clx-command-private.h"
+#include "clexec/runtime/schedule/clx-lanes-private.h"
 #include "clexec/source/generate/clx-generate-guarded-private.h"
 
 /* Enough for the levels of a pyramid. */

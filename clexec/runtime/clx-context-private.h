@@ -16,4 +16,9 @@ void clx_context_take_runtime (ClxContext *self, ClxRuntime *runtime);
 void clx_context_log (ClxContext *self, const char *operation, const char *subject,
                       gint64 duration_ns, const GError *error);
 
+/* The objects that show one side of a context. Each is an owner of @runtime, which may be NULL. */
+ClxMemoryPool *clx_memory_pool_new (ClxRuntime *runtime);
+ClxEventPool *clx_event_pool_new (ClxRuntime *runtime);
+ClxProfiler *clx_profiler_new (ClxRuntime *runtime);
+
 G_END_DECLS

@@ -1,4 +1,3 @@
-#include "clexec/runtime/clx-context-parts-private.h"
 #include "clexec/runtime/clx-context-private.h"
 #include "clexec/runtime/schedule/clx-schedule-private.h"
 #include "clexec/runtime/schedule/clx-wait-private.h"

@@ -83,8 +83,7 @@ struct _ClxRuntime
 ClxRuntime *clx_runtime_ref (ClxRuntime *self);
 void clx_runtime_unref (ClxRuntime *self);
 
-/* Owners are the application's objects. When the last goes, the runtime closes in the background.
- */
+/* Owners are the application's objects. When the last goes, closing starts in the background. */
 ClxRuntime *clx_runtime_own (ClxRuntime *self);
 void clx_runtime_disown (ClxRuntime *self);
 

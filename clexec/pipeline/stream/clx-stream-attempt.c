@@ -292,8 +292,7 @@ start_waiting_locked (ClxStreamQueue *queue)
           return TRUE;
         }
 
-      /* A newer run on the same memory would take this one's room on the device, and wait for it.
-       */
+      /* A newer run on this memory would take this one's room on the device and wait for it. */
       memory_is_taken |= ticket->inputs->has_allocations;
     }
 

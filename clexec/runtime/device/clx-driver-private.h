@@ -40,7 +40,6 @@ void clx_release_memory (gpointer memory);
 void clx_release_sampler (gpointer sampler);
 void clx_release_event (gpointer event);
 
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC (cl_context, clx_release_context, NULL)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC (cl_command_queue, clx_release_queue, NULL)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC (cl_program, clx_release_program, NULL)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC (cl_kernel, clx_release_kernel, NULL)

@@ -23,22 +23,20 @@ struct _ClxAllocation
   ClxAllocation *root; /* for a view, which leaves all below to it; else NULL */
   gsize offset_bytes;
 
-  /* Changed under the runtime's lock. Work that has been granted its claim may read them without.
-   */
+  /* Changed under the runtime's lock. Work whose claim is granted may read them without it. */
   ClxFence *last_write;
   ClxUses reads; /* since that write */
   GQueue claims; /* of ClxClaim, in the order issued */
   guint n_writers;
-  guint n_deferred; /* claims whose work has a notice to deliver */
-  guint gated_use_stamp,
-      gated_write_stamp; /* the runtime's gate_stamp, if gated work has a claim */
-  int is_resident;       /* it has been used, so the driver has really allocated it; atomic */
+  guint n_deferred;        /* claims whose work has a notice to deliver */
+  guint gated_use_stamp;   /* the runtime's gate_stamp, if gated work has a claim */
+  guint gated_write_stamp; /* the same, if that claim writes */
+  int is_resident;         /* it has been used, so the driver has really allocated it; atomic */
   GError *loss; /* why its contents never arrived, which fails all work on it; set by a writer */
 };
 
 typedef struct
 {
-
   GMutex lock; /* guards all below */
   GTree *by_size;
   GQueue by_age;

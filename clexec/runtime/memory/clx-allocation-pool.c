@@ -19,8 +19,7 @@ compare_allocations (gconstpointer first, gconstpointer second)
   if (order == 0)
     order = (a->size_bytes > b->size_bytes) - (a->size_bytes < b->size_bytes);
 
-  /* By age last, so that a repeated run gets the same allocations and need not set its arguments.
-   */
+  /* By age last, so that a repeated run gets the same ones and need not set its arguments. */
   return order != 0 ? order : (a->id > b->id) - (a->id < b->id);
 }
 
@@ -47,7 +46,7 @@ remove_locked (ClxAllocationPool *self, ClxAllocation *allocation)
   self->pooled_bytes -= allocation->size_bytes;
 }
 
-/* The oldest go first. The list is for free_blocks(), once the lock is free. */
+/* The oldest go first. The list is for free_allocations(), once the lock is free. */
 static GSList *
 evict_locked (ClxAllocationPool *self, guint64 keep_bytes)
 {

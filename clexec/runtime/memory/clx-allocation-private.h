@@ -12,10 +12,9 @@ typedef enum
   CLX_STORAGE_NORMALIZED_IMAGE,
 } ClxStorage;
 
-/* An allocation is one allocation of device memory, with a note of the commands that last used it.
+/* An allocation is one piece of device memory, with a note of the commands that last used it.
  * It goes back to the memory pool with its last reference, even while the device still works on it:
- * its next user is ordered after those commands. An empty shape gets an allocation without memory.
- */
+ * its next user is ordered after those commands. An empty shape gets one without memory. */
 ClxAllocation *clx_allocation_acquire (ClxRuntime *runtime, const ClxShape *shape,
                                        ClxStorage storage, GError **error);
 

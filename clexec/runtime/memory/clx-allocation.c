@@ -141,12 +141,8 @@ clx_allocation_get_storage (ClxAllocation *self)
 static void
 add_conflict (ClxFence *fence, ClxQueue *queue, GPtrArray **fences)
 {
-  if (fence == NULL || fence->queue == queue || clx_fence_get_state (fence) == CLX_FENCE_DONE)
-    return;
-
-  if (*fences == NULL)
-    *fences = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
-  g_ptr_array_add (*fences, clx_fence_ref (fence));
+  if (fence != NULL && fence->queue != queue && clx_fence_get_state (fence) != CLX_FENCE_DONE)
+    clx_fence_add_to (fence, fences);
 }
 
 void

@@ -1,6 +1,6 @@
 #include "clexec/runtime/memory/clx-allocation-pool-private.h"
 #include "clexec/runtime/memory/clx-device-copy-private.h"
-#include "clexec/runtime/schedule/clx-command-private.h"
+#include "clexec/runtime/schedule/clx-lanes-private.h"
 
 typedef struct
 {

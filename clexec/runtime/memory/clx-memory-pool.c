@@ -1,4 +1,4 @@
-#include "clexec/runtime/clx-context-parts-private.h"
+#include "clexec/runtime/clx-context-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/memory/clx-bulk-copy-private.h"
 #include "clexec/runtime/profile/clx-statistics-private.h"

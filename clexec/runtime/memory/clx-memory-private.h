@@ -23,8 +23,7 @@ struct _ClxMemory
 ClxMemory *clx_memory_new (ClxContext *context, const char *element_type, const gsize *axes,
                            gsize n_axes, ClxStorage storage, GError **error);
 
-/* A ClxBuffer or ClxImage, by the storage of @allocation, which it refs. Any thread may make one.
- */
+/* A ClxBuffer or ClxImage, by the storage of @allocation, which it refs. For any thread. */
 ClxMemory *clx_memory_new_for_allocation (ClxContext *context, ClxAllocation *allocation,
                                           const ClxShape *shape);
 

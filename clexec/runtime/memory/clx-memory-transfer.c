@@ -2,7 +2,7 @@
 #include "clexec/runtime/memory/clx-buffer.h"
 #include "clexec/runtime/memory/clx-host-copy-private.h"
 #include "clexec/runtime/memory/clx-memory-private.h"
-#include "clexec/runtime/memory/clx-transfer-private.h"
+#include "clexec/runtime/schedule/clx-lanes-private.h"
 #include "clexec/runtime/thread/clx-job-private.h"
 
 /* The calls that move data between a ClxArray and a ClxMemory. */

@@ -1,6 +1,6 @@
 #include "clexec/runtime/memory/clx-bulk-copy-private.h"
 #include "clexec/runtime/memory/clx-device-copy-private.h"
-#include "clexec/runtime/memory/clx-transfer-private.h"
+#include "clexec/runtime/schedule/clx-lanes-private.h"
 #include "clexec/runtime/schedule/clx-schedule-private.h"
 #include "clexec/runtime/schedule/clx-wait-private.h"
 

@@ -1,4 +1,4 @@
-#include "clexec/runtime/clx-context-parts-private.h"
+#include "clexec/runtime/clx-context-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/thread/clx-job-private.h"
 

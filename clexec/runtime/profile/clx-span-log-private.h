@@ -31,9 +31,7 @@ void clx_span_log_unref (ClxSpanLog *self);
 /* Blocks until the commands that it was given have ended. */
 void clx_span_log_settle (ClxSpanLog *self);
 
-/* Both do nothing unless the runtime's profiler is recording. The second is for a span that ends
- * now.
- */
+/* Both do nothing unless the profiler is recording. The second is for a span that ends now. */
 void clx_profile_fence (ClxFence *fence, ClxActivity activity, const char *name);
 void clx_profile_host (ClxRuntime *runtime, ClxActivity activity, const char *name,
                        gint64 start_us);

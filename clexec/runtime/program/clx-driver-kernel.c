@@ -1,7 +1,7 @@
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/program/clx-compile-private.h"
 #include "clexec/runtime/program/clx-driver-kernel-private.h"
-#include "clexec/runtime/schedule/clx-command-private.h"
+#include "clexec/runtime/schedule/clx-lanes-private.h"
 #include "clexec/runtime/thread/clx-process-private.h"
 
 struct _ClxDriverKernel

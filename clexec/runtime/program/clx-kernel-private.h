@@ -21,8 +21,7 @@ const ClxKernelFacts *clx_kernel_get_facts (ClxKernel *self);
 const char *clx_kernel_get_flags (ClxKernel *self);
 
 /* Both block, and go through the program cache. The first builds self-contained, generated text,
- * with flags from clx_kernel_get_flags() or NULL; the second builds a kernel for another context.
- */
+ * with flags from clx_kernel_get_flags() or NULL; the second builds @self for another context. */
 ClxKernel *clx_kernel_new_generated (ClxRuntime *runtime, const char *text, const char *flags,
                                      const char *kernel_name, GError **error);
 ClxKernel *clx_kernel_new_for_runtime (ClxKernel *self, ClxRuntime *runtime, GError **error);

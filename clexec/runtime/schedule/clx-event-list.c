@@ -1,5 +1,5 @@
 #include "clexec/runtime/clx-runtime-private.h"
-#include "clexec/runtime/schedule/clx-event-list-private.h"
+#include "clexec/runtime/schedule/clx-event-private.h"
 #include "clexec/runtime/schedule/clx-wait-private.h"
 #include "clexec/runtime/thread/clx-job-private.h"
 #include "clexec/runtime/thread/clx-owner-thread-private.h"

@@ -122,7 +122,7 @@ try_ref (ClxFence *fence)
 GPtrArray *
 clx_fence_pool_close (ClxRuntime *runtime)
 {
-  GPtrArray *left = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+  GPtrArray *left = clx_fence_array_new ();
   ClxFencePool *pool = &runtime->fences;
   GList *link;
 

@@ -66,6 +66,21 @@ typedef void (*ClxFenceFunc) (ClxFence *fence, gpointer data);
 ClxFence *clx_fence_ref (ClxFence *self);
 void clx_fence_unref (ClxFence *self);
 
+static inline GPtrArray *
+clx_fence_array_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+}
+
+/* Adds a reference to such an array, which is made if need be. */
+static inline void
+clx_fence_add_to (ClxFence *self, GPtrArray **fences)
+{
+  if (*fences == NULL)
+    *fences = clx_fence_array_new ();
+  g_ptr_array_add (*fences, clx_fence_ref (self));
+}
+
 /* A reference of the application's, which also keeps the context open. A user event that loses its
  * last one can never be set, so it fails. */
 ClxFence *clx_fence_hold (ClxFence *self);

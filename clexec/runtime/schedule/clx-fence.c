@@ -247,8 +247,7 @@ clx_fence_new_dependency_error (ClxFence *self)
                       "An event of the wait list failed: %s", cause->message);
 }
 
-/* Adds the causes of @self that still have causes of their own, and returns whether there are any.
- */
+/* Adds the causes of @self that still have causes of their own, and returns whether any do. */
 static gboolean
 push_nested_causes (ClxFence *self, GPtrArray *stack)
 {
@@ -266,7 +265,7 @@ push_nested_causes (ClxFence *self, GPtrArray *stack)
 static void
 poll_nested_causes (ClxFence *self)
 {
-  g_autoptr (GPtrArray) stack = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+  g_autoptr (GPtrArray) stack = clx_fence_array_new ();
 
   push_nested_causes (self, stack);
   while (stack->len > 0)

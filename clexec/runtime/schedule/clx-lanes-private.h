@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clexec/base/clx-array-private.h"
+#include "clexec/base/clx-region-private.h"
 #include "clexec/runtime/profile/clx-recording.h"
 #include "clexec/runtime/schedule/clx-work-private.h"
 
@@ -51,6 +52,27 @@ gboolean clx_work_await (ClxWork *self, ClxFence *mark, GError **error);
 /* For submit functions that are busy on the host for long. */
 gboolean clx_work_check_cancelled (ClxWork *self, GError **error);
 
+/* What is passed to a clEnqueue function. */
+typedef struct
+{
+  cl_command_queue queue;
+  cl_uint n_waits;
+  const cl_event *waits;
+  cl_event *event;
+  ClxFence *fence; /* that gets the event, or NULL */
+} ClxCommand;
+
+typedef cl_int (*ClxEnqueueFunc) (const ClxCommand *command, gconstpointer data);
+
+/* Puts one command on a lane. @n_items is a rough measure of its cost. An error reads
+ * "Could not @verb @object". */
+gboolean clx_work_emit (ClxWork *self, guint lane, ClxEnqueueFunc enqueue, gconstpointer data,
+                        guint64 n_items, ClxFence **mark, const char *verb, const char *object,
+                        GError **error);
+
+/* In place of a command with nothing to do: a marker, if a mark is wanted. */
+gboolean clx_work_emit_nothing (ClxWork *self, guint lane, ClxFence **mark, GError **error);
+
 /* @element is one element of the shape's type. Either side of a copy may be an image. */
 gboolean clx_work_fill (ClxWork *self, guint lane, ClxAllocation *allocation, const ClxShape *shape,
                         gconstpointer element, ClxFence **mark, GError **error);
@@ -69,6 +91,12 @@ gboolean clx_work_upload (ClxWork *self, ClxAllocation *allocation, const ClxSha
                           gconstpointer data, GError **error);
 ClxArray *clx_work_download (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
                              GError **error);
+
+/* Like clx_work_upload() and clx_work_download(), for parts. The host's side is packed. */
+gboolean clx_work_upload_region (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region,
+                                 gconstpointer data, GError **error);
+ClxArray *clx_work_download_region (ClxWork *self, ClxAllocation *allocation,
+                                    const ClxRegion *region, GError **error);
 
 /* Whether the context's profiler is recording; and, for marks of timed lanes, a way to give it
  * their time under @name once they end. */

@@ -1,4 +1,4 @@
-#include "clexec/runtime/schedule/clx-command-private.h"
+#include "clexec/runtime/schedule/clx-lanes-private.h"
 #include "clexec/runtime/schedule/clx-pacer-private.h"
 #include "clexec/runtime/schedule/clx-schedule-private.h"
 #include "clexec/runtime/schedule/clx-wait-private.h"
@@ -6,14 +6,6 @@
 /* A shared queue is at most twice this many commands ahead of the device, so that launches which
  * nobody waits for cannot fill the memory. */
 #define CHECKPOINT_INTERVAL 1024
-
-static void
-add_fence (GPtrArray **fences, ClxFence *fence)
-{
-  if (*fences == NULL)
-    *fences = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
-  g_ptr_array_add (*fences, clx_fence_ref (fence));
-}
 
 static void
 add_lane (ClxWork *self, ClxQueue *queue)
@@ -39,7 +31,7 @@ add_lane (ClxWork *self, ClxQueue *queue)
       clx_work_order_after (self, self->n_lanes - 1, dependency);
       if (self->n_lanes == 1 && (clx_fence_get_state (dependency) != CLX_FENCE_DONE ||
                                  clx_fence_get_error (dependency) != NULL))
-        add_fence (&self->marks, dependency);
+        clx_fence_add_to (dependency, &self->marks);
     }
 }
 
@@ -84,7 +76,7 @@ clx_work_order_after (ClxWork *self, guint index, ClxFence *mark)
     return;
 
   if (mark->queue != lane->queue)
-    add_fence (&lane->waits, mark);
+    clx_fence_add_to (mark, &lane->waits);
   else if (lane->tail != NULL && lane->tail->serial < mark->serial)
     g_clear_pointer (&lane->tail, clx_fence_unref);
 }
@@ -176,9 +168,7 @@ enqueue_on_lane (ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data, ClxF
   return CL_SUCCESS;
 }
 
-/* A GPU allocates on first use, so a command can find its memory taken by the pool's idle
- * allocations.
- */
+/* A GPU allocates on first use, so a command can find its memory taken by idle allocations. */
 static cl_int
 enqueue_making_room (ClxWork *self, ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data,
                      ClxFence *fence, ClxFence **old_checkpoint)
@@ -241,7 +231,7 @@ emit_leased (ClxWork *self, ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer
 
   fence->is_mark = TRUE;
   g_atomic_int_set (&fence->state, CLX_FENCE_SUBMITTED);
-  add_fence (&self->marks, fence);
+  clx_fence_add_to (fence, &self->marks);
   lane->tail = g_steal_pointer (&fence);
 
   status = flush (lane);

@@ -262,7 +262,7 @@ on_dependency (ClxFence *fence, gpointer work)
 static gboolean
 hold_until_idle (ClxWork *work)
 {
-  g_autoptr (GPtrArray) busy = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+  g_autoptr (GPtrArray) busy = clx_fence_array_new ();
 
   g_mutex_lock (&work->runtime->lock);
   if (work->state == CLX_WORK_HELD && !work->waits_for_idle)
@@ -523,7 +523,7 @@ clx_schedule_fail_gated (ClxScope *scope, const char *what)
 GPtrArray *
 clx_schedule_list_unfinished (ClxScope *scope)
 {
-  GPtrArray *fences = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+  GPtrArray *fences = clx_fence_array_new ();
   GSList *needed = NULL;
 
   g_mutex_lock (&scope->runtime->lock);

@@ -16,7 +16,7 @@ has_room_locked (ClxThrottle *self, ClxFenceBin *bin)
   guint depth = 0;
 
   if (self->admitted == NULL)
-    self->admitted = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+    self->admitted = clx_fence_array_new ();
 
   for (guint i = self->admitted->len; i-- > 0;)
     {
@@ -74,7 +74,7 @@ on_done (ClxFence *fence, gpointer data)
 static void
 advance (ClxScope *scope)
 {
-  g_autoptr (GPtrArray) unheard = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+  g_autoptr (GPtrArray) unheard = clx_fence_array_new ();
   g_auto (ClxFenceBin) bin = { 0 };
   ClxThrottle *self = &scope->throttle;
   GQueue due = G_QUEUE_INIT;

@@ -13,7 +13,7 @@ clx_fence_bin_add (ClxFenceBin *self, ClxFence *fence)
     }
 
   if (self->more == NULL)
-    self->more = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+    self->more = clx_fence_array_new ();
   g_ptr_array_add (self->more, fence);
 }
 

@@ -120,8 +120,7 @@ poll_candidates (GPtrArray *candidates, ClxWaker *waker, gint64 waited_us)
 static gpointer
 watch (gpointer data)
 {
-  g_autoptr (GPtrArray) candidates =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fence_unref);
+  g_autoptr (GPtrArray) candidates = clx_fence_array_new ();
   gint64 since_us = g_get_monotonic_time ();
   ClxRuntime *runtime = data;
 

@@ -1,4 +1,4 @@
-#include "clexec/runtime/schedule/clx-event-list-private.h"
+#include "clexec/runtime/schedule/clx-event-private.h"
 #include "clexec/runtime/schedule/clx-schedule-private.h"
 
 /* The class's data follows the work, aligned for any type. */

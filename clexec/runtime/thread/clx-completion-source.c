@@ -7,7 +7,7 @@ typedef struct
   GDestroyNotify callback;
   gpointer data;
   int is_signalled;
-  GMainContext *context; /* kept by whoever may ring */
+  GMainContext *context; /* kept by whoever may signal */
 } Completion;
 
 static gboolean

@@ -14,12 +14,11 @@ typedef struct
   GMainContext *context;
 } ClxOwnerThread;
 
-void clx_owner_thread_init (ClxOwnerThread *owner_thread);
-void clx_owner_thread_clear (ClxOwnerThread *owner_thread);
+void clx_owner_thread_init (ClxOwnerThread *self);
+void clx_owner_thread_clear (ClxOwnerThread *self);
 
-/* Calls @destroy at home: at once, if that is here. @owner_thread may be part of @data. */
-void clx_owner_thread_release (const ClxOwnerThread *owner_thread, GDestroyNotify destroy,
-                               gpointer data);
+/* Calls @destroy in the owner thread: at once, if that is this one. @self may be part of @data. */
+void clx_owner_thread_release (const ClxOwnerThread *self, GDestroyNotify destroy, gpointer data);
 
 /* Frees what was sent to this thread. Blocking calls end with it, for scripts without a loop. */
 void clx_owner_thread_run_pending (void);

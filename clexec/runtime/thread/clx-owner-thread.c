@@ -90,7 +90,7 @@ release_finalize (GSource *source)
 static GSourceFuncs release_funcs = { .dispatch = release_dispatch, .finalize = release_finalize };
 
 void
-clx_owner_thread_init (ClxOwnerThread *owner_thread)
+clx_owner_thread_init (ClxOwnerThread *self)
 {
   ClxReleaseQueue *releases = g_private_get (&own_releases);
 
@@ -100,15 +100,15 @@ clx_owner_thread_init (ClxOwnerThread *owner_thread)
       g_private_set (&own_releases, releases);
     }
 
-  owner_thread->releases = g_atomic_rc_box_acquire (releases);
-  owner_thread->context = g_main_context_ref_thread_default ();
+  self->releases = g_atomic_rc_box_acquire (releases);
+  self->context = g_main_context_ref_thread_default ();
 }
 
 void
-clx_owner_thread_clear (ClxOwnerThread *owner_thread)
+clx_owner_thread_clear (ClxOwnerThread *self)
 {
-  g_clear_pointer (&owner_thread->releases, releases_unref);
-  g_clear_pointer (&owner_thread->context, g_main_context_unref);
+  g_clear_pointer (&self->releases, releases_unref);
+  g_clear_pointer (&self->context, g_main_context_unref);
 }
 
 static void
@@ -146,13 +146,13 @@ post (ClxReleaseQueue *releases, GMainContext *context, GDestroyNotify destroy, 
 }
 
 void
-clx_owner_thread_release (const ClxOwnerThread *owner_thread, GDestroyNotify destroy, gpointer data)
+clx_owner_thread_release (const ClxOwnerThread *self, GDestroyNotify destroy, gpointer data)
 {
-  if (owner_thread->releases == NULL || owner_thread->releases == g_private_get (&own_releases) ||
-      g_main_context_is_owner (owner_thread->context))
+  if (self->releases == NULL || self->releases == g_private_get (&own_releases) ||
+      g_main_context_is_owner (self->context))
     destroy (data);
   else
-    post (owner_thread->releases, owner_thread->context, destroy, data);
+    post (self->releases, self->context, destroy, data);
 }
 
 void

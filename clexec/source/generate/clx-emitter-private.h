@@ -39,15 +39,15 @@ void clx_emit_coordinates (ClxEmitter *self);
 void clx_emit_element (ClxEmitter *self);
 
 /* The same for some of the stages, on element clx_x of a run that starts at clx_first. A value that
- * a later leg needs waits in the array clx_keptN. */
+ * a later part needs waits in the array clx_keptN. */
 void clx_emit_loop_part (ClxEmitter *self, ClxLoopPart part);
 
-/* Runs the @n_lanes dense elements from clx_first on, with one load and store for each buffer where
- * that fits 16 bytes, and @epilogue after each. */
-void clx_emit_lanes (ClxEmitter *self, guint n_lanes, const char *epilogue);
+/* Runs the @n_components dense elements from clx_first on, with one load and store for each buffer
+ * where that fits 16 bytes, and @epilogue after each. */
+void clx_emit_vector (ClxEmitter *self, guint n_components, const char *epilogue);
 
 /* The same for the few elements from clx_first to the end of the range. */
-void clx_emit_last_lanes (ClxEmitter *self, const char *epilogue);
+void clx_emit_remainder (ClxEmitter *self, const char *epilogue);
 
 /* Appends the kernel to the text, gives @pass its arguments, and starts afresh. */
 void clx_emitter_finish_kernel (ClxEmitter *self, const char *name, ClxFusedPass *pass);

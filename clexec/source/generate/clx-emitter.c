@@ -288,39 +288,39 @@ emit_call (ClxEmitter *self, guint position)
   clx_emit (self, ");\n");
 }
 
-/* The type that holds @n_lanes elements of the buffer, or NULL. */
+/* The type that holds @n_components elements of the buffer, or NULL. */
 static const char *
-get_wide_type (const ClxEmitter *self, guint number, guint n_lanes)
+get_wide_type (const ClxEmitter *self, guint number, guint n_components)
 {
   const ClxBufferLayout *buffer = &self->layout->buffers[number];
-  gsize size_bytes = buffer->element_bytes * n_lanes;
+  gsize size_bytes = buffer->element_bytes * n_components;
 
-  if (n_lanes == 1 || !clx_emitter_moves (self, number) || buffer->is_short)
+  if (n_components == 1 || !clx_emitter_moves (self, number) || buffer->is_short)
     return NULL;
 
   return size_bytes == 16 ? "uint4" : size_bytes == 8 ? "uint2" : size_bytes == 4 ? "uint" : NULL;
 }
 
 static void
-emit_register (ClxEmitter *self, guint number, guint n_lanes, ClxLoopPart part)
+emit_register (ClxEmitter *self, guint number, guint n_components, ClxLoopPart part)
 {
   clx_emit (self, "    clx_t%u clx_r%u%s;\n", number, number,
             self->layout->buffers[number].type.width != 0 ? " = 0" : "");
 
   if (clx_layout_carries (self->layout, number, part.first))
     clx_emit (self, "    clx_r%u = clx_kept%u[clx_x - clx_first];\n", number, number);
-  else if (is_loaded (self, number) && get_wide_type (self, number, n_lanes) != NULL)
+  else if (is_loaded (self, number) && get_wide_type (self, number, n_components) != NULL)
     clx_emit (self, "    clx_r%u = clx_v%u.lanes[clx_lane];\n", number, number);
   else if (is_loaded (self, number))
     emit_transfer (self, number, FALSE);
 }
 
 static void
-emit_result (ClxEmitter *self, guint number, guint n_lanes, ClxLoopPart part)
+emit_result (ClxEmitter *self, guint number, guint n_components, ClxLoopPart part)
 {
   if (clx_layout_carries (self->layout, number, part.end))
     clx_emit (self, "    clx_kept%u[clx_x - clx_first] = clx_r%u;\n", number, number);
-  else if (is_stored (self, number) && get_wide_type (self, number, n_lanes) != NULL)
+  else if (is_stored (self, number) && get_wide_type (self, number, n_components) != NULL)
     clx_emit (self, "    clx_v%u.lanes[clx_lane] = clx_r%u;\n", number, number);
   else if (is_stored (self, number))
     emit_transfer (self, number, TRUE);
@@ -342,32 +342,32 @@ has_register (const ClxEmitter *self, guint number, ClxLoopPart part)
 }
 
 static void
-emit_lane (ClxEmitter *self, guint n_lanes, ClxLoopPart part)
+emit_component (ClxEmitter *self, guint n_components, ClxLoopPart part)
 {
   guint n_buffers = self->layout->group->n_buffers;
 
   for (guint i = 0; i < n_buffers; i++)
     if (has_register (self, i, part))
-      emit_register (self, i, n_lanes, part);
+      emit_register (self, i, n_components, part);
 
   for (guint i = part.first; i < part.end; i++)
     emit_call (self, i);
 
   for (guint i = 0; i < n_buffers; i++)
     if (has_register (self, i, part))
-      emit_result (self, i, n_lanes, part);
+      emit_result (self, i, n_components, part);
 }
 
 void
 clx_emit_element (ClxEmitter *self)
 {
-  emit_lane (self, 1, get_whole (self));
+  emit_component (self, 1, get_whole (self));
 }
 
 void
 clx_emit_loop_part (ClxEmitter *self, ClxLoopPart part)
 {
-  emit_lane (self, 1, part);
+  emit_component (self, 1, part);
 }
 
 void
@@ -384,41 +384,42 @@ clx_emit_coordinates (ClxEmitter *self)
 }
 
 void
-clx_emit_lanes (ClxEmitter *self, guint n_lanes, const char *epilogue)
+clx_emit_vector (ClxEmitter *self, guint n_components, const char *epilogue)
 {
   guint n_buffers = self->layout->group->n_buffers;
 
   clx_emit (self, "  {\n");
   for (guint i = 0; i < n_buffers; i++)
     {
-      const char *wide = get_wide_type (self, i, n_lanes);
+      const char *wide = get_wide_type (self, i, n_components);
 
       if (wide != NULL)
-        clx_emit (self, "    union { %s all; clx_t%u lanes[%u]; } clx_v%u;\n", wide, i, n_lanes, i);
+        clx_emit (self, "    union { %s all; clx_t%u lanes[%u]; } clx_v%u;\n", wide, i,
+                  n_components, i);
       if (wide != NULL && is_loaded (self, i))
         clx_emit (self, "    clx_v%u.all = ((global const %s *) %s)[clx_first / %u];\n", i, wide,
-                  clx_emitter_use_buffer (self, i, TRUE, FALSE), n_lanes);
+                  clx_emitter_use_buffer (self, i, TRUE, FALSE), n_components);
     }
 
   clx_emit (self,
             "#pragma unroll\n"
             "    for (uint clx_lane = 0; clx_lane < %u; clx_lane++) {\n"
             "    const clx_index clx_e = clx_first + clx_lane;\n",
-            n_lanes);
+            n_components);
   clx_emit_coordinates (self);
-  emit_lane (self, n_lanes, get_whole (self));
+  emit_component (self, n_components, get_whole (self));
   clx_emit (self, "%s    }\n", epilogue);
 
   for (guint i = 0; i < n_buffers; i++)
-    if (is_stored (self, i) && get_wide_type (self, i, n_lanes) != NULL)
+    if (is_stored (self, i) && get_wide_type (self, i, n_components) != NULL)
       clx_emit (self, "    ((global %s *) %s)[clx_first / %u] = clx_v%u.all;\n",
-                get_wide_type (self, i, n_lanes), clx_emitter_use_buffer (self, i, FALSE, TRUE),
-                n_lanes, i);
+                get_wide_type (self, i, n_components),
+                clx_emitter_use_buffer (self, i, FALSE, TRUE), n_components, i);
   clx_emit (self, "  }\n");
 }
 
 void
-clx_emit_last_lanes (ClxEmitter *self, const char *epilogue)
+clx_emit_remainder (ClxEmitter *self, const char *epilogue)
 {
   clx_emit (self, "#pragma unroll 1\n"
                   "  for (clx_index clx_e = clx_first; clx_e < clx_n; clx_e++) {\n");

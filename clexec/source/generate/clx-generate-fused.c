@@ -8,24 +8,24 @@
 
 /* A GPU is fastest with loads of 16 bytes, and slower with more. */
 #define GPU_LOAD_BYTES 16
-#define GPU_MAX_LANES 4
+#define GPU_MAX_COMPONENTS 4
 
 static guint
-count_gpu_lanes (const ClxEmitter *emitter)
+count_gpu_components (const ClxEmitter *emitter)
 {
   const ClxLayout *layout = emitter->layout;
-  guint n_lanes = layout->is_dense ? GPU_MAX_LANES : 1;
+  guint n_components = layout->is_dense ? GPU_MAX_COMPONENTS : 1;
 
   /* A stencil wants work-groups that are tiles, for the sake of the cache. */
   if (layout->n_dims > 1 && clx_layout_reaches_memory (layout))
     return 1;
 
   for (guint i = 0; i < layout->group->n_buffers; i++)
-    while (n_lanes > 1 && clx_emitter_moves (emitter, i) &&
-           layout->buffers[i].element_bytes * n_lanes > GPU_LOAD_BYTES)
-      n_lanes /= 2;
+    while (n_components > 1 && clx_emitter_moves (emitter, i) &&
+           layout->buffers[i].element_bytes * n_components > GPU_LOAD_BYTES)
+      n_components /= 2;
 
-  return n_lanes;
+  return n_components;
 }
 
 static void
@@ -44,17 +44,17 @@ emit_extent (ClxEmitter *emitter)
             clx_emitter_use_size (emitter, "clx_height", layout->extent[1]));
 }
 
-/* An item takes @n_lanes elements of the dense range. */
+/* An item takes @n_components elements of the dense range. */
 static void
-emit_flat (ClxEmitter *emitter, guint n_lanes, ClxFusedPass *pass)
+emit_flat (ClxEmitter *emitter, guint n_components, ClxFusedPass *pass)
 {
-  clx_emit (emitter, "  const clx_index clx_first = get_global_id (0) * %u;\n", n_lanes);
-  clx_emit (emitter, "  if (clx_first + %u <= clx_n)\n", n_lanes);
-  clx_emit_lanes (emitter, n_lanes, "");
+  clx_emit (emitter, "  const clx_index clx_first = get_global_id (0) * %u;\n", n_components);
+  clx_emit (emitter, "  if (clx_first + %u <= clx_n)\n", n_components);
+  clx_emit_vector (emitter, n_components, "");
   clx_emit (emitter, "  else\n");
-  clx_emit_last_lanes (emitter, "");
+  clx_emit_remainder (emitter, "");
   pass->n_dims = 1;
-  pass->range[0] = (emitter->layout->n_items + n_lanes - 1) / n_lanes;
+  pass->range[0] = (emitter->layout->n_items + n_components - 1) / n_components;
 }
 
 static void
@@ -124,10 +124,10 @@ static void
 emit_stages (ClxEmitter *emitter, ClxFusedPass *pass)
 {
   gboolean is_cpu = emitter->layout->group->target.is_cpu;
-  guint n_lanes = is_cpu ? 1 : count_gpu_lanes (emitter);
+  guint n_components = is_cpu ? 1 : count_gpu_components (emitter);
 
-  if (n_lanes > 1)
-    emit_flat (emitter, n_lanes, pass);
+  if (n_components > 1)
+    emit_flat (emitter, n_components, pass);
   else
     emit_rows (emitter, is_cpu ? CPU_RUN : 1, pass);
 

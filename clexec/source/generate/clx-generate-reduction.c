@@ -135,7 +135,7 @@ emit_cpu_pass (ClxEmitter *emitter, const char *value)
 {
   ClxElementType total = get_total_type (emitter->layout->group->reduction);
   ClxElementType wide = { total.scalar, total.width == 1 ? 16 : total.width };
-  guint n_lanes = wide.width / total.width;
+  guint n_components = wide.width / total.width;
   guint tile = CPU_TILE_BYTES / clx_element_type_get_size (total);
 
   clx_emit (emitter,
@@ -148,7 +148,7 @@ emit_cpu_pass (ClxEmitter *emitter, const char *value)
             "  const clx_index clx_count = clx_n - clx_at < %u ? clx_n - clx_at : %u;\n"
             "  for (clx_index clx_i = 0; clx_i < clx_count; clx_i++) {\n"
             "    const clx_index clx_e = clx_at + clx_i;\n",
-            clx_element_type_get_name (wide), tile, tile / n_lanes, CPU_BLOCK, CPU_BLOCK, tile,
+            clx_element_type_get_name (wide), tile, tile / n_components, CPU_BLOCK, CPU_BLOCK, tile,
             tile, tile);
   clx_emit_coordinates (emitter);
   clx_emit_element (emitter);
@@ -164,7 +164,7 @@ emit_cpu_pass (ClxEmitter *emitter, const char *value)
       "  clx_tile.many[0] = clx_s; clx_tile.many[1] = clx_c; }\n"
       "  for (uint clx_i = 0; clx_i < %u; clx_i++)\n"
       "    { CLX_TAKE (clx_total, clx_tile.one[clx_i]) clx_c += clx_tile.one[%u + clx_i]; }\n",
-      value, tile, tile / n_lanes, n_lanes, n_lanes);
+      value, tile, tile / n_components, n_components, n_components);
 
   return MAX ((emitter->layout->n_items + CPU_BLOCK - 1) / CPU_BLOCK, 1);
 }
@@ -175,19 +175,19 @@ static guint64
 emit_gpu_pass (ClxEmitter *emitter, const char *value, guint group_size)
 {
   gsize element_bytes = clx_element_type_get_size (emitter->layout->group->reduction->from_type);
-  guint n_lanes = CLAMP (16 / element_bytes, 1, 4);
+  guint n_components = CLAMP (16 / element_bytes, 1, 4);
   g_autofree char *take = g_strdup_printf ("    CLX_TAKE (clx_total, %s)\n", value);
 
   clx_emit (emitter,
             "  clx_index clx_first = get_global_id (0) * %u;\n"
             "#pragma unroll 4\n"
             "  for (; clx_first + %u <= clx_n; clx_first += get_global_size (0) * %u)\n",
-            n_lanes, n_lanes, n_lanes);
-  clx_emit_lanes (emitter, n_lanes, take);
-  clx_emit_last_lanes (emitter, take);
+            n_components, n_components, n_components);
+  clx_emit_vector (emitter, n_components, take);
+  clx_emit_remainder (emitter, take);
   emit_tree (emitter, group_size);
 
-  return MIN (emitter->layout->n_items / (group_size * n_lanes * 4) + 1, GPU_MAX_GROUPS);
+  return MIN (emitter->layout->n_items / (group_size * n_components * 4) + 1, GPU_MAX_GROUPS);
 }
 
 static void

@@ -14,7 +14,7 @@ typedef struct
 /* At least one ClxLoopPart. */
 GArray *clx_split_loop (const ClxLayout *layout);
 
-/* Whether the values of @buffer have to wait in an array from one leg to another. */
+/* Whether the values of @buffer have to wait in an array from one part to another. */
 gboolean clx_loop_parts_keep (const GArray *parts, const ClxLayout *layout, guint buffer);
 
 G_END_DECLS
