@@ -3,8 +3,6 @@
 #include "clexec/runtime/clx-context.h"
 #include "clexec/runtime/schedule/clx-scope-private.h"
 
-G_BEGIN_DECLS
-
 /* Both are NULL for a context that was never initialised. */
 ClxRuntime *clx_context_get_runtime (ClxContext *self);
 ClxScope *clx_context_get_scope (ClxContext *self);
@@ -20,5 +18,3 @@ void clx_context_log (ClxContext *self, const char *operation, const char *subje
 ClxMemoryPool *clx_memory_pool_new (ClxRuntime *runtime);
 ClxEventPool *clx_event_pool_new (ClxRuntime *runtime);
 ClxProfiler *clx_profiler_new (ClxRuntime *runtime);
-
-G_END_DECLS

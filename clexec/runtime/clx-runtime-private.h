@@ -12,8 +12,6 @@
 #include "clexec/runtime/schedule/clx-watcher-private.h"
 #include "clexec/runtime/thread/clx-waker-private.h"
 
-G_BEGIN_DECLS
-
 struct _ClxScope
 {
   ClxRuntime *runtime;
@@ -111,5 +109,3 @@ gboolean clx_runtime_finish_close (ClxRuntime *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxRuntime, clx_runtime_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxRuntimeUse, clx_runtime_leave)
-
-G_END_DECLS

@@ -2,10 +2,6 @@
 
 #include "clexec/pipeline/stream/clx-stream-item.h"
 
-G_BEGIN_DECLS
-
 /* Takes over @result or @error, whichever is not NULL. */
 ClxStreamItem *clx_stream_item_new (guint64 index, ClxContext *context, ClxPipelineResult *result,
                                     GError *error);
-
-G_END_DECLS

@@ -4,8 +4,6 @@
 #include "clexec/pipeline/stream/clx-stream-item.h"
 #include "clexec/plan/clx-balance-private.h"
 
-G_BEGIN_DECLS
-
 /* The state behind a ClxStream: its items as tickets (clx-stream-queue.c), their runs on devices
  * (clx-stream-attempt.c), and the calls that wait for them (clx-stream-request.c).
  *
@@ -168,5 +166,3 @@ gpointer clx_stream_request (ClxStreamQueue *queue, ClxStreamCall call, ClxTicke
                              GCancellable *cancellable, GError **error);
 void clx_stream_request_async (ClxStreamQueue *queue, ClxStreamCall call, ClxTicket *ticket,
                                GTask *task);
-
-G_END_DECLS

@@ -3,8 +3,6 @@
 #include "clexec/runtime/clx-types-private.h"
 #include "clexec/runtime/device/clx-device.h"
 
-G_BEGIN_DECLS
-
 struct _ClxDevice
 {
   GObject parent_instance;
@@ -49,5 +47,3 @@ clx_device_has_doubles (const ClxDevice *self)
   return g_strv_contains ((const char *const *) self->extensions, "cl_khr_fp64") ||
          g_strv_contains ((const char *const *) self->extensions, "cl_amd_fp64");
 }
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/clx-types-private.h"
 
-G_BEGIN_DECLS
-
 /* Every call into OpenCL goes through CLX_DRIVER(), which lets one thread in at a time once a
  * driver that needs it is in use. */
 #define CLX_DRIVER(call)                                                                           \
@@ -45,5 +43,3 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC (cl_program, clx_release_program, NULL)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC (cl_kernel, clx_release_kernel, NULL)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC (cl_mem, clx_release_memory, NULL)
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC (cl_event, clx_release_event, NULL)
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/device/clx-driver-private.h"
 
-G_BEGIN_DECLS
-
 /* A driver handle that its owner drops or the context's close releases, whichever comes first.
  * Read @raw only as a user of the runtime (see clx_runtime_enter()) or in a submit function. */
 typedef struct
@@ -39,5 +37,3 @@ void clx_handle_set_defer (ClxHandleSet *set, gpointer data, GDestroyNotify rele
  * kernels go before their programs and views before their buffers. */
 void clx_handle_set_release_dropped (ClxHandleSet *set);
 void clx_handle_set_close (ClxHandleSet *set);
-
-G_END_DECLS

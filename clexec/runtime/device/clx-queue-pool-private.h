@@ -3,8 +3,6 @@
 #include "clexec/runtime/device/clx-handle-private.h"
 #include "clexec/runtime/profile/clx-statistics-private.h"
 
-G_BEGIN_DECLS
-
 /* An in-order command queue. */
 struct _ClxQueue
 {
@@ -53,5 +51,3 @@ void clx_queue_note_done (ClxQueue *self, guint64 serial);
  * that; for a shared queue, call the second with the queue's lock held. It may block. */
 void clx_queue_note_failure (ClxQueue *self);
 void clx_queue_recover_locked (ClxRuntime *runtime, ClxQueue *self);
-
-G_END_DECLS

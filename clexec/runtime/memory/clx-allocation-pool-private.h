@@ -5,8 +5,6 @@
 #include "clexec/runtime/memory/clx-demand-private.h"
 #include "clexec/runtime/schedule/clx-uses-private.h"
 
-G_BEGIN_DECLS
-
 struct _ClxAllocation
 {
   ClxRuntime *runtime;
@@ -79,5 +77,3 @@ cl_mem clx_allocate (ClxRuntime *runtime, const ClxShape *shape, ClxStorage stor
                      GError **error);
 gboolean clx_check_storage (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,
                             GError **error);
-
-G_END_DECLS

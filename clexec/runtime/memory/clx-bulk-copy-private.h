@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/clx-types-private.h"
 
-G_BEGIN_DECLS
-
 /* One contiguous transfer between the host and a buffer that is idle. */
 typedef struct
 {
@@ -25,5 +23,3 @@ cl_int clx_complete_command (cl_int status, cl_event event);
 
 /* Frees the pinned chunks that the runtime keeps for this. */
 void clx_bulk_copy_trim (ClxRuntime *runtime);
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include <glib.h>
 
-G_BEGIN_DECLS
-
 /* How far a pool's use has swung of late. Memory that is held all along does not count, since
  * nothing idle could stand in for it. Zero it to start. */
 typedef struct
@@ -18,5 +16,3 @@ void clx_recent_demand_remove (ClxRecentDemand *self, gsize size_bytes);
 
 /* How much idle memory is worth keeping. */
 guint64 clx_recent_demand_get_allowance (const ClxRecentDemand *self);
-
-G_END_DECLS

@@ -3,8 +3,6 @@
 #include "clexec/base/clx-region-private.h"
 #include "clexec/runtime/schedule/clx-lanes-private.h"
 
-G_BEGIN_DECLS
-
 /* Like clx_work_fill() and clx_work_copy(), for parts. They may take many commands. */
 gboolean clx_work_fill_region (ClxWork *self, guint lane, ClxAllocation *allocation,
                                const ClxRegion *region, gconstpointer element, ClxFence **mark,
@@ -18,5 +16,3 @@ void clx_region_to_image_box (const ClxRegion *region, gsize origin[3], gsize ex
 
 /* One side of a slab as the origin of a rectangle. */
 void clx_slab_get_origin (const ClxSlab *slab, guint side, gsize origin[3]);
-
-G_END_DECLS

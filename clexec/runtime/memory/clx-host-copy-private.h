@@ -3,9 +3,5 @@
 #include "clexec/base/clx-array-private.h"
 #include "clexec/runtime/clx-types-private.h"
 
-G_BEGIN_DECLS
-
 /* Copies @array into memory of the host pool. It blocks, and a large array takes many threads. */
 ClxArray *clx_host_copy (ClxRuntime *runtime, const ClxArray *array, GError **error);
-
-G_END_DECLS

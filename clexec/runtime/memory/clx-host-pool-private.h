@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/clx-types-private.h"
 
-G_BEGIN_DECLS
-
 /* Host memory for the arrays that downloads return. Touching fresh pages costs more than copying
  * into them, so large arrays give theirs back for the next download. Arrays may outlive the
  * context, and so does the pool. */
@@ -21,5 +19,3 @@ GBytes *clx_host_pool_acquire (ClxRuntime *runtime, gsize size_bytes, GError **e
 
 /* Whether @data lies in an array of the pool that is pinned. */
 gboolean clx_host_pool_is_pinned (ClxHostPool *self, gconstpointer data);
-
-G_END_DECLS

@@ -4,8 +4,6 @@
 #include "clexec/runtime/memory/clx-allocation-private.h"
 #include "clexec/runtime/memory/clx-memory.h"
 
-G_BEGIN_DECLS
-
 struct _ClxMemory
 {
   GObject parent_instance;
@@ -45,5 +43,3 @@ ClxAllocation *clx_memory_ref_allocation (ClxMemory *self, ClxRuntime *runtime, 
 
 /* The same in its own context, with a message that is a sentence. */
 ClxAllocation *clx_memory_ref_own_allocation (ClxMemory *self, GError **error);
-
-G_END_DECLS

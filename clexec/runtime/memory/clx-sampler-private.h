@@ -3,8 +3,6 @@
 #include "clexec/runtime/clx-types-private.h"
 #include "clexec/runtime/memory/clx-sampler.h"
 
-G_BEGIN_DECLS
-
 /* A sampler's settings, which hold in any context. */
 typedef struct
 {
@@ -18,5 +16,3 @@ gboolean clx_sampler_get_mode (ClxSampler *self, ClxSamplerMode *mode, GError **
 
 /* The context makes each sampler once, and keeps it. For submit functions. */
 cl_sampler clx_sampler_mode_get_handle (ClxSamplerMode mode, ClxRuntime *runtime, GError **error);
-
-G_END_DECLS

@@ -3,8 +3,6 @@
 #include "clexec/runtime/profile/clx-recording.h"
 #include "clexec/runtime/schedule/clx-fence-private.h"
 
-G_BEGIN_DECLS
-
 typedef struct
 {
   const char *name;
@@ -40,5 +38,3 @@ void clx_profile_host (ClxRuntime *runtime, ClxActivity activity, const char *na
 ClxRecording *clx_recording_new (ClxSpanLog *log, const char *device_name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxSpanLog, clx_span_log_unref)
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/profile/clx-statistics.h"
 
-G_BEGIN_DECLS
-
 struct _ClxMemoryPoolStatistics
 {
   guint64 allocations, reuses, active_bytes, pooled_bytes, peak_bytes;
@@ -26,5 +24,3 @@ struct _ClxProgramCacheStatistics
 
 /* A reference-counted copy of one of the above. */
 #define clx_statistics_box(statistics) g_atomic_rc_box_dup (sizeof *(statistics), statistics)
-
-G_END_DECLS

@@ -5,8 +5,6 @@
 #include "clexec/runtime/program/clx-signature-private.h"
 #include "clexec/source/analyse/clx-analysis-private.h"
 
-G_BEGIN_DECLS
-
 /* A built program: what a ClxProgram and its kernels share with the cache. */
 typedef struct
 {
@@ -52,5 +50,3 @@ GArray *clx_binary_list_groupings (ClxBinary *self, guint index);
 void clx_binary_add_grouping (ClxBinary *self, guint index, const ClxGrouping *grouping);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxBinary, clx_binary_unref)
-
-G_END_DECLS

@@ -3,8 +3,6 @@
 #include "clexec/runtime/device/clx-device-private.h"
 #include "clexec/runtime/program/clx-build-options.h"
 
-G_BEGIN_DECLS
-
 /* What options said at one moment, so that a build may go on in another thread. */
 typedef struct
 {
@@ -18,5 +16,3 @@ typedef struct
 void clx_build_options_get_settings (ClxBuildOptions *self, const ClxDevice *device,
                                      ClxBuildSettings *settings);
 void clx_build_settings_clear (ClxBuildSettings *settings);
-
-G_END_DECLS

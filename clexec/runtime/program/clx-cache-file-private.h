@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-error.h"
 
-G_BEGIN_DECLS
-
 /* Entries in the user's cache folder, shared between processes. Each is written atomically and
  * carries a checksum of its key and contents, as a damaged binary crashes drivers. */
 
@@ -19,5 +17,3 @@ void clx_cache_file_prune (guint64 limit_bytes);
 
 GBytes *clx_cache_file_seal (const char *key, GBytes *contents);
 GBytes *clx_cache_file_unseal (const char *key, GBytes *sealed);
-
-G_END_DECLS

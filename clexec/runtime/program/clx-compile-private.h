@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/program/clx-signature-private.h"
 
-G_BEGIN_DECLS
-
 /* Both block. The caller is a user of the runtime. @log may be NULL. */
 cl_program clx_compile (ClxRuntime *runtime, const char *text, const char *flags, char **log,
                         GError **error);
@@ -15,5 +13,3 @@ GBytes *clx_compile_fetch_binary (cl_program program, GError **error);
  * called "step" or "length". The first gives the name in the source; the second takes it. */
 const char *clx_get_source_name (const char *reported_name);
 cl_kernel clx_create_kernel (cl_program program, const char *name, cl_int *status);
-
-G_END_DECLS

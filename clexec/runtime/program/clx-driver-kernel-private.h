@@ -5,8 +5,6 @@
 #include "clexec/runtime/program/clx-binary-private.h"
 #include "clexec/runtime/schedule/clx-lanes-private.h"
 
-G_BEGIN_DECLS
-
 /* The driver's kernel object, which holds arguments and so serves one thread at a time. For use in
  * submit functions. */
 typedef struct _ClxDriverKernel ClxDriverKernel;
@@ -25,5 +23,3 @@ gboolean clx_driver_kernel_set_sampler (ClxDriverKernel *self, guint index, ClxS
 /* @range has a local size. */
 gboolean clx_driver_kernel_launch (ClxDriverKernel *self, ClxWork *work, guint lane,
                                    const ClxRange *range, ClxFence **mark, GError **error);
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/program/clx-signature-private.h"
 
-G_BEGIN_DECLS
-
 /* A kernel to put before a program, whose parameters show which of @macros the driver defines. */
 char *clx_inspect_write_macro_probe (const char *const *macros);
 
@@ -22,5 +20,3 @@ GPtrArray *clx_inspect (ClxRuntime *runtime, cl_program program, const char *tex
  * an unusual mixture of the driver's macros. */
 gboolean clx_inspect_foresee_recursion (ClxRuntime *runtime, const char *text, const char *flags,
                                         const char *const *macros, GError **error);
-
-G_END_DECLS

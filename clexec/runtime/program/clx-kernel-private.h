@@ -5,8 +5,6 @@
 #include "clexec/runtime/program/clx-program.h"
 #include "clexec/source/analyse/clx-analysis-private.h"
 
-G_BEGIN_DECLS
-
 ClxKernel *clx_kernel_new (ClxBinary *binary, guint index);
 
 /* The binary and the runtime are NULL for a kernel that skipped its constructor. */
@@ -29,5 +27,3 @@ ClxKernel *clx_kernel_new_for_runtime (ClxKernel *self, ClxRuntime *runtime, GEr
 /* A place for the engine's state. The first call makes that with @create. */
 gpointer clx_kernel_get_attachment (ClxKernel *self, gpointer (*create) (ClxKernel *kernel),
                                     GDestroyNotify destroy);
-
-G_END_DECLS

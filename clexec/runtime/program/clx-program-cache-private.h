@@ -3,8 +3,6 @@
 #include "clexec/runtime/profile/clx-statistics.h"
 #include "clexec/runtime/program/clx-binary-private.h"
 
-G_BEGIN_DECLS
-
 typedef struct _ClxProgramCache ClxProgramCache;
 
 ClxProgramCache *clx_program_cache_new (ClxRuntime *runtime);
@@ -22,5 +20,3 @@ ClxBinary *clx_program_cache_get_kernel (ClxProgramCache *self, const char *text
 /* Forgets the programs in memory, once the runtime has no users. */
 void clx_program_cache_close (ClxProgramCache *self);
 ClxProgramCacheStatistics *clx_program_cache_get_statistics (ClxProgramCache *self);
-
-G_END_DECLS

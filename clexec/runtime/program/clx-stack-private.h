@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/program/clx-binary-private.h"
 
-G_BEGIN_DECLS
-
 /* PoCL keeps the private arrays of a whole work-group on the stack of one thread, reports no size
  * for them, and crashes if they do not fit. Other CPU drivers get modest groups too. */
 
@@ -12,5 +10,3 @@ gsize clx_stack_limit_group (ClxBinary *binary, guint index);
 
 /* Refuses a group of @n_items that cannot fit. */
 gboolean clx_stack_check_group (ClxBinary *binary, guint index, guint64 n_items, GError **error);
-
-G_END_DECLS

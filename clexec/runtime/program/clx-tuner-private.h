@@ -4,8 +4,6 @@
 #include "clexec/runtime/program/clx-binary-private.h"
 #include "clexec/runtime/schedule/clx-fence-private.h"
 
-G_BEGIN_DECLS
-
 /* Finds the best local size of one kernel, for one device and size class, by timing launches that
  * the application makes anyway. The choice is kept in the cache folder. The runtime owns its
  * tuners, and threads may share them. */
@@ -26,5 +24,3 @@ void clx_tuner_reject (ClxTuner *self, int candidate);
 
 /* For every launch: @candidate is -1 if it was no trial. */
 void clx_tuner_note_launch (ClxTuner *self, int candidate, ClxFence *fence, guint64 n_items);
-
-G_END_DECLS

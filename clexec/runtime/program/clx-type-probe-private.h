@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/program/clx-signature-private.h"
 
-G_BEGIN_DECLS
-
 /* What a type name stands for. */
 typedef struct
 {
@@ -19,5 +17,3 @@ typedef struct
  * that are as long as the answers. */
 gboolean clx_probe_types (ClxRuntime *runtime, const char *text, const char *flags,
                           GHashTable *types, GError **error);
-
-G_END_DECLS

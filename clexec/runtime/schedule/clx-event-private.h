@@ -3,8 +3,6 @@
 #include "clexec/runtime/schedule/clx-event-list.h"
 #include "clexec/runtime/schedule/clx-fence-private.h"
 
-G_BEGIN_DECLS
-
 ClxEvent *clx_event_new_for_fence (ClxFence *fence);
 
 /* For clx_fence_drop(). Fails if the event was released. */
@@ -22,5 +20,3 @@ gboolean clx_event_list_append (ClxEventList *self, ClxFence *fence, GError **er
 
 typedef ClxFence ClxHeldFence;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxHeldFence, clx_fence_drop)
-
-G_END_DECLS

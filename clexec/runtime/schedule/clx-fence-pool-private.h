@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/schedule/clx-fence-private.h"
 
-G_BEGIN_DECLS
-
 #define CLX_MAX_SPENT_EVENTS 64
 
 typedef struct
@@ -28,5 +26,3 @@ GPtrArray *clx_fence_pool_close (ClxRuntime *runtime);
 
 /* Once the runtime has no users either. */
 void clx_fence_pool_release_events (ClxRuntime *runtime);
-
-G_END_DECLS

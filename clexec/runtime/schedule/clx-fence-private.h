@@ -3,8 +3,6 @@
 #include "clexec/runtime/clx-types-private.h"
 #include "clexec/runtime/schedule/clx-event.h"
 
-G_BEGIN_DECLS
-
 typedef enum
 {
   CLX_FENCE_PENDING,   /* on the host */
@@ -120,5 +118,3 @@ gboolean clx_fence_query_time (ClxFence *self, cl_profiling_info which, gint64 *
                                GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxFence, clx_fence_unref)
-
-G_END_DECLS

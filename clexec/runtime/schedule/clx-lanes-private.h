@@ -5,8 +5,6 @@
 #include "clexec/runtime/profile/clx-recording.h"
 #include "clexec/runtime/schedule/clx-work-private.h"
 
-G_BEGIN_DECLS
-
 /* What a submit function works with. A lane is an in-order queue, lent to the work while it
  * submits. Every lane starts after earlier commands on the work's memory, and the work ends after
  * the last command of every lane. Commands go out a window at a time, so any of these calls may
@@ -104,5 +102,3 @@ gboolean clx_work_is_profiled (ClxWork *self);
 void clx_work_profile (ClxWork *self, ClxFence *mark, ClxActivity activity, const char *name);
 
 gboolean clx_work_is_timed (ClxWork *self);
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/schedule/clx-lanes-private.h"
 
-G_BEGIN_DECLS
-
 /* Keeps a few milliseconds of commands on the device: enough that it never idles, and few enough
  * that cancelled work is soon gone. Commands are counted off in windows, and a window starts when
  * the one before the last has ended. Windows grow while they end quickly. */
@@ -18,5 +16,3 @@ gboolean clx_pacer_count (ClxPacer *self, guint64 n_items);
 /* Takes over @marks, which end the window on each lane in use, and waits for the previous one. */
 gboolean clx_pacer_end_window (ClxPacer *self, ClxWork *work, ClxFence *marks[CLX_MAX_LANES],
                                GError **error);
-
-G_END_DECLS

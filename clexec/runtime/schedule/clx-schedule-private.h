@@ -4,8 +4,6 @@
 #include "clexec/runtime/schedule/clx-lanes-private.h"
 #include "clexec/runtime/thread/clx-owner-thread-private.h"
 
-G_BEGIN_DECLS
-
 /* The inside of ClxWork, for the files that schedule it and give it commands. */
 
 typedef struct
@@ -97,5 +95,3 @@ void clx_work_end_turn (ClxWork *self);
 /* After the submit function: gives the fence a driver event that covers every lane, if there were
  * commands. On failure the device has drained instead. */
 gboolean clx_work_close_lanes (ClxWork *self, GError **error);
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/clx-types-private.h"
 
-G_BEGIN_DECLS
-
 /* A call that falls due under a lock and is made after it. @box is from g_atomic_rc_box_new(). Its
  * owner withdraws the notice before it lets go, and @func gets a reference of its own to drop. */
 typedef struct
@@ -60,5 +58,3 @@ gboolean clx_scope_drain (GPtrArray *fences, GCancellable *cancellable, GError *
 void clx_scope_watch (ClxScope *self, ClxNotice *notice, gboolean watches);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxScope, clx_scope_unref)
-
-G_END_DECLS

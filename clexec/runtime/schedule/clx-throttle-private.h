@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/schedule/clx-uses-private.h"
 
-G_BEGIN_DECLS
-
 /* What the driver has been given cannot be cancelled. So work that can be cancelled waits on the
  * host while the device is busy with earlier work of its scope: with two pieces, with as many as
  * end within about 16 ms, or with one that nobody wants any more.
@@ -27,5 +25,3 @@ void clx_throttle_wait (ClxWork *work, GCancellable *cancellable);
 
 /* Work that goes out a window at a time holds up no other, however long it takes. */
 void clx_throttle_note_paced (ClxWork *work);
-
-G_END_DECLS

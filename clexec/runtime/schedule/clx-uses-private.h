@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/schedule/clx-fence-private.h"
 
-G_BEGIN_DECLS
-
 /* The latest command on each queue out of some set of commands. Queues run in order, so waiting
  * for these is waiting for the whole set. */
 typedef struct
@@ -29,5 +27,3 @@ void clx_fence_bin_add (ClxFenceBin *self, ClxFence *fence);
 void clx_fence_bin_empty (ClxFenceBin *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClxFenceBin, clx_fence_bin_empty)
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/runtime/schedule/clx-fence-private.h"
 
-G_BEGIN_DECLS
-
 typedef enum
 {
   CLX_WAIT_NONE = 0,
@@ -28,5 +26,3 @@ void clx_wait_all_async (GPtrArray *fences, GTask *task, ClxWaitAllFunc func, gp
 
 /* After any wait: the fence's error, or G_IO_ERROR_CANCELLED if it has not ended. */
 gboolean clx_wait_get_outcome (ClxFence *fence, GError **error);
-
-G_END_DECLS

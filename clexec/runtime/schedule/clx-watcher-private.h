@@ -3,8 +3,6 @@
 #include "clexec/runtime/schedule/clx-fence-private.h"
 #include "clexec/runtime/thread/clx-waker-private.h"
 
-G_BEGIN_DECLS
-
 /* The one thread of a context that notices when fences end which nobody is blocked on. It starts
  * with the first such fence. The runtime's lock guards all of this. */
 typedef struct
@@ -24,5 +22,3 @@ gint64 clx_watcher_prepare_sleep (ClxFence *fence, ClxWaker *waker, gint64 waite
 
 /* Once every fence is done. */
 void clx_watcher_stop (ClxRuntime *runtime);
-
-G_END_DECLS

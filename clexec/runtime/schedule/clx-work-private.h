@@ -5,8 +5,6 @@
 #include "clexec/runtime/schedule/clx-fence-private.h"
 #include "clexec/runtime/schedule/clx-scope-private.h"
 
-G_BEGIN_DECLS
-
 /* Work is anything that puts commands on the device: a launch, a transfer, a run of a pipeline.
  *
  * It names the memory that it reads and writes, and is held on the host until earlier work on that
@@ -107,5 +105,3 @@ void clx_fence_cancel (ClxFence *fence);
 gpointer clx_work_conclude (ClxWork *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxWork, clx_work_discard)
-
-G_END_DECLS

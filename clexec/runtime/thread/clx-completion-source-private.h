@@ -2,8 +2,6 @@
 
 #include <gio/gio.h>
 
-G_BEGIN_DECLS
-
 /* A source whose callback runs once, in the main context of @task and at its priority, after any
  * thread has signalled it. Another thread may run that context, so set up first and start it last.
  *
@@ -18,5 +16,3 @@ void clx_completion_source_signal (GSource *completion);
  * thread drop a source while another frees its context. Take it before the callback has run. */
 GSource *clx_completion_source_share (GSource *completion);
 void clx_completion_source_unshare (GSource *completion);
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-error.h"
 
-G_BEGIN_DECLS
-
 /* A job is something slow on the host, such as a build, in a blocking and an async form.
  *
  * The function runs on another thread and returns a non-NULL result or sets an error. The
@@ -43,5 +41,3 @@ GTask *clx_task_new_named (gpointer source, gpointer tag, const char *name,
 
 /* Takes over both, and returns @error to @task. */
 void clx_task_fail (GTask *task, GError *error);
-
-G_END_DECLS

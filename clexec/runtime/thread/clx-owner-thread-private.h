@@ -2,8 +2,6 @@
 
 #include <gio/gio.h>
 
-G_BEGIN_DECLS
-
 typedef struct _ClxReleaseQueue ClxReleaseQueue;
 
 /* Where an application's data may be freed: the thread that handed it over, or that thread's main
@@ -22,5 +20,3 @@ void clx_owner_thread_release (const ClxOwnerThread *self, GDestroyNotify destro
 
 /* Frees what was sent to this thread. Blocking calls end with it, for scripts without a loop. */
 void clx_owner_thread_run_pending (void);
-
-G_END_DECLS

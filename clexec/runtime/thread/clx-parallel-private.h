@@ -2,8 +2,6 @@
 
 #include <glib.h>
 
-G_BEGIN_DECLS
-
 /* Runs @func in this thread and in up to @n_threads - 1 others at once, and returns when all that
  * began have ended. A helper that is late is left out, so each call must work until nothing is
  * left to do. */
@@ -11,5 +9,3 @@ void clx_parallel_run (guint n_threads, void (*func) (gpointer data), gpointer d
 
 /* How many threads it takes to fill the memory bus of this machine. */
 guint clx_parallel_get_max_threads (void);
-
-G_END_DECLS

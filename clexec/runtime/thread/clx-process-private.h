@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-error.h"
 
-G_BEGIN_DECLS
-
 /* Drivers do not survive a fork, nor an exit while their threads compile or run. */
 
 /* Call it in the application's thread before OpenCL is first used from there. */
@@ -25,5 +23,3 @@ void clx_process_run_in_background (GDestroyNotify func, gpointer data);
 
 /* Sets the one function that exit() calls before it waits. */
 void clx_process_set_exit_hook (void (*hook) (void));
-
-G_END_DECLS

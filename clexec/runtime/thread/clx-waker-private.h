@@ -2,8 +2,6 @@
 
 #include <glib.h>
 
-G_BEGIN_DECLS
-
 /* What waiting threads sleep on. A wake-up says nothing but "look again". Take a ticket before
  * looking and sleep on that, so that none is missed.
  *
@@ -16,5 +14,3 @@ void clx_waker_wake (ClxWaker *self);
 
 /* A negative @timeout_us is no limit. */
 void clx_waker_sleep (ClxWaker *self, guint ticket, gint64 timeout_us);
-
-G_END_DECLS

@@ -3,8 +3,6 @@
 #include "clexec/base/clx-parameter-private.h"
 #include "clexec/source/analyse/clx-extent-private.h"
 
-G_BEGIN_DECLS
-
 #define CLX_MAX_ANALYSED_PARAMETERS 64
 
 /* The preprocessed and scanned form of one program. It never changes, and threads may share it. */
@@ -82,5 +80,3 @@ gboolean clx_check_overrun (const ClxKernelFacts *facts, const gsize global[3],
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxTranslationUnit, clx_translation_unit_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxKernelFacts, clx_kernel_facts_free)
-
-G_END_DECLS

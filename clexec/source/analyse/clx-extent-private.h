@@ -2,8 +2,6 @@
 
 #include <glib.h>
 
-G_BEGIN_DECLS
-
 /* A size that is too large to count, or cannot be told. Sums and products keep it. */
 #define CLX_UNKNOWN_BYTES G_MAXUINT64
 
@@ -48,5 +46,3 @@ clx_extent_add_member (ClxExtent *self, ClxExtent member, gboolean is_union)
   self->size_bytes = MAX (self->size_bytes, clx_bytes_add (offset, member.size_bytes));
   self->alignment_bytes = MAX (self->alignment_bytes, member.alignment_bytes);
 }
-
-G_END_DECLS

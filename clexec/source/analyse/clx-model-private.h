@@ -2,8 +2,6 @@
 
 #include "clexec/source/analyse/clx-polynomial-private.h"
 
-G_BEGIN_DECLS
-
 /* How a kernel reaches memory through one pointer. */
 typedef struct
 {
@@ -59,5 +57,3 @@ gboolean clx_model_apply_guards (const ClxKernelModel *model, const guint32 fact
 
 /* "text (file:line)" */
 char *clx_format_reason (const ClxToken *where, const char *format, ...) G_GNUC_PRINTF (2, 3);
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/source/parse/clx-syntax-private.h"
 
-G_BEGIN_DECLS
-
 /* An index as a sum of products. There is no subtraction, so no part of it exceeds the whole: if
  * the whole fits in 31 bits, it is the same in int, uint and size_t. */
 
@@ -49,5 +47,3 @@ gboolean clx_polynomial_is_own_index (const ClxPolynomial *self);
 
 /* Saturates at G_MAXUINT32, which also stands for an unknown factor. */
 guint32 clx_polynomial_evaluate (const ClxPolynomial *self, const guint32 factors[CLX_N_FACTORS]);
-
-G_END_DECLS

@@ -3,8 +3,6 @@
 #include "clexec/source/generate/clx-generate-fused-private.h"
 #include "clexec/source/generate/clx-loop-fission-private.h"
 
-G_BEGIN_DECLS
-
 /* Writes the pieces of a fused kernel. A parameter is declared when the body first asks for it. */
 typedef struct
 {
@@ -56,5 +54,3 @@ void clx_emitter_finish_kernel (ClxEmitter *self, const char *name, ClxFusedPass
 void clx_emit_reduction (ClxEmitter *self, ClxFused *fused);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClxEmitter, clx_emitter_clear)
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/source/analyse/clx-analysis-private.h"
 
-G_BEGIN_DECLS
-
 /* A group is a run of stages that the planner would like to launch as one kernel.
  *
  * The planner answers for the graph: the stages are in an order that keeps their dependencies, no
@@ -83,5 +81,3 @@ typedef struct
 /* NULL if @group can be one kernel, else a sentence that says why not. It is quick, and does not
  * look at defined_before or needed_after. */
 char *clx_fusion_group_check (const ClxFusionGroup *group);
-
-G_END_DECLS

@@ -3,8 +3,6 @@
 #include "clexec/source/analyse/clx-model-private.h"
 #include "clexec/source/generate/clx-fusion-group-private.h"
 
-G_BEGIN_DECLS
-
 typedef struct
 {
   guint64 range[3];
@@ -62,5 +60,3 @@ clx_stage_ignores (const ClxFusionStage *stage, guint parameter)
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxLayout, clx_layout_free)
-
-G_END_DECLS

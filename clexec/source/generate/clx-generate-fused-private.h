@@ -2,8 +2,6 @@
 
 #include "clexec/source/generate/clx-fusion-group-private.h"
 
-G_BEGIN_DECLS
-
 typedef enum
 {
   CLX_FUSED_ARGUMENT_BUFFER,  /* the group's buffer or image number @buffer */
@@ -48,5 +46,3 @@ ClxFused *clx_generate_fused (const ClxFusionGroup *group);
 void clx_fused_free (ClxFused *fused);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxFused, clx_fused_free)
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/source/generate/clx-fusion-legality-private.h"
 
-G_BEGIN_DECLS
-
 /* The stages from @first to before @end, which share one loop over an item's elements. */
 typedef struct
 {
@@ -16,5 +14,3 @@ GArray *clx_split_loop (const ClxLayout *layout);
 
 /* Whether the values of @buffer have to wait in an array from one part to another. */
 gboolean clx_loop_parts_keep (const GArray *parts, const ClxLayout *layout, guint buffer);
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/source/analyse/clx-analysis-private.h"
 
-G_BEGIN_DECLS
-
 #define CLX_MAX_MAP_BYTES 65536
 #define CLX_MAP_KERNEL_NAME "map"
 
@@ -41,5 +39,3 @@ ClxMap *clx_map_new (const char *statements, const ClxMapName *names, guint n_na
 void clx_map_free (ClxMap *map);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxMap, clx_map_free)
-
-G_END_DECLS

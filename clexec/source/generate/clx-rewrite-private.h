@@ -2,8 +2,6 @@
 
 #include "clexec/source/analyse/clx-model-private.h"
 
-G_BEGIN_DECLS
-
 /* Pastes parts of a program into a generated one. File-scope names get a prefix, so that programs
  * cannot clash. Every function gets a first parameter of type clx_item, from which get_global_id()
  * and get_global_size() take their answers. */
@@ -47,5 +45,3 @@ void clx_rewriter_append_pointee (const ClxRewriter *self, const ClxSymbol *para
 
 /* The type of what one item reaches through a pointer; none for a struct. */
 ClxElementType clx_model_get_element_type (const ClxKernelModel *model, guint position);
-
-G_END_DECLS

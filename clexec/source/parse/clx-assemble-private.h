@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-error.h"
 
-G_BEGIN_DECLS
-
 /* What a program is made from. */
 typedef struct
 {
@@ -26,5 +24,3 @@ GStrv clx_source_list_driver_macros (const char *text);
 /* A compiler's valid UTF-8 @log on @text, with the places that users know. Some drivers ignore
  * #line and count through the whole text, and others add where their temporary file had a line. */
 char *clx_source_translate_log (const char *text, const char *log);
-
-G_END_DECLS

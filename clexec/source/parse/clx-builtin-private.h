@@ -2,8 +2,6 @@
 
 #include "clexec/source/parse/clx-syntax-private.h"
 
-G_BEGIN_DECLS
-
 typedef enum
 {
   CLX_BUILTIN_UNKNOWN,
@@ -25,5 +23,3 @@ gboolean clx_builtin_find_type (const char *name, ClxType *type);
 
 /* Any of those, or a keyword. A driver may make it a macro, but must keep its meaning. */
 gboolean clx_builtin_is_standard (const char *name);
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/source/parse/clx-lexer-private.h"
 
-G_BEGIN_DECLS
-
 /* What is known of the macros that the driver and its flags define. Any name may be one. A probe
  * tells which of a text's names are, and the value of a few integers, but never a macro's text. So
  * these names stay unexpanded, and each question below is answered with TRUE only if it is sure. */
@@ -36,5 +34,3 @@ gboolean clx_driver_macros_keeps_whole (const ClxDriverMacros *self, const char 
 gboolean clx_driver_macros_keeps_meaning (const ClxDriverMacros *self, const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxDriverMacros, clx_driver_macros_free)
-
-G_END_DECLS

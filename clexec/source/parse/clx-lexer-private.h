@@ -2,8 +2,6 @@
 
 #include <glib.h>
 
-G_BEGIN_DECLS
-
 typedef enum
 {
   CLX_TOKEN_END,
@@ -90,5 +88,3 @@ clx_token_is_in (const ClxToken *token, const char *words)
 {
   return token->kind != CLX_TOKEN_END && clx_word_is_in (token->text, words);
 }
-
-G_END_DECLS

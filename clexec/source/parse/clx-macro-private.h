@@ -2,8 +2,6 @@
 
 #include "clexec/source/parse/clx-driver-macros-private.h"
 
-G_BEGIN_DECLS
-
 /* The macros that are defined at one point of a text. */
 typedef struct _ClxMacros ClxMacros;
 
@@ -22,5 +20,3 @@ gboolean clx_macros_contains (const ClxMacros *macros, const char *name);
 gboolean clx_macros_expand (ClxMacros *macros, const ClxToken *tokens, GArray *out);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxMacros, clx_macros_free)
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/source/parse/clx-syntax-private.h"
 
-G_BEGIN_DECLS
-
 /* What the parts of the parser share. After a failure the parser sees only an END, so every
  * rule winds up by itself and none has to check. */
 typedef struct
@@ -70,5 +68,3 @@ ClxNode *clx_parse_initializer (ClxParser *parser);
 /* The same, and gives an array that lacks a length the initialiser's. */
 ClxNode *clx_parse_initializer_of (ClxParser *parser, ClxExtent *extent);
 ClxNode *clx_parse_statement (ClxParser *parser);
-
-G_END_DECLS

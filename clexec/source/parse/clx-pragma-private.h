@@ -2,8 +2,6 @@
 
 #include <glib.h>
 
-G_BEGIN_DECLS
-
 #define CLX_PRAGMA_PREFIX "#pragma "
 
 typedef enum
@@ -21,5 +19,3 @@ ClxPragma clx_pragma_classify (const char *text);
 
 /* The extension that @text enables, or NULL. */
 char *clx_pragma_get_enabled_extension (const char *text);
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-error.h"
 
-G_BEGIN_DECLS
-
 /* The most that a file, or a program with its includes pasted in, may hold. */
 #define CLX_MAX_SOURCE_BYTES ((gsize) 32 << 20)
 
@@ -27,5 +25,3 @@ void clx_source_file_free (ClxSourceFile *file);
 void clx_append_line_mark (GString *out, guint line, const char *file);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxSourceFile, clx_source_file_free)
-
-G_END_DECLS

@@ -3,8 +3,6 @@
 #include "clexec/source/analyse/clx-analysis-private.h"
 #include "clexec/source/parse/clx-lexer-private.h"
 
-G_BEGIN_DECLS
-
 /* The syntax tree of a program. It assumes that the compiler has accepted the text, and keeps only
  * what the analysis and the rewriting ask for. Trees are at most this high, so walks may recurse.
  */
@@ -166,5 +164,3 @@ clx_node_count_children (const ClxNode *node)
 
   return n;
 }
-
-G_END_DECLS
