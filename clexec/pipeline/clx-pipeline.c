@@ -108,8 +108,8 @@ clx_pipeline_class_init (ClxPipelineClass *klass)
   /**
    * ClxPipeline:fusion:
    *
-   * Whether stages are merged into one kernel where that cannot change the result. The one
-   * exception is rounding: a driver may contract a multiply and an add across two merged stages.
+   * Whether stages are merged into one kernel where that cannot change the result, apart from
+   * [rounding](fusion.html#rounding).
    */
   properties[PROP_FUSION] = g_param_spec_boolean ("fusion", NULL, NULL, TRUE, writable);
 
