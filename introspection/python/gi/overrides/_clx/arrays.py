@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import string
 import sys
 import warnings
 from typing import TYPE_CHECKING, Any
@@ -25,7 +24,7 @@ _ELEMENT_TYPES.update(b1="uchar", c8="float2", c16="double2")
 
 
 def _split_type(element_type: str) -> tuple[str, int]:
-    scalar = element_type.rstrip(string.digits)
+    scalar = element_type.rstrip("0123456789")
     return scalar, int(element_type[len(scalar):] or 1)
 
 

@@ -69,9 +69,7 @@ def _wrapper_source(name: str, is_method: bool, parameters: list[_Parameter]) ->
         call = f"raw({', '.join(actual)})"
     else:
         return None
-    return (f"def bind(raw, finish):\n"
-            f"    def {name}({', '.join(formal)}): return {call}\n"
-            f"    return {name}")
+    return f"def {name}({', '.join(formal)}): return {call}"
 
 
 def _wrap_methods(cls: Any, helpers: dict[str, Any]) -> None:
@@ -80,12 +78,12 @@ def _wrap_methods(cls: Any, helpers: dict[str, Any]) -> None:
         source = _wrapper_source(name, method.is_method(), parameters)
         if source is None:
             continue
-        scope: dict[str, Any] = {}
-        exec(compile(source, f"<Clx.{cls.__name__}.{name}>", "exec"), helpers, scope)
         finish = getattr(cls, name.removesuffix("_async") + "_finish", None)
         raw = getattr(cls, name)
         takes_inputs = parameters[0][0] == "inputs"
-        wrapper = scope["bind"](taking_inputs(raw) if takes_inputs else raw, finish)
+        scope = dict(helpers, raw=taking_inputs(raw) if takes_inputs else raw, finish=finish)
+        exec(compile(source, f"<Clx.{cls.__name__}.{name}>", "exec"), scope)
+        wrapper = scope.pop(name)
         wrapper.__qualname__ = f"{cls.__name__}.{name}"
         setattr(cls, name, wrapper if method.is_method() else staticmethod(wrapper))
 
