@@ -86,6 +86,37 @@ test_caching (gconstpointer data)
     }
 }
 
+static char *
+read_driver_text (Fixture *f)
+{
+  guint index;
+  cl_program program = clx_kernel_get_binary (fixture_kernel (f, "k"), &index)->program.raw;
+  char text[4096];
+
+  g_assert_cmpint (clGetProgramInfo (program, CL_PROGRAM_SOURCE, sizeof text, text, NULL), ==,
+                   CL_SUCCESS);
+  return g_strdup (text);
+}
+
+/* With any other text the driver's own cache would miss, and every start would be a first one. */
+static void
+test_second_start_has_the_same_text (void)
+{
+  g_auto (GStrv) texts = g_new0 (char *, 3);
+
+  clx_cache_file_prune (0);
+  for (guint round = 0; round < 2; round++)
+    {
+      g_auto (Fixture) f;
+
+      start (&f, TRUE, "#ifdef cl_khr_fp64\n#endif\n" FOUR_KERNELS);
+      g_assert_cmpuint (count_disk_hits (&f), ==, round);
+      texts[round] = read_driver_text (&f);
+    }
+
+  g_assert_cmpstr (texts[0], ==, texts[1]);
+}
+
 static void
 test_key_has_the_extensions (void)
 {
@@ -330,6 +361,8 @@ main (int argc, char **argv)
 
   for (guint i = 0; i < G_N_ELEMENTS (cachings); i++)
     add_case ("cache", cachings[i].path, &cachings[i], test_caching);
+  g_test_add_func ("/faults/builds/cache/a-second-start-has-the-same-text",
+                   test_second_start_has_the_same_text);
   g_test_add_func ("/faults/builds/cache/the-key-has-the-extensions", test_key_has_the_extensions);
 
   for (guint i = 0; i < G_N_ELEMENTS (resizings); i++)

@@ -23,6 +23,7 @@ parse (GBytes *entry)
     }
 
   g_ptr_array_unref (binary.signatures);
+  g_free (binary.probe);
   g_free (binary.log);
 }
 

@@ -13,6 +13,7 @@ typedef struct
   char *key;  /* a checksum of the text, the flags, the device and its driver */
   char *text; /* assembled */
   char *flags;
+  char *probe; /* what the driver gets before the text, to find its macros */
   char *log;
   GPtrArray *signatures;
   GHashTable *driver_macros;
@@ -33,8 +34,8 @@ ClxBinary *clx_binary_compile (ClxRuntime *runtime, const char *key, const char 
 ClxBinary *clx_binary_deserialize (ClxRuntime *runtime, const char *key, const char *text,
                                    const char *flags, GBytes *entry);
 
-/* The half of deserializing that needs no device: fills in the log, macros and signatures, and
- * returns the driver's binary, which may be empty, or NULL if @entry makes no sense. */
+/* The half of deserializing that needs no device: fills in the probe, log, macros and signatures,
+ * and returns the driver's binary, which may be empty, or NULL if @entry makes no sense. */
 GBytes *clx_binary_parse_entry (ClxBinary *self, GBytes *entry);
 
 /* Blocks, but never for long: it leaves out a binary that the driver would be slow to make. */

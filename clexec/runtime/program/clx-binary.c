@@ -6,9 +6,9 @@
 #include "clexec/source/parse/clx-assemble-private.h"
 #include "clexec/source/parse/clx-syntax-private.h"
 
-/* The log, the driver's macros, the signatures and the driver's binary, or no bytes. It is part of
- * the key, as is the number, which goes up whenever the same text would give another entry. */
-#define ENTRY_FORMAT "(sa(ayay)a" CLX_SIGNATURE_FORMAT "ay)"
+/* The probe, the log, the driver's macros, the signatures and the driver's binary, or no bytes. It
+ * is part of the key, as is the number, which goes up when a text would give another entry. */
+#define ENTRY_FORMAT "(ssa(ayay)a" CLX_SIGNATURE_FORMAT "ay)"
 #define ENTRY_REVISION "4"
 
 /* What a driver that compiles at launch can turn into a binary in a few tenths of a second. */
@@ -63,10 +63,8 @@ adapt_text (const ClxBinary *self)
 static cl_program
 compile (ClxBinary *self, char **log, GError **error)
 {
-  g_auto (GStrv) macros = clx_source_list_driver_macros (self->text);
-  g_autofree char *probe = clx_inspect_write_macro_probe ((const char *const *) macros);
   g_autofree char *adapted = adapt_text (self);
-  g_autofree char *probed_text = g_strconcat (probe, adapted, NULL);
+  g_autofree char *probed_text = g_strconcat (self->probe, adapted, NULL);
 
   return clx_compile (self->runtime, probed_text, self->flags, log, error);
 }
@@ -89,6 +87,7 @@ clx_binary_compile (ClxRuntime *runtime, const char *key, const char *text, cons
   g_autofree char *adapted = adapt_text (self);
   g_auto (cl_program) program = NULL;
 
+  self->probe = clx_inspect_write_macro_probe ((const char *const *) macros);
   if (!clx_inspect_foresee_recursion (runtime, text, flags, (const char *const *) macros, error) ||
       (program = compile (self, &self->log, error)) == NULL)
     return NULL;
@@ -141,9 +140,9 @@ clx_binary_serialize (ClxBinary *self, GError **error)
   for (guint i = 0; i < self->signatures->len; i++)
     g_variant_builder_add_value (&signatures, clx_signature_serialize (self->signatures->pdata[i]));
 
-  entry = g_variant_ref_sink (
-      g_variant_new ("(sa(ayay)a" CLX_SIGNATURE_FORMAT "@ay)", self->log, &macros, &signatures,
-                     g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, binary, TRUE)));
+  entry = g_variant_ref_sink (g_variant_new (
+      "(ssa(ayay)a" CLX_SIGNATURE_FORMAT "@ay)", self->probe, self->log, &macros, &signatures,
+      g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, binary, TRUE)));
   return g_variant_get_data_as_bytes (entry);
 }
 
@@ -156,8 +155,8 @@ clx_binary_parse_entry (ClxBinary *self, GBytes *bytes)
   g_autoptr (GVariantIter) macros = NULL;
   char *name, *value;
 
-  g_variant_get (entry, "(sa(ayay)@a" CLX_SIGNATURE_FORMAT "@ay)", &self->log, &macros, &signatures,
-                 &binary);
+  g_variant_get (entry, "(ssa(ayay)@a" CLX_SIGNATURE_FORMAT "@ay)", &self->probe, &self->log,
+                 &macros, &signatures, &binary);
   while (g_variant_iter_next (macros, "(^ay^ay)", &name, &value))
     g_hash_table_insert (self->driver_macros, name, value);
 
@@ -236,6 +235,7 @@ clear (gpointer data)
   g_free (self->key);
   g_free (self->text);
   g_free (self->flags);
+  g_free (self->probe);
   g_free (self->log);
 
   clx_handle_drop (&self->runtime->handles, &self->program);

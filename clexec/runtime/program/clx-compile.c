@@ -55,6 +55,9 @@ clx_compile (ClxRuntime *runtime, const char *text, const char *flags, char **lo
       !clx_check (status, error, "compile with the flags “%s”", flags))
     return NULL;
 
+  if (status == CL_SUCCESS && log == NULL)
+    return g_steal_pointer (&program);
+
   raw_log = read_log (runtime, program, error);
   if (raw_log == NULL)
     return NULL;
@@ -68,8 +71,7 @@ clx_compile (ClxRuntime *runtime, const char *text, const char *flags, char **lo
       return NULL;
     }
 
-  if (log != NULL)
-    *log = g_steal_pointer (&messages);
+  *log = g_steal_pointer (&messages);
   return g_steal_pointer (&program);
 }
 
