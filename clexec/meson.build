@@ -18,6 +18,7 @@ header_folders = include_directories(
   'pipeline/describe',
   'pipeline/run',
   'pipeline/stream',
+  'plan/report',
   'runtime',
   'runtime/device',
   'runtime/memory',

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clexec/engine/clx-argument-private.h"
+#include "clexec/plan/launch/clx-argument-private.h"
 #include "clexec/runtime/program/clx-driver-kernel-private.h"
 
 G_BEGIN_DECLS

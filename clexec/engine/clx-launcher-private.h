@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clexec/engine/clx-argument-private.h"
-#include "clexec/plan/clx-work-size-private.h"
+#include "clexec/plan/launch/clx-argument-private.h"
+#include "clexec/plan/launch/clx-work-size-private.h"
 #include "clexec/runtime/schedule/clx-lanes-private.h"
 
 G_BEGIN_DECLS

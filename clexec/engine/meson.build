@@ -5,7 +5,6 @@ layer_headers = files(
 )
 
 layer_sources = files(
-  'clx-argument.c',
   'clx-binding.c',
   'clx-call.c',
   'clx-execution-engine.c',

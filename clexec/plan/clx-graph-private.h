@@ -1,10 +1,10 @@
 #pragma once
 
 #include "clexec/base/clx-declaration-private.h"
-#include "clexec/engine/clx-argument-private.h"
 #include "clexec/pipeline/describe/clx-description-private.h"
-#include "clexec/pipeline/run/clx-stage-record.h"
 #include "clexec/plan/clx-dependencies-private.h"
+#include "clexec/plan/launch/clx-argument-private.h"
+#include "clexec/plan/report/clx-stage-record.h"
 
 G_BEGIN_DECLS
 

@@ -1,7 +1,7 @@
-#include "clexec/engine/clx-argument-private.h"
 #include "clexec/pipeline/describe/clx-pipeline-builder.h"
 #include "clexec/pipeline/run/clx-inputs-private.h"
 #include "clexec/plan/clx-planner-private.h"
+#include "clexec/plan/launch/clx-argument-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 
 /* Restates the stages as candidates for merging, which is all that the plan layer sees of them. */

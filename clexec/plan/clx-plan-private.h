@@ -2,8 +2,8 @@
 
 #include "clexec/engine/clx-launcher-private.h"
 #include "clexec/plan/clx-placement-private.h"
-#include "clexec/plan/clx-report-private.h"
 #include "clexec/plan/clx-scalars-private.h"
+#include "clexec/plan/report/clx-report-private.h"
 
 G_BEGIN_DECLS
 

@@ -1,7 +1,9 @@
-layer_headers = []
+layer_headers = files(
+  'report/clx-fusion.h',
+  'report/clx-stage-record.h',
+)
 
 layer_sources = files(
-  'clx-balance.c',
   'clx-candidates.c',
   'clx-check-written.c',
   'clx-dependencies.c',
@@ -13,11 +15,17 @@ layer_sources = files(
   'clx-order.c',
   'clx-placement.c',
   'clx-plan.c',
-  'clx-range.c',
-  'clx-report.c',
   'clx-resolve-sizes.c',
   'clx-scalars.c',
-  'clx-search.c',
   'clx-slots.c',
-  'clx-work-size.c',
+  'launch/clx-argument.c',
+  'launch/clx-balance.c',
+  'launch/clx-range.c',
+  'launch/clx-search.c',
+  'launch/clx-signature.c',
+  'launch/clx-work-size.c',
+  'report/clx-dot.c',
+  'report/clx-fusion.c',
+  'report/clx-report.c',
+  'report/clx-stage-record.c',
 )

@@ -56,7 +56,6 @@ layer_sources = files(
   'program/clx-kernel.c',
   'program/clx-program-cache.c',
   'program/clx-program.c',
-  'program/clx-signature.c',
   'program/clx-stack.c',
   'program/clx-tuner.c',
   'program/clx-type-probe.c',

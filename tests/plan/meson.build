@@ -1,2 +1,2 @@
-programs = ['balance', 'merge', 'order', 'placement', 'work-size']
+programs = ['balance', 'fuse', 'order', 'placement', 'work-size']
 layer_test_deps = []

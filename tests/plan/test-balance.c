@@ -1,4 +1,4 @@
-#include "clexec/plan/clx-balance-private.h"
+#include "clexec/plan/launch/clx-balance-private.h"
 
 #define N_ITEMS 2000
 #define DEPTH 3

@@ -1,5 +1,5 @@
-#include "clexec/plan/clx-search-private.h"
-#include "clexec/plan/clx-work-size-private.h"
+#include "clexec/plan/launch/clx-search-private.h"
+#include "clexec/plan/launch/clx-work-size-private.h"
 
 static const ClxWorkGroupLimits gpu = { { 0 }, 1024, { 1024, 1024, 64 }, 32, 132 };
 static const ClxWorkGroupLimits cpu = { { 0 }, 4096, { 4096, 4096, 4096 }, 8, 4, TRUE };

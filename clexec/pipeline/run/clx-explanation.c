@@ -1,5 +1,5 @@
 #include "clexec/pipeline/clx-pipeline-private.h"
-#include "clexec/pipeline/run/clx-dot-private.h"
+#include "clexec/plan/report/clx-dot-private.h"
 
 /**
  * ClxExplanation:

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <clexec/pipeline/run/clx-fusion.h>
-#include <clexec/pipeline/run/clx-stage-record.h>
+#include <clexec/plan/report/clx-fusion.h>
+#include <clexec/plan/report/clx-stage-record.h>
 
 G_BEGIN_DECLS
 

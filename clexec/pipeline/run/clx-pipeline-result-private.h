@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clexec/pipeline/run/clx-pipeline-result.h"
-#include "clexec/plan/clx-report-private.h"
+#include "clexec/plan/report/clx-report-private.h"
 
 G_BEGIN_DECLS
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clexec/plan/clx-report-private.h"
+#include "clexec/plan/report/clx-report-private.h"
 #include "clexec/runtime/schedule/clx-lanes-private.h"
 
 G_BEGIN_DECLS

@@ -2,7 +2,7 @@
 
 #include "clexec/pipeline/run/clx-run-private.h"
 #include "clexec/pipeline/stream/clx-stream-item.h"
-#include "clexec/plan/clx-balance-private.h"
+#include "clexec/plan/launch/clx-balance-private.h"
 
 /* The state behind a ClxStream: its items as tickets (clx-stream-queue.c), their runs on devices
  * (clx-stream-attempt.c), and the calls that wait for them (clx-stream-request.c).

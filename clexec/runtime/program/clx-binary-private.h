@@ -1,8 +1,8 @@
 #pragma once
 
-#include "clexec/plan/clx-work-size-private.h"
+#include "clexec/plan/launch/clx-signature-private.h"
+#include "clexec/plan/launch/clx-work-size-private.h"
 #include "clexec/runtime/device/clx-handle-private.h"
-#include "clexec/runtime/program/clx-signature-private.h"
 #include "clexec/source/analyse/clx-analysis-private.h"
 
 /* A built program: what a ClxProgram and its kernels share with the cache. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clexec/runtime/program/clx-signature-private.h"
+#include "clexec/plan/launch/clx-signature-private.h"
 
 /* Both block. The caller is a user of the runtime. @log may be NULL. */
 cl_program clx_compile (ClxRuntime *runtime, const char *text, const char *flags, char **log,

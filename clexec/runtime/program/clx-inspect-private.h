@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clexec/runtime/program/clx-signature-private.h"
+#include "clexec/plan/launch/clx-signature-private.h"
 
 /* A kernel to put before a program, whose parameters show which of @macros the driver defines. */
 char *clx_inspect_write_macro_probe (const char *const *macros);

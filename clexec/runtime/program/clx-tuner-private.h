@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clexec/plan/clx-work-size-private.h"
+#include "clexec/plan/launch/clx-work-size-private.h"
 #include "clexec/runtime/program/clx-binary-private.h"
 #include "clexec/runtime/schedule/clx-fence-private.h"
 

@@ -1,4 +1,4 @@
-#include "clexec/plan/clx-search-private.h"
+#include "clexec/plan/launch/clx-search-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/program/clx-cache-file-private.h"
 #include "clexec/runtime/program/clx-tuner-private.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clexec/runtime/program/clx-signature-private.h"
+#include "clexec/plan/launch/clx-signature-private.h"
 
 /* What a type name stands for. */
 typedef struct

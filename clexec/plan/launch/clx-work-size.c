@@ -1,4 +1,4 @@
-#include "clexec/plan/clx-work-size-private.h"
+#include "clexec/plan/launch/clx-work-size-private.h"
 
 #include <math.h>
 

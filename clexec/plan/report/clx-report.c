@@ -1,4 +1,4 @@
-#include "clexec/plan/clx-report-private.h"
+#include "clexec/plan/report/clx-report-private.h"
 
 ClxReport *
 clx_report_new (void)

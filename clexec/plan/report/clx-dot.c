@@ -1,4 +1,4 @@
-#include "clexec/pipeline/run/clx-dot-private.h"
+#include "clexec/plan/report/clx-dot-private.h"
 
 static void
 append_label (GString *dot, const char *first, const char *second)

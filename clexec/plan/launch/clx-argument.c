@@ -1,5 +1,5 @@
 #include "clexec/base/clx-refuse-private.h"
-#include "clexec/engine/clx-argument-private.h"
+#include "clexec/plan/launch/clx-argument-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 
 #define refuse(error, ...) clx_refuse (error, CLX_ERROR_INVALID_ARGUMENT, __VA_ARGS__)

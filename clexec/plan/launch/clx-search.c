@@ -1,4 +1,4 @@
-#include "clexec/plan/clx-search-private.h"
+#include "clexec/plan/launch/clx-search-private.h"
 
 /* In each round, every candidate within this factor of the best so far is measured once more. The
  * first sample of a candidate may include a cold cache, so the second round is generous. */

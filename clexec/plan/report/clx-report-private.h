@@ -1,8 +1,8 @@
 #pragma once
 
-#include "clexec/pipeline/run/clx-fusion.h"
-#include "clexec/pipeline/run/clx-stage-record.h"
 #include "clexec/plan/clx-dependencies-private.h"
+#include "clexec/plan/report/clx-fusion.h"
+#include "clexec/plan/report/clx-stage-record.h"
 
 G_BEGIN_DECLS
 

@@ -1,4 +1,4 @@
-#include "clexec/plan/clx-balance-private.h"
+#include "clexec/plan/launch/clx-balance-private.h"
 
 #define SMOOTHING 8
 

@@ -1,4 +1,4 @@
-#include "clexec/runtime/program/clx-signature-private.h"
+#include "clexec/plan/launch/clx-signature-private.h"
 
 void
 clx_signature_free (ClxSignature *self)

@@ -1,5 +1,5 @@
 #include "clexec/base/clx-refuse-private.h"
-#include "clexec/plan/clx-work-size-private.h"
+#include "clexec/plan/launch/clx-work-size-private.h"
 
 /* Drivers cut ids and offsets to 32 bits, or abort. */
 #define MAX_EXTENT G_GUINT64_CONSTANT (0xffffffff)
