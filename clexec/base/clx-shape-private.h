@@ -14,6 +14,13 @@ typedef struct
   gsize axes[CLX_MAX_AXES];
 } ClxShape;
 
+typedef enum
+{
+  CLX_STORAGE_BUFFER,
+  CLX_STORAGE_IMAGE,
+  CLX_STORAGE_NORMALIZED_IMAGE,
+} ClxStorage;
+
 /* Refuses too many axes and sizes that overflow, so the getters below cannot. */
 gboolean clx_shape_init (ClxShape *shape, ClxElementType type, const gsize *axes, gsize n_axes,
                          GError **error);

@@ -1,9 +1,24 @@
 #pragma once
 
 #include "clexec/plan/launch/clx-argument-private.h"
+#include "clexec/runtime/memory/clx-allocation-private.h"
+#include "clexec/runtime/memory/clx-sampler-private.h"
 #include "clexec/runtime/program/clx-driver-kernel-private.h"
+#include "clexec/runtime/program/clx-kernel-private.h"
 
 G_BEGIN_DECLS
+
+/* A running total of the local and constant memory of one launch. */
+typedef struct
+{
+  guint64 local_bytes, constant_bytes;
+} ClxMemoryNeeds;
+
+void clx_memory_needs_add (ClxMemoryNeeds *needs, const ClxParameter *parameter, gsize size_bytes);
+
+/* Some drivers abort beyond their limits. The message is a sentence. */
+gboolean clx_memory_needs_check (const ClxMemoryNeeds *needs, const ClxSignature *signature,
+                                 ClxRuntime *runtime, GError **error);
 
 /* The arguments of one kernel, and which of them the driver has not been told yet. */
 typedef struct _ClxBinding ClxBinding;

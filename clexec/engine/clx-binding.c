@@ -1,4 +1,5 @@
 #include "clexec/engine/clx-binding-private.h"
+#include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/memory/clx-allocation-pool-private.h"
 
 typedef struct
@@ -117,6 +118,34 @@ check_image (const ClxAllocation *image, ClxImageUse use, GError **error)
   else
     return TRUE;
 
+  return FALSE;
+}
+
+void
+clx_memory_needs_add (ClxMemoryNeeds *needs, const ClxParameter *parameter, gsize size_bytes)
+{
+  if (parameter->kind == CLX_PARAMETER_KIND_LOCAL)
+    needs->local_bytes += MIN (size_bytes, G_MAXUINT64 >> 16);
+  else if (parameter->is_constant)
+    needs->constant_bytes = MAX (needs->constant_bytes, size_bytes);
+}
+
+gboolean
+clx_memory_needs_check (const ClxMemoryNeeds *needs, const ClxSignature *signature,
+                        ClxRuntime *runtime, GError **error)
+{
+  const ClxDevice *device = runtime->device;
+  guint64 local_bytes = needs->local_bytes + signature->local_memory_bytes;
+  gboolean local_fits = local_bytes <= device->local_memory_bytes;
+
+  if (local_fits && needs->constant_bytes <= device->max_constant_bytes)
+    return TRUE;
+
+  g_set_error (error, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY,
+               "%s() needs %" G_GUINT64_FORMAT " bytes of %s memory, but %s has %" G_GUINT64_FORMAT,
+               signature->name, local_fits ? needs->constant_bytes : local_bytes,
+               local_fits ? "constant" : "local", device->name,
+               (guint64) (local_fits ? device->max_constant_bytes : device->local_memory_bytes));
   return FALSE;
 }
 

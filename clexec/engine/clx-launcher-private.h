@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clexec/plan/launch/clx-argument-private.h"
+#include "clexec/engine/clx-binding-private.h"
 #include "clexec/plan/launch/clx-work-size-private.h"
 #include "clexec/runtime/schedule/clx-lanes-private.h"
 

@@ -28,6 +28,7 @@ layer_sources = files(
   'run/clx-inputs.c',
   'run/clx-pipeline-result.c',
   'run/clx-pipeline-statistics.c',
+  'run/clx-plan-build.c',
   'run/clx-plan-cache.c',
   'run/clx-plan-executor.c',
   'run/clx-progress.c',

@@ -1,8 +1,8 @@
 #include "clexec/plan/clx-scalars-private.h"
 
-/* The check of the order goes by each loop's first round. But a loop of no rounds writes nothing,
- * and a swap may hand the second round an unwritten buffer. This walks the stages again with the
- * numbers of rounds known, so that a run does not give out what its memory held before. */
+/* A run must not give out what its memory held before. Checking a graph goes by each loop's first
+ * round. But a loop of no rounds writes nothing, and a swap may hand the second round an unwritten
+ * buffer, so the walk is made again when the numbers of rounds are known. */
 
 typedef struct
 {
@@ -19,21 +19,36 @@ typedef struct
 
 static gboolean walk (Pass *pass, guint position, guint end, GError **error);
 
+/* @reader is NULL for an output. */
 static gboolean
-check_defined (const Pass *pass, guint variable, GError **error)
+check_defined (const Pass *pass, const ClxStage *reader, guint variable, GError **error)
 {
   const ClxGraph *graph = pass->scalars->graph;
   const Contents *contents = &pass->contents[variable];
+  const char *name = clx_graph_get_variable (graph, variable)->name;
 
-  if (contents->is_defined || contents->culprit == NULL)
+  if (contents->is_defined)
     return TRUE;
+
+  if (contents->culprit == NULL)
+    {
+      if (reader == NULL)
+        clx_refuse (error, CLX_ERROR_INVALID_PIPELINE, "“%s” is an output, but no stage writes it",
+                    name);
+      else
+        clx_refuse (error, CLX_ERROR_INVALID_PIPELINE,
+                    "Stage “%s” reads “%s”, but that is not an input and no stage before it "
+                    "writes it",
+                    reader->name, name);
+      return clx_locate_error (graph->file_name, reader != NULL ? reader->line : 0, error);
+    }
 
   g_set_error (
       error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
       contents->is_swapped_out
           ? "the second round reads “%s”, but nothing writes the buffer that it is swapped with"
           : "the loop has no rounds, so nothing writes “%s”",
-      clx_graph_get_variable (graph, variable)->name);
+      name);
   return clx_graph_blame (graph, contents->culprit, error);
 }
 
@@ -52,7 +67,7 @@ skip_loop (Pass *pass, guint index)
 
 /* Afterwards either name may hold what the other had, so no loop is walked a second time twice. */
 static gboolean
-visit_swap (Pass *pass, const ClxStage *loop, guint body, guint end, guint64 repeat, GError **error)
+visit_swap (Pass *pass, const ClxStage *loop, guint body, guint64 repeat, GError **error)
 {
   Contents *a = &pass->contents[loop->operands[CLX_LOOP_FIRST].variable];
   Contents *b = &pass->contents[loop->operands[CLX_LOOP_SECOND].variable];
@@ -64,7 +79,7 @@ visit_swap (Pass *pass, const ClxStage *loop, guint body, guint end, guint64 rep
     {
       *worse = either;
       *better = (Contents){ .culprit = loop, .is_swapped_out = TRUE };
-      if (!walk (pass, body, end, error))
+      if (!walk (pass, body, loop->end, error))
         return FALSE;
     }
 
@@ -73,13 +88,14 @@ visit_swap (Pass *pass, const ClxStage *loop, guint body, guint end, guint64 rep
 }
 
 static gboolean
-visit_loop (Pass *pass, guint index, guint body, guint end, GError **error)
+visit_loop (Pass *pass, guint index, GError **error)
 {
   const ClxStage *loop = clx_graph_get_stage (pass->scalars->graph, index);
   const ClxOperand *flag = &loop->operands[CLX_LOOP_FLAG];
-  guint64 repeat;
+  guint64 repeat = 1;
 
-  if (!clx_scalars_get_repeat (pass->scalars, loop, &repeat, error))
+  if (pass->scalars->values != NULL &&
+      !clx_scalars_get_repeat (pass->scalars, loop, &repeat, error))
     return FALSE;
 
   if (repeat == 0)
@@ -88,10 +104,10 @@ visit_loop (Pass *pass, guint index, guint body, guint end, GError **error)
       return TRUE;
     }
 
-  return walk (pass, body, end, error) &&
+  return walk (pass, index + 1, loop->end, error) &&
          (loop->operands[CLX_LOOP_FIRST].kind != CLX_OPERAND_MEMORY ||
-          visit_swap (pass, loop, body, end, repeat, error)) &&
-         (flag->kind != CLX_OPERAND_MEMORY || check_defined (pass, flag->variable, error));
+          visit_swap (pass, loop, index + 1, repeat, error)) &&
+         (flag->kind != CLX_OPERAND_MEMORY || check_defined (pass, loop, flag->variable, error));
 }
 
 static gboolean
@@ -102,7 +118,7 @@ visit_stage (Pass *pass, const ClxStage *stage, GError **error)
   for (const ClxOperand *operand = stage->operands; operand < end; operand++)
     if (operand->kind == CLX_OPERAND_MEMORY &&
         (clx_stage_get_declared_use (stage, operand) & CLX_USE_READ) &&
-        !check_defined (pass, operand->variable, error))
+        !check_defined (pass, stage, operand->variable, error))
       return FALSE;
 
   for (const ClxOperand *operand = stage->operands; operand < end; operand++)
@@ -118,13 +134,11 @@ walk (Pass *pass, guint position, guint end, GError **error)
 {
   const ClxGraph *graph = pass->scalars->graph;
 
-  for (guint next; position < end; position = next)
+  for (; position < end; position = clx_graph_get_stage (graph, position)->end)
     {
-      guint index = clx_indices_get (graph->order, position);
-      const ClxStage *stage = clx_graph_get_stage (graph, index);
+      const ClxStage *stage = clx_graph_get_stage (graph, position);
 
-      next = position + stage->end - index;
-      if (stage->kind == CLX_STAGE_KIND_LOOP ? !visit_loop (pass, index, position + 1, next, error)
+      if (stage->kind == CLX_STAGE_KIND_LOOP ? !visit_loop (pass, position, error)
                                              : !visit_stage (pass, stage, error))
         return FALSE;
     }
@@ -133,7 +147,7 @@ walk (Pass *pass, guint position, guint end, GError **error)
 }
 
 gboolean
-clx_scalars_check_rounds (const ClxScalars *self, GError **error)
+clx_scalars_check_written (const ClxScalars *self, GError **error)
 {
   const ClxGraph *graph = self->graph;
   g_autofree Contents *contents = g_new0 (Contents, graph->variables->len);
@@ -141,11 +155,11 @@ clx_scalars_check_rounds (const ClxScalars *self, GError **error)
 
   for (guint i = 0; i < graph->n_inputs; i++)
     contents[i].is_defined = TRUE;
-  if (!walk (&pass, 0, graph->order->len, error))
+  if (!walk (&pass, 0, graph->stages->len, error))
     return FALSE;
 
   for (guint i = 0; i < graph->outputs->len; i++)
-    if (!check_defined (&pass, clx_indices_get (graph->outputs, i), error))
+    if (!check_defined (&pass, NULL, clx_indices_get (graph->outputs, i), error))
       return FALSE;
 
   return TRUE;

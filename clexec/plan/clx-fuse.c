@@ -14,17 +14,10 @@ typedef struct
 
 typedef struct
 {
-  guint writer;    /* plus one, so that 0 is none */
-  GArray *readers; /* since that write, or NULL */
-} History;
-
-typedef struct
-{
   const ClxCandidates *all;
   ClxFusionView *view;
   Group *groups; /* each starts as the candidate of the same index */
   guint *group_of;
-  History *histories;
   guint boundary; /* one past the latest */
 } Pass;
 
@@ -38,34 +31,6 @@ static Group *
 get_group (const Pass *pass, guint candidate)
 {
   return &pass->groups[pass->group_of[candidate]];
-}
-
-static void
-record_uses (Pass *pass, guint index, GArray *needs)
-{
-  const ClxVertex *vertex = &pass->all->candidates[index].vertex;
-
-  g_array_set_size (needs, 0);
-  g_array_append_vals (needs, vertex->after->data, vertex->after->len);
-  for (guint u = 0; u < vertex->uses->len; u++)
-    {
-      ClxUse use = clx_vertex_get_use (vertex, u);
-      History *history = &pass->histories[use.buffer];
-
-      if (history->readers == NULL)
-        history->readers = clx_indices_new ();
-      if (history->writer > 0)
-        clx_indices_add (needs, history->writer - 1);
-
-      if (use.flags & CLX_USE_WRITE)
-        {
-          g_array_append_vals (needs, history->readers->data, history->readers->len);
-          g_array_set_size (history->readers, 0);
-          history->writer = index + 1;
-        }
-      else
-        clx_indices_add (history->readers, index);
-    }
 }
 
 static char *
@@ -217,13 +182,12 @@ rise_to_producer (Pass *pass, guint index, const GArray *needs, ClxLink *links, 
 }
 
 static void
-visit (Pass *pass, guint index, GArray *needs, ClxLink *links, guint n_links)
+visit (Pass *pass, guint index, const GArray *needs, ClxLink *links, guint n_links)
 {
   pass->groups[index] = (Group){ clx_indices_new (), index, CLX_NONE };
   pass->group_of[index] = index;
   clx_indices_add (pass->groups[index].members, index);
 
-  record_uses (pass, index, needs);
   sink_producers (pass, index, links, n_links);
   if (n_links > 0)
     rise_to_producer (pass, index, needs, links, n_links);
@@ -241,22 +205,20 @@ visit (Pass *pass, guint index, GArray *needs, ClxLink *links, guint n_links)
 }
 
 GPtrArray *
-clx_fuse_candidates (const ClxCandidates *all, GArray *links)
+clx_fuse_candidates (const ClxCandidates *all, const GPtrArray *needs, GArray *links)
 {
   g_autoptr (ClxFusionView) view = clx_fusion_view_new (all);
   g_autofree Group *groups = g_new0 (Group, all->n_candidates);
   g_autofree guint *group_of = g_new0 (guint, all->n_candidates);
-  g_autofree History *histories = g_new0 (History, all->n_buffers);
-  g_autoptr (GArray) needs = clx_indices_new ();
   GPtrArray *result = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
-  Pass pass = { all, view, groups, group_of, histories };
+  Pass pass = { all, view, groups, group_of };
   ClxLink *link = (ClxLink *) links->data;
 
   for (guint i = 0, first = 0, end = 0; i < all->n_candidates; i++, first = end)
     {
       while (end < links->len && link[end].consumer == i)
         end++;
-      visit (&pass, i, needs, end > first ? &link[first] : NULL, end - first);
+      visit (&pass, i, needs->pdata[i], end > first ? &link[first] : NULL, end - first);
     }
 
   /* Two that could not be merged at first may have met through a third. */
@@ -267,8 +229,6 @@ clx_fuse_candidates (const ClxCandidates *all, GArray *links)
   for (guint i = 0; i < all->n_candidates; i++)
     if (groups[i].members != NULL)
       g_ptr_array_add (result, groups[i].members);
-  for (guint i = 0; i < all->n_buffers; i++)
-    g_clear_pointer (&histories[i].readers, g_array_unref);
 
   return result;
 }

@@ -1,15 +1,18 @@
 #pragma once
 
 #include "clexec/base/clx-declaration-private.h"
-#include "clexec/pipeline/describe/clx-description-private.h"
+#include "clexec/base/clx-refuse-private.h"
 #include "clexec/plan/clx-dependencies-private.h"
 #include "clexec/plan/launch/clx-argument-private.h"
 #include "clexec/plan/report/clx-stage-record.h"
+#include "clexec/source/generate/clx-fusion-group-private.h"
 
 G_BEGIN_DECLS
 
 /* A graph is a description that has been checked, with its names resolved, its kernels built for
- * one device and its stages in order. Only sizes are still open. It never changes. */
+ * one device and its stages in order. Only sizes are still open. It never changes.
+ *
+ * Members of incomplete type belong to the layers above. The planner never follows them. */
 
 #define CLX_REPEAT_TYPE ((ClxElementType){ CLX_SCALAR_ULONG, 1 })
 #define CLX_REPEAT_RULE "“repeat” is a number of rounds, but "
@@ -57,7 +60,7 @@ typedef struct
   const GValue *value;
   guint variable;
   ClxExpression *expression;
-  ClxUseFlags declared; /* as for ClxOutline */
+  ClxUseFlags declared; /* READ: it needs the contents; WRITE: it may change them, or do both */
   ClxUseFlags actual;
   gboolean is_walked; /* a map gives each item one element of it */
 } ClxOperand;
@@ -77,17 +80,25 @@ typedef struct
 {
   char *name;
   ClxStageKind kind;
-  const ClxStatement *statement;
+  guint line;
   guint loop;    /* the loop that it is directly in, or CLX_NONE */
   guint end;     /* one past its last stage if it is a loop, else one past itself */
   GArray *after; /* of guint */
   ClxOperand *operands;
   guint n_operands;
 
-  ClxKernel *kernel;
+  /* Of a kernel or a map. */
+  const ClxSignature *signature;
+  const ClxKernelFacts *facts;
+  const char *flags;           /* of its compiler */
   const GPtrArray *size;       /* of ClxExpression */
   const GPtrArray *local_size; /* likewise, or NULL */
-  guint check_every;
+
+  ClxReduceOperation operation;
+  guint check_every; /* of a loop with a flag */
+
+  const struct _ClxStatement *statement;
+  struct _ClxKernel *kernel;
 } ClxStage;
 
 /* The values of a run are one string of bytes. It starts with the key of the plan: a guint32 that
@@ -95,8 +106,10 @@ typedef struct
  * that shape the plan. The other scalars follow. */
 typedef struct
 {
-  ClxDescription *description;
-  ClxRuntime *runtime;
+  const char *name;
+  const char *file_name; /* or NULL */
+  ClxTarget target;
+  gsize max_local_size[3];
 
   GArray *variables; /* the inputs, then the sizes, then the buffers */
   guint n_inputs;
@@ -108,14 +121,26 @@ typedef struct
   gsize key_bytes;
   gsize values_bytes;
 
-  GArray *stages; /* as they were added */
-  GArray *order;  /* of guint */
+  GArray *stages; /* in the order in which they run, each loop ahead of its body */
+
+  struct _ClxDescription *description;
+  struct _ClxRuntime *runtime;
 } ClxGraph;
 
-/* Copies @description. May compile: maps, and kernels that were built for another context. */
-ClxGraph *clx_graph_new (const ClxDescription *description, ClxRuntime *runtime,
-                         GCancellable *cancellable, GError **error);
-void clx_graph_free (ClxGraph *self);
+/* In the key of a plan, an input is this or else the first input that its memory overlaps. */
+#define CLX_SOURCE_HOST G_MAXUINT32
+
+static inline gboolean
+clx_values_get_fusion (const guint8 *values)
+{
+  return ((const guint32 *) values)[0];
+}
+
+static inline guint32
+clx_values_get_source (const guint8 *values, guint input)
+{
+  return ((const guint32 *) values)[1 + input];
+}
 
 static inline ClxVariable *
 clx_graph_get_variable (const ClxGraph *self, guint index)
@@ -129,6 +154,14 @@ clx_graph_get_stage (const ClxGraph *self, guint index)
   return &g_array_index (self->stages, ClxStage, index);
 }
 
+/* Gives the graph its empty lists, and frees them. */
+void clx_graph_init (ClxGraph *self);
+void clx_graph_clear (ClxGraph *self);
+void clx_graph_add_variable (ClxGraph *self, ClxVariable variable);
+
+/* Fills in where each scalar and size lies among the values of a run. */
+void clx_graph_lay_out_values (ClxGraph *self);
+
 /* Puts the stage's place and name in front of the message. Returns FALSE. */
 gboolean clx_graph_blame (const ClxGraph *self, const ClxStage *stage, GError **error);
 
@@ -136,33 +169,14 @@ gboolean clx_graph_blame (const ClxGraph *self, const ClxStage *stage, GError **
 gboolean clx_graph_blame_variable (const ClxGraph *self, const ClxVariable *variable,
                                    GError **error);
 
-/* The passes of clx_graph_new(), in order. */
-gboolean clx_graph_declare_variables (ClxGraph *self, GError **error);
-gboolean clx_graph_declare_stages (ClxGraph *self, GError **error);
-gboolean clx_graph_resolve_stages (ClxGraph *self, GCancellable *cancellable, GError **error);
-gboolean clx_graph_settle_variables (ClxGraph *self, GError **error);
-
 /* What the check of the order takes a stage to do with the memory of one operand. */
 ClxUseFlags clx_stage_get_declared_use (const ClxStage *stage, const ClxOperand *operand);
 
-/* The graph keeps the list, and @text must last as long. */
-const GPtrArray *clx_graph_parse_sizes (ClxGraph *self, const char *text, GError **error);
-
 /* CLX_NONE for an unknown name, with an error that suggests another. */
 guint clx_graph_find_variable (const ClxGraph *self, const char *name, GError **error);
-guint clx_graph_find_memory (const ClxGraph *self, const char *name, GError **error);
 
-/* Checks that every name in @expression is an integer. With @shapes_plan, notes that they do. */
-gboolean clx_graph_use_expression (ClxGraph *self, const ClxExpression *expression,
-                                   gboolean shapes_plan, GError **error);
-gboolean clx_graph_use_sizes (ClxGraph *self, const GPtrArray *expressions, GError **error);
-
-/* The shape of memory as far as it is known without a run: an axis that has a name in it is 0. */
-ClxShape clx_variable_guess_shape (const ClxVariable *variable);
-
-/* "“soft” is a buffer of float4" */
-char *clx_variable_describe (const ClxVariable *variable);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxGraph, clx_graph_free)
+/* Puts the stages, which come as they were added, in the order in which they run. Fails on a cycle,
+ * and if contents that nothing can have written are read or are an output. */
+gboolean clx_graph_sort_stages (ClxGraph *self, GError **error);
 
 G_END_DECLS

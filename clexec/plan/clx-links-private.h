@@ -13,7 +13,8 @@ typedef struct
   char *reason;        /* why they are not; unset until a later pass knows */
 } ClxLink;
 
-/* Every link once, sorted by consumer and then by producer. The array frees the reasons. */
-GArray *clx_find_links (const ClxCandidates *all);
+/* Every link once, sorted by consumer and then by producer. The array frees the reasons.
+ * Sets @needs to the indices, for each candidate, of all those that it has to run after. */
+GArray *clx_find_links (const ClxCandidates *all, GPtrArray **needs);
 
 G_END_DECLS

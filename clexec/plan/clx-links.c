@@ -8,6 +8,7 @@ typedef struct
   guint n_readers;
   guint last_reader;
   guint last_link;
+  GArray *users; /* all that a write has to wait for, but the writer; or NULL */
 } Contents;
 
 static void
@@ -64,39 +65,60 @@ add_up_repeats (GArray *links)
   g_array_set_size (links, kept);
 }
 
+/* Reads see what was there before the candidate's own writes. */
+static GArray *
+visit (const ClxCandidates *all, guint index, Contents *everything, GArray *links)
+{
+  const ClxVertex *vertex = &all->candidates[index].vertex;
+  GArray *needs = g_array_copy (vertex->after);
+
+  for (guint u = 0; u < vertex->uses->len; u++)
+    {
+      ClxUse use = clx_vertex_get_use (vertex, u);
+      Contents *contents = &everything[use.buffer];
+
+      if (contents->users == NULL)
+        contents->users = clx_indices_new ();
+      if (contents->is_written)
+        clx_indices_add (needs, contents->writer);
+      if (use.flags & CLX_USE_READ)
+        note_read (links, contents, index, all->buffers[use.buffer].size_bytes);
+      if (!(use.flags & CLX_USE_WRITE))
+        clx_indices_add (contents->users, index);
+    }
+
+  for (guint u = 0; u < vertex->uses->len; u++)
+    {
+      ClxUse use = clx_vertex_get_use (vertex, u);
+      Contents *contents = &everything[use.buffer];
+
+      if (use.flags & CLX_USE_WRITE)
+        {
+          g_array_append_vals (needs, contents->users->data, contents->users->len);
+          note_end (links, contents);
+          *contents = (Contents){ TRUE, index, .users = g_array_set_size (contents->users, 0) };
+        }
+    }
+
+  return needs;
+}
+
 GArray *
-clx_find_links (const ClxCandidates *all)
+clx_find_links (const ClxCandidates *all, GPtrArray **needs)
 {
   g_autofree Contents *contents = g_new0 (Contents, all->n_buffers);
   GArray *links = g_array_new (FALSE, FALSE, sizeof (ClxLink));
 
+  *needs = g_ptr_array_new_full (all->n_candidates, (GDestroyNotify) g_array_unref);
   for (guint i = 0; i < all->n_candidates; i++)
-    {
-      const ClxVertex *vertex = &all->candidates[i].vertex;
-
-      for (guint u = 0; u < vertex->uses->len; u++)
-        {
-          ClxUse use = clx_vertex_get_use (vertex, u);
-
-          if (use.flags & CLX_USE_READ)
-            note_read (links, &contents[use.buffer], i, all->buffers[use.buffer].size_bytes);
-        }
-
-      for (guint u = 0; u < vertex->uses->len; u++)
-        {
-          ClxUse use = clx_vertex_get_use (vertex, u);
-
-          if (use.flags & CLX_USE_WRITE)
-            {
-              note_end (links, &contents[use.buffer]);
-              contents[use.buffer] = (Contents){ .is_written = TRUE, .writer = i };
-            }
-        }
-    }
+    g_ptr_array_add (*needs, visit (all, i, contents, links));
 
   for (guint i = 0; i < all->n_buffers; i++)
-    if (!all->buffers[i].needed_after)
-      note_end (links, &contents[i]);
+    {
+      if (!all->buffers[i].needed_after)
+        note_end (links, &contents[i]);
+      g_clear_pointer (&contents[i].users, g_array_unref);
+    }
 
   add_up_repeats (links);
   g_array_set_clear_func (links, clear_link);

@@ -1,10 +1,7 @@
-#include "clexec/pipeline/describe/clx-pipeline-builder.h"
-#include "clexec/pipeline/run/clx-inputs-private.h"
 #include "clexec/plan/clx-planner-private.h"
 #include "clexec/plan/launch/clx-argument-private.h"
-#include "clexec/runtime/clx-runtime-private.h"
 
-/* Restates the stages as candidates for merging, which is all that the plan layer sees of them. */
+/* Restates the stages as candidates for merging, with their sizes known. */
 
 static void
 clear_candidate (gpointer data)
@@ -70,7 +67,7 @@ static void
 describe_kernel (const ClxPlanner *self, guint index, ClxCandidate *candidate)
 {
   const ClxStage *stage = clx_graph_get_stage (self->graph, index);
-  const ClxKernelFacts *facts = clx_kernel_get_facts (stage->kernel);
+  const ClxKernelFacts *facts = stage->facts;
   ClxFusionArgument *arguments = g_new0 (ClxFusionArgument, stage->n_operands);
 
   for (guint i = 0; i < stage->n_operands; i++)
@@ -83,7 +80,7 @@ describe_kernel (const ClxPlanner *self, guint index, ClxCandidate *candidate)
           clx_scalars_get_fixed (&self->plan->scalars, operand, &arguments[i].value);
     }
 
-  candidate->flags = clx_kernel_get_flags (stage->kernel);
+  candidate->flags = stage->flags;
   candidate->stage.facts = facts;
   candidate->stage.arguments = arguments;
   candidate->stage.n_dims = self->ranges[index].n_dims;
@@ -94,14 +91,9 @@ describe_kernel (const ClxPlanner *self, guint index, ClxCandidate *candidate)
 static void
 describe_reduction (const ClxPlanner *self, const ClxStage *stage, ClxCandidate *candidate)
 {
-  static const ClxReduceOperation operations[] = {
-    [CLX_REDUCTION_SUM] = CLX_REDUCE_SUM,
-    [CLX_REDUCTION_MIN] = CLX_REDUCE_MIN,
-    [CLX_REDUCTION_MAX] = CLX_REDUCE_MAX,
-  };
   ClxFusionReduction reduction = {
     .name = stage->name,
-    .operation = operations[stage->statement->number],
+    .operation = stage->operation,
     .from = stage->operands[CLX_SOURCE].variable,
     .from_type = clx_planner_get_shape (self, &stage->operands[CLX_SOURCE])->type,
     .into = stage->operands[CLX_DESTINATION].variable,
@@ -157,32 +149,29 @@ add_uses (const ClxPlanner *self, const ClxStage *stage, const gboolean *shared,
 }
 
 static void
-nominate_stages (ClxPlanner *self, guint position, guint end, const gboolean *shared)
+nominate_stages (ClxPlanner *self, guint index, guint end, const gboolean *shared)
 {
-  while (position < end)
+  while (index < end)
     {
-      guint index = clx_indices_get (self->graph->order, position);
       const ClxStage *stage = clx_graph_get_stage (self->graph, index);
       ClxCandidate *candidate = add_candidate (self, index);
-      guint next = position + stage->end - index;
 
-      self->positions[index] = position;
       for (guint i = 0; i < stage->after->len; i++)
         clx_indices_add (candidate->vertex.after,
                          self->candidate_of[clx_indices_get (stage->after, i)]);
 
       if (stage->kind == CLX_STAGE_KIND_LOOP)
         {
-          nominate_stages (self, position + 1, next, shared);
+          nominate_stages (self, index + 1, stage->end, shared);
           candidate = add_candidate (self, index);
         }
       else if (stage->kind == CLX_STAGE_KIND_REDUCE)
         describe_reduction (self, stage, candidate);
-      else if (stage->kernel != NULL)
+      else if (stage->signature != NULL)
         describe_kernel (self, index, candidate);
 
       add_uses (self, stage, shared, candidate);
-      position = next;
+      index = stage->end;
     }
 }
 
@@ -210,14 +199,13 @@ check_overrun (const ClxPlanner *self, guint candidate, GError **error)
                          amounts, &culprit, error))
     return TRUE;
 
-  clx_argument_prefix_error (error, clx_kernel_get_signature (stage->kernel), culprit);
+  clx_argument_prefix_error (error, stage->signature, culprit);
   return clx_graph_blame (self->graph, stage, error);
 }
 
 gboolean
 clx_planner_list_candidates (ClxPlanner *self, GError **error)
 {
-  const ClxDevice *device = self->graph->runtime->device;
   g_autofree gboolean *shared = find_hazards (self);
   guint n_stages = self->graph->stages->len;
 
@@ -225,13 +213,11 @@ clx_planner_list_candidates (ClxPlanner *self, GError **error)
   g_array_set_clear_func (self->candidates, clear_candidate);
   self->stage_of = clx_indices_new ();
   self->candidate_of = g_new0 (guint, n_stages);
-  self->positions = g_new0 (guint, n_stages);
 
   describe_buffers (self);
   nominate_stages (self, 0, n_stages, shared);
   self->all = (ClxCandidates){
-    .target = { device->kind == CLX_DEVICE_KIND_CPU, device->max_parameter_bytes,
-                device->max_constant_args, device->max_group_size },
+    .target = self->graph->target,
     .candidates = (const ClxCandidate *) self->candidates->data,
     .n_candidates = self->candidates->len,
     .buffers = self->buffers,

@@ -1,11 +1,8 @@
 #include "clexec/base/clx-refuse-private.h"
-#include "clexec/pipeline/run/clx-inputs-private.h"
 #include "clexec/plan/clx-liveness-private.h"
 #include "clexec/plan/clx-planner-private.h"
-#include "clexec/runtime/program/clx-stack-private.h"
-#include "clexec/source/generate/clx-generate-fused-private.h"
 
-/* Turns groups into steps, building the kernels of those that were merged. */
+/* Turns groups into steps, generating the kernels of those that were merged. */
 
 #define MAX_NAMED_MEMBERS 8
 
@@ -14,7 +11,7 @@ typedef struct
   ClxPlanner *planner;
   ClxPlan *plan;
   ClxFusionView *view;
-  const ClxLiveRange *reaches;
+  const ClxLiveRange *live_ranges;
   guint *vertex_of;   /* for each candidate */
   GArray *open_loops; /* their steps */
 } Pass;
@@ -73,8 +70,8 @@ start_unit (Pass *pass, const guint *members, guint n_members)
   for (guint m = 0; m < n_members; m++)
     {
       const GArray *after = planner->all.candidates[members[m]].vertex.after;
-      ClxReportStage *stage = clx_report_get_stage (
-          report, planner->positions[clx_indices_get (planner->stage_of, members[m])]);
+      ClxReportStage *stage =
+          clx_report_get_stage (report, clx_indices_get (planner->stage_of, members[m]));
 
       stage->unit = report->units->len;
       stage->rank = m;
@@ -105,11 +102,11 @@ add_step (Pass *pass, ClxStepKind kind, guint candidate)
 }
 
 static void
-add_launch (Pass *pass, guint candidate, ClxKernel *kernel, const ClxRange *range)
+add_launch (Pass *pass, guint candidate, guint program, const ClxRange *range)
 {
   ClxStep *step = add_step (pass, CLX_STEP_LAUNCH, candidate);
 
-  step->kernel = g_object_ref (kernel);
+  step->program = program;
   step->range = *range;
   step->is_empty = clx_range_get_n_items (range) == 0;
   clx_report_get_unit (pass->plan->report, step->unit)->n_launches += !step->is_empty;
@@ -172,9 +169,9 @@ pass_fused_argument (Pass *pass, guint index, const ClxFusedArgument *argument,
 }
 
 static void
-add_fused_pass (Pass *pass, const ClxFusedPass *fused, ClxKernel *kernel, const GArray *members,
-                guint scratch)
+add_fused_pass (Pass *pass, guint program, guint position, const GArray *members, guint scratch)
 {
+  const ClxFusedPass *fused = &clx_plan_get_program (pass->plan, program)->fused->passes[position];
   ClxRange range = { .n_dims = fused->n_dims };
 
   for (guint d = 0; d < 3; d++)
@@ -183,109 +180,73 @@ add_fused_pass (Pass *pass, const ClxFusedPass *fused, ClxKernel *kernel, const 
       range.local[d] = fused->local[0] == 0 ? 0 : d < fused->n_dims ? fused->local[d] : 1;
     }
 
-  add_launch (pass, clx_indices_get (members, 0), kernel, &range);
-  if (fused->local[0] == 0)
-    get_step (pass)->flags = CLX_LAUNCHER_FLAGS_GUARDS_ITSELF;
+  add_launch (pass, clx_indices_get (members, 0), program, &range);
+  get_step (pass)->pass = position;
   for (guint i = 0; i < fused->arguments->len; i++)
     pass_fused_argument (pass, i, &g_array_index (fused->arguments, ClxFusedArgument, i), members,
                          scratch);
 }
 
-/* Generated code with its kernels. */
-typedef struct
-{
-  ClxFused *fused;
-  ClxKernel *kernels[2];
-  gsize group_size;  /* that it has fixed, or 0 */
-  gsize group_limit; /* that its kernels allow, which may be below the device's */
-} Built;
-
-static void
-built_clear (Built *built)
-{
-  g_clear_pointer (&built->fused, clx_fused_free);
-  g_clear_object (&built->kernels[0]);
-  g_clear_object (&built->kernels[1]);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Built, built_clear)
-
+/* Adds a program to the plan, with smaller work-groups for as long as the setbacks ask for them.
+ * Groups of one item always fit. */
 static gboolean
-build_pass (const Pass *pass, Built *built, guint position, const char *flags, GError **error)
+add_program (const Pass *pass, ClxFusionGroup *group, const char *flags, GError **error)
 {
-  const ClxFusedPass *launch = &built->fused->passes[position];
-  ClxBinary *binary;
-  guint index;
-
-  built->kernels[position] = clx_kernel_new_generated (
-      pass->planner->graph->runtime, built->fused->text, flags, launch->kernel_name, error);
-  if (built->kernels[position] == NULL)
-    return FALSE;
-
-  binary = clx_kernel_get_binary (built->kernels[position], &index);
-  built->group_size = launch->local[0] * launch->local[1] * launch->local[2];
-  built->group_limit = MIN (built->group_limit, clx_stack_limit_group (binary, index));
-  return clx_stack_check_group (binary, index, 1, NULL) ||
-         clx_refuse (error, CLX_ERROR_BUILD, "the stages’ private arrays do not fit one stack");
-}
-
-static gboolean
-build (const Pass *pass, const ClxFusionGroup *group, const char *flags, Built *built,
-       GError **error)
-{
-  built_clear (built);
-  built->fused = clx_generate_fused (group);
-  built->group_limit = group->target.max_group_size;
-  if (built->fused == NULL)
+  for (;;)
     {
-      g_autofree char *reason = clx_fusion_group_check (group);
+      g_autoptr (ClxFused) fused = clx_generate_fused (group);
+      ClxPlanProgram program = { fused, flags };
+      g_autofree char *text = NULL;
+      const ClxSetback *setback;
 
-      return clx_refuse (error, CLX_ERROR_BUILD, "%s", reason);
+      if (fused == NULL)
+        return clx_refuse (error, CLX_ERROR_BUILD, "%s", text = clx_fusion_group_check (group));
+
+      text = clx_plan_program_to_key (&program);
+      setback = g_hash_table_lookup (pass->planner->setbacks, text);
+      if (setback != NULL && setback->group_limit == 0)
+        return clx_refuse (error, CLX_ERROR_BUILD, "%s", setback->failure);
+
+      if (setback == NULL || clx_plan_program_get_group_size (&program) <= setback->group_limit)
+        {
+          program.fused = g_steal_pointer (&fused);
+          g_array_append_val (pass->plan->programs, program);
+          return TRUE;
+        }
+
+      group->target.max_group_size = setback->group_limit;
     }
-
-  for (guint i = 0; i < built->fused->n_passes; i++)
-    if (!build_pass (pass, built, i, flags, error))
-      return FALSE;
-
-  return TRUE;
 }
 
-/* Only a built kernel tells its limit. Each round lowers it, and groups of one item always fit. */
-static gboolean
-build_to_fit (const Pass *pass, ClxFusionGroup group, const char *flags, Built *built,
-              GError **error)
+static gsize
+get_last_group_size (const Pass *pass)
 {
-  for (; build (pass, &group, flags, built, error);
-       group.target.max_group_size = built->group_limit)
-    if (built->group_size <= built->group_limit)
-      return TRUE;
-
-  return FALSE;
+  return clx_plan_program_get_group_size (
+      clx_plan_get_program (pass->plan, pass->plan->programs->len - 1));
 }
 
 /* The size of a reduction's groups decides the order of its operations, so stages in front of it
- * must not change that size. */
+ * must not change that size. Where they may have, the plan counts on the reduction by itself too,
+ * as only building that shows its size. */
 static gboolean
-check_same_order (const Pass *pass, const ClxFusionGroup *group, const Built *merged,
-                  GError **error)
+check_same_order (const Pass *pass, ClxFusionGroup alone, gsize merged_limit, GError **error)
 {
-  ClxFusionGroup alone = *group;
-  g_auto (Built) built = { 0 };
+  gsize merged_size = get_last_group_size (pass);
   g_autoptr (ClxFused) usual = NULL;
 
-  if (group->reduction == NULL || group->n_stages == 0)
+  if (alone.reduction == NULL || alone.n_stages == 0)
     return TRUE;
 
   alone.n_stages = 0;
   usual = clx_generate_fused (&alone);
-  if (usual->passes[0].local[0] == merged->group_size)
+  if (usual->passes[0].local[0] == merged_size)
     return TRUE;
 
-  return build_to_fit (pass, alone, NULL, &built, error) &&
-         (built.group_size == merged->group_size ||
+  return add_program (pass, &alone, NULL, error) &&
+         (get_last_group_size (pass) == merged_size ||
           clx_refuse (error, CLX_ERROR_BUILD,
                       "its reduction needs work-groups of %zu items, but the driver allows %zu",
-                      built.group_size, merged->group_limit));
+                      get_last_group_size (pass), merged_limit));
 }
 
 /* Emits nothing if it fails. */
@@ -293,22 +254,27 @@ static gboolean
 emit_fused (Pass *pass, const GArray *members, const ClxFusionGroup *group, GError **error)
 {
   const char *flags = pass->planner->all.candidates[clx_indices_get (members, 0)].flags;
-  g_auto (Built) built = { 0 };
+  guint program = pass->plan->programs->len;
+  ClxFusionGroup fitted = *group;
   guint scratch = CLX_NONE;
   const ClxFused *fused;
 
-  if (!build_to_fit (pass, *group, flags, &built, error) ||
-      !check_same_order (pass, group, &built, error))
+  if (!add_program (pass, &fitted, flags, error))
     return FALSE;
+  if (!check_same_order (pass, *group, fitted.target.max_group_size, error))
+    {
+      g_array_remove_index (pass->plan->programs, program);
+      return FALSE;
+    }
 
-  fused = built.fused;
+  fused = clx_plan_get_program (pass->plan, program)->fused;
   if (group->reduction != NULL)
     scratch = add_buffer (
         pass, (ClxPlanBuffer){ { { CLX_SCALAR_UCHAR, 1 }, 1, { fused->scratch_bytes } } });
 
   start_unit (pass, (const guint *) members->data, members->len);
   for (guint i = 0; i < fused->n_passes; i++)
-    add_fused_pass (pass, &fused->passes[i], built.kernels[i], members, scratch);
+    add_fused_pass (pass, program, i, members, scratch);
   return TRUE;
 }
 
@@ -326,7 +292,7 @@ emit_loop_boundary (Pass *pass, guint candidate)
       start_unit (pass, &candidate, 1);
       clx_indices_add (open_loops, pass->plan->steps->len);
       add_step (pass, CLX_STEP_LOOP, candidate)->loop =
-          clx_report_get_stage (pass->plan->report, planner->positions[stage])->loop;
+          clx_report_get_stage (pass->plan->report, stage)->loop;
       pass_operand (pass, 0, candidate, CLX_LOOP_REPEAT);
       return;
     }
@@ -390,8 +356,8 @@ emit_plain (Pass *pass, guint candidate, GError **error)
     }
 
   start_unit (pass, &candidate, 1);
-  if (stage->kernel != NULL)
-    add_launch (pass, candidate, stage->kernel,
+  if (stage->signature != NULL)
+    add_launch (pass, candidate, CLX_NONE,
                 &pass->planner->ranges[clx_indices_get (pass->planner->stage_of, candidate)]);
   else
     add_step (pass, stage->kind == CLX_STAGE_KIND_FILL ? CLX_STEP_FILL : CLX_STEP_COPY, candidate);
@@ -445,15 +411,9 @@ emit_group (Pass *pass, guint index, GError **error)
 
   if (is_worth_generating (pass, members) &&
       emit_fused (pass, members,
-                  clx_fusion_view_show_live (pass->view, members, index, pass->reaches), &cause))
+                  clx_fusion_view_show_live (pass->view, members, index, pass->live_ranges),
+                  &cause))
     return TRUE;
-
-  /* Any other failure would not come again, and should not leave a slow plan behind. */
-  if (cause != NULL && !g_error_matches (cause, CLX_ERROR, CLX_ERROR_BUILD))
-    {
-      g_propagate_error (error, g_steal_pointer (&cause));
-      return FALSE;
-    }
 
   for (guint m = 0; m < members->len; m++)
     {
@@ -511,10 +471,10 @@ gboolean
 clx_planner_lower (ClxPlanner *self, GError **error)
 {
   g_autoptr (ClxFusionView) view = clx_fusion_view_new (&self->all);
-  g_autofree ClxLiveRange *reaches = clx_find_live_ranges (&self->all, self->groups);
+  g_autofree ClxLiveRange *live_ranges = clx_find_live_ranges (&self->all, self->groups);
   g_autofree guint *vertex_of = g_new0 (guint, self->candidates->len);
   g_autoptr (GArray) open_loops = clx_indices_new ();
-  Pass pass = { self, self->plan, view, reaches, vertex_of, open_loops };
+  Pass pass = { self, self->plan, view, live_ranges, vertex_of, open_loops };
 
   self->vertices = clx_vertices_new ();
   self->first_steps = clx_indices_new ();

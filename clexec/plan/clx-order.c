@@ -1,4 +1,6 @@
-#include "clexec/plan/clx-order-private.h"
+#include "clexec/plan/clx-scalars-private.h"
+
+/* Order rests on what stages declare, and on nothing that their kernels are seen to do. */
 
 #define MAX_NAMED_IN_CYCLE 32
 #define SEVERAL (CLX_NONE - 1)
@@ -12,15 +14,10 @@ typedef enum
 
 typedef struct
 {
-  const ClxOutline *stages;
-  guint n_stages;
-  const ClxBufferOutline *buffers;
-  guint n_buffers;
-  guint *culprit;
-
+  const ClxGraph *graph;
+  const ClxStage *stages;
   GPtrArray *prerequisites; /* for each stage, those of its own loop or of the top level */
   guint8 *progress;
-  gboolean *defined;
   GArray *order;
 } Pass;
 
@@ -49,7 +46,7 @@ lift (const Pass *pass, guint stage, guint other)
 static gboolean
 add_explicit (Pass *pass, guint then, GError **error)
 {
-  const GArray *after = pass->stages[then].vertex.after;
+  const GArray *after = pass->stages[then].after;
 
   for (guint i = 0; i < after->len; i++)
     {
@@ -57,11 +54,10 @@ add_explicit (Pass *pass, guint then, GError **error)
 
       if (first != then && (contains (pass, first, then) || contains (pass, then, first)))
         {
-          *pass->culprit = then;
           g_set_error (error, CLX_ERROR, CLX_ERROR_CYCLE,
                        "Stage “%s” cannot come after “%s”, as one is inside the other",
                        pass->stages[then].name, pass->stages[first].name);
-          return FALSE;
+          return clx_locate_error (pass->graph->file_name, pass->stages[then].line, error);
         }
 
       clx_indices_add (pass->prerequisites->pdata[lift (pass, then, first)],
@@ -71,31 +67,23 @@ add_explicit (Pass *pass, guint then, GError **error)
   return TRUE;
 }
 
-static void
-note_writer (guint *writers, guint buffer, guint top)
-{
-  if (buffer != CLX_NONE)
-    writers[buffer] = writers[buffer] == CLX_NONE || writers[buffer] == top ? top : SEVERAL;
-}
-
-/* For each buffer, the one stage of the top level that writes it, or CLX_NONE, or SEVERAL. */
+/* For each variable, the one stage of the top level that writes it, or CLX_NONE, or SEVERAL. */
 static guint *
 find_writers (const Pass *pass)
 {
-  guint *writers = g_new (guint, pass->n_buffers + 1);
+  guint *writers = g_new (guint, pass->graph->variables->len + 1);
 
-  memset (writers, 0xff, (pass->n_buffers + 1) * sizeof (guint));
-  for (guint top = 0; top < pass->n_stages; top = pass->stages[top].end)
+  memset (writers, 0xff, (pass->graph->variables->len + 1) * sizeof (guint));
+  for (guint top = 0; top < pass->graph->stages->len; top = pass->stages[top].end)
     for (guint i = top; i < pass->stages[top].end; i++)
-      {
-        const ClxOutline *stage = &pass->stages[i];
+      for (guint u = 0; u < pass->stages[i].n_operands; u++)
+        {
+          const ClxOperand *operand = &pass->stages[i].operands[u];
+          guint *writer = &writers[operand->variable];
 
-        note_writer (writers, stage->swap[0], top);
-        note_writer (writers, stage->swap[1], top);
-        for (guint u = 0; u < stage->vertex.uses->len; u++)
-          if (clx_vertex_get_use (&stage->vertex, u).flags & CLX_USE_WRITE)
-            note_writer (writers, clx_vertex_get_use (&stage->vertex, u).buffer, top);
-      }
+          if (operand->kind == CLX_OPERAND_MEMORY && (operand->declared & CLX_USE_WRITE))
+            *writer = *writer == CLX_NONE || *writer == top ? top : SEVERAL;
+        }
 
   return writers;
 }
@@ -106,15 +94,16 @@ add_implicit (Pass *pass)
 {
   g_autofree guint *writers = find_writers (pass);
 
-  for (guint top = 0; top < pass->n_stages; top = pass->stages[top].end)
+  for (guint top = 0; top < pass->graph->stages->len; top = pass->stages[top].end)
     for (guint i = top; i < pass->stages[top].end; i++)
-      for (guint u = 0; u < pass->stages[i].vertex.uses->len; u++)
+      for (guint u = 0; u < pass->stages[i].n_operands; u++)
         {
-          guint buffer = clx_vertex_get_use (&pass->stages[i].vertex, u).buffer;
+          const ClxOperand *operand = &pass->stages[i].operands[u];
+          guint writer = writers[operand->variable];
 
-          if (!pass->buffers[buffer].is_input && writers[buffer] < SEVERAL &&
-              writers[buffer] != top)
-            clx_indices_add (pass->prerequisites->pdata[top], writers[buffer]);
+          if (operand->kind == CLX_OPERAND_MEMORY && operand->variable >= pass->graph->n_inputs &&
+              writer < SEVERAL && writer != top)
+            clx_indices_add (pass->prerequisites->pdata[top], writer);
         }
 }
 
@@ -133,74 +122,10 @@ report_cycle (const Pass *pass, const GArray *path, guint first, GError **error)
   if (length >= MAX_NAMED_IN_CYCLE)
     g_string_append_printf (text, " → %u more", length - MAX_NAMED_IN_CYCLE + 1);
 
-  *pass->culprit = first;
   g_set_error (error, CLX_ERROR, CLX_ERROR_CYCLE,
                "Stages form a cycle, in which each must run before the next: %s → “%s”", text->str,
                pass->stages[first].name);
-  return FALSE;
-}
-
-static gboolean
-check_uses (Pass *pass, guint index, GError **error)
-{
-  const ClxOutline *stage = &pass->stages[index];
-
-  for (guint u = 0; u < stage->vertex.uses->len; u++)
-    {
-      ClxUse use = clx_vertex_get_use (&stage->vertex, u);
-
-      if ((use.flags & CLX_USE_READ) && !pass->defined[use.buffer])
-        {
-          *pass->culprit = index;
-          g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_PIPELINE,
-                       "Stage “%s” reads “%s”, but that is not an input and no stage before it "
-                       "writes it",
-                       stage->name, pass->buffers[use.buffer].name);
-          return FALSE;
-        }
-    }
-
-  for (guint u = 0; u < stage->vertex.uses->len; u++)
-    pass->defined[clx_vertex_get_use (&stage->vertex, u).buffer] = TRUE;
-
-  return TRUE;
-}
-
-/* Walks the first round of the stages from @position up to @end of the order. */
-static gboolean
-check_contents (Pass *pass, guint position, guint end, GError **error)
-{
-  while (position < end)
-    {
-      guint index = clx_indices_get (pass->order, position);
-      const ClxOutline *stage = &pass->stages[index];
-      guint next = position + stage->end - index;
-
-      if (!check_contents (pass, position + 1, next, error))
-        return FALSE;
-      if (stage->swap[0] != CLX_NONE &&
-          (pass->defined[stage->swap[0]] || pass->defined[stage->swap[1]]))
-        pass->defined[stage->swap[0]] = pass->defined[stage->swap[1]] = TRUE;
-      if (!check_uses (pass, index, error))
-        return FALSE;
-      position = next;
-    }
-
-  return TRUE;
-}
-
-static gboolean
-check_outputs (const Pass *pass, GError **error)
-{
-  for (guint i = 0; i < pass->n_buffers; i++)
-    if (pass->buffers[i].is_output && !pass->defined[i])
-      {
-        g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_PIPELINE,
-                     "“%s” is an output, but no stage writes it", pass->buffers[i].name);
-        return FALSE;
-      }
-
-  return TRUE;
+  return clx_locate_error (pass->graph->file_name, pass->stages[first].line, error);
 }
 
 static void
@@ -251,31 +176,47 @@ place_level (Pass *pass, guint start, guint end, GError **error)
   return TRUE;
 }
 
-GArray *
-clx_order_stages (const ClxOutline *stages, guint n_stages, const ClxBufferOutline *buffers,
-                  guint n_buffers, guint *culprit, GError **error)
+static void
+rearrange (ClxGraph *graph, const GArray *order)
 {
+  g_autofree ClxStage *added = g_memdup2 (graph->stages->data, order->len * sizeof (ClxStage));
+  g_autofree guint *positions = g_new (guint, order->len);
+
+  for (guint position = 0; position < order->len; position++)
+    positions[clx_indices_get (order, position)] = position;
+
+  for (guint i = 0; i < order->len; i++)
+    {
+      ClxStage *stage = clx_graph_get_stage (graph, positions[i]);
+
+      *stage = added[i];
+      stage->end = positions[i] + stage->end - i;
+      if (stage->loop != CLX_NONE)
+        stage->loop = positions[stage->loop];
+      for (guint a = 0; a < stage->after->len; a++)
+        g_array_index (stage->after, guint, a) = positions[clx_indices_get (stage->after, a)];
+    }
+}
+
+gboolean
+clx_graph_sort_stages (ClxGraph *self, GError **error)
+{
+  guint n_stages = self->stages->len;
   g_autoptr (GPtrArray) prerequisites =
       g_ptr_array_new_full (n_stages, (GDestroyNotify) g_array_unref);
   g_autofree guint8 *progress = g_new0 (guint8, n_stages);
-  g_autofree gboolean *defined = g_new0 (gboolean, n_buffers);
   g_autoptr (GArray) order = clx_indices_new ();
-  Pass pass = { stages,        n_stages, buffers, n_buffers, culprit,
-                prerequisites, progress, defined, order };
+  Pass pass = { self, (const ClxStage *) self->stages->data, prerequisites, progress, order };
 
-  *culprit = CLX_NONE;
-  for (guint i = 0; i < n_buffers; i++)
-    defined[i] = buffers[i].is_input;
   for (guint i = 0; i < n_stages; i++)
     g_ptr_array_add (prerequisites, clx_indices_new ());
   for (guint i = 0; i < n_stages; i++)
     if (!add_explicit (&pass, i, error))
-      return NULL;
+      return FALSE;
   add_implicit (&pass);
+  if (!place_level (&pass, 0, n_stages, error))
+    return FALSE;
 
-  if (!place_level (&pass, 0, n_stages, error) || !check_contents (&pass, 0, n_stages, error) ||
-      !check_outputs (&pass, error))
-    return NULL;
-
-  return g_steal_pointer (&order);
+  rearrange (self, order);
+  return clx_scalars_check_written (&(ClxScalars){ self, NULL }, error);
 }

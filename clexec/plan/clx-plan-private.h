@@ -1,14 +1,16 @@
 #pragma once
 
-#include "clexec/engine/clx-launcher-private.h"
 #include "clexec/plan/clx-placement-private.h"
 #include "clexec/plan/clx-scalars-private.h"
+#include "clexec/plan/launch/clx-work-size-private.h"
 #include "clexec/plan/report/clx-report-private.h"
+#include "clexec/source/generate/clx-generate-fused-private.h"
 
 G_BEGIN_DECLS
 
-/* A plan is a graph worked out for one key: the commands to submit, their lanes and their memory.
- * It never changes, and borrows its graph. */
+/* A plan is a graph worked out for one key: the commands to submit, their lanes and their memory,
+ * and the text of the kernels that are generated. It is plain data, which never changes and borrows
+ * its graph. Making it needs no device. */
 
 /* The first are the graph's variables. The planner's own follow. */
 typedef struct
@@ -59,10 +61,25 @@ typedef struct
   guint stage; /* in the graph, to blame; likewise */
   guint loop;  /* the number of a loop */
 
-  ClxKernel *kernel;
-  ClxLauncherFlags flags;
+  /* Of a launch. */
+  guint program; /* CLX_NONE for the stage's own kernel */
+  guint pass;    /* of the program */
   ClxRange range;
 } ClxStep;
+
+/* Generated code that the plan counts on. */
+typedef struct
+{
+  ClxFused *fused;
+  const char *flags; /* for the compiler */
+} ClxPlanProgram;
+
+/* What building a program has shown, so that the next plan does without it. */
+typedef struct
+{
+  gsize group_limit; /* its kernels take smaller groups than it has fixed; or 0 */
+  char failure[];    /* else, why it did not build */
+} ClxSetback;
 
 typedef struct
 {
@@ -71,6 +88,7 @@ typedef struct
   GArray *slots;        /* for each, the largest buffer in it */
   guint *input_buffers; /* for each input, the buffer that is the caller's data */
   GArray *steps;
+  GArray *programs;
   GArray *attachments;
   GArray *settings;
   guint n_lanes;
@@ -78,9 +96,31 @@ typedef struct
   ClxReport *report;
 } ClxPlan;
 
-/* May compile. */
-ClxPlan *clx_plan_new (const ClxGraph *graph, const guint8 *values, GError **error);
+/* @setbacks has a ClxSetback for the key of each program that is forbidden. */
+ClxPlan *clx_plan_new (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks,
+                       GError **error);
 void clx_plan_free (ClxPlan *self);
+
+static inline char *
+clx_plan_program_to_key (const ClxPlanProgram *self)
+{
+  return g_strconcat (self->flags != NULL ? self->flags : "", "\n", self->fused->text, NULL);
+}
+
+/* The size that it has fixed for its work-groups, or 0. */
+static inline gsize
+clx_plan_program_get_group_size (const ClxPlanProgram *self)
+{
+  const guint64 *local = self->fused->passes[self->fused->n_passes - 1].local;
+
+  return local[0] * local[1] * local[2];
+}
+
+static inline ClxPlanProgram *
+clx_plan_get_program (const ClxPlan *self, guint index)
+{
+  return &g_array_index (self->programs, ClxPlanProgram, index);
+}
 
 static inline ClxPlanBuffer *
 clx_plan_get_buffer (const ClxPlan *self, guint index)

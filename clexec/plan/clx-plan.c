@@ -2,8 +2,6 @@
 #include "clexec/plan/clx-planner-private.h"
 #include "clexec/plan/clx-slots-private.h"
 
-G_STATIC_ASSERT (CLX_PLAN_MAX_LANES <= CLX_MAX_LANES);
-
 static void
 clear_planner (ClxPlanner *planner)
 {
@@ -11,7 +9,6 @@ clear_planner (ClxPlanner *planner)
   g_clear_pointer (&planner->candidates, g_array_unref);
   g_clear_pointer (&planner->stage_of, g_array_unref);
   g_free (planner->candidate_of);
-  g_free (planner->positions);
   g_free (planner->hazards);
   g_free (planner->buffers);
   g_clear_pointer (&planner->links, g_array_unref);
@@ -27,15 +24,14 @@ report_stages (const ClxPlanner *planner, ClxReport *report)
 {
   const ClxGraph *graph = planner->graph;
 
-  for (guint position = 0; position < graph->order->len; position++)
+  for (guint position = 0; position < graph->stages->len; position++)
     {
-      guint index = clx_indices_get (graph->order, position);
-      const ClxStage *stage = clx_graph_get_stage (graph, index);
+      const ClxStage *stage = clx_graph_get_stage (graph, position);
       ClxReportStage entry = {
         .name = g_string_chunk_insert (report->strings, stage->name),
         .kind = stage->kind,
-        .parent = stage->loop != CLX_NONE ? planner->positions[stage->loop] : CLX_NONE,
-        .end = position + stage->end - index,
+        .parent = stage->loop,
+        .end = stage->end,
         .loop = stage->kind == CLX_STAGE_KIND_LOOP ? report->loops->len : CLX_NONE,
       };
 
@@ -179,9 +175,9 @@ assign_memory (const ClxPlanner *planner, const ClxPlacement *placements)
 }
 
 static void
-clear_step (gpointer step)
+clear_program (gpointer program)
 {
-  g_clear_object (&((ClxStep *) step)->kernel);
+  clx_fused_free (((ClxPlanProgram *) program)->fused);
 }
 
 static ClxPlan *
@@ -193,18 +189,20 @@ allocate (const ClxGraph *graph, const guint8 *values)
   self->buffers = g_array_new (FALSE, TRUE, sizeof (ClxPlanBuffer));
   self->input_buffers = g_new0 (guint, graph->n_inputs);
   self->steps = g_array_new (FALSE, FALSE, sizeof (ClxStep));
+  self->programs = g_array_new (FALSE, FALSE, sizeof (ClxPlanProgram));
   self->attachments = g_array_new (FALSE, FALSE, sizeof (ClxAttachment));
   self->settings = g_array_new (FALSE, FALSE, sizeof (ClxSetting));
   self->report = clx_report_new ();
-  g_array_set_clear_func (self->steps, clear_step);
+  g_array_set_clear_func (self->programs, clear_program);
   return self;
 }
 
 ClxPlan *
-clx_plan_new (const ClxGraph *graph, const guint8 *values, GError **error)
+clx_plan_new (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks, GError **error)
 {
   g_autoptr (ClxPlan) self = allocate (graph, values);
-  g_auto (ClxPlanner) planner = { self, graph };
+  g_auto (ClxPlanner) planner = { self, graph, setbacks };
+  g_autoptr (GPtrArray) needs = NULL;
   g_autofree ClxPlacement *placements = NULL;
 
   if (!clx_planner_resolve_sizes (&planner, error) ||
@@ -212,8 +210,8 @@ clx_plan_new (const ClxGraph *graph, const guint8 *values, GError **error)
     return NULL;
 
   report_stages (&planner, self->report);
-  planner.links = clx_find_links (&planner.all);
-  planner.groups = clx_fuse_candidates (&planner.all, planner.links);
+  planner.links = clx_find_links (&planner.all, &needs);
+  planner.groups = clx_fuse_candidates (&planner.all, needs, planner.links);
   if (!clx_planner_lower (&planner, error))
     return NULL;
 
@@ -233,6 +231,7 @@ clx_plan_free (ClxPlan *self)
   g_clear_pointer (&self->slots, g_array_unref);
   g_free (self->input_buffers);
   g_array_unref (self->steps);
+  g_array_unref (self->programs);
   g_array_unref (self->attachments);
   g_array_unref (self->settings);
   clx_report_unref (self->report);

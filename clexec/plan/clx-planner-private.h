@@ -10,6 +10,7 @@ typedef struct
 {
   ClxPlan *plan;
   const ClxGraph *graph;
+  GHashTable *setbacks;
 
   /* From clx_planner_resolve_sizes(). */
   ClxRange *ranges; /* of each stage */
@@ -19,11 +20,10 @@ typedef struct
   GArray *candidates;
   GArray *stage_of;         /* for each candidate */
   guint *candidate_of;      /* for each stage; the end of a loop */
-  guint *positions;         /* of each stage in the order */
   guint *hazards;           /* for each input, the buffer that stands for all that it overlaps */
   ClxFusionBuffer *buffers; /* for each variable */
 
-  /* From the passes of the plan layer. */
+  /* From clx_find_links() and clx_fuse_candidates(). */
   GArray *links;
   GPtrArray *groups;
 

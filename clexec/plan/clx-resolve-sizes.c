@@ -46,7 +46,7 @@ check_single (const ClxPlanner *self, const ClxOperand *operand, GError **error)
 static gboolean
 check_memory (const ClxPlanner *self, const ClxStage *stage, guint index, GError **error)
 {
-  const ClxSignature *signature = clx_kernel_get_signature (stage->kernel);
+  const ClxSignature *signature = stage->signature;
   const ClxOperand *operand = &stage->operands[index];
   const ClxPlanBuffer *buffer = clx_plan_get_buffer (self->plan, operand->variable);
   g_autofree char *subject = g_strconcat ("“", get_name (self, operand), "”", NULL);
@@ -62,6 +62,7 @@ check_memory (const ClxPlanner *self, const ClxStage *stage, guint index, GError
 static gboolean
 measure_kernel (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, GError **error)
 {
+  ClxWorkGroupLimits limits = { .max_group_size = stage->signature->max_group_size };
   gsize global[3];
   gsize local[3];
 
@@ -74,10 +75,12 @@ measure_kernel (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, 
   if (stage->local_size == NULL)
     return clx_range_init (range, global, stage->size->len, NULL, 0, NULL, 0, error);
 
+  memcpy (limits.required_size, stage->signature->required_local_size, sizeof limits.required_size);
+  memcpy (limits.max_local_size, self->graph->max_local_size, sizeof limits.max_local_size);
   return evaluate_sizes (self, stage->local_size, local, error) &&
          clx_range_init (range, global, stage->size->len, local, stage->size->len, NULL, 0,
                          error) &&
-         clx_kernel_check_range (stage->kernel, range, error);
+         clx_range_fit_limits (range, &limits, stage->signature->name, error);
 }
 
 static gboolean
@@ -164,7 +167,7 @@ check_fixed_arguments (const ClxPlanner *self, const ClxStage *stage, GError **e
 {
   guint8 bytes[CLX_MAX_ELEMENT_BYTES];
 
-  for (guint i = 0; i < stage->n_operands && stage->kernel != NULL; i++)
+  for (guint i = 0; i < stage->n_operands && stage->signature != NULL; i++)
     {
       const ClxOperand *operand = &stage->operands[i];
 

@@ -31,7 +31,8 @@ gboolean clx_scalars_get_repeat (const ClxScalars *self, const ClxStage *loop, g
 /* FALSE if @operand is no integer, or is not the same in every run of the plan. */
 gboolean clx_scalars_get_fixed (const ClxScalars *self, const ClxOperand *operand, gint64 *value);
 
-/* Fails if, with these numbers of rounds, a stage or the caller would read an unwritten buffer. */
-gboolean clx_scalars_check_rounds (const ClxScalars *self, GError **error);
+/* Fails if, with these numbers of rounds, a stage or the caller would read an unwritten buffer.
+ * Without values, every loop makes one round. */
+gboolean clx_scalars_check_written (const ClxScalars *self, GError **error);
 
 G_END_DECLS

@@ -87,7 +87,7 @@ gboolean
 clx_scalars_store_argument (const ClxScalars *self, const ClxStage *stage, guint index,
                             gpointer bytes, GError **error)
 {
-  const ClxSignature *signature = clx_kernel_get_signature (stage->kernel);
+  const ClxSignature *signature = stage->signature;
   Evaluated room;
   const GValue *value = evaluate (self, &stage->operands[index], &room, error);
 

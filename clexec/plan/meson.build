@@ -8,6 +8,7 @@ layer_sources = files(
   'clx-check-written.c',
   'clx-dependencies.c',
   'clx-fuse.c',
+  'clx-graph.c',
   'clx-links.c',
   'clx-list-candidates.c',
   'clx-liveness.c',

@@ -1,2 +1,2 @@
-programs = ['balance', 'fuse', 'order', 'placement', 'work-size']
+programs = ['balance', 'fuse', 'order', 'placement', 'plan', 'work-size']
 layer_test_deps = []

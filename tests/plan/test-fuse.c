@@ -41,6 +41,7 @@ merge (const char *description)
 {
   Graph *graph = g_new0 (Graph, 1);
   ClxCandidates all = { { TRUE, 1024, 8, 256 }, graph->candidates, 0, graph->buffers, N_BUFFERS };
+  g_autoptr (GPtrArray) needs = NULL;
 
   graph->words = g_strsplit (description, " ", -1);
   for (guint i = 0; i < N_BUFFERS; i++)
@@ -63,8 +64,8 @@ merge (const char *description)
         }
     }
 
-  graph->links = clx_find_links (&all);
-  graph->groups = clx_fuse_candidates (&all, graph->links);
+  graph->links = clx_find_links (&all, &needs);
+  graph->groups = clx_fuse_candidates (&all, needs, graph->links);
   return graph;
 }
 
@@ -182,9 +183,9 @@ main (int argc, char **argv)
   turn = clx_kernel_facts_new (unit, "turn", parameters, 3);
 
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/plan/merge/finds-diamonds-and-interleaved-chains", test_shapes);
-  g_test_add_func ("/plan/merge/counts-the-traffic-of-each-link", test_links);
-  g_test_add_func ("/plan/merge/keeps-every-dependency-in-random-graphs", test_random);
+  g_test_add_func ("/plan/fuse/finds-diamonds-and-interleaved-chains", test_shapes);
+  g_test_add_func ("/plan/fuse/counts-the-traffic-of-each-link", test_links);
+  g_test_add_func ("/plan/fuse/keeps-every-dependency-in-random-graphs", test_random);
   status = g_test_run ();
 
   clx_kernel_facts_free (add);

@@ -1,56 +1,72 @@
-#include "clexec/plan/clx-order-private.h"
+#include "clexec/plan/clx-graph-private.h"
+
+static void
+set_memory (ClxOperand *operand, char name, ClxUseFlags flags)
+{
+  guint variable = (name - 'i' + 26) % 26;
+
+  *operand = (ClxOperand){ CLX_OPERAND_MEMORY, .variable = variable, .declared = flags };
+}
 
 /* A stage is written "NAME uses...": rX reads buffer X, wX may write it, sXY swaps two, <N comes
  * after stage N, and {K makes it a loop over the next K. Buffer i is an input and o an output. */
+static void
+add_stage (ClxGraph *graph, const char *line)
+{
+  g_auto (GStrv) words = g_strsplit (line, " ", -1);
+  guint index = graph->stages->len;
+  ClxStage stage = { g_strdup (words[0]), CLX_STAGE_KIND_KERNEL, .loop = index - 1, index + 1 };
+
+  while (stage.loop != CLX_NONE && clx_graph_get_stage (graph, stage.loop)->end <= index)
+    stage.loop = clx_graph_get_stage (graph, stage.loop)->loop;
+  stage.after = clx_indices_new ();
+  stage.n_operands = 4;
+  stage.operands = g_new0 (ClxOperand, stage.n_operands);
+
+  for (guint i = 1; words[i] != NULL; i++)
+    if (*words[i] == '<')
+      clx_indices_add (stage.after, g_ascii_strtoull (words[i] + 1, NULL, 10));
+    else if (*words[i] == '{')
+      {
+        stage.kind = CLX_STAGE_KIND_LOOP;
+        stage.end += g_ascii_digit_value (words[i][1]);
+      }
+    else if (*words[i] == 's')
+      {
+        set_memory (&stage.operands[CLX_LOOP_FIRST], words[i][1], CLX_USE_READ | CLX_USE_WRITE);
+        set_memory (&stage.operands[CLX_LOOP_SECOND], words[i][2], CLX_USE_READ | CLX_USE_WRITE);
+      }
+    else
+      set_memory (&stage.operands[stage.kind == CLX_STAGE_KIND_LOOP ? CLX_LOOP_FLAG : i],
+                  words[i][1], *words[i] == 'r' ? CLX_USE_READ : CLX_USE_WRITE);
+
+  g_array_append_val (graph->stages, stage);
+}
+
 static char *
 order (const char *description, GError **error)
 {
   g_auto (GStrv) lines = g_strsplit_set (description, ";", -1);
-  guint n_stages = g_strv_length (lines);
-  g_autofree ClxOutline *stages = g_new0 (ClxOutline, n_stages);
-  g_autoptr (GPtrArray) all_words = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
-  g_autoptr (GArray) indices = NULL;
-  g_autoptr (GString) text = g_string_new (NULL);
-  ClxBufferOutline buffers[26];
+  GString *text = g_string_new (NULL);
+  ClxGraph graph = { .n_inputs = 1 };
   char names[26][2] = { 0 };
-  guint culprit;
 
+  clx_graph_init (&graph);
   for (guint i = 0; i < 26; i++)
     {
-      names[i][0] = 'a' + i;
-      buffers[i] = (ClxBufferOutline){ names[i], names[i][0] == 'i', names[i][0] == 'o' };
+      names[i][0] = (char) ('a' + ('i' - 'a' + i) % 26);
+      clx_graph_add_variable (&graph, (ClxVariable){ names[i], .is_memory = TRUE });
     }
+  clx_indices_add (graph.outputs, 'o' - 'i');
+  for (char **line = lines; *line != NULL; line++)
+    add_stage (&graph, g_strchug (*line));
 
-  for (guint i = 0; i < n_stages; i++)
-    {
-      GStrv words = g_strsplit (g_strchug (lines[i]), " ", -1);
-      ClxOutline *stage = &stages[i];
+  if (clx_graph_sort_stages (&graph, error))
+    for (guint i = 0; i < graph.stages->len; i++)
+      g_string_append (text, clx_graph_get_stage (&graph, i)->name);
 
-      g_ptr_array_add (all_words, words);
-      *stage = (ClxOutline){ words[0], .loop = i - 1, i + 1, { CLX_NONE, CLX_NONE } };
-      while (stage->loop != CLX_NONE && stages[stage->loop].end <= i)
-        stage->loop = stages[stage->loop].loop;
-      clx_vertex_init (&stage->vertex);
-
-      for (char **word = words + 1; *word != NULL; word++)
-        if (**word == '<')
-          clx_indices_add (stage->vertex.after, g_ascii_strtoull (*word + 1, NULL, 10));
-        else if (**word == '{')
-          stage->end += g_ascii_digit_value ((*word)[1]);
-        else if (**word == 's')
-          memcpy (stage->swap, (guint[]){ (*word)[1] - 'a', (*word)[2] - 'a' }, sizeof stage->swap);
-        else
-          clx_vertex_add_use (&stage->vertex, (*word)[1] - 'a',
-                              **word == 'r' ? CLX_USE_READ : CLX_USE_WRITE);
-    }
-
-  indices = clx_order_stages (stages, n_stages, buffers, 26, &culprit, error);
-  for (guint i = 0; indices != NULL && i < indices->len; i++)
-    g_string_append (text, stages[clx_indices_get (indices, i)].name);
-  for (guint i = 0; i < n_stages; i++)
-    clx_vertex_clear (&stages[i].vertex);
-
-  return g_strdup (text->str);
+  clx_graph_clear (&graph);
+  return g_string_free (text, FALSE);
 }
 
 static void

@@ -1,7 +1,7 @@
 #include "clexec/base/clx-local-memory-private.h"
 #include "clexec/base/clx-refuse-private.h"
+#include "clexec/pipeline/check/clx-check-private.h"
 #include "clexec/pipeline/describe/clx-pipeline-builder.h"
-#include "clexec/plan/clx-graph-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/source/generate/clx-map-private.h"
 
@@ -199,9 +199,10 @@ pass_memory (const ClxGraph *graph, ClxOperand *operand, const ClxParameter *par
 static gboolean
 bind_arguments (ClxGraph *graph, ClxStage *stage, GError **error)
 {
-  const ClxSignature *signature = clx_kernel_get_signature (stage->kernel);
-  const ClxKernelFacts *facts = clx_kernel_get_facts (stage->kernel);
+  const ClxSignature *signature = stage->signature = clx_kernel_get_signature (stage->kernel);
+  const ClxKernelFacts *facts = stage->facts = clx_kernel_get_facts (stage->kernel);
 
+  stage->flags = clx_kernel_get_flags (stage->kernel);
   for (guint i = 0; i < stage->n_operands; i++)
     {
       ClxOperand *operand = &stage->operands[i];
@@ -411,6 +412,11 @@ refuse_pair (const char *rule, const ClxVariable *a, const ClxVariable *b, GErro
 static gboolean
 resolve_copy_or_reduce (ClxGraph *graph, ClxStage *stage, GError **error)
 {
+  static const ClxReduceOperation operations[] = {
+    [CLX_REDUCTION_SUM] = CLX_REDUCE_SUM,
+    [CLX_REDUCTION_MIN] = CLX_REDUCE_MIN,
+    [CLX_REDUCTION_MAX] = CLX_REDUCE_MAX,
+  };
   char *const *names = stage->statement->words;
   const ClxVariable *from =
       name_memory (graph, &stage->operands[CLX_SOURCE], names[0], CLX_USE_READ, error);
@@ -429,6 +435,8 @@ resolve_copy_or_reduce (ClxGraph *graph, ClxStage *stage, GError **error)
 
   if (stage->statement->number > CLX_REDUCTION_MAX)
     return refuse (error, "%u is not a ClxReduction", stage->statement->number);
+
+  stage->operation = operations[stage->statement->number];
   if (from->storage != CLX_STORAGE_BUFFER || into->storage != CLX_STORAGE_BUFFER)
     return refuse_pair ("a reduction works on buffers", from, into, error);
   if (from->type.width != into->type.width)

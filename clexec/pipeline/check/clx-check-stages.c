@@ -1,9 +1,9 @@
 #include "clexec/base/clx-suggest-private.h"
+#include "clexec/pipeline/check/clx-check-private.h"
 #include "clexec/pipeline/describe/clx-pipeline-builder.h"
-#include "clexec/plan/clx-graph-private.h"
 
 /* Turns statements into named and nested stages, each with the values that were given for its
- * operands. What those values mean is for clx-graph-operands.c. */
+ * operands. What those values mean is for clx-check-operands.c. */
 
 typedef struct
 {
@@ -103,7 +103,9 @@ add_stage (Pass *pass, const ClxStatement *statement, GError **error)
 {
   GArray *stages = pass->graph->stages;
   gboolean is_loop = statement->kind == CLX_STATEMENT_BEGIN_LOOP;
-  ClxStage stage = { .statement = statement, .loop = pass->open_loop, .end = stages->len + 1 };
+  ClxStage stage = {
+    .statement = statement, .line = statement->line, .loop = pass->open_loop, .end = stages->len + 1
+  };
   const char *stem;
 
   if (stages->len == CLX_MAX_STAGES || (is_loop && pass->depth == CLX_MAX_LOOP_DEPTH))
@@ -317,7 +319,7 @@ sweep (Pass *pass,
 
       if (!visit (pass, statement, &targets[i], error))
         {
-          clx_description_locate_error (description, statement->line, error);
+          clx_locate_error (description->file_name, statement->line, error);
           return FALSE;
         }
     }

@@ -1,26 +1,6 @@
-#include "clexec/base/clx-suggest-private.h"
-#include "clexec/plan/clx-graph-private.h"
+#include "clexec/pipeline/check/clx-check-private.h"
 
-/* The names of a pipeline: declaring them, finding them, and what their uses add up to. */
-
-guint
-clx_graph_find_variable (const ClxGraph *self, const char *name, GError **error)
-{
-  guint index = GPOINTER_TO_UINT (g_hash_table_lookup (self->variable_indices, name)) - 1;
-  g_autofree const char **known = NULL;
-  g_autofree char *hint = NULL;
-
-  if (index != CLX_NONE || error == NULL)
-    return index;
-
-  known = g_new0 (const char *, self->variables->len + 1);
-  for (guint i = 0; i < self->variables->len; i++)
-    known[i] = clx_graph_get_variable (self, i)->name;
-  hint = clx_suggest (name, known);
-  g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "“%s” is not an input, a buffer or a size%s",
-               name, hint);
-  return CLX_NONE;
-}
+/* The names of a pipeline: declaring them, and what their uses add up to. */
 
 char *
 clx_variable_describe (const ClxVariable *variable)
@@ -102,14 +82,6 @@ clx_variable_guess_shape (const ClxVariable *variable)
   return shape;
 }
 
-static void
-add_variable (ClxGraph *self, ClxVariable variable)
-{
-  g_array_append_val (self->variables, variable);
-  g_hash_table_insert (self->variable_indices, (gpointer) variable.name,
-                       GUINT_TO_POINTER (self->variables->len));
-}
-
 static gboolean
 check_new_name (const ClxGraph *self, const char *name, GError **error)
 {
@@ -153,17 +125,17 @@ declare (ClxGraph *self, const ClxStatement *statement, GError **error)
     }
 
   /* A buffer that is declared without a shape has one element. */
-  add_variable (self,
-                (ClxVariable){
-                    .name = statement->subject,
-                    .line = statement->line,
-                    .declaration = declaration,
-                    .type = declaration->type,
-                    .is_memory = !is_input || declaration->kind != CLX_DECLARATION_SCALAR,
-                    .storage = declaration->kind == CLX_DECLARATION_IMAGE ? CLX_STORAGE_IMAGE
-                                                                          : CLX_STORAGE_BUFFER,
-                    .alignment_bytes = clx_element_type_get_size (declaration->type),
-                });
+  clx_graph_add_variable (
+      self, (ClxVariable){
+                .name = statement->subject,
+                .line = statement->line,
+                .declaration = declaration,
+                .type = declaration->type,
+                .is_memory = !is_input || declaration->kind != CLX_DECLARATION_SCALAR,
+                .storage = declaration->kind == CLX_DECLARATION_IMAGE ? CLX_STORAGE_IMAGE
+                                                                      : CLX_STORAGE_BUFFER,
+                .alignment_bytes = clx_element_type_get_size (declaration->type),
+            });
   return TRUE;
 }
 
@@ -218,7 +190,7 @@ for_each (ClxGraph *self, ClxStatementKind kind,
 
       if (statement->kind == kind && !apply (self, statement, error))
         {
-          clx_description_locate_error (self->description, statement->line, error);
+          clx_locate_error (self->description->file_name, statement->line, error);
           return FALSE;
         }
     }
@@ -238,7 +210,8 @@ declare_sizes (ClxGraph *self)
           const char *name = clx_expression_get_lone_name (axes->pdata[a]);
 
           if (name != NULL && clx_graph_find_variable (self, name, NULL) == CLX_NONE)
-            add_variable (self, (ClxVariable){ .name = name, .type = { CLX_SCALAR_LONG, 1 } });
+            clx_graph_add_variable (self,
+                                    (ClxVariable){ .name = name, .type = { CLX_SCALAR_LONG, 1 } });
         }
     }
 
@@ -312,21 +285,6 @@ choose_storage (ClxVariable *image, GError **error)
   return problem == NULL;
 }
 
-static void
-lay_out_values (ClxGraph *self, gboolean shapes_plan)
-{
-  for (guint i = 0; i < self->n_inputs + self->n_sizes; i++)
-    {
-      ClxVariable *variable = clx_graph_get_variable (self, i);
-
-      if (!variable->is_memory && variable->shapes_plan == shapes_plan)
-        {
-          variable->offset_bytes = self->values_bytes;
-          self->values_bytes += clx_element_type_get_size (variable->type);
-        }
-    }
-}
-
 gboolean
 clx_graph_settle_variables (ClxGraph *self, GError **error)
 {
@@ -353,9 +311,6 @@ clx_graph_settle_variables (ClxGraph *self, GError **error)
         return clx_graph_blame_variable (self, variable, error);
     }
 
-  self->values_bytes = (1 + self->n_inputs) * sizeof (guint32);
-  lay_out_values (self, TRUE);
-  self->key_bytes = self->values_bytes;
-  lay_out_values (self, FALSE);
+  clx_graph_lay_out_values (self);
   return TRUE;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clexec/base/clx-error.h"
+#include "clexec/base/clx-refuse-private.h"
 #include "clexec/runtime/program/clx-kernel.h"
 
 G_BEGIN_DECLS
@@ -33,7 +34,7 @@ typedef enum
 } ClxStatementKind;
 
 /* It does not change once a build has seen it. */
-typedef struct
+typedef struct _ClxStatement
 {
   ClxStatementKind kind;
   guint line; /* in the file, or 0 */
@@ -45,7 +46,7 @@ typedef struct
   GArray *values; /* of GValue, or NULL */
 } ClxStatement;
 
-typedef struct
+typedef struct _ClxDescription
 {
   char *name;
   char *file_name; /* NULL for a builder's */
@@ -62,9 +63,6 @@ void clx_description_free (ClxDescription *self);
 
 ClxStatement *clx_description_add (ClxDescription *self, ClxStatementKind kind, const char *subject,
                                    const char *first, const char *second);
-
-/* Puts the file and @line, where there are any, in front of the message. */
-void clx_description_locate_error (const ClxDescription *self, guint line, GError **error);
 
 /* Keeps a copy that shares nothing with the application. NULL stands for null. */
 void clx_statement_add_value (ClxStatement *self, const GValue *value);

@@ -79,15 +79,6 @@ clx_description_add (ClxDescription *self, ClxStatementKind kind, const char *su
   return statement;
 }
 
-void
-clx_description_locate_error (const ClxDescription *self, guint line, GError **error)
-{
-  if (self->file_name != NULL && line > 0)
-    g_prefix_error (error, "%s:%u: ", self->file_name, line);
-  else if (self->file_name != NULL)
-    g_prefix_error (error, "%s: ", self->file_name);
-}
-
 static void
 copy_value (const GValue *value, GValue *copy)
 {

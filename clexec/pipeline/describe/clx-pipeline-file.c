@@ -524,7 +524,7 @@ clx_pipeline_file_parse (GBytes *bytes, const char *file_name, GError **error)
   if (json != NULL && read_root (&(Reader){ self, &check }, json))
     return g_steal_pointer (&self);
 
-  clx_description_locate_error (self->description, check.line, error);
+  clx_locate_error (self->description->file_name, check.line, error);
   return NULL;
 }
 

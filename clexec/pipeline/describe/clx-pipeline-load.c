@@ -84,7 +84,7 @@ build_sources (Library *library, ClxContext *context, GFile *folder, GCancellabl
 
       if (!build_source (library, context, source, cancellable, error))
         {
-          clx_description_locate_error (file->description, get_source (library, i)->line, error);
+          clx_locate_error (file->description->file_name, get_source (library, i)->line, error);
           return FALSE;
         }
     }
@@ -177,7 +177,7 @@ bind_kernels (Library *library, GError **error)
                                          : find_kernel (library, statement->words[1], error);
       if (statement->kernel == NULL)
         {
-          clx_description_locate_error (description, statement->line, error);
+          clx_locate_error (description->file_name, statement->line, error);
           return FALSE;
         }
       g_hash_table_insert (library->kernels, statement->words[1], statement->kernel);

@@ -1,13 +1,10 @@
 #pragma once
 
 #include "clexec/base/clx-array-private.h"
-#include "clexec/plan/clx-graph-private.h"
+#include "clexec/pipeline/check/clx-check-private.h"
 #include "clexec/runtime/thread/clx-owner-thread-private.h"
 
 G_BEGIN_DECLS
-
-/* In the key of a plan, an input is this or else the first input that its memory overlaps. */
-#define CLX_SOURCE_HOST G_MAXUINT32
 
 /* The data for one input: one of the two, or neither for a scalar. */
 typedef struct
@@ -17,8 +14,8 @@ typedef struct
 } ClxInputData;
 
 /* What one run was given, checked against a graph. It never changes, and suits every graph of
- * the same script as long as it has no allocations. It may hold the application's host memory, so
- * its last reference goes back to the thread that made it. */
+ * the same description as long as it has no allocations. It may hold the application's host memory,
+ * so its last reference goes back to the thread that made it. */
 typedef struct
 {
   gatomicrefcount n_refs;
@@ -39,18 +36,6 @@ ClxInputs *clx_inputs_copy (const ClxInputs *self, const ClxGraph *graph, GError
 gboolean clx_inputs_has_allocation (const ClxInputs *self, const ClxAllocation *allocation);
 ClxInputs *clx_inputs_ref (ClxInputs *self);
 void clx_inputs_unref (ClxInputs *self);
-
-static inline gboolean
-clx_values_get_fusion (const guint8 *values)
-{
-  return ((const guint32 *) values)[0];
-}
-
-static inline guint32
-clx_values_get_source (const guint8 *values, guint input)
-{
-  return ((const guint32 *) values)[1 + input];
-}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxInputs, clx_inputs_unref)
 

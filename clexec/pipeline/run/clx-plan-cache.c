@@ -1,5 +1,7 @@
 #include "clexec/pipeline/run/clx-plan-cache-private.h"
 
+#include "clexec/pipeline/run/clx-plan-build-private.h"
+
 #define MAX_IDLE_EXECUTORS 8
 
 typedef struct
@@ -7,6 +9,7 @@ typedef struct
   GList link;
   guint8 *key;
   ClxPlan *plan; /* NULL while its first user makes it */
+  GPtrArray *kernels;
   GPtrArray *idle;
   guint n_users;
 } Entry;
@@ -27,6 +30,7 @@ entry_free (gpointer data)
   Entry *entry = data;
 
   g_ptr_array_unref (entry->idle);
+  g_clear_pointer (&entry->kernels, g_ptr_array_unref);
   g_clear_pointer (&entry->plan, clx_plan_free);
   g_free (entry->key);
   g_free (entry);
@@ -129,7 +133,7 @@ enter (ClxPlanCache *self, const guint8 *key, ClxPlanExecutor **executor)
 static gboolean
 complete (ClxPlanCache *self, Entry *entry, const guint8 *values, GError **error)
 {
-  ClxPlan *plan = clx_plan_new (self->graph, values, error);
+  ClxPlan *plan = clx_plan_build (self->graph, values, &entry->kernels, error);
 
   g_mutex_lock (&self->lock);
   entry->plan = plan;
@@ -176,7 +180,7 @@ clx_plan_cache_take (ClxPlanCache *self, const guint8 *values, GError **error)
     return NULL;
 
   if (executor == NULL)
-    executor = clx_plan_executor_new (entry->plan, error);
+    executor = clx_plan_executor_new (entry->plan, entry->kernels, error);
   if (executor != NULL && clx_plan_executor_set_values (executor, values, error))
     return executor;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clexec/engine/clx-launcher-private.h"
 #include "clexec/pipeline/run/clx-inputs-private.h"
 #include "clexec/pipeline/run/clx-progress-private.h"
 #include "clexec/pipeline/run/clx-stopwatch-private.h"
@@ -8,7 +9,7 @@
 G_BEGIN_DECLS
 
 /* An executor submits a plan, for one thread at a time. It keeps a launcher for each launch with
- * the arguments set, so playing again allocates, parses and looks up nothing for a step. */
+ * the arguments set, so running again allocates, parses and looks up nothing for a step. */
 typedef struct _ClxPlanExecutor ClxPlanExecutor;
 
 /* What one run would like to be told. */
@@ -19,8 +20,9 @@ typedef struct
   ClxProgress *progress;   /* or NULL */
 } ClxRunObserver;
 
-/* Borrows @plan. May compile. */
-ClxPlanExecutor *clx_plan_executor_new (const ClxPlan *plan, GError **error);
+/* Borrows what clx_plan_build() gave. May compile. */
+ClxPlanExecutor *clx_plan_executor_new (const ClxPlan *plan, const GPtrArray *kernels,
+                                        GError **error);
 void clx_plan_executor_free (ClxPlanExecutor *self);
 const ClxPlan *clx_plan_executor_get_plan (ClxPlanExecutor *self);
 
@@ -28,8 +30,8 @@ const ClxPlan *clx_plan_executor_get_plan (ClxPlanExecutor *self);
 gboolean clx_plan_executor_set_values (ClxPlanExecutor *self, const guint8 *values, GError **error);
 
 /* Gets the memory of a run, which lasts until clx_plan_executor_release(). With @scratch, the
- * caller's memory that the stages write is replaced by blocks that clx_plan_executor_fill_inputs()
- * copies it to. */
+ * caller's memory that the stages write is replaced by allocations that
+ * clx_plan_executor_fill_inputs() copies it to. */
 gboolean clx_plan_executor_allocate (ClxPlanExecutor *self, ClxWork *work, const ClxInputs *inputs,
                                      gboolean scratch, GError **error);
 void clx_plan_executor_release (ClxPlanExecutor *self);
@@ -40,7 +42,7 @@ ClxAllocation *clx_plan_executor_get_allocation (ClxPlanExecutor *self, guint bu
 gboolean clx_plan_executor_check_memory (ClxPlanExecutor *self, const ClxInputs *inputs,
                                          GError **error);
 
-/* Whether the next play would try out local sizes, given timed lanes. Ask before each. */
+/* Whether the next run would try out local sizes, given timed lanes. Ask before each. */
 gboolean clx_plan_executor_wants_timing (ClxPlanExecutor *self, gboolean eager);
 gboolean clx_plan_executor_open_lanes (ClxPlanExecutor *self, ClxWork *work, gboolean timed,
                                        GError **error);
@@ -52,7 +54,7 @@ gboolean clx_plan_executor_fill_inputs (ClxPlanExecutor *self, ClxWork *work,
 gboolean clx_plan_executor_submit (ClxPlanExecutor *self, ClxWork *work,
                                    const ClxRunObserver *observer, GError **error);
 
-/* Blocks until all that was played has ended. */
+/* Blocks until all that was submitted has ended. */
 gboolean clx_plan_executor_await (ClxPlanExecutor *self, ClxWork *work, GError **error);
 
 /* Fills in the rounds that the loops make if no flag ends them. */

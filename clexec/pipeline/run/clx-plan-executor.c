@@ -3,6 +3,8 @@
 #include "clexec/runtime/clx-runtime-private.h"
 
 /* What a step is submitted with. */
+G_STATIC_ASSERT (CLX_PLAN_MAX_LANES <= CLX_MAX_LANES);
+
 typedef union
 {
   ClxLauncher *launcher;
@@ -43,8 +45,8 @@ blame (const ClxPlanExecutor *self, const ClxStep *step, GError **error)
     {
       g_prefix_error (error,
                       "Stage “%s”: ", clx_report_get_unit (self->plan->report, step->unit)->name);
-      clx_description_locate_error (self->plan->scalars.graph->description,
-                                    get_stage (self, step->stage)->statement->line, error);
+      clx_locate_error (self->plan->scalars.graph->file_name, get_stage (self, step->stage)->line,
+                        error);
     }
 
   return FALSE;
@@ -130,7 +132,7 @@ apply_settings (ClxPlanExecutor *self, const ClxScalars *scalars, gboolean varyi
 }
 
 ClxPlanExecutor *
-clx_plan_executor_new (const ClxPlan *plan, GError **error)
+clx_plan_executor_new (const ClxPlan *plan, const GPtrArray *kernels, GError **error)
 {
   g_autoptr (ClxPlanExecutor) self = g_new0 (ClxPlanExecutor, 1);
 
@@ -150,7 +152,10 @@ clx_plan_executor_new (const ClxPlan *plan, GError **error)
       if (step->kind != CLX_STEP_LAUNCH)
         continue;
 
-      self->step_states[i].launcher = clx_launcher_new (step->kernel, step->flags);
+      self->step_states[i].launcher = clx_launcher_new (
+          kernels->pdata[i], step->program != CLX_NONE && step->range.local[0] == 0
+                                 ? CLX_LAUNCHER_FLAGS_GUARDS_ITSELF
+                                 : 0);
       if (!clx_launcher_set_range (self->step_states[i].launcher, &step->range, error) &&
           !blame (self, step, error))
         return NULL;
@@ -196,7 +201,7 @@ clx_plan_executor_set_values (ClxPlanExecutor *self, const guint8 *values, GErro
   memcpy (self->values, values, scalars.graph->values_bytes);
   self->has_values =
       apply_settings (self, &scalars, TRUE, error) &&
-      (self->plan->report->loops->len == 0 || clx_scalars_check_rounds (&scalars, error));
+      (self->plan->report->loops->len == 0 || clx_scalars_check_written (&scalars, error));
   return self->has_values;
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "clexec/base/clx-number-private.h"
-#include "clexec/runtime/memory/clx-allocation-private.h"
-#include "clexec/runtime/memory/clx-sampler-private.h"
-#include "clexec/runtime/program/clx-kernel-private.h"
+#include "clexec/base/clx-shape-private.h"
+#include "clexec/plan/launch/clx-signature-private.h"
 
 G_BEGIN_DECLS
 
@@ -20,18 +19,6 @@ gboolean clx_argument_check_memory (const ClxParameter *parameter, const ClxShap
                                     ClxStorage storage, const char *subject, GError **error);
 gboolean clx_argument_check_local (const ClxParameter *parameter, ClxElementType type,
                                    GError **error);
-
-/* A running total of the local and constant memory of one launch. */
-typedef struct
-{
-  guint64 local_bytes, constant_bytes;
-} ClxMemoryNeeds;
-
-void clx_memory_needs_add (ClxMemoryNeeds *needs, const ClxParameter *parameter, gsize size_bytes);
-
-/* Some drivers abort beyond their limits. The message is a sentence. */
-gboolean clx_memory_needs_check (const ClxMemoryNeeds *needs, const ClxSignature *signature,
-                                 ClxRuntime *runtime, GError **error);
 
 /* Puts "parameter 3 of sharpen() is “float amount”, but " in front of the clause. */
 void clx_argument_prefix_error (GError **error, const ClxSignature *signature, guint index);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "clexec/base/clx-parameter-private.h"
-#include "clexec/runtime/clx-types-private.h"
 
 G_BEGIN_DECLS
 

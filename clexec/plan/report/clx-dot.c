@@ -75,7 +75,7 @@ append_flows (GString *dot, const ClxPlan *plan, guint *writers, guint position,
 
   for (; position < end; position = clx_report_get_stage (plan->report, position)->end)
     {
-      const ClxStage *stage = clx_graph_get_stage (graph, clx_indices_get (graph->order, position));
+      const ClxStage *stage = clx_graph_get_stage (graph, position);
       const ClxOperand *operands = stage->operands;
 
       append_flows (dot, plan, writers, position + 1,
@@ -97,7 +97,7 @@ clx_plan_to_dot (const ClxPlan *plan)
   g_autofree guint *writers = g_new0 (guint, graph->variables->len);
   GString *dot = g_string_new ("digraph {\n  ");
 
-  append_label (dot, graph->description->name, NULL);
+  append_label (dot, graph->name, NULL);
   g_string_append (dot, ";\n  labelloc=t;\n  node [shape=box];\n");
   for (guint i = 0; i < graph->n_inputs; i++)
     if (clx_graph_get_variable (graph, i)->is_memory)

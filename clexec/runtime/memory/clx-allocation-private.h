@@ -5,13 +5,6 @@
 
 G_BEGIN_DECLS
 
-typedef enum
-{
-  CLX_STORAGE_BUFFER,
-  CLX_STORAGE_IMAGE,
-  CLX_STORAGE_NORMALIZED_IMAGE,
-} ClxStorage;
-
 /* An allocation is one piece of device memory, with a note of the commands that last used it.
  * It goes back to the memory pool with its last reference, even while the device still works on it:
  * its next user is ordered after those commands. An empty shape gets one without memory. */

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "clexec/pipeline/describe/clx-description-private.h"
+#include "clexec/plan/clx-graph-private.h"
+#include "clexec/runtime/memory/clx-allocation-private.h"
+#include "clexec/runtime/memory/clx-sampler-private.h"
+#include "clexec/runtime/program/clx-kernel-private.h"
+
+G_BEGIN_DECLS
+
+/* Checking a description, which makes a graph of it. */
+
+/* Copies @description. May compile: maps, and kernels that were built for another context. */
+ClxGraph *clx_graph_new (const ClxDescription *description, ClxRuntime *runtime,
+                         GCancellable *cancellable, GError **error);
+void clx_graph_free (ClxGraph *self);
+
+/* The passes of clx_graph_new(), in order. */
+gboolean clx_graph_declare_variables (ClxGraph *self, GError **error);
+gboolean clx_graph_declare_stages (ClxGraph *self, GError **error);
+gboolean clx_graph_resolve_stages (ClxGraph *self, GCancellable *cancellable, GError **error);
+gboolean clx_graph_settle_variables (ClxGraph *self, GError **error);
+
+/* The graph keeps the list, and @text must last as long. */
+const GPtrArray *clx_graph_parse_sizes (ClxGraph *self, const char *text, GError **error);
+
+/* Like clx_graph_find_variable(), for a buffer or an image. */
+guint clx_graph_find_memory (const ClxGraph *self, const char *name, GError **error);
+
+/* Checks that every name in @expression is an integer. With @shapes_plan, notes that they do. */
+gboolean clx_graph_use_expression (ClxGraph *self, const ClxExpression *expression,
+                                   gboolean shapes_plan, GError **error);
+gboolean clx_graph_use_sizes (ClxGraph *self, const GPtrArray *expressions, GError **error);
+
+/* The shape of memory as far as it is known without a run: an axis that has a name in it is 0. */
+ClxShape clx_variable_guess_shape (const ClxVariable *variable);
+
+/* "“soft” is a buffer of float4" */
+char *clx_variable_describe (const ClxVariable *variable);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxGraph, clx_graph_free)
+
+G_END_DECLS
