@@ -3,8 +3,6 @@
 #include "clexec/base/clx-array.h"
 #include "clexec/base/clx-shape-private.h"
 
-G_BEGIN_DECLS
-
 struct _ClxArray
 {
   ClxShape shape;
@@ -13,5 +11,3 @@ struct _ClxArray
 
 /* Takes over @bytes, which has the size of @shape. */
 ClxArray *clx_array_new_take (const ClxShape *shape, GBytes *bytes);
-
-G_END_DECLS

@@ -3,8 +3,6 @@
 #include "clexec/base/clx-expression-private.h"
 #include "clexec/base/clx-shape-private.h"
 
-G_BEGIN_DECLS
-
 typedef enum
 {
   CLX_DECLARATION_SCALAR, /* float */
@@ -37,5 +35,3 @@ gboolean clx_declaration_evaluate (const ClxDeclaration *self, ClxLookupFunc loo
                                    gconstpointer data, ClxShape *shape, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxDeclaration, clx_declaration_free)
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-error.h"
 
-G_BEGIN_DECLS
-
 typedef enum
 {
   CLX_SCALAR_NONE,
@@ -58,5 +56,3 @@ clx_element_type_equal (ClxElementType a, ClxElementType b)
 {
   return a.scalar == b.scalar && a.width == b.width;
 }
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-error.h"
 
-G_BEGIN_DECLS
-
 #define CLX_MAX_EXPRESSION_BYTES 1024
 #define CLX_MAX_EXPRESSION_DEPTH 32
 
@@ -44,5 +42,3 @@ gboolean clx_expression_evaluate_size (const ClxExpression *self, ClxLookupFunc 
                                        gconstpointer data, gsize *size, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxExpression, clx_expression_free)
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-element-type-private.h"
 
-G_BEGIN_DECLS
-
 /* A number as the caller gave it, before it meets a type of OpenCL C. */
 typedef struct
 {
@@ -40,5 +38,3 @@ gboolean clx_value_is_null (const GValue *value);
 
 /* "the number 2.5", "a ClxArray": what @value is, for a message. */
 char *clx_value_describe (const GValue *value);
-
-G_END_DECLS

@@ -3,8 +3,6 @@
 #include "clexec/base/clx-element-type-private.h"
 #include "clexec/base/clx-parameter.h"
 
-G_BEGIN_DECLS
-
 /* One parameter of a kernel as the driver's compiler saw it, with typedefs resolved. */
 struct _ClxParameter
 {
@@ -24,5 +22,3 @@ ClxParameter *clx_parameter_new (void);
 
 /* "float amount", "global float *x" */
 char *clx_parameter_to_string (const ClxParameter *self);
-
-G_END_DECLS

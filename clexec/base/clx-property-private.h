@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-macros.h"
 
-G_BEGIN_DECLS
-
 /* Stands for a getter of a gsize. Its property is a guint64 on every machine. */
 #define CLX_PROPERTY_TYPE_SIZE G_TYPE_ULONG
 
@@ -19,5 +17,3 @@ typedef struct
 /* These are then all the properties of @klass. */
 void clx_install_properties (GObjectClass *klass, const ClxProperty *properties,
                              guint n_properties);
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-shape-private.h"
 
-G_BEGIN_DECLS
-
 /* A box of elements within data of some shape. */
 typedef struct
 {
@@ -38,5 +36,3 @@ typedef struct
 
 void clx_slab_iter_init (ClxSlabIter *iter, const ClxRegion *a, const ClxRegion *b);
 gboolean clx_slab_iter_next (ClxSlabIter *iter, ClxSlab *slab);
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-element-type-private.h"
 
-G_BEGIN_DECLS
-
 #define CLX_MAX_AXES 8
 
 /* An element type with its axes, slowest first. No axes means one element. */
@@ -40,5 +38,3 @@ gboolean clx_shape_regroup (const ClxShape *shape, ClxElementType type, ClxShape
 
 /* Whether a pointer to @type sees the scalars of @shape, all of them and in their places. */
 gboolean clx_shape_holds (const ClxShape *shape, ClxElementType type);
-
-G_END_DECLS

@@ -6,8 +6,6 @@
 #include "clexec/runtime/program/clx-driver-kernel-private.h"
 #include "clexec/runtime/program/clx-kernel-private.h"
 
-G_BEGIN_DECLS
-
 /* A running total of the local and constant memory of one launch. */
 typedef struct
 {
@@ -34,5 +32,3 @@ void clx_binding_set_sampler (ClxBinding *self, guint index, ClxSamplerMode mode
 /* Checks and sets what changed since the last call, or everything for another @kernel. */
 gboolean clx_binding_apply (ClxBinding *self, ClxDriverKernel *kernel, ClxBinary *binary,
                             guint index, GError **error);
-
-G_END_DECLS

@@ -4,8 +4,6 @@
 #include "clexec/engine/clx-launch-request-private.h"
 #include "clexec/engine/clx-launcher-private.h"
 
-G_BEGIN_DECLS
-
 /* One converted argument. */
 typedef struct
 {
@@ -46,5 +44,3 @@ ClxSharedLauncher *clx_kernel_get_shared_launcher (ClxKernel *kernel);
 extern const ClxWorkClass clx_tune_launch_class;
 
 ClxExecutionResult *clx_execution_result_new (ClxFence *fence, const ClxRange *range);
-
-G_END_DECLS

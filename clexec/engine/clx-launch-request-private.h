@@ -2,8 +2,6 @@
 
 #include "clexec/engine/clx-launch.h"
 
-G_BEGIN_DECLS
-
 /* One launch as the application asked for it. It owns nothing. */
 typedef struct
 {
@@ -19,5 +17,3 @@ typedef struct
 
 /* Valid until @self changes. Fails if a setter was given something wrong. */
 gboolean clx_launch_get_request (ClxLaunch *self, ClxLaunchRequest *request, GError **error);
-
-G_END_DECLS

@@ -4,8 +4,6 @@
 #include "clexec/plan/launch/clx-work-size-private.h"
 #include "clexec/runtime/schedule/clx-lanes-private.h"
 
-G_BEGIN_DECLS
-
 /* A launcher launches one kernel, for one thread at a time. It has its own copy of the driver's
  * kernel and remembers the arguments, so launching again sets only what changed. It also owns the
  * choice of the local size: padding awkward ranges, and tuning. */
@@ -51,5 +49,3 @@ gboolean clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxF
 const ClxRange *clx_launcher_get_range (ClxLauncher *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxLauncher, clx_launcher_free)
-
-G_END_DECLS

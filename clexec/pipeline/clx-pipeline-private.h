@@ -3,8 +3,6 @@
 #include "clexec/pipeline/clx-pipeline-state-private.h"
 #include "clexec/pipeline/clx-pipeline.h"
 
-G_BEGIN_DECLS
-
 /* NULL for a pipeline that was never built. */
 ClxPipelineState *clx_pipeline_get_state (ClxPipeline *self);
 
@@ -23,5 +21,3 @@ ClxPort *clx_port_new (const ClxVariable *variable);
 /* Makes the plan for @inputs if there is none, and describes it. May compile. */
 ClxExplanation *clx_explanation_new (ClxPipelineState *state, const ClxInputs *inputs,
                                      GError **error);
-
-G_END_DECLS

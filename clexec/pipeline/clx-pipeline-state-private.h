@@ -4,8 +4,6 @@
 #include "clexec/pipeline/run/clx-plan-cache-private.h"
 #include "clexec/runtime/thread/clx-owner-thread-private.h"
 
-G_BEGIN_DECLS
-
 /* A pipeline state is a pipeline on one device. It holds the application's kernels and context, so
  * its last reference goes back to the thread that asked for it. */
 typedef struct _ClxPipelineState ClxPipelineState;
@@ -38,5 +36,3 @@ void clx_pipeline_state_count_end (ClxPipelineState *self, const ClxReport *repo
 ClxPipelineStatistics *clx_pipeline_state_copy_statistics (ClxPipelineState *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxPipelineState, clx_pipeline_state_unref)
-
-G_END_DECLS

@@ -3,8 +3,6 @@
 #include "clexec/plan/clx-dependencies-private.h"
 #include "clexec/source/generate/clx-fusion-group-private.h"
 
-G_BEGIN_DECLS
-
 /* A stage with its sizes known, or one end of a loop. */
 typedef struct
 {
@@ -50,5 +48,3 @@ void clx_fusion_view_free (ClxFusionView *self);
 const ClxFusionGroup *clx_fusion_view_show (ClxFusionView *self, const GArray *members);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxFusionView, clx_fusion_view_free)
-
-G_END_DECLS

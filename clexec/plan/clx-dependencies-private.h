@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-error.h"
 
-G_BEGIN_DECLS
-
 /* What the planning passes share. Stages, steps and buffers are indices; this is "no index". */
 #define CLX_NONE G_MAXUINT
 
@@ -60,5 +58,3 @@ clx_vertex_get_use (const ClxVertex *vertex, guint position)
 /* An array of ClxVertex that clears them, and a new vertex at its end. */
 GArray *clx_vertices_new (void);
 ClxVertex *clx_vertices_add (GArray *vertices);
-
-G_END_DECLS

@@ -7,8 +7,6 @@
 #include "clexec/plan/report/clx-stage-record.h"
 #include "clexec/source/generate/clx-fusion-group-private.h"
 
-G_BEGIN_DECLS
-
 /* A graph is a description that has been checked, with its names resolved, its kernels built for
  * one device and its stages in order. Only sizes are still open. It never changes.
  *
@@ -178,5 +176,3 @@ guint clx_graph_find_variable (const ClxGraph *self, const char *name, GError **
 /* Puts the stages, which come as they were added, in the order in which they run. Fails on a cycle,
  * and if contents that nothing can have written are read or are an output. */
 gboolean clx_graph_sort_stages (ClxGraph *self, GError **error);
-
-G_END_DECLS

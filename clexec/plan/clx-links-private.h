@@ -2,8 +2,6 @@
 
 #include "clexec/plan/clx-candidates-private.h"
 
-G_BEGIN_DECLS
-
 /* A pair of connected candidates: the consumer reads what the producer wrote last. */
 typedef struct
 {
@@ -16,5 +14,3 @@ typedef struct
 /* Every link once, sorted by consumer and then by producer. The array frees the reasons.
  * Sets @needs to the indices, for each candidate, of all those that it has to run after. */
 GArray *clx_find_links (const ClxCandidates *all, GPtrArray **needs);
-
-G_END_DECLS

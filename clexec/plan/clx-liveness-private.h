@@ -2,8 +2,6 @@
 
 #include "clexec/plan/clx-candidates-private.h"
 
-G_BEGIN_DECLS
-
 /* Where in an order of groups a buffer is used, counting from 1; 0 is nowhere. */
 typedef struct
 {
@@ -19,5 +17,3 @@ ClxLiveRange *clx_find_live_ranges (const ClxCandidates *all, const GPtrArray *g
  * for them. A buffer that has neither can live in registers. */
 const ClxFusionGroup *clx_fusion_view_show_live (ClxFusionView *view, const GArray *members,
                                                  guint group, const ClxLiveRange *reaches);
-
-G_END_DECLS

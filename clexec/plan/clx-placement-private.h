@@ -2,8 +2,6 @@
 
 #include "clexec/plan/clx-dependencies-private.h"
 
-G_BEGIN_DECLS
-
 #define CLX_PLAN_MAX_LANES 4
 
 /* For each lane, one more than the index of a step on it; or 0 for none. */
@@ -35,5 +33,3 @@ clx_clock_covers (const ClxClock *clock, const ClxClock *other)
 
   return TRUE;
 }
-
-G_END_DECLS

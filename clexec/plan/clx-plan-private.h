@@ -6,8 +6,6 @@
 #include "clexec/plan/report/clx-report-private.h"
 #include "clexec/source/generate/clx-generate-fused-private.h"
 
-G_BEGIN_DECLS
-
 /* A plan is a graph worked out for one key: the commands to submit, their lanes and their memory,
  * and the text of the kernels that are generated. It is plain data, which never changes and borrows
  * its graph. Making it needs no device. */
@@ -142,5 +140,3 @@ clx_plan_get_final_buffer (const ClxPlan *self, guint variable)
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxPlan, clx_plan_free)
-
-G_END_DECLS

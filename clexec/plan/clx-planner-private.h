@@ -3,8 +3,6 @@
 #include "clexec/plan/clx-links-private.h"
 #include "clexec/plan/clx-plan-private.h"
 
-G_BEGIN_DECLS
-
 /* A plan in the making, with what its passes hand to each other. */
 typedef struct
 {
@@ -48,5 +46,3 @@ clx_planner_get_hazard (const ClxPlanner *self, guint buffer)
 {
   return buffer < self->graph->n_inputs ? self->hazards[buffer] : buffer;
 }
-
-G_END_DECLS

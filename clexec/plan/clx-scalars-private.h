@@ -2,8 +2,6 @@
 
 #include "clexec/plan/clx-graph-private.h"
 
-G_BEGIN_DECLS
-
 /* The scalars and sizes of one run, and what operands come to with them. */
 typedef struct
 {
@@ -34,5 +32,3 @@ gboolean clx_scalars_get_fixed (const ClxScalars *self, const ClxOperand *operan
 /* Fails if, with these numbers of rounds, a stage or the caller would read an unwritten buffer.
  * Without values, every loop makes one round. */
 gboolean clx_scalars_check_written (const ClxScalars *self, GError **error);
-
-G_END_DECLS

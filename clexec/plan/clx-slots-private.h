@@ -2,8 +2,6 @@
 
 #include "clexec/plan/clx-placement-private.h"
 
-G_BEGIN_DECLS
-
 typedef enum
 {
   CLX_LIFETIME_NONE,         /* it needs no memory */
@@ -24,5 +22,3 @@ typedef struct
  * Returns, for each slot, the largest buffer in it. */
 GArray *clx_assign_slots (const ClxVertex *steps, const ClxPlacement *placements, guint n_steps,
                           const ClxDemand *demands, guint n_buffers, guint *slots);
-
-G_END_DECLS

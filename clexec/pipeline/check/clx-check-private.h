@@ -6,8 +6,6 @@
 #include "clexec/runtime/memory/clx-sampler-private.h"
 #include "clexec/runtime/program/clx-kernel-private.h"
 
-G_BEGIN_DECLS
-
 /* Checking a description, which makes a graph of it. */
 
 /* Copies @description. May compile: maps, and kernels that were built for another context. */
@@ -39,5 +37,3 @@ ClxShape clx_variable_guess_shape (const ClxVariable *variable);
 char *clx_variable_describe (const ClxVariable *variable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxGraph, clx_graph_free)
-
-G_END_DECLS

@@ -4,8 +4,6 @@
 #include "clexec/base/clx-refuse-private.h"
 #include "clexec/runtime/program/clx-kernel.h"
 
-G_BEGIN_DECLS
-
 /* A description is what was said to a builder or written in a file, unchecked and in that order. */
 
 #define CLX_MAX_STAGES 100000
@@ -74,5 +72,3 @@ clx_statement_get_value (const ClxStatement *self, guint index)
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxDescription, clx_description_free)
-
-G_END_DECLS

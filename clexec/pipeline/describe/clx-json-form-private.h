@@ -4,8 +4,6 @@
 
 #include "clexec/pipeline/describe/clx-json-private.h"
 
-G_BEGIN_DECLS
-
 /* A key that an object may have, and the forms of its value. Lists of these end in a NULL name. */
 typedef struct
 {
@@ -37,5 +35,3 @@ gboolean clx_form_check_keys (ClxFormCheck *self, ClxJson *object, const ClxForm
 /* The place of the value of @key among @words; the first is the default. */
 gboolean clx_form_read_choice (ClxFormCheck *self, ClxJson *object, const char *key,
                                const char *const *words, guint *choice);
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-error.h"
 
-G_BEGIN_DECLS
-
 #define CLX_MAX_JSON_DEPTH 64
 #define CLX_MAX_JSON_VALUES 1000000
 
@@ -51,5 +49,3 @@ ClxJson *clx_json_get (ClxJson *object, const char *key);
 const char *clx_json_get_text (ClxJson *object, const char *key);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxJson, clx_json_free)
-
-G_END_DECLS

@@ -3,8 +3,6 @@
 #include "clexec/pipeline/describe/clx-description-private.h"
 #include "clexec/runtime/program/clx-program.h"
 
-G_BEGIN_DECLS
-
 #define CLX_MAX_PIPELINE_FILE_BYTES (16 << 20)
 
 typedef struct
@@ -41,5 +39,3 @@ ClxDescription *clx_pipeline_file_load (ClxContext *context, GFile *file, GArray
                                         GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxPipelineFile, clx_pipeline_file_free)
-
-G_END_DECLS

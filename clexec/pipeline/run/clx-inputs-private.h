@@ -4,8 +4,6 @@
 #include "clexec/pipeline/check/clx-check-private.h"
 #include "clexec/runtime/thread/clx-owner-thread-private.h"
 
-G_BEGIN_DECLS
-
 /* The data for one input: one of the two, or neither for a scalar. */
 typedef struct
 {
@@ -38,5 +36,3 @@ ClxInputs *clx_inputs_ref (ClxInputs *self);
 void clx_inputs_unref (ClxInputs *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxInputs, clx_inputs_unref)
-
-G_END_DECLS

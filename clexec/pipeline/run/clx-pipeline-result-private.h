@@ -3,8 +3,6 @@
 #include "clexec/pipeline/run/clx-pipeline-result.h"
 #include "clexec/plan/report/clx-report-private.h"
 
-G_BEGIN_DECLS
-
 typedef struct
 {
   ClxMemory *memory;
@@ -21,5 +19,3 @@ struct _ClxPipelineResult
 
 /* An empty result, for a run to fill in before anyone sees it. */
 ClxPipelineResult *clx_pipeline_result_new (ClxReport *report);
-
-G_END_DECLS

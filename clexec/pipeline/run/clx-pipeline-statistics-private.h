@@ -2,8 +2,6 @@
 
 #include "clexec/pipeline/run/clx-pipeline-statistics.h"
 
-G_BEGIN_DECLS
-
 struct _ClxPipelineStatistics
 {
   guint64 runs;
@@ -14,5 +12,3 @@ struct _ClxPipelineStatistics
   guint64 fusions_applied;
   guint64 reused_bytes;
 };
-
-G_END_DECLS

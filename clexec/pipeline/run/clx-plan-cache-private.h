@@ -2,8 +2,6 @@
 
 #include "clexec/pipeline/run/clx-plan-executor-private.h"
 
-G_BEGIN_DECLS
-
 #define CLX_MAX_PLANS 16
 
 /* The plans of one graph that were used last, with their idle executors. Any thread may use it. */
@@ -24,5 +22,3 @@ gboolean clx_plan_cache_has (ClxPlanCache *self, const guint8 *values);
 /* Forgets every plan that is not in use. */
 void clx_plan_cache_empty (ClxPlanCache *self);
 guint64 clx_plan_cache_count_made (ClxPlanCache *self);
-
-G_END_DECLS

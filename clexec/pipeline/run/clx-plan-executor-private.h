@@ -6,8 +6,6 @@
 #include "clexec/pipeline/run/clx-stopwatch-private.h"
 #include "clexec/plan/clx-plan-private.h"
 
-G_BEGIN_DECLS
-
 /* An executor submits a plan, for one thread at a time. It keeps a launcher for each launch with
  * the arguments set, so running again allocates, parses and looks up nothing for a step. */
 typedef struct _ClxPlanExecutor ClxPlanExecutor;
@@ -61,5 +59,3 @@ gboolean clx_plan_executor_await (ClxPlanExecutor *self, ClxWork *work, GError *
 void clx_plan_executor_predict_rounds (ClxPlanExecutor *self, guint64 *rounds);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxPlanExecutor, clx_plan_executor_free)
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/pipeline/clx-pipeline.h"
 
-G_BEGIN_DECLS
-
 /* Carries the rounds of one run's loops from the thread that submits them to the signal handlers
  * in the thread that asked for the run. */
 typedef struct _ClxProgress ClxProgress;
@@ -16,5 +14,3 @@ void clx_progress_free (ClxProgress *self);
 /* Cheap enough for every round. @loop lasts as long as the pipeline. */
 void clx_progress_report (ClxProgress *self, const char *loop, guint64 round, guint64 repeat,
                           gboolean is_last);
-
-G_END_DECLS

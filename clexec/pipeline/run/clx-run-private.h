@@ -2,8 +2,6 @@
 
 #include "clexec/pipeline/clx-pipeline-state-private.h"
 
-G_BEGIN_DECLS
-
 typedef enum
 {
   CLX_RUN_FLAGS_NONE = 0,
@@ -24,5 +22,3 @@ ClxPipelineResult *clx_run_execute (ClxWork *work, GCancellable *cancellable, GE
 
 /* Work that runs the pipeline on copies of its inputs until every local size is settled. */
 ClxWork *clx_run_new_tuning (ClxPipelineState *state, ClxInputs *inputs, GError **error);
-
-G_END_DECLS

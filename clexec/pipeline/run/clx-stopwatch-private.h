@@ -3,8 +3,6 @@
 #include "clexec/plan/report/clx-report-private.h"
 #include "clexec/runtime/schedule/clx-lanes-private.h"
 
-G_BEGIN_DECLS
-
 /* Adds up the device's times for each unit of one run, in memory that does not grow with it. */
 typedef struct _ClxStopwatch ClxStopwatch;
 
@@ -17,5 +15,3 @@ gboolean clx_stopwatch_add (ClxStopwatch *self, ClxWork *work, ClxFence *mark, g
 
 /* Once the work has ended. NULL if the driver gave no times. */
 ClxUnitTime *clx_stopwatch_take_times (ClxStopwatch *self);
-
-G_END_DECLS

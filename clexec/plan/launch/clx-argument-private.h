@@ -4,8 +4,6 @@
 #include "clexec/base/clx-shape-private.h"
 #include "clexec/plan/launch/clx-signature-private.h"
 
-G_BEGIN_DECLS
-
 /* Checking values against parameters. Every message is a clause to follow "but", for
  * clx_argument_prefix_error() to complete. */
 
@@ -22,5 +20,3 @@ gboolean clx_argument_check_local (const ClxParameter *parameter, ClxElementType
 
 /* Puts "parameter 3 of sharpen() is “float amount”, but " in front of the clause. */
 void clx_argument_prefix_error (GError **error, const ClxSignature *signature, guint index);
-
-G_END_DECLS

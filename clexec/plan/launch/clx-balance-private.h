@@ -2,8 +2,6 @@
 
 #include "clexec/plan/clx-dependencies-private.h"
 
-G_BEGIN_DECLS
-
 /* How a stream spreads its items over devices. Times are in microseconds on the host's clock. */
 
 #define CLX_MAX_STREAM_DEVICES 64
@@ -36,5 +34,3 @@ void clx_load_start (ClxLoad *load, gint64 now_us);
 
 /* Notes that an item that began at @start_us has ended well, and no longer counts as running. */
 void clx_load_measure (ClxLoad *load, gint64 start_us, gint64 end_us);
-
-G_END_DECLS

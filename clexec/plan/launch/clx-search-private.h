@@ -2,8 +2,6 @@
 
 #include <glib.h>
 
-G_BEGIN_DECLS
-
 /* A search for the fastest of some candidates, fed with one measurement at a time. Candidate 0 is
  * the usual choice, which the others must clearly beat. Costs are in nanoseconds for each item. */
 typedef struct
@@ -27,5 +25,3 @@ int clx_search_next (const ClxSearch *self);
 void clx_search_add_sample (ClxSearch *self, guint candidate, double cost);
 void clx_search_reject (ClxSearch *self, guint candidate);
 guint clx_search_get_best (const ClxSearch *self);
-
-G_END_DECLS

@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-parameter-private.h"
 
-G_BEGIN_DECLS
-
 /* What the driver says of one kernel. It never changes. */
 typedef struct
 {
@@ -25,5 +23,3 @@ GVariant *clx_signature_serialize (const ClxSignature *self);
 ClxSignature *clx_signature_deserialize (GVariant *variant);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxSignature, clx_signature_free)
-
-G_END_DECLS

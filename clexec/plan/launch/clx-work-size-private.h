@@ -2,8 +2,6 @@
 
 #include "clexec/base/clx-error.h"
 
-G_BEGIN_DECLS
-
 /* The items of one launch, x first. Unused dimensions hold 1, and an offset of 0. */
 typedef struct
 {
@@ -70,5 +68,3 @@ gboolean clx_range_is_divided_by (const ClxRange *range, const gsize local[3]);
 
 /* The local sizes (gsize[3]) that are worth measuring. */
 GArray *clx_list_local_sizes (const ClxRange *range, const ClxWorkGroupLimits *limits);
-
-G_END_DECLS

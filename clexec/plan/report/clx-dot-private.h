@@ -2,9 +2,5 @@
 
 #include "clexec/plan/clx-plan-private.h"
 
-G_BEGIN_DECLS
-
 /* The plan as a graph in the language of Graphviz. */
 char *clx_plan_to_dot (const ClxPlan *plan);
-
-G_END_DECLS

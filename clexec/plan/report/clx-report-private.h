@@ -4,8 +4,6 @@
 #include "clexec/plan/report/clx-fusion.h"
 #include "clexec/plan/report/clx-stage-record.h"
 
-G_BEGIN_DECLS
-
 /* A report is what a plan has to say for itself. It is plain data that never changes once the plan
  * is made, so results share it, and build their records only when asked. */
 
@@ -85,5 +83,3 @@ ClxFusion *clx_fusion_new (const char *producer, const char *consumer, guint64 s
                            const char *reason);
 
 void clx_tally_clear (ClxTally *self);
-
-G_END_DECLS

@@ -3,8 +3,6 @@
 #include "clexec/base/clx-shape-private.h"
 #include "clexec/runtime/clx-types-private.h"
 
-G_BEGIN_DECLS
-
 /* An allocation is one piece of device memory, with a note of the commands that last used it.
  * It goes back to the memory pool with its last reference, even while the device still works on it:
  * its next user is ordered after those commands. An empty shape gets one without memory. */
@@ -33,5 +31,3 @@ gboolean clx_allocation_overlaps (ClxAllocation *a, ClxAllocation *b);
 ClxStorage clx_allocation_get_storage (ClxAllocation *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxAllocation, clx_allocation_unref)
-
-G_END_DECLS
