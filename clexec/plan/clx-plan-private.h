@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clexec/plan/clx-placement-private.h"
 #include "clexec/plan/clx-scalars-private.h"
+#include "clexec/plan/clx-slots-private.h"
 #include "clexec/plan/launch/clx-work-size-private.h"
 #include "clexec/plan/report/clx-report-private.h"
 #include "clexec/source/generate/clx-generate-fused-private.h"
@@ -9,14 +9,6 @@
 /* A plan is a graph worked out for one key: the commands to submit, their lanes and their memory,
  * and the text of the kernels that are generated. It is plain data, which never changes and borrows
  * its graph. Making it needs no device. */
-
-/* The first are the graph's variables. The planner's own follow. */
-typedef struct
-{
-  ClxShape shape;
-  ClxStorage storage;
-  guint slot; /* CLX_NONE if it needs no memory */
-} ClxPlanBuffer;
 
 /* Memory for a command, which is looked up each time, since loops swap it. */
 typedef struct
@@ -81,8 +73,8 @@ typedef struct
 
 typedef struct
 {
-  ClxScalars scalars; /* of the run that it was made for; only the key holds for others */
-  GArray *buffers;
+  ClxScalars scalars;   /* of the run that it was made for; only the key holds for others */
+  GArray *buffers;      /* the graph's variables, and then the planner's own */
   GArray *slots;        /* for each, the largest buffer in it */
   guint *input_buffers; /* for each input, the buffer that is the caller's data */
   GArray *steps;

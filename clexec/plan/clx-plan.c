@@ -1,6 +1,5 @@
 #include "clexec/plan/clx-fuse-private.h"
 #include "clexec/plan/clx-planner-private.h"
-#include "clexec/plan/clx-slots-private.h"
 
 static void
 clear_planner (ClxPlanner *planner)
@@ -126,52 +125,47 @@ choose_format (const ClxPlanBuffer *buffer, GHashTable *formats)
   return format;
 }
 
-static ClxDemand *
-find_demands (const ClxPlanner *planner)
+static void
+describe_lives (const ClxPlanner *planner)
 {
   const ClxPlan *plan = planner->plan;
   const ClxGraph *graph = planner->graph;
   g_autoptr (GHashTable) formats = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  ClxDemand *demands = g_new0 (ClxDemand, plan->buffers->len);
 
   for (guint i = 0; i < plan->buffers->len; i++)
     {
-      const ClxPlanBuffer *buffer = clx_plan_get_buffer (plan, i);
+      ClxPlanBuffer *buffer = clx_plan_get_buffer (plan, i);
 
-      demands[i].lifetime = CLX_LIFETIME_INTERMEDIATE;
-      demands[i].size_bytes = clx_shape_get_size_bytes (&buffer->shape);
+      buffer->lifetime = CLX_LIFETIME_INTERMEDIATE;
+      buffer->size_bytes = clx_shape_get_size_bytes (&buffer->shape);
       if (needs_exact_memory (plan, i))
-        demands[i].format = choose_format (buffer, formats);
+        buffer->format = choose_format (buffer, formats);
     }
 
   for (guint i = 0; i < graph->outputs->len; i++)
-    demands[clx_plan_get_final_buffer (plan, clx_indices_get (graph->outputs, i))].lifetime =
-        CLX_LIFETIME_OUTPUT;
+    clx_plan_get_buffer (plan,
+                         clx_plan_get_final_buffer (plan, clx_indices_get (graph->outputs, i)))
+        ->lifetime = CLX_LIFETIME_OUTPUT;
   for (guint i = 0; i < graph->n_inputs; i++)
     if (clx_graph_get_variable (graph, i)->is_memory)
-      demands[plan->input_buffers[i]].lifetime = CLX_LIFETIME_INPUT;
-
-  return demands;
+      clx_plan_get_buffer (plan, plan->input_buffers[i])->lifetime = CLX_LIFETIME_INPUT;
 }
 
 static void
 assign_memory (const ClxPlanner *planner, const ClxPlacement *placements)
 {
   ClxPlan *plan = planner->plan;
-  g_autofree ClxDemand *demands = find_demands (planner);
-  g_autofree guint *slots = g_new (guint, plan->buffers->len);
+  ClxPlanBuffer *buffers = (ClxPlanBuffer *) plan->buffers->data;
 
+  describe_lives (planner);
   plan->slots = clx_assign_slots ((const ClxVertex *) planner->vertices->data, placements,
-                                  planner->vertices->len, demands, plan->buffers->len, slots);
+                                  planner->vertices->len, buffers, plan->buffers->len);
 
   for (guint i = 0; i < plan->buffers->len; i++)
-    {
-      clx_plan_get_buffer (plan, i)->slot = slots[i];
-      if (slots[i] != CLX_NONE && clx_indices_get (plan->slots, slots[i]) == i)
-        plan->report->peak_bytes += demands[i].size_bytes;
-      else if (slots[i] != CLX_NONE)
-        plan->report->reused_bytes += demands[i].size_bytes;
-    }
+    if (buffers[i].slot != CLX_NONE && clx_indices_get (plan->slots, buffers[i].slot) == i)
+      plan->report->peak_bytes += buffers[i].size_bytes;
+    else if (buffers[i].slot != CLX_NONE)
+      plan->report->reused_bytes += buffers[i].size_bytes;
 }
 
 static void

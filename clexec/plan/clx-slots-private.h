@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clexec/base/clx-shape-private.h"
 #include "clexec/plan/clx-placement-private.h"
 
 typedef enum
@@ -12,13 +13,16 @@ typedef enum
 
 typedef struct
 {
+  ClxShape shape;
+  ClxStorage storage;
   ClxLifetime lifetime;
   gsize size_bytes;
   guint format; /* only buffers of one format share a slot; those of format 0 may differ in size */
-} ClxDemand;
+  guint slot;   /* CLX_NONE if it needs no memory */
+} ClxPlanBuffer;
 
 /* Gives each buffer a slot, or CLX_NONE. Two share one only if every use of the first has ended
  * before the second's first, and an output's slot is no larger than the output.
  * Returns, for each slot, the largest buffer in it. */
 GArray *clx_assign_slots (const ClxVertex *steps, const ClxPlacement *placements, guint n_steps,
-                          const ClxDemand *demands, guint n_buffers, guint *slots);
+                          ClxPlanBuffer *buffers, guint n_buffers);

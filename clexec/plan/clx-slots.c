@@ -11,8 +11,7 @@ typedef struct
 
 typedef struct
 {
-  const ClxDemand *demands;
-  guint *slots;
+  ClxPlanBuffer *buffers;
   Life *lives;
   GArray *largest;
   GArray *dead; /* buffers past their last use, whose slots nobody has taken yet */
@@ -21,7 +20,7 @@ typedef struct
 static gsize
 get_capacity (const Pass *pass, guint slot)
 {
-  return pass->demands[clx_indices_get (pass->largest, slot)].size_bytes;
+  return pass->buffers[clx_indices_get (pass->largest, slot)].size_bytes;
 }
 
 /* The smallest that is large enough is best, and else the one that has least to grow. */
@@ -32,7 +31,7 @@ is_better (gsize capacity, gsize other, gsize wanted)
 }
 
 static guint
-take_free_slot (Pass *pass, const ClxDemand *demand, const ClxClock *ancestors)
+take_free_slot (Pass *pass, const ClxPlanBuffer *taker, const ClxClock *ancestors)
 {
   guint best = CLX_NONE;
   guint best_slot = CLX_NONE;
@@ -40,18 +39,18 @@ take_free_slot (Pass *pass, const ClxDemand *demand, const ClxClock *ancestors)
   for (guint i = pass->dead->len; i-- > 0 && pass->dead->len - i <= MAX_CANDIDATES;)
     {
       guint buffer = clx_indices_get (pass->dead, i);
-      gsize capacity = get_capacity (pass, pass->slots[buffer]);
+      gsize capacity = get_capacity (pass, pass->buffers[buffer].slot);
 
-      if (pass->demands[buffer].format != demand->format ||
+      if (pass->buffers[buffer].format != taker->format ||
           !clx_clock_covers (ancestors, &pass->lives[buffer].uses) ||
-          (demand->lifetime == CLX_LIFETIME_OUTPUT && capacity > demand->size_bytes))
+          (taker->lifetime == CLX_LIFETIME_OUTPUT && capacity > taker->size_bytes))
         continue;
 
       if (best == CLX_NONE ||
-          is_better (capacity, get_capacity (pass, best_slot), demand->size_bytes))
+          is_better (capacity, get_capacity (pass, best_slot), taker->size_bytes))
         {
           best = i;
-          best_slot = pass->slots[buffer];
+          best_slot = pass->buffers[buffer].slot;
         }
     }
 
@@ -68,10 +67,10 @@ assign (Pass *pass, guint buffer, guint slot)
       slot = pass->largest->len;
       clx_indices_add (pass->largest, buffer);
     }
-  else if (pass->demands[buffer].size_bytes > get_capacity (pass, slot))
+  else if (pass->buffers[buffer].size_bytes > get_capacity (pass, slot))
     g_array_index (pass->largest, guint, slot) = buffer;
 
-  pass->slots[buffer] = slot;
+  pass->buffers[buffer].slot = slot;
 }
 
 static void
@@ -80,21 +79,21 @@ visit (Pass *pass, const ClxVertex *step, const ClxPlacement *placement, guint i
   for (guint i = 0; i < step->uses->len; i++)
     {
       guint buffer = clx_vertex_get_use (step, i).buffer;
-      const ClxDemand *demand = &pass->demands[buffer];
+      const ClxPlanBuffer *taker = &pass->buffers[buffer];
 
       /* A first use that only reads does not hold back later ones, so it takes a new slot. */
       gboolean may_share = clx_vertex_get_use (step, i).flags & CLX_USE_WRITE;
 
-      if (pass->slots[buffer] == CLX_NONE && demand->lifetime != CLX_LIFETIME_NONE)
+      if (pass->buffers[buffer].slot == CLX_NONE && taker->lifetime != CLX_LIFETIME_NONE)
         assign (pass, buffer,
-                may_share ? take_free_slot (pass, demand, &placement->ancestors) : CLX_NONE);
+                may_share ? take_free_slot (pass, taker, &placement->ancestors) : CLX_NONE);
     }
 
   for (guint i = 0; i < step->uses->len; i++)
     {
       guint buffer = clx_vertex_get_use (step, i).buffer;
 
-      if (pass->demands[buffer].lifetime == CLX_LIFETIME_INTERMEDIATE &&
+      if (pass->buffers[buffer].lifetime == CLX_LIFETIME_INTERMEDIATE &&
           pass->lives[buffer].last_step == index)
         {
           pass->lives[buffer].last_step = CLX_NONE;
@@ -105,16 +104,16 @@ visit (Pass *pass, const ClxVertex *step, const ClxPlacement *placement, guint i
 
 GArray *
 clx_assign_slots (const ClxVertex *steps, const ClxPlacement *placements, guint n_steps,
-                  const ClxDemand *demands, guint n_buffers, guint *slots)
+                  ClxPlanBuffer *buffers, guint n_buffers)
 {
   g_autofree Life *lives = g_new0 (Life, n_buffers);
   g_autoptr (GArray) dead = clx_indices_new ();
-  Pass pass = { demands, slots, lives, clx_indices_new (), dead };
+  Pass pass = { buffers, lives, clx_indices_new (), dead };
 
   for (guint i = 0; i < n_buffers; i++)
     {
-      slots[i] = CLX_NONE;
-      if (demands[i].lifetime == CLX_LIFETIME_INPUT)
+      buffers[i].slot = CLX_NONE;
+      if (buffers[i].lifetime == CLX_LIFETIME_INPUT)
         assign (&pass, i, CLX_NONE);
     }
 
@@ -131,7 +130,7 @@ clx_assign_slots (const ClxVertex *steps, const ClxPlacement *placements, guint 
     visit (&pass, &steps[step], &placements[step], step);
 
   for (guint i = 0; i < n_buffers; i++)
-    if (slots[i] == CLX_NONE && demands[i].lifetime == CLX_LIFETIME_OUTPUT)
+    if (buffers[i].slot == CLX_NONE && buffers[i].lifetime == CLX_LIFETIME_OUTPUT)
       assign (&pass, i, CLX_NONE);
 
   return pass.largest;

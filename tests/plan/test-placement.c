@@ -6,7 +6,7 @@
 typedef struct
 {
   GArray *steps;
-  ClxDemand demands[N_BUFFERS];
+  ClxPlanBuffer buffers[N_BUFFERS];
   ClxPlacement *placements;
   guint n_lanes;
   guint slots[N_BUFFERS];
@@ -29,7 +29,8 @@ graph_new (void)
   Graph graph = { clx_vertices_new () };
 
   for (guint i = 0; i < N_BUFFERS; i++)
-    graph.demands[i] = (ClxDemand){ i == 0 ? CLX_LIFETIME_INPUT : CLX_LIFETIME_INTERMEDIATE, 64 };
+    graph.buffers[i] =
+        (ClxPlanBuffer){ .lifetime = i == 0 ? CLX_LIFETIME_INPUT : CLX_LIFETIME_INTERMEDIATE, 64 };
   return graph;
 }
 
@@ -49,8 +50,10 @@ plan (Graph *graph)
   const ClxVertex *steps = (const ClxVertex *) graph->steps->data;
 
   graph->placements = clx_place_steps (steps, graph->steps->len, N_BUFFERS, &graph->n_lanes);
-  graph->largest = clx_assign_slots (steps, graph->placements, graph->steps->len, graph->demands,
-                                     N_BUFFERS, graph->slots);
+  graph->largest =
+      clx_assign_slots (steps, graph->placements, graph->steps->len, graph->buffers, N_BUFFERS);
+  for (guint i = 0; i < N_BUFFERS; i++)
+    graph->slots[i] = graph->buffers[i].slot;
 }
 
 static void
@@ -60,7 +63,7 @@ test_chain (void)
 
   for (guint i = 0; i < 14; i++)
     add (&graph, i, i + 1);
-  graph.demands[14].lifetime = CLX_LIFETIME_OUTPUT;
+  graph.buffers[14].lifetime = CLX_LIFETIME_OUTPUT;
   plan (&graph);
 
   g_assert_cmpuint (graph.n_lanes, ==, 1);
@@ -137,18 +140,18 @@ check_contents (const Graph *graph)
     for (guint u = 0; u < g_array_index (graph->steps, ClxVertex, s).uses->len; u++)
       {
         guint buffer = clx_vertex_get_use (&g_array_index (graph->steps, ClxVertex, s), u).buffer;
-        const ClxDemand *largest =
-            &graph->demands[clx_indices_get (graph->largest, graph->slots[buffer])];
+        const ClxPlanBuffer *largest =
+            &graph->buffers[clx_indices_get (graph->largest, graph->slots[buffer])];
 
         g_assert_true (!used[buffer] || holders[graph->slots[buffer]] == buffer);
-        g_assert_cmpuint (largest->size_bytes, >=, graph->demands[buffer].size_bytes);
-        g_assert_cmpuint (largest->format, ==, graph->demands[buffer].format);
+        g_assert_cmpuint (largest->size_bytes, >=, graph->buffers[buffer].size_bytes);
+        g_assert_cmpuint (largest->format, ==, graph->buffers[buffer].format);
         used[buffer] = TRUE;
         holders[graph->slots[buffer]] = buffer;
       }
 
   for (guint i = 0; i < N_BUFFERS; i++)
-    if (used[i] && graph->demands[i].lifetime != CLX_LIFETIME_INTERMEDIATE)
+    if (used[i] && graph->buffers[i].lifetime != CLX_LIFETIME_INTERMEDIATE)
       g_assert_cmpuint (holders[graph->slots[i]], ==, i);
 }
 
@@ -161,10 +164,11 @@ test_random (void)
       guint64 before[MAX_STEPS] = { 0 };
 
       for (guint i = 1; i < N_BUFFERS; i++)
-        graph.demands[i] =
-            (ClxDemand){ g_test_rand_int_range (0, 6) == 0 ? CLX_LIFETIME_OUTPUT
-                                                           : CLX_LIFETIME_INTERMEDIATE,
-                         g_test_rand_int_range (0, 4), g_test_rand_int_range (0, 5) == 0 };
+        graph.buffers[i] = (ClxPlanBuffer){ .lifetime = g_test_rand_int_range (0, 6) == 0
+                                                            ? CLX_LIFETIME_OUTPUT
+                                                            : CLX_LIFETIME_INTERMEDIATE,
+                                            g_test_rand_int_range (0, 4),
+                                            g_test_rand_int_range (0, 5) == 0 };
 
       for (int i = 0; i < MAX_STEPS; i++)
         {
