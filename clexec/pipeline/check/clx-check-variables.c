@@ -59,6 +59,17 @@ clx_graph_use_expression (ClxGraph *self, const ClxExpression *expression, gbool
   return TRUE;
 }
 
+const GPtrArray *
+clx_graph_parse_sizes (ClxGraph *self, const char *text, GError **error)
+{
+  GPtrArray *list = g_hash_table_lookup (self->size_lists, text);
+
+  if (list == NULL && (list = clx_expression_parse_list (text, error)) != NULL)
+    g_hash_table_insert (self->size_lists, (gpointer) text, list);
+
+  return list;
+}
+
 gboolean
 clx_graph_use_sizes (ClxGraph *self, const GPtrArray *expressions, GError **error)
 {

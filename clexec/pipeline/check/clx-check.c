@@ -43,14 +43,3 @@ clx_graph_free (ClxGraph *self)
   clx_description_free (self->description);
   g_free (self);
 }
-
-const GPtrArray *
-clx_graph_parse_sizes (ClxGraph *self, const char *text, GError **error)
-{
-  GPtrArray *list = g_hash_table_lookup (self->size_lists, text);
-
-  if (list == NULL && (list = clx_expression_parse_list (text, error)) != NULL)
-    g_hash_table_insert (self->size_lists, (gpointer) text, list);
-
-  return list;
-}
