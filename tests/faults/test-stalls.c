@@ -2,6 +2,9 @@
 
 #include "trial.h"
 
+#include "clexec/runtime/clx-context-private.h"
+#include "clexec/runtime/clx-runtime-private.h"
+
 #define COUNT 256
 
 typedef struct
@@ -112,6 +115,69 @@ test_copying_a_box (void)
   assert_ints (x, 3);
 }
 
+static guint64
+count_misses (ClxContext *context)
+{
+  g_autoptr (ClxProgramCacheStatistics) statistics =
+      clx_context_get_program_cache_statistics (context, NULL);
+
+  return clx_program_cache_statistics_get_misses (statistics);
+}
+
+static void
+hold_build (gpointer data)
+{
+  Stall *self = data;
+
+  g_async_queue_push (self->began, self);
+  g_async_queue_pop (self->may_end);
+}
+
+static gpointer
+build_anew (gpointer data)
+{
+  Stall *self = data;
+  g_autofree char *name = g_uuid_string_random ();
+  g_autofree char *text = g_strdup_printf ("/* %s */ kernel void k (global int *a) { }", name);
+
+  return clx_program_cache_get (clx_context_get_runtime (self->trial.fixture.context)->programs,
+                                text, "", name, self->trial.cancellable, NULL);
+}
+
+static void
+test_cancelling_waiting_builds (void)
+{
+  GThread *threads[10];
+  g_auto (Stall) stall;
+  guint64 misses;
+
+  stall_init (&stall, NULL);
+  clx_context_get_device (stall.trial.fixture.context)->compiles_at_launch = TRUE;
+  misses = count_misses (stall.trial.fixture.context);
+
+  for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
+    {
+      if (i < 2)
+        fault_layer_arm (FAULT_INTERRUPT, 1, hold_build, &stall);
+      threads[i] = g_thread_new ("build", build_anew, &stall);
+      if (i < 2)
+        g_async_queue_pop (stall.began);
+    }
+
+  g_cancellable_cancel (stall.trial.cancellable);
+  g_async_queue_push (stall.may_end, &stall);
+  g_async_queue_push (stall.may_end, &stall);
+  for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
+    {
+      g_autoptr (ClxBinary) binary = g_thread_join (threads[i]);
+
+      g_assert_cmpint (binary != NULL, ==, i < 2);
+    }
+
+  fault_layer_disarm ();
+  g_assert_cmpuint (count_misses (stall.trial.fixture.context), ==, misses + 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -120,6 +186,7 @@ main (int argc, char **argv)
   g_test_add_func ("/faults/stalls/a-first-launch-can-be-cancelled",
                    test_cancelling_a_first_launch);
   g_test_add_func ("/faults/stalls/a-first-run-can-be-cancelled", test_cancelling_a_first_run);
+  g_test_add_func ("/faults/stalls/cancelled-builds-are-dropped", test_cancelling_waiting_builds);
   g_test_add_func ("/faults/stalls/copying-a-box-does-not-wait", test_copying_a_box);
 
   return g_test_run ();

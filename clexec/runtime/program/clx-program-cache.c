@@ -1,6 +1,8 @@
+#include "clexec/base/clx-refuse-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/profile/clx-statistics-private.h"
 #include "clexec/runtime/program/clx-cache-file-private.h"
+#include "clexec/runtime/thread/clx-process-private.h"
 
 #define MAX_IN_MEMORY 128
 
@@ -11,8 +13,10 @@ struct _ClxProgramCache
 {
   ClxRuntime *runtime;
 
-  GMutex lock;   /* guards both below */
-  GQueue recent; /* of ClxBinary, newest first */
+  GMutex lock; /* guards all below */
+  GCond build_ended;
+  guint n_building; /* of those that can be cancelled */
+  GQueue recent;    /* of ClxBinary, newest first */
   ClxProgramCacheStatistics statistics;
 };
 
@@ -29,6 +33,7 @@ void
 clx_program_cache_free (ClxProgramCache *self)
 {
   g_mutex_clear (&self->lock);
+  g_cond_clear (&self->build_ended);
   g_free (self);
 }
 
@@ -121,9 +126,43 @@ load_or_compile (ClxProgramCache *self, const char *key, const char *text, const
   return binary;
 }
 
+/* What the compiler has been given cannot be cancelled. So it gets about as much as it can work on
+ * at once, and the other builds wait here, where a cancel, a close or the exit drops them. */
+static gboolean
+take_turn (ClxProgramCache *self, GCancellable *cancellable, GError **error)
+{
+  guint limit = self->runtime->device->compiles_at_launch ? 2 : g_get_num_processors () + 1;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  while (self->n_building >= limit)
+    {
+      g_cond_wait (&self->build_ended, &self->lock);
+      if (clx_process_get_phase () != CLX_PROCESS_RUNNING)
+        return clx_refuse (error, CLX_ERROR_CLOSED, "The process is exiting");
+      if (!clx_runtime_check (self->runtime, error) ||
+          g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+    }
+
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+
+  self->n_building++;
+  return TRUE;
+}
+
+static void
+end_turn (ClxProgramCache *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  self->n_building--;
+  g_cond_broadcast (&self->build_ended);
+}
+
 ClxBinary *
 clx_program_cache_get (ClxProgramCache *self, const char *text, const char *flags, const char *name,
-                       GError **error)
+                       GCancellable *cancellable, GError **error)
 {
   g_autoptr (ClxRuntimeUse) use = clx_runtime_enter (self->runtime, error);
   gint64 start_us = g_get_monotonic_time ();
@@ -135,8 +174,14 @@ clx_program_cache_get (ClxProgramCache *self, const char *text, const char *flag
 
   key = clx_binary_make_key (self->runtime, text, flags);
   binary = find_in_memory (self, key);
-  if (binary == NULL && (binary = load_or_compile (self, key, text, flags, error)) != NULL)
-    remember (self, binary);
+  if (binary == NULL && (cancellable == NULL || take_turn (self, cancellable, error)))
+    {
+      binary = load_or_compile (self, key, text, flags, error);
+      if (binary != NULL)
+        remember (self, binary);
+      if (cancellable != NULL)
+        end_turn (self);
+    }
 
   clx_profile_host (self->runtime, CLX_ACTIVITY_BUILD, name, start_us);
   return binary;
@@ -146,7 +191,8 @@ ClxBinary *
 clx_program_cache_get_kernel (ClxProgramCache *self, const char *text, const char *flags,
                               const char *kernel_name, guint *index, GError **error)
 {
-  g_autoptr (ClxBinary) binary = clx_program_cache_get (self, text, flags, kernel_name, error);
+  g_autoptr (ClxBinary) binary =
+      clx_program_cache_get (self, text, flags, kernel_name, NULL, error);
 
   if (binary == NULL || clx_binary_find_kernel (binary, kernel_name, index))
     return g_steal_pointer (&binary);

@@ -175,10 +175,9 @@ build_run (gpointer data, GCancellable *cancellable, GError **error)
 
   if (build->settings.error != NULL)
     g_propagate_error (error, g_steal_pointer (&build->settings.error));
-  else if ((text = assemble (build, cancellable, error)) != NULL &&
-           !g_cancellable_set_error_if_cancelled (cancellable, error))
-    binary =
-        clx_program_cache_get (runtime->programs, text, build->settings.flags, build->name, error);
+  else if ((text = assemble (build, cancellable, error)) != NULL)
+    binary = clx_program_cache_get (runtime->programs, text, build->settings.flags, build->name,
+                                    cancellable, error);
 
   if (binary != NULL)
     return program_new (binary, build->name, (g_get_monotonic_time () - start_us) * 1000);
