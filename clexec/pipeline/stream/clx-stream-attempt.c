@@ -89,8 +89,8 @@ note_failure_locked (ClxStreamQueue *queue, ClxTicket *ticket, guint device, GEr
       ticket->device = device;
     }
 
-  /* One that is not ready yet is done as soon as it would be. */
-  if (ticket->state >= CLX_TICKET_READY && ticket->running_on == 0)
+  /* One whose push has not ended is done as soon as that has. */
+  if (ticket->state >= CLX_TICKET_BLOCKED && ticket->running_on == 0)
     clx_stream_queue_move_locked (queue, ticket,
                                   find_allowed_locked (queue, ticket) != 0 ? CLX_TICKET_READY
                                                                            : CLX_TICKET_DONE);
@@ -162,6 +162,19 @@ on_needed (gpointer data)
   clx_stream_queue_unlock (self->queue);
 }
 
+/* Only now may the item take room on a device, where it would otherwise hold up later ones. */
+static void
+on_ready (gpointer data)
+{
+  g_autoptr (ClxAttempt) self = data;
+
+  clx_stream_queue_lock (self->queue);
+  if (self->ticket->state == CLX_TICKET_BLOCKED)
+    clx_stream_queue_move_locked (self->queue, self->ticket, CLX_TICKET_READY);
+  clx_stream_queue_update_locked (self->queue);
+  clx_stream_queue_unlock (self->queue);
+}
+
 static void
 listen_for_end (gpointer data)
 {
@@ -212,7 +225,10 @@ issue_locked (ClxStreamQueue *queue, ClxTicket *ticket, guint device, GError **e
   self->ticket = g_atomic_rc_box_acquire (ticket);
   self->work = clx_work_ref (work);
   self->device = device;
-  clx_work_defer (work, (ClxNotice){ on_needed, self });
+  if (ticket->inputs->has_allocations)
+    clx_work_set_scope (work, queue->scope);
+  clx_work_defer (work, (ClxNotice){ on_needed, self },
+                  (ClxNotice){ ticket->state == CLX_TICKET_HELD ? on_ready : NULL, self });
   clx_stream_queue_after_unlock (queue, listen_for_end, self);
   return self;
 }
@@ -228,6 +244,12 @@ clx_attempt_renew_inputs_locked (ClxAttempt *self)
 {
   clx_stream_queue_after_unlock (self->queue, (GDestroyNotify) clx_inputs_unref,
                                  clx_run_swap_inputs (self->work, self->ticket->inputs));
+}
+
+void
+clx_attempt_resume_locked (ClxAttempt *self)
+{
+  clx_stream_queue_after_unlock (self->queue, resume, g_atomic_rc_box_acquire (self));
 }
 
 void
@@ -257,7 +279,7 @@ start_locked (ClxStreamQueue *queue, ClxTicket *ticket, guint device)
   clx_load_start (&queue->loads[device], self->start_us);
   g_queue_push_tail_link (&queue->attempts, &self->link);
   clx_stream_queue_move_locked (queue, ticket, CLX_TICKET_RUNNING);
-  clx_stream_queue_after_unlock (queue, resume, g_atomic_rc_box_acquire (self));
+  clx_attempt_resume_locked (self);
 }
 
 static guint
@@ -273,7 +295,6 @@ start_waiting_locked (ClxStreamQueue *queue)
   ClxBalance balance = { queue->loads, queue->n_devices, get_depth_locked (queue),
                          clx_stream_queue_get_capacity_locked (queue), g_get_monotonic_time () };
   guint n_left = queue->n_devices * (CLX_DEVICE_DEPTH + 1);
-  gboolean memory_is_taken = FALSE;
 
   for (GList *link = queue->waiting.head; link != NULL && n_left > 0; link = link->next, n_left--)
     {
@@ -282,8 +303,6 @@ start_waiting_locked (ClxStreamQueue *queue)
 
       if (ticket->state != CLX_TICKET_READY)
         break;
-      if (memory_is_taken && ticket->inputs->has_allocations)
-        continue;
 
       device = clx_balance_choose (&balance, find_allowed_locked (queue, ticket));
       if (device != CLX_NONE)
@@ -291,9 +310,6 @@ start_waiting_locked (ClxStreamQueue *queue)
           start_locked (queue, ticket, device);
           return TRUE;
         }
-
-      /* A newer run on this memory would take this one's room on the device and wait for it. */
-      memory_is_taken |= ticket->inputs->has_allocations;
     }
 
   return FALSE;

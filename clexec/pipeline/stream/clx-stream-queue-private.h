@@ -29,6 +29,7 @@ typedef enum
   CLX_TICKET_OUTSIDE, /* not pushed yet, or refused, dropped or pulled */
   CLX_TICKET_HELD,    /* its push waits for room */
   CLX_TICKET_COPYING, /* its push waits for the copy of its arrays */
+  CLX_TICKET_BLOCKED, /* it waits for earlier work on its memory */
   CLX_TICKET_READY,   /* it waits for a device */
   CLX_TICKET_RUNNING,
   CLX_TICKET_DONE,
@@ -73,7 +74,7 @@ typedef struct
   guint n_ignoring_results; /* of the held */
   guint64 n_pushed;
   guint64 n_admitted;
-  guint64 last_ready;  /* the serial of the newest ticket that has been ready */
+  guint64 last_ready;  /* the serial of the newest ticket that has been blocked or ready */
   guint64 last_needed; /* and of the newest that other work waits for */
 
   GQueue attempts;    /* that run */
@@ -89,11 +90,13 @@ typedef struct
   gboolean copies_inputs;
   gboolean is_ended;
   gboolean is_closed;
+  gboolean is_abandoned;
 
   /* The threads that have pushed and pulled: NULL, the only one, or the queue for several. */
   gpointer pusher;
   gpointer puller;
 
+  ClxScope *scope; /* of the items with memory among their inputs */
   guint n_devices;
   ClxPipelineState *states[CLX_MAX_STREAM_DEVICES];
   ClxLoad loads[CLX_MAX_STREAM_DEVICES];
@@ -104,7 +107,8 @@ typedef struct
 ClxStreamQueue *clx_stream_queue_new (ClxPipelineState *state);
 void clx_stream_queue_unref (ClxStreamQueue *self);
 
-/* Cancels all work, and drops the application's reference. */
+/* Cancels the items that write none of the application's memory, and drops the application's
+ * reference. */
 void clx_stream_queue_abandon (ClxStreamQueue *self);
 
 void clx_stream_queue_lock (ClxStreamQueue *self);
@@ -146,6 +150,7 @@ void clx_attempt_reserve_locked (ClxStreamQueue *queue, ClxTicket *ticket);
 
 /* These are for a reserved attempt. The first makes it use the ticket's new inputs. */
 void clx_attempt_renew_inputs_locked (ClxAttempt *self);
+void clx_attempt_resume_locked (ClxAttempt *self);
 void clx_attempt_cancel_locked (ClxAttempt *self);
 
 /* Runs one more ticket, or fails it. FALSE if none can start now. */

@@ -43,6 +43,7 @@ clx_stream_queue_new (ClxPipelineState *state)
   ClxStreamQueue *self = g_atomic_rc_box_new0 (ClxStreamQueue);
 
   self->copies_inputs = TRUE;
+  self->scope = clx_scope_new (state != NULL ? state->scope : NULL, "stream");
   if (state != NULL)
     self->states[self->n_devices++] = clx_pipeline_state_ref (state);
   return self;
@@ -53,6 +54,7 @@ clear_queue (gpointer data)
 {
   ClxStreamQueue *self = data;
 
+  g_clear_pointer (&self->scope, clx_scope_unref);
   for (guint i = 0; i < self->n_devices; i++)
     clx_pipeline_state_unref (self->states[i]);
   g_mutex_clear (&self->lock);
@@ -63,6 +65,16 @@ void
 clx_stream_queue_unref (ClxStreamQueue *self)
 {
   g_atomic_rc_box_release_full (self, clear_queue);
+}
+
+static gboolean
+writes_memory (const ClxInputs *inputs, const ClxGraph *graph)
+{
+  for (guint i = 0; inputs != NULL && i < inputs->n_inputs; i++)
+    if (inputs->data[i].allocation != NULL && clx_graph_get_variable (graph, i)->is_written)
+      return TRUE;
+
+  return FALSE;
 }
 
 void
@@ -76,9 +88,15 @@ clx_stream_queue_abandon (ClxStreamQueue *self)
     clx_scope_watch (self->states[0]->scope, &self->on_close, FALSE);
 
   clx_stream_queue_lock (self);
-  self->is_closed = TRUE;
-  while (self->admitted.head != NULL)
-    clx_stream_queue_move_locked (self, self->admitted.head->data, CLX_TICKET_OUTSIDE);
+  self->is_closed = self->is_abandoned = TRUE;
+  for (GList *link = self->admitted.head; link != NULL;)
+    {
+      ClxTicket *ticket = link->data;
+
+      link = link->next;
+      if (!writes_memory (ticket->inputs, self->states[0]->graph))
+        clx_stream_queue_move_locked (self, ticket, CLX_TICKET_OUTSIDE);
+    }
   clx_stream_queue_update_locked (self);
   clx_stream_queue_unlock (self);
 
@@ -206,16 +224,20 @@ is_waiting (ClxTicketState state)
 static gboolean
 is_unfinished (ClxTicketState state)
 {
-  return is_waiting (state) || state == CLX_TICKET_RUNNING;
+  return is_waiting (state) || state == CLX_TICKET_BLOCKED || state == CLX_TICKET_RUNNING;
 }
 
 static void
 relist_locked (ClxStreamQueue *self, ClxTicket *ticket, ClxTicketState old, ClxTicketState state)
 {
   GQueue *from = get_list (self, old), *into = get_list (self, state);
+  ClxTicket *newest = g_queue_peek_tail (&self->waiting);
 
-  /* One that comes back from a device is among the oldest. */
-  GList *newer = old == CLX_TICKET_RUNNING ? self->waiting.head : NULL;
+  /* One that has been passed, or comes back from a device, is among the oldest. */
+  GList *newer =
+      is_waiting (state) && !is_waiting (old) && newest != NULL && newest->serial > ticket->serial
+          ? self->waiting.head
+          : NULL;
 
   if (from != into && from != NULL)
     g_queue_unlink (from, &ticket->link);
@@ -248,7 +270,9 @@ set_state_locked (ClxStreamQueue *self, ClxTicket *ticket, ClxTicketState state)
   else if (state != CLX_TICKET_COPYING && ticket->push != NULL)
     clx_stream_waiter_wake_locked (g_steal_pointer (&ticket->push));
 
-  if (state == CLX_TICKET_READY)
+  if (state == CLX_TICKET_BLOCKED)
+    clx_attempt_resume_locked (ticket->reserved);
+  if (state == CLX_TICKET_BLOCKED || state == CLX_TICKET_READY)
     self->last_ready = MAX (self->last_ready, ticket->serial);
   if (state != CLX_TICKET_DONE && state != CLX_TICKET_OUTSIDE)
     return;
@@ -265,6 +289,8 @@ set_state_locked (ClxStreamQueue *self, ClxTicket *ticket, ClxTicketState state)
 void
 clx_stream_queue_move_locked (ClxStreamQueue *self, ClxTicket *ticket, ClxTicketState state)
 {
+  if (state == CLX_TICKET_DONE && self->is_abandoned)
+    state = CLX_TICKET_OUTSIDE;
   set_state_locked (self, ticket, state);
 
   while (state == CLX_TICKET_DONE && self->latest_only && self->admitted.head != &ticket->link)
@@ -277,6 +303,14 @@ clx_stream_queue_refuse_locked (ClxStreamQueue *self, ClxTicket *ticket, GError 
   ticket->push->error = error;
   clx_stream_waiter_wake_locked (g_steal_pointer (&ticket->push));
   clx_stream_queue_move_locked (self, ticket, CLX_TICKET_OUTSIDE);
+}
+
+static ClxTicketState
+get_state_after_copy (const ClxTicket *ticket)
+{
+  return ticket->error != NULL      ? CLX_TICKET_DONE
+         : ticket->reserved != NULL ? CLX_TICKET_BLOCKED
+                                    : CLX_TICKET_READY;
 }
 
 void
@@ -304,8 +338,7 @@ clx_stream_queue_copy_locked (ClxStreamQueue *self, ClxTicket *ticket)
   if (ticket->error == NULL)
     ticket->error = g_steal_pointer (&error);
 
-  clx_stream_queue_move_locked (self, ticket,
-                                ticket->error != NULL ? CLX_TICKET_DONE : CLX_TICKET_READY);
+  clx_stream_queue_move_locked (self, ticket, get_state_after_copy (ticket));
   clx_stream_queue_update_locked (self);
 }
 
@@ -331,9 +364,9 @@ copy_in_background (gpointer data)
 static void
 admit_locked (ClxStreamQueue *self, ClxTicket *ticket)
 {
-  ClxTicketState state = ticket->error != NULL                               ? CLX_TICKET_DONE
-                         : self->copies_inputs && ticket->inputs->has_arrays ? CLX_TICKET_COPYING
-                                                                             : CLX_TICKET_READY;
+  ClxTicketState state = ticket->error == NULL && self->copies_inputs && ticket->inputs->has_arrays
+                             ? CLX_TICKET_COPYING
+                             : get_state_after_copy (ticket);
 
   ticket->index = self->n_admitted++;
   clx_stream_queue_move_locked (self, ticket, state);
@@ -373,11 +406,16 @@ admit_held_locked (ClxStreamQueue *self)
 static void
 drop_stale_locked (ClxStreamQueue *self)
 {
-  ClxTicket *ticket;
+  for (GList *link = self->admitted.head; link != NULL;)
+    {
+      ClxTicket *ticket = link->data;
 
-  while ((ticket = g_queue_peek_head (&self->waiting)) != NULL &&
-         ticket->state == CLX_TICKET_READY && ticket->serial < self->last_ready)
-    clx_stream_queue_move_locked (self, ticket, CLX_TICKET_OUTSIDE);
+      link = link->next;
+      if (ticket->state == CLX_TICKET_COPYING || ticket->serial >= self->last_ready)
+        break;
+      if (ticket->state == CLX_TICKET_BLOCKED || ticket->state == CLX_TICKET_READY)
+        clx_stream_queue_move_locked (self, ticket, CLX_TICKET_OUTSIDE);
+    }
 }
 
 static void

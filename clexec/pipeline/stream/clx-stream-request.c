@@ -1,5 +1,6 @@
 #include "clexec/pipeline/stream/clx-stream-item-private.h"
 #include "clexec/pipeline/stream/clx-stream-queue-private.h"
+#include "clexec/runtime/thread/clx-process-private.h"
 
 /* A call that may have to wait. */
 typedef struct
@@ -97,6 +98,13 @@ on_cancelled (GCancellable *cancellable, Request *self)
   clx_stream_queue_unlock (self->queue);
 }
 
+static void
+fail_gated (gpointer scope)
+{
+  if (scope != NULL && !clx_process_is_forked ())
+    clx_schedule_fail_gated (scope, "stream");
+}
+
 /* Returns with the lock held. */
 static void
 begin (Request *self)
@@ -121,7 +129,10 @@ begin (Request *self)
   else if (self->call == CLX_STREAM_PULL)
     note_thread (queue, &queue->puller);
   else
-    queue->is_closed = TRUE;
+    {
+      queue->is_closed = TRUE;
+      clx_stream_queue_after_unlock (queue, fail_gated, queue->scope);
+    }
 
   notice_cancel_locked (self);
   clx_stream_queue_update_locked (queue);

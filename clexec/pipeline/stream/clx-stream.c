@@ -179,7 +179,8 @@ change_setting (ClxStream *self, void *field, guint value, GParamSpec *property)
  * clx_stream_new:
  * @pipeline: the pipeline
  *
- * Makes a stream on the pipeline's device. Dropping a stream cancels what is still in it.
+ * Makes a stream on the pipeline's device. Dropping a stream cancels what is still in it, except
+ * for items that write [class@Memory] among their inputs, which run to their end.
  *
  * Returns: (transfer full): the stream
  */
@@ -631,8 +632,9 @@ clx_stream_pull_finish (ClxStream *self, GAsyncResult *result, GError **error)
  * @cancellable: (nullable): cancels the call
  * @error: return location for an error
  *
- * Waits for the items that are in the stream, and drops their results. Pushes and pulls, waiting or
- * later, fail with `CLX_ERROR_CLOSED`. It may be repeated.
+ * Waits for the items that are in the stream, and drops their results. Items that are held behind a
+ * user event do not run. Pushes and pulls, waiting or later, fail with `CLX_ERROR_CLOSED`. It may
+ * be repeated.
  *
  * Returns: %TRUE unless it was cancelled
  */

@@ -56,6 +56,7 @@ struct _ClxWork
   gboolean waits_for_idle;
   gboolean is_gated;
   ClxNotice on_needed; /* has a function while deferred work has been neither needed nor resumed */
+  ClxNotice on_ready;  /* has a function until that has been called */
 
   /* The submitting thread's. */
   GPtrArray *adopted; /* of ClxAllocation, or NULL */
@@ -74,9 +75,6 @@ struct _ClxWork
  * the scope is closed, or the submit function ran here and failed. @ran_here may be NULL. */
 gboolean clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **error);
 void clx_schedule_run_worker (gpointer work, gpointer runtime);
-
-/* Fails the work of @scope that waits for a user event, directly or through other work. */
-void clx_schedule_fail_gated (ClxScope *scope, const char *what);
 
 /* The fences to wait for to see all work of @scope issued so far end. Deferred work among it
  * learns that it is needed. */

@@ -281,9 +281,26 @@ hold_until_idle (ClxWork *work)
 }
 
 static void
+hold_for_owner (ClxWork *work)
+{
+  GSList *due = NULL;
+
+  g_mutex_lock (&work->runtime->lock);
+  if (work->state == CLX_WORK_HELD)
+    clx_notice_add_due (&work->on_ready, &due);
+  work->on_ready.func = NULL;
+  work->n_blockers = 1;
+  g_mutex_unlock (&work->runtime->lock);
+
+  clx_notices_deliver (due);
+}
+
+static void
 dispatch (ClxWork *work)
 {
-  if (work->is_throttled)
+  if (work->on_ready.func != NULL)
+    hold_for_owner (work);
+  else if (work->is_throttled)
     clx_throttle_dispatch (work);
   else if (!work->work_class->needs_idle_memory || !hold_until_idle (work))
     g_thread_pool_push (work->runtime->workers, clx_work_ref (work), NULL);

@@ -29,7 +29,7 @@ clx_notices_deliver (GSList *due)
     }
 }
 
-/* A scope is the work issued through one closable object: a context, an engine or a pipeline.
+/* A scope is the work issued through one closable object: a context, engine, pipeline or stream.
  * Work in a scope is also in its ancestors. @what is a static name for messages: "engine". */
 ClxScope *clx_scope_new (ClxScope *parent, const char *what);
 ClxScope *clx_scope_ref (ClxScope *self);
@@ -45,6 +45,9 @@ gboolean clx_scope_check (ClxScope *self, GError **error);
  * pointer. */
 gboolean clx_scope_close (ClxScope *self, GCancellable *cancellable, GError **error);
 void clx_scope_close_async (ClxScope *self, GTask *task);
+
+/* Fails the work of @scope that waits for a user event, directly or through other work. */
+void clx_schedule_fail_gated (ClxScope *scope, const char *what);
 
 /* The two halves of closing. The second blocks. */
 void clx_scope_begin_close (ClxScope *self, const char *what);

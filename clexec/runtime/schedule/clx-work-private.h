@@ -59,6 +59,9 @@ void clx_work_claim (ClxWork *self, ClxAllocation *allocation, gboolean writes);
 /* The same, taking over the reference to @allocation. */
 void clx_work_take_claim (ClxWork *self, ClxAllocation *allocation, gboolean writes);
 
+/* Before the start: moves the work into @scope, which is a child of its own. */
+void clx_work_set_scope (ClxWork *self, ClxScope *scope);
+
 /* Before the start: if it is given a cancellable, the work waits on the host while the device is
  * busy. See ClxThrottle. */
 void clx_work_allow_throttling (ClxWork *self);
@@ -94,8 +97,11 @@ void clx_work_run_quick_async (ClxWork *self, GTask *task);
 /* Gives the work its place in the order now, and holds it there until clx_work_resume() or until
  * its fence is cancelled. @on_needed is delivered once if later work, or a wait for the whole
  * scope, comes to depend on it meanwhile. This call itself calls nothing back. The work's data may
- * be cleared in any thread, so it must hold nothing of the application's directly. */
-void clx_work_defer (ClxWork *self, ClxNotice on_needed);
+ * be cleared in any thread, so it must hold nothing of the application's directly.
+ *
+ * If @on_ready has a function, the resumed work does not run when its turn on its memory comes. It
+ * delivers that notice, and waits to be resumed once more. */
+void clx_work_defer (ClxWork *self, ClxNotice on_needed, ClxNotice on_ready);
 void clx_work_resume (ClxWork *self);
 
 /* Stops the work behind @fence, if it still has some to submit. */

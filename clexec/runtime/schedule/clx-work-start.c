@@ -34,10 +34,11 @@ start_awaited (ClxWork *self, ClxStart how, GCancellable *cancellable)
 }
 
 void
-clx_work_defer (ClxWork *self, ClxNotice on_needed)
+clx_work_defer (ClxWork *self, ClxNotice on_needed, ClxNotice on_ready)
 {
   clx_work_get_fence (self);
   self->on_needed = on_needed;
+  self->on_ready = on_ready;
   self->is_deferred = TRUE;
   self->is_awaited = TRUE;
   self->n_holders++;

@@ -159,6 +159,13 @@ clx_work_take_claim (ClxWork *self, ClxAllocation *allocation, gboolean writes)
 }
 
 void
+clx_work_set_scope (ClxWork *self, ClxScope *scope)
+{
+  clx_scope_unref (self->scope);
+  self->scope = clx_scope_ref (scope);
+}
+
+void
 clx_work_allow_throttling (ClxWork *self)
 {
   self->allows_throttling = TRUE;

@@ -579,15 +579,16 @@ test_latest_in_order (void)
   counter_init (&counter, engine);
   clx_stream_set_latest_only (counter.stream, TRUE);
   count (&counter, 1);
+  reset (&counter, 5);
   count (&counter, 10);
   clx_memory_read_async (CLX_MEMORY (counter.total), NULL, keep_result, &read);
   count (&counter, 100);
   count (&counter, 1000);
   open_gate (&counter);
 
-  assert_words (read_memory (counter.total), 1001, 1001);
+  assert_words (read_memory (counter.total), 1005, 1005);
   between = clx_memory_read_finish (CLX_MEMORY (counter.total), await_result (&read), NULL);
-  assert_words (g_bytes_ref (clx_array_get_bytes (between)), 1, 1);
+  assert_words (g_bytes_ref (clx_array_get_bytes (between)), 5, 5);
 }
 
 /* The items that are inside take effect, and the pushes that wait for room fail. */
@@ -622,7 +623,52 @@ test_close_behind_gate (void)
 }
 
 static void
-test_drop_gives_way (void)
+test_close_gated_stream (gconstpointer is_async)
+{
+  g_auto (Counter) counter;
+  g_autoptr (ClxStream) other = NULL;
+  g_autoptr (GAsyncResult) closed = NULL;
+
+  counter_init (&counter, engine);
+  other = clx_stream_new (counter.pipeline);
+  count (&counter, 10);
+  count_async (&counter, other, 1, NULL);
+  count_async (&counter, counter.stream, 6, NULL);
+  if (is_async)
+    clx_stream_close_async (counter.stream, NULL, keep_result, &closed);
+  g_assert_true (is_async ? clx_stream_close_finish (counter.stream, await_result (&closed), NULL)
+                          : clx_stream_close (counter.stream, NULL, NULL));
+
+  open_gate (&counter);
+  assert_counts (other, 1, 1);
+  assert_words (read_memory (counter.total), 1, 1);
+}
+
+static void
+test_passes_gated_items (void)
+{
+  g_auto (Counter) counter;
+  g_autoptr (ClxBuffer) free_total = clx_buffer_new (context, "uint", CLX_SIZE (2), NULL);
+  ClxBuffer *gated_total;
+
+  counter_init (&counter, engine);
+  count_async (&counter, counter.stream, 10, NULL);
+  gated_total = counter.total;
+  counter.total = free_total;
+  reset (&counter, 100);
+  count_async (&counter, counter.stream, 5, NULL);
+  counter.total = gated_total;
+  count_async (&counter, counter.stream, 2, NULL);
+  assert_words (read_memory (free_total), 105, 105);
+
+  open_gate (&counter);
+  assert_counts (counter.stream, 1, 10);
+  assert_counts (counter.stream, 101, 105);
+  assert_counts (counter.stream, 11, 12);
+}
+
+static void
+test_drop_runs_on (void)
 {
   g_auto (Counter) counter;
 
@@ -631,7 +677,7 @@ test_drop_gives_way (void)
     count (&counter, 1);
   g_clear_object (&counter.stream);
   open_gate (&counter);
-  assert_words (read_memory (counter.total), 0, 0);
+  assert_words (read_memory (counter.total), 4, 4);
 }
 
 /* Ids count the sources that the main context has been given. */
@@ -739,7 +785,12 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/stream/order/holds-between-streams", test_two_streams);
   g_test_add_func ("/pipeline/stream/order/holds-between-threads", test_order_of_threads);
   g_test_add_func ("/pipeline/stream/order/leaves-out-stale-items", test_latest_in_order);
-  g_test_add_func ("/pipeline/stream/order/leaves-out-a-dropped-stream", test_drop_gives_way);
+  g_test_add_func ("/pipeline/stream/order/holds-when-the-stream-is-dropped", test_drop_runs_on);
+  g_test_add_func ("/pipeline/stream/order/lets-an-item-pass-gated-ones", test_passes_gated_items);
+  g_test_add_data_func ("/pipeline/stream/order/lets-a-gated-stream-close", NULL,
+                        test_close_gated_stream);
+  g_test_add_data_func ("/pipeline/stream/order/lets-a-gated-stream-close-async",
+                        GINT_TO_POINTER (TRUE), test_close_gated_stream);
   g_test_add_func ("/pipeline/stream/order/lets-a-gated-context-close", test_close_behind_gate);
   g_test_add_data_func ("/pipeline/stream/order/holds-when-the-stream-closes", NULL,
                         test_close_in_order);
