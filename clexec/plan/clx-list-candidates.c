@@ -106,7 +106,7 @@ describe_reduction (const ClxPlanner *self, const ClxStage *stage, ClxCandidate 
 static ClxCandidate *
 add_candidate (ClxPlanner *self, guint index)
 {
-  static const char *const obstacles[CLX_STAGE_KIND_LOOP + 1] = {
+  static const char *const obstacles[] = {
     [CLX_STAGE_KIND_FILL] = "is a fill, which needs no kernel",
     [CLX_STAGE_KIND_COPY] = "is a copy, which needs no kernel",
     [CLX_STAGE_KIND_LOOP] = "is a loop",
@@ -115,7 +115,7 @@ add_candidate (ClxPlanner *self, guint index)
   ClxCandidate candidate = {
     .is_boundary = stage->kind == CLX_STAGE_KIND_LOOP,
     .in_loop = stage->loop != CLX_NONE,
-    .obstacle = obstacles[stage->kind],
+    .obstacle = stage->kind < G_N_ELEMENTS (obstacles) ? obstacles[stage->kind] : NULL,
     .stage.name = stage->name,
   };
 

@@ -18,7 +18,7 @@ static int phase; /* ClxProcessPhase; atomic */
 static void (*exit_hook) (void);
 static GThreadPool *background;
 
-static GMutex lock; /* guards n_errands */
+static GMutex lock; /* guards n_calls */
 static GCond idle;
 static guint n_calls;
 
