@@ -64,7 +64,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   g_autoptr (Analysed) kernel = analyse (text, "k");
   g_autofree char *guarded = clx_generate_guarded (kernel->facts, 3, TRUE);
   g_autoptr (GError) cycle = NULL;
-  clx_translation_unit_check_recursion (kernel->unit, &cycle);
+  clx_translation_unit_check_recursion (kernel->unit, "k", TRUE, &cycle);
   g_assert_cmpuint (kernel->facts->private_size.least_bytes, <=,
                     kernel->facts->private_size.most_bytes);
   check_reach (kernel);

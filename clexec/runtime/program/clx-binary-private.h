@@ -46,6 +46,9 @@ void clx_binary_unref (ClxBinary *self);
 const ClxKernelFacts *clx_binary_get_facts (ClxBinary *self, guint index);
 gboolean clx_binary_find_kernel (ClxBinary *self, const char *name, guint *index);
 
+/* Refuses a kernel that must never be launched. */
+gboolean clx_binary_check_kernel (ClxBinary *self, const char *name, GError **error);
+
 /* What all launchers of a kernel have chosen so far. The first returns a copy. */
 GArray *clx_binary_list_groupings (ClxBinary *self, guint index);
 void clx_binary_add_grouping (ClxBinary *self, guint index, const ClxGrouping *grouping);

@@ -88,16 +88,24 @@ clx_binary_compile (ClxRuntime *runtime, const char *key, const char *text, cons
   g_auto (cl_program) program = NULL;
 
   self->probe = clx_inspect_write_macro_probe ((const char *const *) macros);
-  if (!clx_inspect_foresee_recursion (runtime, text, flags, (const char *const *) macros, error) ||
-      (program = compile (self, &self->log, error)) == NULL)
+  program = compile (self, &self->log, error);
+  if (program == NULL)
     return NULL;
 
   self->signatures = clx_inspect (runtime, program, adapted, flags, (const char *const *) macros,
                                   self->driver_macros, error);
-  if (self->signatures == NULL || !clx_translation_unit_check_recursion (get_unit (self), error))
+  if (self->signatures == NULL)
     return NULL;
 
   return binary_complete (self, g_steal_pointer (&program));
+}
+
+/* PoCL crashes when it makes code for a recursive kernel, unless that has become a loop. */
+gboolean
+clx_binary_check_kernel (ClxBinary *self, const char *name, GError **error)
+{
+  return clx_translation_unit_check_recursion (
+      get_unit (self), name, strstr (self->flags, "-cl-opt-disable") == NULL, error);
 }
 
 /* To hand over a binary, such a driver compiles every kernel, and holds up all first launches of
@@ -112,6 +120,12 @@ is_quick_to_fetch (ClxBinary *self)
   if (self->signatures->len > MAX_QUICK_KERNELS ||
       g_regex_match_simple ("unroll(?! [1-4]\\n)", self->text, G_REGEX_RAW, 0))
     return FALSE;
+
+  /* It would make code for a recursive kernel too. */
+  for (guint i = 0; i < self->signatures->len; i++)
+    if (!clx_translation_unit_check_recursion (
+            get_unit (self), ((ClxSignature *) self->signatures->pdata[i])->name, FALSE, NULL))
+      return FALSE;
 
   tokens = get_unit (self)->tokens;
   return tokens != NULL && tokens->len <= MAX_QUICK_TOKENS;

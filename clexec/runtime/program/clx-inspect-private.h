@@ -15,8 +15,3 @@ char *clx_inspect_add_spare_parameters (const char *text);
 GPtrArray *clx_inspect (ClxRuntime *runtime, cl_program program, const char *text,
                         const char *flags, const char *const *macros, GHashTable *defined_macros,
                         GError **error);
-
-/* Refuses recursion in assembled @text before the driver sees it. It may miss some that depends on
- * an unusual mixture of the driver's macros. */
-gboolean clx_inspect_foresee_recursion (ClxRuntime *runtime, const char *text, const char *flags,
-                                        const char *const *macros, GError **error);

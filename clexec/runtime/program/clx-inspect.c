@@ -2,7 +2,6 @@
 #include "clexec/runtime/program/clx-compile-private.h"
 #include "clexec/runtime/program/clx-inspect-private.h"
 #include "clexec/runtime/program/clx-type-probe-private.h"
-#include "clexec/source/analyse/clx-analysis-private.h"
 
 #define MACRO_PROBE "clx_driver_macros"
 #define SPARE_PARAMETER "clx_spare"
@@ -407,58 +406,4 @@ clx_inspect (ClxRuntime *runtime, cl_program program, const char *text, const ch
 
   return resolve_types (runtime, text, flags, parameters, error) ? g_steal_pointer (&signatures)
                                                                  : NULL;
-}
-
-static gboolean
-check_recursion (const char *text, GHashTable *defined_macros, GError **error)
-{
-  g_autoptr (ClxTranslationUnit) unit = clx_translation_unit_new (text, defined_macros);
-
-  return clx_translation_unit_check_recursion (unit, error);
-}
-
-/* What the driver would answer if it had every version and feature in the text. */
-static GHashTable *
-guess_macros (ClxDevice *device, const char *const *macros)
-{
-  GHashTable *guess = g_hash_table_new (g_str_hash, g_str_equal);
-
-  for (; *macros != NULL; macros++)
-    if (g_str_has_prefix (*macros, "cl_")
-            ? clx_device_has_extension (device, *macros)
-            : is_integer_macro (*macros) || g_str_equal (*macros, "__clang__"))
-      g_hash_table_insert (guess, (gpointer) *macros, (gpointer) "300");
-
-  return guess;
-}
-
-static gboolean
-ask_for_macros (ClxRuntime *runtime, const char *flags, const char *const *macros,
-                GHashTable *defined_macros, GError **error)
-{
-  g_autofree char *probe = clx_inspect_write_macro_probe (macros);
-  g_autofree char *text = g_strconcat (probe, "__kernel void clx_some (char clx_end) {}\n", NULL);
-  g_auto (cl_program) program = clx_compile (runtime, text, flags, NULL, error);
-  g_autoptr (GPtrArray) signatures =
-      program != NULL ? clx_inspect (runtime, program, text, flags, macros, defined_macros, error)
-                      : NULL;
-
-  return signatures != NULL;
-}
-
-/* Only the driver's macros tell which code is live, and a build of their own would slow every
- * program down. So they are asked for early only if a guess at them shows a cycle. */
-gboolean
-clx_inspect_foresee_recursion (ClxRuntime *runtime, const char *text, const char *flags,
-                               const char *const *macros, GError **error)
-{
-  g_autoptr (GHashTable) guess = guess_macros (runtime->device, macros);
-  g_autoptr (GHashTable) answers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-
-  if (check_recursion (text, NULL, NULL) &&
-      (g_hash_table_size (guess) == 0 || check_recursion (text, guess, NULL)))
-    return TRUE;
-
-  return ask_for_macros (runtime, flags, macros, answers, error) &&
-         check_recursion (text, answers, error);
 }

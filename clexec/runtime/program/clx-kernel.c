@@ -91,7 +91,9 @@ clx_kernel_new_generated (ClxRuntime *runtime, const char *text, const char *fla
   g_autoptr (ClxBinary) binary = clx_program_cache_get_kernel (
       runtime->programs, text, flags != NULL ? flags : "", kernel_name, &index, error);
 
-  return binary != NULL ? clx_kernel_new (binary, index) : NULL;
+  return binary != NULL && clx_binary_check_kernel (binary, kernel_name, error)
+             ? clx_kernel_new (binary, index)
+             : NULL;
 }
 
 ClxKernel *

@@ -355,7 +355,8 @@ clx_program_new_from_file_finish (GAsyncResult *result, GError **error)
  *
  * Gets a kernel. It stays usable when the program is dropped.
  *
- * Returns: (transfer full): the kernel, or %NULL with the nearest name that there is
+ * Returns: (transfer full): the kernel, or %NULL with the nearest name that there is, or with
+ *   %CLX_ERROR_BUILD if it is recursive
  */
 ClxKernel *
 clx_program_get_kernel (ClxProgram *self, const char *name, GError **error)
@@ -369,7 +370,9 @@ clx_program_get_kernel (ClxProgram *self, const char *name, GError **error)
   if (!clx_runtime_check (self->runtime, error))
     return NULL;
   if (clx_binary_find_kernel (self->binary, name, &index))
-    return g_object_ref (self->kernels->pdata[index]);
+    return clx_binary_check_kernel (self->binary, name, error)
+               ? g_object_ref (self->kernels->pdata[index])
+               : NULL;
 
   suggestion = clx_suggest (name, clx_program_get_kernel_names (self));
   g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "%s has no kernel “%s”%s", self->name, name,

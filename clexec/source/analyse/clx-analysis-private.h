@@ -60,8 +60,11 @@ typedef struct
 ClxTranslationUnit *clx_translation_unit_new (const char *text, GHashTable *driver_macros);
 void clx_translation_unit_free (ClxTranslationUnit *unit);
 
-/* Refuses a program in which a kernel is sure to reach a function that calls itself. */
-gboolean clx_translation_unit_check_recursion (const ClxTranslationUnit *unit, GError **error);
+/* Refuses a kernel that is sure to reach a cycle of calls, unless all of those are tail calls and
+ * that is allowed. */
+gboolean clx_translation_unit_check_recursion (const ClxTranslationUnit *unit,
+                                               const char *kernel_name, gboolean allows_tail_calls,
+                                               GError **error);
 
 /* Never fails. The facts keep pointers into @unit and @parameters, which must outlive them. */
 ClxKernelFacts *clx_kernel_facts_new (const ClxTranslationUnit *unit, const char *kernel_name,

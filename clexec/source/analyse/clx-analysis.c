@@ -75,6 +75,9 @@ find_kernel (ClxKernelFacts *facts, const char *name)
     return clx_format_reason (function->name, "%s() has more than %u parameters", name,
                               CLX_MAX_ANALYSED_PARAMETERS);
 
+  if (!clx_translation_unit_check_recursion (model->unit, name, FALSE, NULL))
+    return clx_format_reason (function->name, "%s() is recursive", name);
+
   declarations = clx_translation_unit_collect (model->unit, function);
   obscure = find_obscure (declarations);
   if (obscure != NULL)

@@ -1,90 +1,218 @@
 #include "clexec/base/clx-refuse-private.h"
-#include "clexec/source/parse/clx-syntax-private.h"
+#include "clexec/source/parse/clx-builtin-private.h"
 
 #define MAX_NAMED_CALLS 16
 
-typedef enum
+/* A function's definition, in a depth-first search of what a kernel calls. */
+typedef struct Visit
 {
-  UNSEEN,
-  ON_PATH,
-  DONE,
-} State;
-
-/* A function on the path from a kernel, and how many of its calls have been followed. */
-typedef struct
-{
-  const ClxSymbol *function;
+  const ClxSourceDeclaration *definition; /* NULL until it is reached */
+  struct Visit *caller;
+  struct Visit *onward; /* a callee that leads to the earliest function on the path, or NULL */
+  guint onward_depth;
+  guint depth; /* on the path from the kernel; 0 once it has left that */
   guint n_followed;
-} Step;
+} Visit;
 
-/* Of several functions with one name, only types would tell which is called. */
-static gboolean
-is_followed (const ClxSymbol *function)
+static ClxType get_type (const ClxNode *node);
+
+static ClxType
+get_common_type (const ClxNode *a, const ClxNode *b)
 {
-  return function->definition != NULL && !function->is_overloaded;
+  ClxType x = get_type (a), y = get_type (b);
+
+  if (x.n_levels > 0 || y.n_levels > 0 || x.element.width == 0 || y.element.width == 0)
+    return y.n_levels == 0 && x.n_levels > 0 && y.element.width == 1 ? x : (ClxType){ 0 };
+  if (x.element.width > 1 || y.element.width > 1)
+    return x.element.width > 1 ? x : y;
+
+  return (ClxType){ { MAX (MAX (x.element.scalar, y.element.scalar), CLX_SCALAR_INT), 1 } };
 }
 
-static gboolean
-refuse_cycle (const GArray *path, const ClxNode *call, GError **error)
+/* Of the plainest expressions; for the rest it has no element. */
+static ClxType
+get_type (const ClxNode *node)
 {
-  g_autoptr (GString) cycle = g_string_new (NULL);
-  guint first = 0;
+  ClxType type = { 0 };
 
-  while (g_array_index (path, Step, first).function != call->symbol)
-    first++;
-  for (guint i = first; i < MIN (path->len, first + MAX_NAMED_CALLS); i++)
-    g_string_append_printf (cycle, "%s() → ", g_array_index (path, Step, i).function->name->text);
+  if (node->kind == CLX_NODE_CAST)
+    return node->type;
+  if (node->symbol != NULL && !node->symbol->is_overloaded)
+    return node->symbol->type;
+  if (node->kind == CLX_NODE_BINARY && clx_token_is_in (node->token, " + - * / % & | ^ "))
+    return get_common_type (node->child, node->last_child);
+  if (node->kind == CLX_NODE_BINARY && clx_token_is_in (node->token, " << >> "))
+    return get_common_type (node->child, node->child);
 
-  return clx_refuse (error, CLX_ERROR_BUILD,
-                     "%s:%u: OpenCL C does not allow recursion, but the kernel %s() reaches the "
-                     "cycle %s%s%s()",
-                     call->token->file, call->token->line,
-                     g_array_index (path, Step, 0).function->name->text, cycle->str,
-                     path->len > first + MAX_NAMED_CALLS ? "… → " : "", call->token->text);
-}
-
-static gboolean
-check_kernel (const ClxSymbol *kernel, State *states, GError **error)
-{
-  g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (Step));
-
-  g_array_append_vals (path, &(Step){ kernel }, 1);
-  states[kernel->index] = ON_PATH;
-  while (path->len > 0)
+  if (node->kind == CLX_NODE_INDEX || node->kind == CLX_NODE_DEREFERENCE)
     {
-      Step *step = &g_array_index (path, Step, path->len - 1);
-      const GPtrArray *calls = step->function->definition->calls;
-      const ClxNode *call = step->n_followed < calls->len ? calls->pdata[step->n_followed++] : NULL;
+      type = get_type (node->child);
+      return type.n_levels-- > 0 ? type : (ClxType){ 0 };
+    }
 
-      if (call == NULL)
-        {
-          states[step->function->index] = DONE;
-          g_array_set_size (path, path->len - 1);
-        }
-      else if (is_followed (call->symbol) && states[call->symbol->index] == ON_PATH)
-        return refuse_cycle (path, call, error);
-      else if (is_followed (call->symbol) && states[call->symbol->index] == UNSEEN)
-        {
-          states[call->symbol->index] = ON_PATH;
-          g_array_append_vals (path, &(Step){ call->symbol }, 1);
-        }
+  if (node->kind == CLX_NODE_LITERAL &&
+      g_regex_match_simple ("^\\d{1,9}$", node->token->text, 0, 0))
+    type.element = (ClxElementType){ CLX_SCALAR_INT, 1 };
+  if (node->kind == CLX_NODE_LITERAL &&
+      g_regex_match_simple ("^[\\d.]+f$", node->token->text, 0, 0))
+    type.element = (ClxElementType){ CLX_SCALAR_FLOAT, 1 };
+  return type;
+}
+
+static gboolean
+accepts (const ClxSourceDeclaration *definition, const ClxNode *argument, gboolean exactly)
+{
+  for (guint i = 0; argument != NULL; argument = argument->next, i++)
+    {
+      ClxType a = get_type (argument), b = ((ClxSymbol *) definition->parameters->pdata[i])->type;
+      gboolean is_same = clx_element_type_equal (a.element, b.element) &&
+                         a.n_levels == b.n_levels &&
+                         (a.n_levels == 0 || a.is_shared == b.is_shared);
+
+      if (exactly ? a.element.width == 0 || !is_same
+                  : a.element.width != 0 && a.n_levels > 0 && !is_same)
+        return FALSE;
     }
 
   return TRUE;
 }
 
-gboolean
-clx_translation_unit_check_recursion (const ClxTranslationUnit *unit, GError **error)
+/* What @call is sure to call, or NULL. An overload must be the only one with the arguments' types,
+ * or with their number. */
+static const ClxSourceDeclaration *
+find_callee (const ClxNode *call)
 {
-  g_autofree State *states = g_new0 (State, unit->symbols->len);
+  const ClxSymbol *function = call->symbol;
+  const ClxSourceDeclaration *exact = NULL, *any = NULL;
+  guint n_exact = 0, n_any = 0;
 
-  for (guint i = 0; i < unit->symbols->len; i++)
+  if (!function->is_overloaded)
+    return function->definition;
+
+  for (guint i = 0; i < function->declarations->len; i++)
     {
-      const ClxSymbol *symbol = unit->symbols->pdata[i];
+      const ClxSourceDeclaration *overload = function->declarations->pdata[i];
 
-      if (symbol->is_kernel && symbol->definition != NULL && states[i] == UNSEEN &&
-          !check_kernel (symbol, states, error))
+      if (overload->function != function ||
+          overload->parameters->len != clx_node_count_children (call))
+        continue;
+
+      any = n_any++ == 0 ? overload : NULL;
+      if (accepts (overload, call->child, TRUE))
+        exact = n_exact++ == 0 ? overload : NULL;
+    }
+
+  return any != NULL && clx_builtin_classify (call->token->text) == CLX_BUILTIN_UNKNOWN &&
+                 accepts (any, call->child, FALSE)
+             ? any
+             : exact;
+}
+
+/* Whether a compiler can make a jump of it: nothing is left to do after it, not even to convert its
+ * result, and it is not given a variable of the caller's. */
+static gboolean
+is_tail_call (const ClxSourceDeclaration *caller, const ClxNode *call)
+{
+  ClxElementType result = caller->function->type.element;
+  gboolean is_last = TRUE;
+
+  for (const ClxNode *argument = call->child; argument != NULL; argument = argument->next)
+    if (argument->type.n_levels > 0 &&
+        (caller->takes_address || caller->private_size.most_bytes > 0))
+      return FALSE;
+
+  for (const ClxNode *node = caller->body, *child; node != call; node = child)
+    {
+      child = node != NULL ? node->child : NULL;
+      while (child != NULL && child->last < call->token)
+        child = child->next;
+      if (child == NULL)
         return FALSE;
+
+      if (node->kind == CLX_NODE_BLOCK && child->next != NULL)
+        is_last = child->next->kind == CLX_NODE_RETURN && child->next->child == NULL;
+      else if (node->kind == CLX_NODE_IF || node->kind == CLX_NODE_CHOICE)
+        is_last &= child != node->child;
+      else if (node->kind != CLX_NODE_BLOCK)
+        is_last = node->kind == CLX_NODE_RETURN;
+
+      if (node->kind == CLX_NODE_CHOICE)
+        is_last &= get_common_type (node->child->next, node->last_child).element.scalar <=
+                   MAX (result.scalar, CLX_SCALAR_ULONG);
+    }
+
+  return is_last && (call->symbol->is_overloaded ||
+                     clx_element_type_equal (call->symbol->type.element, result));
+}
+
+static gboolean
+refuse_cycle (const char *kernel_name, const Visit *caller, const ClxNode *call,
+              const Visit *callee, GError **error)
+{
+  g_autoptr (GQueue) cycle = g_queue_new ();
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (; callee->depth == 0; callee = callee->onward)
+    g_queue_push_tail (cycle, callee->definition->function);
+  for (; caller != callee->caller; caller = caller->caller)
+    g_queue_push_head (cycle, caller->definition->function);
+  for (guint i = 0; i < MIN (cycle->length, MAX_NAMED_CALLS); i++)
+    g_string_append_printf (text, "%s() → ",
+                            ((ClxSymbol *) g_queue_peek_nth (cycle, i))->name->text);
+
+  return clx_refuse (error, CLX_ERROR_BUILD,
+                     "%s:%u: OpenCL C does not allow recursion, but the kernel %s() reaches the "
+                     "cycle %s%s%s()",
+                     call->token->file, call->token->line, kernel_name, text->str,
+                     cycle->length > MAX_NAMED_CALLS ? "… → " : "",
+                     callee->definition->function->name->text);
+}
+
+gboolean
+clx_translation_unit_check_recursion (const ClxTranslationUnit *unit, const char *kernel_name,
+                                      gboolean allows_tail_calls, GError **error)
+{
+  const ClxSymbol *kernel = g_hash_table_lookup (unit->file_scope, kernel_name);
+  g_autofree Visit *visits = g_new0 (Visit, unit->declarations->len);
+  Visit *visit;
+
+  if (kernel == NULL || kernel->definition == NULL)
+    return TRUE;
+
+  visit = &visits[kernel->definition->index];
+  *visit = (Visit){ kernel->definition, .depth = 1, .onward_depth = 1 };
+  while (visit != NULL)
+    {
+      const GPtrArray *calls = visit->definition->calls;
+      const ClxNode *call = visit->n_followed < calls->len ? calls->pdata[visit->n_followed] : NULL;
+      const ClxSourceDeclaration *definition = call != NULL ? find_callee (call) : NULL;
+      Visit *callee = definition != NULL ? &visits[definition->index] : NULL, *end = callee;
+
+      if (call == NULL)
+        {
+          visit->depth = 0;
+          visit = visit->caller;
+          continue;
+        }
+
+      /* The same call is looked at again once all that it reaches is known. */
+      if (callee != NULL && callee->definition == NULL)
+        {
+          *callee = (Visit){ definition, visit, NULL, visit->depth + 1, visit->depth + 1 };
+          visit = callee;
+          continue;
+        }
+
+      while (end != NULL && end->depth == 0)
+        end = end->onward;
+      if (end != NULL && !(allows_tail_calls && is_tail_call (visit->definition, call)))
+        return refuse_cycle (kernel_name, visit, call, callee, error);
+      if (end != NULL && end->depth < visit->onward_depth)
+        {
+          visit->onward = callee;
+          visit->onward_depth = end->depth;
+        }
+      visit->n_followed++;
     }
 
   return TRUE;

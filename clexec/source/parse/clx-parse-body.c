@@ -218,6 +218,9 @@ parse_prefixed (ClxParser *parser)
   if (operand != NULL && (kind == CLX_NODE_ADDRESS || kind == CLX_NODE_STEP))
     note_change (operand, NULL, kind == CLX_NODE_ADDRESS);
 
+  parser->declaration->takes_address |=
+      kind == CLX_NODE_ADDRESS && operand != NULL &&
+      (operand->kind == CLX_NODE_NAME || operand->kind == CLX_NODE_MEMBER);
   return combine (parser, kind, token, operand, NULL);
 }
 

@@ -421,12 +421,11 @@ parse_function (ClxParser *parser, const Specifiers *specifiers, const Declarato
       if (function->definition != NULL)
         clx_parser_mark_obscure (parser, declarator->name);
 
-      g_clear_pointer (&function->parameters, g_ptr_array_unref);
-      function->parameters = g_steal_pointer (&parameters);
+      function->parameters = parser->declaration->parameters = g_steal_pointer (&parameters);
       function->definition = parser->declaration;
       parser->declaration->function = function;
       add_copies (parser, function);
-      function->body = parse_body (parser);
+      function->body = parser->declaration->body = parse_body (parser);
     }
 
   clx_parser_close_scope (parser, mark);

@@ -70,10 +70,13 @@ typedef struct
   GPtrArray *calls; /* the ClxNodes that call one of the program's functions, if evaluated */
   ClxPrivateSize private_size; /* without its helpers' */
   gboolean declares_type;
-  ClxSymbol *function;     /* that it defines, or NULL */
+  ClxSymbol *function;   /* that it defines, or NULL */
+  GPtrArray *parameters; /* of that, which may be one of several overloads */
+  const ClxNode *body;
   const ClxToken *obscure; /* the first thing in it that is not understood, or NULL */
   const ClxToken *shared;  /* the first local or volatile in it, or NULL */
   const ClxToken *pinned;  /* the first thing that only a kernel may hold, or NULL */
+  gboolean takes_address;  /* of a variable */
   gboolean has_goto;
   gboolean has_gaps; /* statements that could not be parsed were passed over */
 } ClxSourceDeclaration;
@@ -104,7 +107,7 @@ struct _ClxSymbol
   const ClxToken *first;
   const ClxToken *last;
 
-  GPtrArray *parameters; /* of a function */
+  GPtrArray *parameters; /* of a function; its last definition's */
   gboolean is_kernel;
   gboolean is_overloaded; /* or it may be */
   const ClxNode *body;

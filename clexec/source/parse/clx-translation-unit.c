@@ -8,7 +8,6 @@ symbol_free (gpointer data)
   ClxSymbol *symbol = data;
 
   g_clear_pointer (&symbol->declarations, g_ptr_array_unref);
-  g_clear_pointer (&symbol->parameters, g_ptr_array_unref);
   g_free (symbol);
 }
 
@@ -19,6 +18,7 @@ declaration_free (gpointer data)
 
   g_ptr_array_unref (declaration->uses);
   g_ptr_array_unref (declaration->calls);
+  g_clear_pointer (&declaration->parameters, g_ptr_array_unref);
   g_free (declaration);
 }
 

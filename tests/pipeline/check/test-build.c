@@ -430,9 +430,24 @@ test_map_error_column (void)
                      "map:2:18");
 }
 
+static guint32
+run_on_word (ClxProgram *program, const char *name, guint32 word)
+{
+  g_autoptr (ClxKernel) kernel = clx_program_get_kernel (program, name, NULL);
+  g_autoptr (ClxArray) array = count_from (word, 1);
+  g_autoptr (ClxBuffer) buffer = upload (array);
+  g_autoptr (ClxExecutionResult) result = clx_execution_engine_execute (
+      engine, kernel, CLX_SIZE (1), NULL, 0, CLX_ARGS (buffer), NULL, NULL, NULL);
+  g_autoptr (GBytes) bytes = read_memory (buffer);
+
+  g_assert_nonnull (result);
+  return *(const guint32 *) g_bytes_get_data (bytes, NULL);
+}
+
 #define FIBONACCI(condition)                                                                       \
   "int fib (int n) {\n" condition "\nif (n > 1) return fib (n - 1) + fib (n - 2);\n#endif\n"       \
-  "return n; }\nkernel void k (global int *a) { *a = fib (*a); }"
+  "return n; }\nkernel void k (global uint *a) { *a = fib (*a); }\n"                               \
+  "kernel void plain (global uint *a) { *a = 1; }"
 
 static void
 test_recursion (void)
@@ -446,13 +461,42 @@ test_recursion (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (refused); i++)
     {
-      g_assert_null (clx_program_new_from_source (context, refused[i], NULL, NULL, &error));
+      g_autoptr (ClxProgram) mixed =
+          clx_program_new_from_source (context, refused[i], NULL, NULL, &error);
+
+      g_assert_no_error (error);
+      g_assert_cmpuint (run_on_word (mixed, "plain", 8), ==, 1);
+      g_assert_null (clx_program_get_kernel (mixed, "k", &error));
       assert_refused (&error, CLX_ERROR_BUILD, "<source>:3", "fib() → fib()");
     }
 
   program = clx_program_new_from_source (context, FIBONACCI ("#ifndef CL_VERSION_1_1"), NULL, NULL,
                                          &error);
   g_assert_no_error (error);
+  g_assert_cmpuint (run_on_word (program, "k", 8), ==, 8);
+}
+
+static void
+test_tail_recursion (void)
+{
+  const char *source = "uint gcd (uint a, uint b) { return b ? gcd (b, a % b) : a; }\n"
+                       "kernel void k (global uint *a)\n"
+                       "{ a[get_global_id (0)] = gcd (a[get_global_id (0)], 12); }";
+  g_autoptr (ClxBuildOptions) options = clx_build_options_new ();
+  g_autoptr (ClxProgram) program = clx_program_new_from_source (context, source, NULL, NULL, NULL);
+  g_autoptr (ClxProgram) unoptimized = NULL;
+  g_autoptr (ClxKernel) kernel = NULL;
+  g_autoptr (GError) error = NULL;
+
+  g_assert_nonnull (program);
+  g_assert_cmpuint (run_on_word (program, "k", 8), ==, 4);
+  kernel = clx_program_get_kernel (program, "k", NULL);
+  g_assert_false (clx_kernel_is_elementwise (kernel));
+
+  clx_build_options_add_flag (options, "-cl-opt-disable");
+  unoptimized = clx_program_new_from_source (context, source, options, NULL, NULL);
+  g_assert_null (clx_program_get_kernel (unoptimized, "k", &error));
+  assert_refused (&error, CLX_ERROR_BUILD, "gcd() → gcd()");
 }
 
 int
@@ -483,5 +527,6 @@ main (int argc, char **argv)
                    test_map_value_named_like_a_function);
   g_test_add_func ("/pipeline/build/gives-the-column-in-a-map", test_map_error_column);
   g_test_add_func ("/pipeline/build/refuses-recursion-that-is-live", test_recursion);
+  g_test_add_func ("/pipeline/build/runs-tail-recursion-unmerged", test_tail_recursion);
   return workbench_run ();
 }

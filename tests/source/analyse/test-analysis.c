@@ -268,17 +268,38 @@ static void
 test_recursion (void)
 {
   static const char *const cases[][3] = {
-    { "int f (int v) { return v ? f (v - 1) : 0; }", "f (n);", "k.cl:1: " },
-    { "int g (int); int f (int v) { return g (v); } int g (int v) { return f (v); }", "g (n);",
+    { "int f (int v) { return v ? f (v - 1) - v : 0; }", "f (n);", "k.cl:1: " },
+    { "int g (int); int f (int v) { return g (v); } int g (int v) { return -f (v); }", "g (n);",
       "k() reaches the cycle g() → f() → g()" },
-    { "", "k (a, b, n);", "k() → k()" },
+    { "", "k (a, b, n); *a = 1;", "k() → k()" },
+    { "int f (int v) { return v ? (f (v - 1)) : 0; }", "f (n);" },
+    { "int f (int v) { while (v) if (v & 1) return f (v / 2); return 0; }", "f (n);" },
+    { "void f (global int *p) { if (*p) { f (p + 1); return; } if (p[1]) f (p + 2); }", "f (a);" },
+    { "int g (int); int f (int v) { return g (v); } int g (int v) { return f (v); }", "g (n);" },
+    { "int f (int); int g (int v) { return f (v); } int h (int v) { return g (v); }"
+      "int f (int v) { return v ? g (v) : -h (v); }",
+      "f (n);", "f() → h() → g() → f()" },
+    { "int f (int v) { return f (v) ? 1 : 0; }", "f (n);", "f() → f()" },
+    { "int f (int v) { return f (f (v)); }", "f (n);", "f() → f()" },
+    { "void f (int v) { while (v--) f (v); }", "f (n);", "f() → f()" },
+    { "int f (int v) { return v ? f (v - 1) : 0.5f * v; }", "f (n);", "f() → f()" },
+    { "int f (int *p) { int v = *p; return f (&v); }", "f (&n);", "f() → f()" },
+    { "int f (int *p) { int t[2]; return f (t); }", "f (&n);", "f() → f()" },
+    { OVERLOADED "int f (int v) { return -f (abs (v)); }", "f (n);", "f() → f()" },
+    { OVERLOADED "int f (int v) { return -f (v - 1); }" OVERLOADED "int f (uint v) { return 1; }",
+      "f (a[i]);", "f() → f()" },
+    { OVERLOADED "int f (int v) { return -f (v - 1); }" OVERLOADED "int f (uint v) { return 1; }",
+      "f ((uint) n);" },
+    { OVERLOADED "int f (int v) { return v; }" OVERLOADED "int f (char v) { return -f (v + v); }",
+      "f ((char) n);" },
+    { OVERLOADED "int popcount (bool v) { return -popcount ((int) v); }", "popcount ((bool) n);" },
     { "void f (void) { __asm__ volatile (\"\" :::); f (); }", "f ();", "f() → f()" },
     { "int f (int v) { return f (v); }", "b[i] = 1;" },
     { "int f (void) { return 1; } int g (void) { return f () + f (); }", "f (); g ();" },
     { "int f (int v) { return sizeof (f (v)) + __alignof__ (f (v)); }", "f (n);" },
     { "int f (int v) { int f = v; return f; }", "f (n);" },
     { "int f (int v) {\n#if 0\nf (v);\n#endif\nreturn v; }", "f (n);" },
-    { OVERLOADED "int f (int v) { return v; }" OVERLOADED "int f (int2 v) { return f (v.x); }",
+    { OVERLOADED "int f (int v) { return v; }" OVERLOADED "int f (int2 v) { return -f (v.x); }",
       "f ((int2) n);" },
     { "kernel void fract (global float *p) { fract (*p, p); }", "" },
   };
@@ -288,7 +309,7 @@ test_recursion (void)
       g_autoptr (Analysed) kernel = analyse_body (cases[i][0], cases[i][1]);
       g_autoptr (GError) error = NULL;
 
-      if (clx_translation_unit_check_recursion (kernel->unit, &error)
+      if (clx_translation_unit_check_recursion (kernel->unit, "k", TRUE, &error)
               ? cases[i][2] != NULL
               : cases[i][2] == NULL || strstr (error->message, cases[i][2]) == NULL)
         g_test_fail_printf ("%s: %s", cases[i][0], error != NULL ? error->message : "accepted");
@@ -303,7 +324,6 @@ list_elementwise (const char *text, guint *n_kernels, guint *n_unknown)
   GString *names = g_string_new (NULL);
 
   g_assert_cmpstr (unit->failure, ==, NULL);
-  g_assert_true (clx_translation_unit_check_recursion (unit, NULL));
   for (guint i = 0; i < unit->declarations->len; i++)
     {
       const ClxSourceDeclaration *declaration = unit->declarations->pdata[i];
@@ -319,6 +339,8 @@ list_elementwise (const char *text, guint *n_kernels, guint *n_unknown)
 
       g_autoptr (ClxKernelFacts) facts = clx_kernel_facts_new (
           unit, function->name->text, (ClxParameter **) parameters->pdata, parameters->len);
+      g_assert_true (
+          clx_translation_unit_check_recursion (unit, function->name->text, FALSE, NULL));
       g_assert_cmpuint (facts->private_size.most_bytes, <, 65536);
       if (facts->elementwise)
         g_string_append_printf (names, "%s ", function->name->text);
