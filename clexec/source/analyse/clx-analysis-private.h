@@ -28,12 +28,11 @@ typedef struct
   gboolean decides_layout; /* an integer that is a row stride or the bound of a guard */
 } ClxParameterFacts;
 
-/* The private arrays and structs of one item, with those of its helpers. Of a kernel that is not
- * understood, both count only what could be read. */
+/* The private arrays and structs of one item, with those of its helpers. */
 typedef struct
 {
   guint64 least_bytes; /* without what a compiler may share or leave out */
-  guint64 most_bytes;  /* CLX_UNKNOWN_BYTES if the length of an array cannot be told */
+  guint64 most_bytes;  /* CLX_UNKNOWN_BYTES unless all was read and every size can be told */
 } ClxPrivateSize;
 
 /* The rest of the analysis, for the generators. */

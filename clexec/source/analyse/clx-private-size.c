@@ -13,7 +13,8 @@ typedef struct
 static guint64
 visit (Walk *walk, const ClxSourceDeclaration *declaration, guint depth)
 {
-  guint64 most_bytes = declaration->private_size.most_bytes;
+  guint64 most_bytes =
+      declaration->has_gaps ? CLX_UNKNOWN_BYTES : declaration->private_size.most_bytes;
 
   if (walk->is_visited[declaration->index])
     return walk->most_bytes[declaration->index];
@@ -41,10 +42,13 @@ clx_find_private_size (const ClxTranslationUnit *unit, const char *kernel_name)
   g_autofree guint64 *most_bytes = g_new0 (guint64, unit->declarations->len);
   g_autofree gboolean *is_visited = g_new0 (gboolean, unit->declarations->len);
   Walk walk = { most_bytes, is_visited };
-  ClxPrivateSize size = { 0 };
+  ClxPrivateSize size = { 0, CLX_UNKNOWN_BYTES };
 
   if (kernel != NULL && kernel->definition != NULL)
     size.most_bytes = visit (&walk, kernel->definition, 0);
+
+  if (!unit->is_read)
+    size.most_bytes = CLX_UNKNOWN_BYTES;
 
   size.least_bytes = walk.least_bytes;
   return size;

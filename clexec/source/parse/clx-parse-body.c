@@ -63,6 +63,8 @@ parse_call (ClxParser *parser, const ClxToken *name, ClxSymbol *function)
   if (function != NULL ? function->kind != CLX_SYMBOL_FUNCTION || is_builtin : !is_builtin)
     clx_parser_mark_obscure (parser, name);
 
+  parser->declaration->has_gaps |= may_be_operator && (strstr (name->text, "alloca") != NULL ||
+                                                       strstr (name->text, "typeof") != NULL);
   parser->n_unevaluated += may_be_operator;
   while (clx_parser_is_before (parser, ")"))
     {
@@ -400,6 +402,14 @@ pass_over (ClxParser *parser, const ClxToken *start)
     }
 }
 
+static gboolean
+starts_loop_hint (const ClxToken *token)
+{
+  return clx_token_is (token, "_Pragma") ||
+         (clx_token_is (token, "__attribute__") && clx_token_is (token + 1, "(") &&
+          clx_token_is (token + 2, "(") && clx_token_is (token + 3, "opencl_unroll_hint"));
+}
+
 static void
 parse_block (ClxParser *parser, ClxNode *node)
 {
@@ -408,7 +418,8 @@ parse_block (ClxParser *parser, ClxNode *node)
       const ClxToken *start = parser->next;
       guint n_calls = parser->declaration->calls->len;
 
-      if (clx_parser_starts_type (parser, start))
+      parser->alignment_bytes = 0;
+      if (clx_parser_starts_type (parser, start) && !starts_loop_hint (start))
         clx_parse_declaration (parser, node);
       else
         clx_parser_attach (parser, node, clx_parse_statement (parser));
@@ -508,6 +519,12 @@ static ClxNode *
 parse_any_statement (ClxParser *parser)
 {
   ClxNode *node;
+
+  while (starts_loop_hint (parser->next))
+    {
+      clx_parser_mark_obscure (parser, clx_parser_take (parser));
+      clx_parser_skip_brackets (parser);
+    }
 
   for (guint i = 0; i < G_N_ELEMENTS (statements); i++)
     if (clx_token_is_in (parser->next, statements[i].openers))

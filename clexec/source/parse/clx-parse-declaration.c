@@ -47,6 +47,35 @@ clx_parser_starts_type (const ClxParser *parser, const ClxToken *token)
          (clx_token_is_in (token, QUALIFIERS KEYWORDS) || names_type (parser, token));
 }
 
+/* @name is that of an attribute that has been passed. */
+static void
+note_layout (ClxParser *parser, const ClxToken *name)
+{
+  ClxParser operand = *parser;
+
+  if (clx_token_is_in (name, " mode __mode__ ext_vector_type __ext_vector_type__ vector_size "
+                             "__vector_size__ matrix_type __matrix_type__ "))
+    parser->alignment_bytes = CLX_UNKNOWN_BYTES;
+  if (!clx_token_is_in (name, " aligned __aligned__ "))
+    return;
+
+  operand.next = name + 1;
+  clx_parser_skip_brackets (&operand);
+  parser->alignment_bytes =
+      MAX (parser->alignment_bytes, clx_token_is (name + 1, "(")
+                                        ? clx_parser_evaluate (&operand, name + 1)
+                                        : sizeof (gint64[16]));
+}
+
+static void
+apply_layout (const ClxParser *parser, ClxExtent *extent)
+{
+  if (parser->alignment_bytes == CLX_UNKNOWN_BYTES)
+    extent->size_bytes = CLX_UNKNOWN_BYTES;
+  else
+    extent->alignment_bytes = MAX (extent->alignment_bytes, parser->alignment_bytes);
+}
+
 static void
 skip_attributes (ClxParser *parser)
 {
@@ -58,6 +87,7 @@ skip_attributes (ClxParser *parser)
       clx_parser_skip_brackets (parser);
       for (const ClxToken *token = first; token < parser->next; token++)
         {
+          note_layout (parser, token);
           is_for_kernels |= clx_token_is_in (token, " work_group_size_hint vec_type_hint ");
           if (token->kind == CLX_TOKEN_NAME && strstr (token->text, "reqd_") != NULL)
             parser->declaration->shared = token;
@@ -137,6 +167,7 @@ parse_declarator (ClxParser *parser, ClxType type)
 
   declarator.has_star |= has_star;
   skip_attributes (parser);
+  apply_layout (parser, &declarator.type.extent);
   parser->nesting--;
   return declarator;
 }
@@ -144,6 +175,7 @@ parse_declarator (ClxParser *parser, ClxType type)
 static void
 parse_members (ClxParser *parser, ClxExtent *whole, gboolean is_union)
 {
+  guint64 outer_alignment_bytes = parser->alignment_bytes;
   Specifiers specifiers = parse_specifiers (parser);
 
   do
@@ -158,6 +190,7 @@ parse_members (ClxParser *parser, ClxExtent *whole, gboolean is_union)
     }
   while (clx_parser_accept (parser, ","));
 
+  parser->alignment_bytes = outer_alignment_bytes;
   clx_parser_expect (parser, ";");
 }
 
@@ -202,6 +235,8 @@ parse_record (ClxParser *parser, ClxExtent *extent, gboolean is_union)
   while (clx_parser_is_before (parser, "}"))
     parse_members (parser, extent, is_union);
 
+  skip_attributes (parser);
+  apply_layout (parser, extent);
   extent->size_bytes = clx_bytes_round_up (extent->size_bytes, extent->alignment_bytes);
   look_up_tag (parser, extent);
   if (extent->tag != NULL)
@@ -255,6 +290,18 @@ parse_named_type (ClxParser *parser, ClxType *type)
   *type = named;
 }
 
+/* One of the compiler's, such as atomic_int. Pointers to it still have a size. */
+static void
+parse_unknown_type (ClxParser *parser, ClxExtent *extent)
+{
+  const ClxToken *name = clx_parser_take (parser);
+
+  extent->size_bytes = CLX_UNKNOWN_BYTES;
+  clx_parser_mark_obscure (parser, name);
+  if (parser->declaration->function == NULL)
+    clx_translation_unit_doubt (parser->unit, name);
+}
+
 /* Any mixture of signed, unsigned, char, short, int and long. */
 static void
 parse_integer_word (ClxParser *parser, ClxType *type)
@@ -306,6 +353,9 @@ parse_specifiers (ClxParser *parser)
         parse_tagged_type (parser, &specifiers.type.extent);
       else if (!has_type && token->kind == CLX_TOKEN_NAME && names_type (parser, token))
         parse_named_type (parser, &specifiers.type);
+      else if (!has_type && token->kind == CLX_TOKEN_NAME &&
+               (token[1].kind == CLX_TOKEN_NAME || clx_token_is (token + 1, "*")))
+        parse_unknown_type (parser, &specifiers.type.extent);
       else
         break;
       has_type = TRUE;
@@ -366,6 +416,7 @@ parse_body (ClxParser *parser)
     return parser->declaration->has_gaps ? NULL : body;
 
   clx_parser_mark_obscure (parser, g_steal_pointer (&parser->failure));
+  parser->declaration->has_gaps = TRUE;
   g_ptr_array_set_size (parser->declaration->calls, 0);
   parser->next = brace;
   clx_parser_skip_brackets (parser);

@@ -13,8 +13,9 @@ typedef struct
   GHashTable *visible;               /* name → ClxSymbol */
   GPtrArray *hidden;                 /* pairs of a name and what it meant outside its scope */
   GHashTable *member_levels;         /* name → the highest n_levels of any member so called */
-  GHashTable *tags;    /* name → the largest ClxExtent of any struct or union so called */
-  guint n_unevaluated; /* operands around this place that may never run */
+  GHashTable *tags;        /* name → the largest ClxExtent of any struct or union so called */
+  guint n_unevaluated;     /* operands around this place that may never run */
+  guint64 alignment_bytes; /* that this declaration's attributes ask for, or CLX_UNKNOWN_BYTES */
   guint n_scopes;
   guint nesting;
 } ClxParser;

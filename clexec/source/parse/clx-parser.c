@@ -1,6 +1,7 @@
 #include "clexec/source/parse/clx-parser-private.h"
 
 #define MAX_NESTING 200
+#define MAX_VECTOR_BYTES 128
 
 void
 clx_parser_fail (ClxParser *parser)
@@ -156,10 +157,12 @@ clx_parser_add_object (ClxParser *parser, ClxExtent extent, gboolean is_needed)
 {
   ClxPrivateSize *size = &parser->declaration->private_size;
 
-  if (!extent.is_aggregate || extent.is_elsewhere)
+  if (extent.is_elsewhere || (!extent.is_aggregate && extent.size_bytes <= MAX_VECTOR_BYTES &&
+                              extent.alignment_bytes <= MAX_VECTOR_BYTES))
     return;
 
-  size->most_bytes = clx_bytes_add (size->most_bytes, extent.size_bytes);
+  size->most_bytes = clx_bytes_add (size->most_bytes,
+                                    clx_bytes_round_up (extent.size_bytes, extent.alignment_bytes));
   if (is_needed && extent.size_bytes != CLX_UNKNOWN_BYTES)
     size->least_bytes = clx_bytes_add (size->least_bytes, extent.size_bytes);
 }

@@ -6,7 +6,7 @@
 
 typedef enum
 {
-  CLX_PRAGMA_UNKNOWN,     /* it may do anything, even to macros */
+  CLX_PRAGMA_UNKNOWN,     /* it may change what any code means */
   CLX_PRAGMA_LOOP,        /* a hint for the next statement, in which macros are expanded */
   CLX_PRAGMA_DIAGNOSTIC,  /* it changes only what the compiler says */
   CLX_PRAGMA_EXTENSION,   /* it holds until the end of the text */

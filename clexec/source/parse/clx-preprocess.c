@@ -192,7 +192,7 @@ keep_pragma (Preprocessor *self, ClxToken *operand)
     }
 
   g_string_append_printf (self->pragmas, CLX_PRAGMA_PREFIX "%s\n", text);
-  return kind != CLX_PRAGMA_UNKNOWN;
+  return kind != CLX_PRAGMA_UNKNOWN || strstr (text, "macro") == NULL;
 }
 
 static void

@@ -78,7 +78,7 @@ typedef struct
   const ClxToken *pinned;  /* the first thing that only a kernel may hold, or NULL */
   gboolean takes_address;  /* of a variable */
   gboolean has_goto;
-  gboolean has_gaps; /* statements that could not be parsed were passed over */
+  gboolean has_gaps; /* something in it could not be read, and may take any room */
 } ClxSourceDeclaration;
 
 typedef enum
@@ -137,8 +137,11 @@ struct _ClxTranslationUnit
   GPtrArray *extensions;   /* the names of those that it enables */
   gboolean sets_extensions;
   gboolean sets_contraction;
-  char *failure; /* the "file:line" that made all of it unreadable, or NULL */
+  gboolean is_read; /* to its end, so that it tells sizes even after a failure */
+  char *failure;    /* the "file:line" that put the meaning of all of it in doubt, or NULL */
 };
+
+void clx_translation_unit_doubt (ClxTranslationUnit *unit, const ClxToken *token);
 
 /* The declarations that @function needs, in the order of the text. */
 GPtrArray *clx_translation_unit_collect (const ClxTranslationUnit *unit, const ClxSymbol *function);

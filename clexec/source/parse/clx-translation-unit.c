@@ -22,6 +22,13 @@ declaration_free (gpointer data)
   g_free (declaration);
 }
 
+void
+clx_translation_unit_doubt (ClxTranslationUnit *unit, const ClxToken *token)
+{
+  if (unit->failure == NULL)
+    unit->failure = g_strdup_printf ("%s:%u", token->file, token->line);
+}
+
 static void
 parse (ClxTranslationUnit *unit)
 {
@@ -46,6 +53,7 @@ parse (ClxTranslationUnit *unit)
       parser.declaration->calls = g_ptr_array_new ();
       g_ptr_array_add (unit->declarations, parser.declaration);
 
+      parser.alignment_bytes = 0;
       if (!clx_parser_accept (&parser, ";"))
         clx_parse_declaration (&parser, NULL);
       parser.declaration->last = parser.next - 1;
@@ -54,8 +62,9 @@ parse (ClxTranslationUnit *unit)
           clx_parser_mark_obscure (&parser, token);
     }
 
+  unit->is_read = parser.failure == NULL;
   if (parser.failure != NULL)
-    unit->failure = g_strdup_printf ("%s:%u", parser.failure->file, parser.failure->line);
+    clx_translation_unit_doubt (unit, parser.failure);
 }
 
 static void
@@ -65,6 +74,8 @@ note_pragma (ClxTranslationUnit *unit, const char *text, const ClxToken *token,
   ClxPragma kind = clx_pragma_classify (text);
   char *extension = clx_pragma_get_enabled_extension (text);
 
+  if (kind == CLX_PRAGMA_UNKNOWN)
+    clx_translation_unit_doubt (unit, token);
   if (extension != NULL)
     g_ptr_array_add (unit->extensions, extension);
   unit->sets_extensions |= kind == CLX_PRAGMA_EXTENSION;
