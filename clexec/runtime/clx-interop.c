@@ -197,6 +197,10 @@ clx_event_get_cl_event (ClxEvent *self, GError **error)
   fence = clx_event_hold_fence (self, error);
   if (fence == NULL || !clx_scope_check (&fence->runtime->scope, error))
     return NULL;
+
+  /* Other code may make its own queue wait for the event, which has to be flushed for that. */
+  if (g_atomic_pointer_get (&fence->unflushed) != NULL)
+    clx_fence_poll (fence);
   if (clx_fence_get_state (fence) != CLX_FENCE_PENDING && fence->event != NULL)
     return fence->event;
 

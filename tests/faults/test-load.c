@@ -265,6 +265,30 @@ test_letting_go_calls_no_driver (void)
   fault_layer_forbid_thread (FALSE);
 }
 
+/* The device is wrongly taken for one that needs no flush. */
+static void
+test_a_poll_flushes (void)
+{
+  g_auto (Load) load;
+  Fixture *f = &load.trial.fixture;
+
+  if (!load_init (&load, NULL))
+    return;
+
+  g_autoptr (ClxBuffer) x = make_ints (f, COUNT, 0);
+  load.runtime->device->starts_unflushed = TRUE;
+  for (guint i = 0; i < 3; i++)
+    {
+      g_autoptr (ClxEvent) event =
+          clx_execution_engine_enqueue (f->engine, fixture_kernel (f, "add"), CLX_SIZE (COUNT),
+                                        CLX_AUTO, CLX_ARGS (x, x, 1), NULL, NULL);
+
+      while (clx_event_get_status (event) != CLX_EVENT_STATUS_COMPLETE)
+        g_thread_yield ();
+    }
+  assert_ints (x, 3);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -277,6 +301,7 @@ main (int argc, char **argv)
                         GINT_TO_POINTER (LAUNCHES), test_cancelled_work_stays_on_the_host);
   g_test_add_func ("/faults/load/runs-wait-for-memory", test_runs_wait_for_memory);
   g_test_add_func ("/faults/load/branches-may-share-a-queue", test_branches_share_a_queue);
+  g_test_add_func ("/faults/load/a-poll-flushes", test_a_poll_flushes);
   g_test_add_func ("/faults/load/letting-go-calls-no-driver", test_letting_go_calls_no_driver);
   return g_test_run ();
 }

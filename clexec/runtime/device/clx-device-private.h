@@ -29,6 +29,7 @@ struct _ClxDevice
 
   gboolean shares_host_memory; /* kernels run on this very process's memory */
   gboolean stages_transfers;   /* it is across a bus, which is fastest from pinned memory */
+  gboolean starts_unflushed;   /* so a flush, which costs time, can be left to whoever waits */
   gboolean needs_a_parameter;  /* see clx_inspect_add_spare_parameters() */
   gboolean pins_host_memory;   /* of a CL_MEM_USE_HOST_PTR buffer */
   gboolean takes_debug_flag;   /* its compiler knows -g */

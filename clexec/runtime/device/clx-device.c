@@ -261,7 +261,7 @@ clx_device_new (cl_platform_id platform, cl_device_id id, GError **error)
   if (!clx_check (status, error, "read the limits of a device"))
     return NULL;
 
-  self->needs_a_parameter = self->pins_host_memory =
+  self->starts_unflushed = self->needs_a_parameter = self->pins_host_memory =
       g_str_equal (self->platform_name, "NVIDIA CUDA");
   self->needs_one_thread = g_str_equal (self->platform_name, "Oclgrind");
   self->stacks_groups = g_str_equal (self->platform_name, "Portable Computing Language");

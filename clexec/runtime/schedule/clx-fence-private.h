@@ -48,7 +48,8 @@ struct _ClxFence
   cl_event event;
   gboolean is_foreign; /* the event is of other OpenCL code, and on no queue of ours */
   ClxQueue *queue;
-  guint64 serial;        /* its place on the queue */
+  cl_command_queue unflushed; /* the queue, if the first poll has to flush it; atomic */
+  guint64 serial;             /* its place on the queue */
   guint alerts;          /* a bit for each way in which the driver was asked to tell of the end */
   gint64 first_sleep_us; /* atomic */
   int wait_status;       /* the failure that a blocking wait reported; atomic */

@@ -318,6 +318,15 @@ has_failed_unseen (ClxFence *self, cl_int *status)
   return *status != CL_SUCCESS;
 }
 
+/* Whoever waits for a command polls it first, and without a flush OpenCL promises no end. */
+static gboolean
+flush_if_owed (ClxFence *self, GError **error)
+{
+  cl_command_queue queue = g_atomic_pointer_exchange (&self->unflushed, NULL);
+
+  return queue == NULL || clx_check (CLX_DRIVER (clFlush (queue)), error, "start a command");
+}
+
 gboolean
 clx_fence_poll (ClxFence *self)
 {
@@ -332,7 +341,8 @@ clx_fence_poll (ClxFence *self)
 
   if (clx_check (CLX_DRIVER (clGetEventInfo (self->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
                                              sizeof status, &status, NULL)),
-                 &error, "ask for the status of a command"))
+                 &error, "ask for the status of a command") &&
+      (status <= CL_COMPLETE || flush_if_owed (self, &error)))
     {
       if (status > CL_COMPLETE && !has_failed_unseen (self, &status))
         return FALSE;

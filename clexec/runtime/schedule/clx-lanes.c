@@ -135,7 +135,7 @@ enqueue_on_lane (ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data, ClxF
     }
 
   g_mutex_lock (&queue->lock);
-  if (old_checkpoint != NULL)
+  if (fence != NULL && old_checkpoint != NULL)
     clx_queue_recover_locked (fence->runtime, queue);
   command.queue = queue->handle.raw;
   status = CLX_DRIVER (enqueue (&command, data));
@@ -205,7 +205,9 @@ emit_shared (ClxWork *self, ClxEnqueueFunc enqueue, gconstpointer data, ClxFence
   cl_int status =
       enqueue_making_room (self, &self->lanes[0], enqueue, data, self->fence, &checkpoint);
 
-  if (status == CL_SUCCESS && (status = flush (&self->lanes[0])) != CL_SUCCESS)
+  if (status == CL_SUCCESS && self->runtime->device->starts_unflushed)
+    g_atomic_pointer_set (&self->fence->unflushed, self->lanes[0].queue->handle.raw);
+  else if (status == CL_SUCCESS && (status = flush (&self->lanes[0])) != CL_SUCCESS)
     force_drain (&self->lanes[0]);
   if (status == CL_SUCCESS && mark != NULL)
     *mark = clx_fence_ref (self->fence);
