@@ -122,7 +122,7 @@ run_wave (ClxPipeline *pipeline, RandomRun **runs, GRand *rand)
   guint n_queues = PICK (rand, 1, 2, 3, 5, 15), n_workers = PICK (rand, 1, 2, 16);
   Manner manner = g_rand_int_range (rand, 0, N_MANNERS);
   gboolean on_device = g_rand_boolean (rand);
-  Flight flights[MAX_IN_FLIGHT];
+  Flight flights[MAX_IN_FLIGHT] = { 0 };
   guint n_checked = 0;
 
   clx_pipeline_set_fusion (pipeline, g_rand_boolean (rand));
