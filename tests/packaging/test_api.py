@@ -100,5 +100,5 @@ def test_the_headers_tell_their_version_and_have_one_way_in(run, build):
         G_STATIC_ASSERT (CLX_CHECK_VERSION ({major} - 1, 99, 99));
         G_STATIC_ASSERT (!CLX_CHECK_VERSION ({major}, {minor}, {micro} + 1));
         G_STATIC_ASSERT (!CLX_CHECK_VERSION ({major}, {minor} + 1, 0));""")
-    assert "Only <clexec/clexec.h>" in run(*check, input="#include <clexec/runtime/memory/clx-buffer.h>",
-                                           status=1).stderr
+    one_header = "#include <clexec/runtime/memory/clx-buffer.h>"
+    assert "Only <clexec/clexec.h>" in run(*check, input=one_header, status=1).stderr
