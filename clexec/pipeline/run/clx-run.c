@@ -244,7 +244,7 @@ clx_run_swap_inputs (ClxWork *work, ClxInputs *inputs)
   return old;
 }
 
-/* Only the planning goes to a worker: progress is signalled in the thread that submits the run. */
+/* Only the planning goes to a worker, so that the run itself need not change threads. */
 ClxPipelineResult *
 clx_run_execute (ClxWork *work, GCancellable *cancellable, GError **error)
 {

@@ -1,6 +1,7 @@
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/schedule/clx-wait-private.h"
 #include "clexec/runtime/thread/clx-completion-source-private.h"
+#include "clexec/runtime/thread/clx-owner-thread-private.h"
 
 /* A sleep overshoots by 50 µs or more, which a short kernel would pay several times over. On a CPU
  * a spinning thread takes a core from the kernel, so it gives up sooner. */
@@ -9,6 +10,8 @@
 
 /* A main loop serves its other sources while it spins. */
 #define MAIN_LOOP_SPIN_US 150
+
+#define DELIVERY_INTERVAL_US 50000
 
 typedef struct
 {
@@ -77,6 +80,8 @@ clx_wait (ClxFence *fence, ClxWaitFlags flags, GCancellable *cancellable, ClxFen
       guint ticket = clx_waker_get_ticket (waker);
       gint64 sleep_us = -1;
 
+      if (flags & CLX_WAIT_DELIVER)
+        clx_owner_thread_run_pending ();
       done = clx_fence_poll (fence);
       if (done || is_cancelled (cancellable, on_behalf))
         break;
@@ -85,7 +90,9 @@ clx_wait (ClxFence *fence, ClxWaitFlags flags, GCancellable *cancellable, ClxFen
       if (clx_fence_get_state (fence) == CLX_FENCE_SUBMITTED)
         sleep_us = clx_watcher_prepare_sleep (fence, waker, g_get_monotonic_time () - since_us);
       if (sleep_us != 0)
-        clx_waker_sleep (waker, ticket, sleep_us);
+        clx_waker_sleep (waker, ticket,
+                         sleep_us < 0 && (flags & CLX_WAIT_DELIVER) ? DELIVERY_INTERVAL_US
+                                                                    : sleep_us);
       if (sleep_us < 0)
         since_us = g_get_monotonic_time ();
     }

@@ -69,16 +69,18 @@ static gpointer
 run (ClxWork *self, ClxStart how, GCancellable *cancellable, GError **error)
 {
   ClxFence *fence = clx_work_get_fence (self);
+  ClxWaitFlags flags = CLX_WAIT_SPIN;
   gulong handler = 0;
   gpointer result;
 
   if (cancellable != NULL)
     handler = g_cancellable_connect (cancellable, G_CALLBACK (cancel_fence), fence, NULL);
 
-  start_awaited (self, how, cancellable);
+  if (!start_awaited (self, how, cancellable))
+    flags |= CLX_WAIT_DELIVER;
 
   /* A cancellation that came before the start found no work in the schedule to stop. */
-  if (!clx_wait (fence, CLX_WAIT_SPIN, cancellable, NULL))
+  if (!clx_wait (fence, flags, cancellable, NULL))
     clx_fence_cancel (fence);
   g_cancellable_disconnect (cancellable, handler);
 

@@ -238,6 +238,32 @@ test_progress_and_cancel (void)
   g_assert_true (clx_pipeline_close (pipeline, NULL, NULL));
 }
 
+/* The blocking run waits for the other's memory, so it is submitted by a worker. */
+static void
+test_progress_of_a_held_run (void)
+{
+  g_autoptr (ClxPipeline) pipeline =
+      load ("'inputs': {'x': 'uint[n]', 'rounds': 'long'}, 'defaults': {'rounds': 1e15},"
+            "'outputs': [], 'stages': [{'repeat': 'rounds', 'stages': [" INCREMENT ("x") "]}]");
+  g_autoptr (ClxArray) array = count_from (0, 2);
+  g_autoptr (ClxBuffer) x = clx_buffer_new_from_array (context, array, NULL, NULL);
+  g_autoptr (GHashTable) first =
+      clx_inputs_new ("x", CLX_VALUE (x), "rounds", CLX_VALUE (FIXTURE_SIZE (3000, 30)), NULL);
+  g_autoptr (GHashTable) endless = INPUT_X (x);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GAsyncResult) slot = NULL;
+  g_autoptr (GError) error = NULL;
+  Watch watch = { g_thread_self (), cancellable };
+
+  clx_pipeline_execute_async (pipeline, first, NULL, keep_result, &slot);
+  g_signal_connect (pipeline, "progress", G_CALLBACK (on_progress), &watch);
+  g_assert_null (clx_pipeline_execute (pipeline, endless, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+
+  clx_pipeline_result_unref (clx_pipeline_execute_finish (pipeline, await_result (&slot), NULL));
+  g_assert_true (clx_pipeline_close (pipeline, NULL, NULL));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -250,5 +276,6 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/loop/looks-at-the-flag-only-when-due", test_while);
   g_test_add_func ("/pipeline/loop/keeps-what-the-next-round-reads", test_carries_between_rounds);
   g_test_add_func ("/pipeline/loop/reports-progress-and-is-cancelled", test_progress_and_cancel);
+  g_test_add_func ("/pipeline/loop/reports-progress-after-being-held", test_progress_of_a_held_run);
   return workbench_run ();
 }
