@@ -44,9 +44,9 @@ class _Interrupter:
             cancellable = self.spare = self.spare or Gio.Cancellable()
 
         self.interrupted = False
+        self.cancellable = cancellable
         _signal.signal(_signal.SIGINT, self.note)
         try:
-            self.cancellable = cancellable
             self.outer_pipe = _signal.set_wakeup_fd(self.pipe)
             return function(*arguments, cancellable)
         finally:
