@@ -194,3 +194,10 @@ clx_parser_attach (ClxParser *parser, ClxNode *node, ClxNode *child)
 
   return node;
 }
+
+void
+clx_translation_unit_doubt (ClxTranslationUnit *unit, const ClxToken *token)
+{
+  if (unit->failure == NULL)
+    unit->failure = g_strdup_printf ("%s:%u", token->file, token->line);
+}

@@ -22,13 +22,6 @@ declaration_free (gpointer data)
   g_free (declaration);
 }
 
-void
-clx_translation_unit_doubt (ClxTranslationUnit *unit, const ClxToken *token)
-{
-  if (unit->failure == NULL)
-    unit->failure = g_strdup_printf ("%s:%u", token->file, token->line);
-}
-
 static void
 parse (ClxTranslationUnit *unit)
 {
