@@ -82,7 +82,8 @@ def test_options_reach_the_compiler_and_the_cache(fresh, tmp_path, fails):
 
     program = Clx.Program.new_from_source(fresh, source, options)
     assert program.get_kernel_names() == ["chosen"]
-    assert "division by zero" in program.get_build_log()
+    if fresh.get_device().get_platform_name() != "NVIDIA CUDA":  # It keeps warnings to itself.
+        assert "division by zero" in program.get_build_log()
     assert program.get_build_duration_ns() > 0
     again = asyncio.run(Clx.Program.new_from_source_async(fresh, source, options))
     assert again.get_build_log() == program.get_build_log()
