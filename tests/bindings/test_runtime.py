@@ -74,16 +74,15 @@ def test_build_options_are_properties(check_property, name, default, other):
 
 
 def test_options_reach_the_compiler_and_the_cache(fresh, tmp_path, fails):
-    (tmp_path / "name.h").write_text("#define NAME PREFIX\n")
-    source = '#include "name.h"\nkernel void NAME (global int *o) { o[0] = 1 / 0; }'
+    (tmp_path / "name.h").write_text("#warning mind the gap\n#define NAME PREFIX\n")
+    source = '#include "name.h"\nkernel void NAME (void) { }'
     options = Clx.BuildOptions.new()
     options.add_include_dir(tmp_path)
     options.add_flag("-DPREFIX=chosen")
 
     program = Clx.Program.new_from_source(fresh, source, options)
     assert program.get_kernel_names() == ["chosen"]
-    if fresh.get_device().get_platform_name() != "NVIDIA CUDA":  # It keeps warnings to itself.
-        assert "division by zero" in program.get_build_log()
+    assert "mind the gap" in program.get_build_log()
     assert program.get_build_duration_ns() > 0
     again = asyncio.run(Clx.Program.new_from_source_async(fresh, source, options))
     assert again.get_build_log() == program.get_build_log()
@@ -94,8 +93,8 @@ def test_options_reach_the_compiler_and_the_cache(fresh, tmp_path, fails):
     assert cache.get_rejected() == cache.get_failed_writes() == 0
 
     options.set_warnings_as_errors(True)
-    assert "division by zero" in fails(Clx.Error.BUILD, Clx.Program.new_from_source, fresh, source,
-                                       options)
+    assert "mind the gap" in fails(Clx.Error.BUILD, Clx.Program.new_from_source, fresh, source,
+                                   options)
 
 
 def test_a_compile_error_names_the_file_and_line(context, tmp_path, fails):
