@@ -3,6 +3,8 @@
 #include "trial.h"
 
 #include "clexec/engine/clx-call-private.h"
+#include "clexec/runtime/clx-context-private.h"
+#include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/device/clx-device-private.h"
 #include "clexec/runtime/program/clx-cache-file-private.h"
 
@@ -83,6 +85,24 @@ test_caching (gconstpointer data)
       assert_ints (a, 7);
       g_assert_true (clx_context_close (f.context, NULL, NULL));
       g_assert_cmpuint (fault_layer_count_compiles (), ==, n_fetched + 1);
+    }
+}
+
+/* From the compiler, and then from the disk. */
+static void
+test_parses_during_the_build (void)
+{
+  clx_cache_file_prune (0);
+  for (guint round = 0; round < 2; round++)
+    {
+      g_autoptr (ClxBinary) binary = NULL;
+      g_auto (Fixture) f;
+
+      start (&f, FALSE, ADD_KERNEL ("k"));
+      binary = clx_program_cache_get (clx_context_get_runtime (f.context)->programs,
+                                      ADD_KERNEL ("b"), "", "b", NULL, NULL);
+      g_assert_cmpuint (count_disk_hits (&f), ==, 2 * round);
+      g_assert_nonnull (binary->unit);
     }
 }
 
@@ -363,6 +383,7 @@ main (int argc, char **argv)
     add_case ("cache", cachings[i].path, &cachings[i], test_caching);
   g_test_add_func ("/faults/builds/cache/a-second-start-has-the-same-text",
                    test_second_start_has_the_same_text);
+  g_test_add_func ("/faults/builds/cache/parses-during-the-build", test_parses_during_the_build);
   g_test_add_func ("/faults/builds/cache/the-key-has-the-extensions", test_key_has_the_extensions);
 
   for (guint i = 0; i < G_N_ELEMENTS (resizings); i++)

@@ -41,9 +41,20 @@ binary_new (ClxRuntime *runtime, const char *key, const char *text, const char *
   return self;
 }
 
+static const ClxTranslationUnit *
+get_unit (ClxBinary *self)
+{
+  if (g_once_init_enter (&self->unit))
+    g_once_init_leave (&self->unit, clx_translation_unit_new (self->text, self->driver_macros));
+
+  return self->unit;
+}
+
+/* It parses the text now, as clx_program_get_kernel() needs that and must not stall a main loop. */
 static ClxBinary *
 binary_complete (ClxBinary *self, cl_program program)
 {
+  get_unit (self);
   clx_handle_track (&self->runtime->handles, &self->program, program, clx_release_program);
   self->facts = g_new0 (ClxKernelFacts *, self->signatures->len);
   self->groupings = g_new (GArray *, self->signatures->len);
@@ -67,15 +78,6 @@ compile (ClxBinary *self, char **log, GError **error)
   g_autofree char *probed_text = g_strconcat (self->probe, adapted, NULL);
 
   return clx_compile (self->runtime, probed_text, self->flags, log, error);
-}
-
-static const ClxTranslationUnit *
-get_unit (ClxBinary *self)
-{
-  if (g_once_init_enter (&self->unit))
-    g_once_init_leave (&self->unit, clx_translation_unit_new (self->text, self->driver_macros));
-
-  return self->unit;
 }
 
 ClxBinary *
