@@ -154,7 +154,7 @@ refuse_cycle (const char *kernel_name, const Visit *caller, const ClxNode *call,
 
   for (; callee->depth == 0; callee = callee->onward)
     g_queue_push_tail (cycle, callee->definition->function);
-  for (; caller != callee->caller; caller = caller->caller)
+  for (; caller != NULL && caller != callee->caller; caller = caller->caller)
     g_queue_push_head (cycle, caller->definition->function);
   for (guint i = 0; i < MIN (cycle->length, MAX_NAMED_CALLS); i++)
     g_string_append_printf (text, "%s() → ",
