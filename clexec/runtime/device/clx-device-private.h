@@ -36,6 +36,7 @@ struct _ClxDevice
   gboolean polls_show_failure; /* a failed command needs no blocking wait to come to light */
   gboolean needs_one_thread;   /* the driver crashes if two threads enter it */
   gboolean compiles_at_launch; /* each kernel for each local size, into a cache of its own */
+  gboolean inlines_at_build;   /* every kernel, and crashes there on any recursion */
   gboolean stacks_groups;      /* see clx-stack-private.h */
 };
 

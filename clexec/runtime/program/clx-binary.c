@@ -80,6 +80,31 @@ compile (ClxBinary *self, char **log, GError **error)
   return clx_compile (self->runtime, probed_text, self->flags, log, error);
 }
 
+/* Only the driver's macros tell which code is live, so a build of the probe alone asks for them. */
+static gboolean
+check_all_kernels (ClxBinary *self, const char *const *macros, GError **error)
+{
+  g_autofree char *text =
+      g_strconcat (self->probe, "__kernel void clx_some (char clx_end) {}", NULL);
+  g_auto (cl_program) program = clx_compile (self->runtime, text, self->flags, NULL, error);
+  g_autoptr (GPtrArray) signatures = program == NULL
+                                         ? NULL
+                                         : clx_inspect (self->runtime, program, text, self->flags,
+                                                        macros, self->driver_macros, error);
+  g_autoptr (ClxTranslationUnit) unit = clx_translation_unit_new (self->text, self->driver_macros);
+
+  for (guint i = 0; signatures != NULL && i < unit->symbols->len; i++)
+    {
+      const ClxSymbol *symbol = unit->symbols->pdata[i];
+
+      if (symbol->is_kernel &&
+          !clx_translation_unit_check_recursion (unit, symbol->name->text, FALSE, error))
+        return FALSE;
+    }
+
+  return signatures != NULL;
+}
+
 ClxBinary *
 clx_binary_compile (ClxRuntime *runtime, const char *key, const char *text, const char *flags,
                     GError **error)
@@ -90,6 +115,10 @@ clx_binary_compile (ClxRuntime *runtime, const char *key, const char *text, cons
   g_auto (cl_program) program = NULL;
 
   self->probe = clx_inspect_write_macro_probe ((const char *const *) macros);
+  if (runtime->device->inlines_at_build &&
+      !check_all_kernels (self, (const char *const *) macros, error))
+    return NULL;
+
   program = compile (self, &self->log, error);
   if (program == NULL)
     return NULL;

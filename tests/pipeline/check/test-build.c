@@ -1,5 +1,7 @@
 #include "workbench.h"
 
+#include "clexec/runtime/device/clx-device-private.h"
+
 #include <locale.h>
 
 #define ADD(arguments) WITH_Y "'stages': [{'kernel': 'add', 'size': 'n', 'args': " arguments "}]"
@@ -449,6 +451,21 @@ run_on_word (ClxProgram *program, const char *name, guint32 word)
   "return n; }\nkernel void k (global uint *a) { *a = fib (*a); }\n"                               \
   "kernel void plain (global uint *a) { *a = 1; }"
 
+/* NULL if the whole program is refused, as on Intel's CPU runtime and rusticl. */
+static ClxProgram *
+build_recursive (const char *source, ClxBuildOptions *options)
+{
+  g_autoptr (GError) error = NULL;
+  ClxProgram *built = clx_program_new_from_source (context, source, options, NULL, &error);
+
+  if (built == NULL)
+    {
+      g_assert_false (clx_context_get_device (context)->stacks_groups);
+      assert_refused (&error, CLX_ERROR_BUILD, "recursi");
+    }
+  return built;
+}
+
 static void
 test_recursion (void)
 {
@@ -461,10 +478,10 @@ test_recursion (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (refused); i++)
     {
-      g_autoptr (ClxProgram) mixed =
-          clx_program_new_from_source (context, refused[i], NULL, NULL, &error);
+      g_autoptr (ClxProgram) mixed = build_recursive (refused[i], NULL);
 
-      g_assert_no_error (error);
+      if (mixed == NULL)
+        continue;
       g_assert_cmpuint (run_on_word (mixed, "plain", 8), ==, 1);
       g_assert_null (clx_program_get_kernel (mixed, "k", &error));
       assert_refused (&error, CLX_ERROR_BUILD, "<source>:3", "fib() → fib()");
@@ -483,18 +500,21 @@ test_tail_recursion (void)
                        "kernel void k (global uint *a)\n"
                        "{ a[get_global_id (0)] = gcd (a[get_global_id (0)], 12); }";
   g_autoptr (ClxBuildOptions) options = clx_build_options_new ();
-  g_autoptr (ClxProgram) program = clx_program_new_from_source (context, source, NULL, NULL, NULL);
+  g_autoptr (ClxProgram) program = build_recursive (source, NULL);
   g_autoptr (ClxProgram) unoptimized = NULL;
   g_autoptr (ClxKernel) kernel = NULL;
   g_autoptr (GError) error = NULL;
 
-  g_assert_nonnull (program);
+  if (program == NULL)
+    return;
   g_assert_cmpuint (run_on_word (program, "k", 8), ==, 4);
   kernel = clx_program_get_kernel (program, "k", NULL);
   g_assert_false (clx_kernel_is_elementwise (kernel));
 
   clx_build_options_add_flag (options, "-cl-opt-disable");
-  unoptimized = clx_program_new_from_source (context, source, options, NULL, NULL);
+  unoptimized = build_recursive (source, options);
+  if (unoptimized == NULL)
+    return;
   g_assert_null (clx_program_get_kernel (unoptimized, "k", &error));
   assert_refused (&error, CLX_ERROR_BUILD, "gcd() → gcd()");
 }
