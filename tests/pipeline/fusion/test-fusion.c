@@ -472,9 +472,10 @@ test_extension_pragmas (void)
       g_autoptr (ClxPipeline) pipeline = build_pair (first, second);
       g_autoptr (ClxPipelineResult) result = run_both_ways (pipeline, 64);
 
-      gboolean both_set = strstr (sources[pairs[i][0]], "#pragma") != NULL &&
-                          strstr (sources[pairs[i][1]], "#pragma") != NULL &&
-                          pairs[i][0] != pairs[i][1];
+      gboolean both_set =
+          strstr (sources[pairs[i][0]], "#pragma") != NULL &&
+          strstr (sources[pairs[i][1]], "#pragma") != NULL && pairs[i][0] != pairs[i][1] &&
+          clx_device_has_extension (clx_context_get_device (context), "cl_khr_fp64");
 
       g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==, both_set ? 2 : 1);
     }
