@@ -12,6 +12,7 @@ layer_headers = files(
 
 layer_sources = files(
   'clx-array.c',
+  'clx-debug.c',
   'clx-declaration.c',
   'clx-bytes.c',
   'clx-element-type.c',

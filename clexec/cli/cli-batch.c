@@ -231,6 +231,7 @@ push_file (Batch *self, char *file, GError **error)
   for (g_hash_table_iter_init (&iter, self->fixed); g_hash_table_iter_next (&iter, &name, &value);)
     cli_inputs_set (inputs, name, value);
 
+  cli_totals_warn (self->totals, clx_stream_get_pipeline (self->stream), inputs, self->cancellable);
   g_queue_push_tail (&self->in_flight, file);
   return clx_stream_push (self->stream, inputs, self->cancellable, error);
 }

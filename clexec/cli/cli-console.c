@@ -62,6 +62,12 @@ cli_complain (const char *format, ...)
   fprintf (stderr, "clexec: %s\n", g_strchomp (message));
 }
 
+void
+cli_warn (const char *warning)
+{
+  cli_complain ("warning: %s", warning);
+}
+
 const char *
 cli_enum_nick (GType type, int value)
 {

@@ -16,6 +16,9 @@ gboolean cli_usage_error (GError **error, const char *format, ...) G_GNUC_PRINTF
 /* One line on standard error. */
 void cli_complain (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
+/* Likewise, for a warning about a pipeline. */
+void cli_warn (const char *warning);
+
 const char *cli_enum_nick (GType type, int value);
 
 /* As a pipeline file spells it. */

@@ -148,6 +148,9 @@ cli_explain (GStrv *arguments, GCancellable *cancellable, GError **error)
   if (explanation == NULL)
     return FALSE;
 
+  for (const char *const *line = clx_explanation_get_warnings (explanation); *line != NULL; line++)
+    cli_warn (*line);
+
   if (dot)
     fputs (graph = clx_explanation_to_dot (explanation), stdout);
   else

@@ -102,10 +102,31 @@ cli_report_kernels (GPtrArray *kernels)
   return to_text (root);
 }
 
+/* The run takes over the plan. If there can be none, it is the run that says why. */
+void
+cli_totals_warn (CliTotals *self, ClxPipeline *pipeline, GHashTable *inputs,
+                 GCancellable *cancellable)
+{
+  g_autoptr (ClxExplanation) explanation =
+      clx_pipeline_explain (pipeline, inputs, cancellable, NULL);
+
+  if (explanation == NULL)
+    return;
+
+  if (self->warnings == NULL)
+    self->warnings = g_ptr_array_new_with_free_func (g_free);
+  for (const char *const *line = clx_explanation_get_warnings (explanation); *line != NULL; line++)
+    if (!g_ptr_array_find_with_equal_func (self->warnings, *line, g_str_equal, NULL))
+      {
+        g_ptr_array_add (self->warnings, g_strdup (*line));
+        cli_warn (*line);
+      }
+}
+
 void
 cli_totals_add (CliTotals *self, ClxPipelineResult *result)
 {
-  cli_totals_clear (self);
+  g_clear_pointer (&self->last, clx_pipeline_result_unref);
   self->last = clx_pipeline_result_ref (result);
   self->n_runs++;
   self->launches += clx_pipeline_result_get_launches (result);
@@ -117,6 +138,7 @@ void
 cli_totals_clear (CliTotals *self)
 {
   g_clear_pointer (&self->last, clx_pipeline_result_unref);
+  g_clear_pointer (&self->warnings, g_ptr_array_unref);
 }
 
 static void
@@ -156,6 +178,7 @@ cli_report_runs (ClxPipeline *pipeline, const CliTotals *totals)
   g_autoptr (GPtrArray) stages = last != NULL ? clx_pipeline_result_list_stages (last) : NULL;
   g_autoptr (GPtrArray) fusions = last != NULL ? clx_pipeline_result_list_fusions (last) : NULL;
   g_autoptr (JsonObject) root = json_object_new ();
+  JsonArray *warnings = json_array_new ();
 
   json_object_set_string_member (root, "pipeline", clx_pipeline_get_name (pipeline));
   json_object_set_string_member (root, "device",
@@ -166,5 +189,8 @@ cli_report_runs (ClxPipeline *pipeline, const CliTotals *totals)
   json_object_set_int_member (root, "duration_ns", totals->duration_ns);
   add_list (root, "stages", stages, describe_stage);
   add_list (root, "fusions", fusions, describe_fusion);
+  for (guint i = 0; totals->warnings != NULL && i < totals->warnings->len; i++)
+    json_array_add_string_element (warnings, totals->warnings->pdata[i]);
+  json_object_set_array_member (root, "warnings", warnings);
   return to_text (root);
 }

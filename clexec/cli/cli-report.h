@@ -15,8 +15,12 @@ typedef struct
   guint64 launches;
   guint64 peak_bytes;
   gint64 duration_ns;
+  GPtrArray *warnings; /* or NULL */
 } CliTotals;
 
+/* Prints and notes the warnings of a run on @inputs, but for those that an earlier one had. */
+void cli_totals_warn (CliTotals *self, ClxPipeline *pipeline, GHashTable *inputs,
+                      GCancellable *cancellable);
 void cli_totals_add (CliTotals *self, ClxPipelineResult *result);
 void cli_totals_clear (CliTotals *self);
 char *cli_report_runs (ClxPipeline *pipeline, const CliTotals *totals);

@@ -213,6 +213,7 @@ run_once (Run *self, GError **error)
     if (!cli_inputs_load (inputs, self->inputs->pdata[i], error))
       return FALSE;
 
+  cli_totals_warn (&self->totals, self->pipeline, inputs, self->cancellable);
   result = clx_pipeline_execute (self->pipeline, inputs, self->cancellable, error);
   if (result == NULL)
     return cli_bindings_blame (self->inputs, error);

@@ -119,7 +119,8 @@ typedef struct
   gsize key_bytes;
   gsize values_bytes;
 
-  GArray *stages; /* in the order in which they run, each loop ahead of its body */
+  GArray *stages;      /* in the order in which they run, each loop ahead of its body */
+  GPtrArray *warnings; /* those that hold for any sizes */
 
   struct _ClxDescription *description;
   struct _ClxRuntime *runtime;
@@ -166,6 +167,12 @@ gboolean clx_graph_blame (const ClxGraph *self, const ClxStage *stage, GError **
 /* Likewise for the declaration of @variable. */
 gboolean clx_graph_blame_variable (const ClxGraph *self, const ClxVariable *variable,
                                    GError **error);
+
+/* Adds a sentence about @stage to @warnings, which are the graph's or those of a plan's report,
+ * unless it is there. It follows the stage's place and name, as an error does. It should give no
+ * sizes, so that runs on other data repeat it word for word. */
+void clx_graph_warn (const ClxGraph *self, GPtrArray *warnings, const ClxStage *stage,
+                     const char *format, ...) G_GNUC_PRINTF (4, 5);
 
 /* What the check of the order takes a stage to do with the memory of one operand. */
 ClxUseFlags clx_stage_get_declared_use (const ClxStage *stage, const ClxOperand *operand);

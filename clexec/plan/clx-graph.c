@@ -21,6 +21,7 @@ clx_graph_init (ClxGraph *self)
   self->variable_indices = g_hash_table_new (g_str_hash, g_str_equal);
   self->outputs = clx_indices_new ();
   self->stages = g_array_new (FALSE, FALSE, sizeof (ClxStage));
+  self->warnings = g_ptr_array_new_with_free_func (g_free);
   self->declarations =
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) clx_declaration_free);
   self->size_lists =
@@ -32,6 +33,7 @@ void
 clx_graph_clear (ClxGraph *self)
 {
   g_array_unref (self->stages);
+  g_ptr_array_unref (self->warnings);
   g_array_unref (self->outputs);
   g_hash_table_unref (self->size_lists);
   g_hash_table_unref (self->declarations);
@@ -117,4 +119,20 @@ clx_graph_blame_variable (const ClxGraph *self, const ClxVariable *variable, GEr
 
   g_prefix_error (error, "%s “%s”: ", is_input ? "Input" : "Buffer", variable->name);
   return clx_locate_error (self->file_name, variable->line, error);
+}
+
+void
+clx_graph_warn (const ClxGraph *self, GPtrArray *warnings, const ClxStage *stage,
+                const char *format, ...)
+{
+  g_autoptr (GError) warning = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  warning = g_error_new_valist (CLX_ERROR, CLX_ERROR_FAILED, format, arguments);
+  va_end (arguments);
+
+  clx_graph_blame (self, stage, &warning);
+  if (!g_ptr_array_find_with_equal_func (warnings, warning->message, g_str_equal, NULL))
+    g_ptr_array_add (warnings, g_strdup (warning->message));
 }

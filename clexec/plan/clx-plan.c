@@ -187,6 +187,8 @@ allocate (const ClxGraph *graph, const guint8 *values)
   self->attachments = g_array_new (FALSE, FALSE, sizeof (ClxAttachment));
   self->settings = g_array_new (FALSE, FALSE, sizeof (ClxSetting));
   self->report = clx_report_new ();
+  for (guint i = 0; i < graph->warnings->len; i++)
+    g_ptr_array_add (self->report->warnings, g_strdup (graph->warnings->pdata[i]));
   g_array_set_clear_func (self->programs, clear_program);
   return self;
 }

@@ -35,6 +35,9 @@ gboolean clx_planner_resolve_sizes (ClxPlanner *self, GError **error);
 gboolean clx_planner_list_candidates (ClxPlanner *self, GError **error);
 gboolean clx_planner_lower (ClxPlanner *self, GError **error);
 
+#define clx_planner_warn(self, stage, ...)                                                         \
+  clx_graph_warn ((self)->graph, (self)->plan->report->warnings, stage, __VA_ARGS__)
+
 static inline const ClxShape *
 clx_planner_get_shape (const ClxPlanner *self, const ClxOperand *operand)
 {

@@ -25,6 +25,20 @@ def crop(photograph):
     return photograph[:331, :517]
 
 
+def test_debug_switches_off_fusion_and_the_cache(clexec, crop, tmp_path):
+    def report(switches):
+        env = {"CLX_DEBUG": switches, "XDG_CACHE_HOME": str(tmp_path / "cache")}
+        return json.loads(enhance(clexec, "--report", "-", env=env).stdout)
+
+    def cache():
+        return {path: path.stat().st_mtime_ns for path in tmp_path.glob("cache/clexec/*")}
+
+    assert report("no-fuse,no-cache")["launches"] == 3 and cache() == {}
+    assert report("")["launches"] < 3
+    entries = cache()  # A read would touch them.
+    assert report("no-cache")["launches"] < 3 and cache() == entries != {}
+
+
 def test_devices(clexec):
     devices = json.loads(clexec("devices", "--json").stdout)["devices"]
     [default] = [device for device in devices if device["default"]]

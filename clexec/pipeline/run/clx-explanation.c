@@ -165,3 +165,22 @@ clx_explanation_to_dot (ClxExplanation *self)
 
   return g_strdup (self->dot);
 }
+
+/**
+ * clx_explanation_get_warnings:
+ * @self: an explanation
+ *
+ * Gets what is legal but probably not meant, such as a read of memory that no stage has written.
+ * Each warning is a sentence that names its stage.
+ *
+ * Returns: (transfer none) (array zero-terminated=1): the warnings, usually none
+ *
+ * Since: 1.1
+ */
+const char *const *
+clx_explanation_get_warnings (ClxExplanation *self)
+{
+  g_return_val_if_fail (self != NULL, NULL);
+
+  return (const char *const *) self->report->warnings->pdata;
+}

@@ -25,6 +25,8 @@ CLX_AVAILABLE_IN_1_0
 guint64 clx_explanation_get_peak_bytes (ClxExplanation *self);
 CLX_AVAILABLE_IN_1_0
 char *clx_explanation_to_dot (ClxExplanation *self);
+CLX_AVAILABLE_IN_1_1
+const char *const *clx_explanation_get_warnings (ClxExplanation *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxExplanation, clx_explanation_unref)
 

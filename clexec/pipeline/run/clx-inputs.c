@@ -1,3 +1,4 @@
+#include "clexec/base/clx-debug-private.h"
 #include "clexec/base/clx-suggest-private.h"
 #include "clexec/pipeline/clx-pipeline.h"
 #include "clexec/pipeline/run/clx-inputs-private.h"
@@ -306,7 +307,7 @@ clx_inputs_bind (const ClxGraph *graph, GHashTable *table, gboolean fusion, GErr
   g_autofree guint *binders = g_new0 (guint, graph->n_sizes);
   Pass pass = { graph, self, shapes, binders };
 
-  *(guint32 *) self->values = fusion != FALSE;
+  *(guint32 *) self->values = fusion && !clx_debug_is_set (CLX_DEBUG_NO_FUSE);
 
   if (table != NULL && !check_names (graph, table, error))
     return NULL;

@@ -35,6 +35,7 @@ typedef struct
   GArray *loops;  /* the position of each */
   GPtrArray *fusions;
   GPtrArray *output_names; /* ends in NULL */
+  GPtrArray *warnings;     /* likewise */
   guint n_merged;
   guint64 peak_bytes;
   guint64 reused_bytes;

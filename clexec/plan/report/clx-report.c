@@ -11,6 +11,7 @@ clx_report_new (void)
   self->loops = clx_indices_new ();
   self->fusions = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_fusion_unref);
   self->output_names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  self->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   return self;
 }
 
@@ -31,6 +32,7 @@ clear (gpointer data)
   g_array_unref (self->loops);
   g_ptr_array_unref (self->fusions);
   g_ptr_array_unref (self->output_names);
+  g_ptr_array_unref (self->warnings);
 }
 
 void

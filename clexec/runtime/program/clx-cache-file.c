@@ -1,5 +1,7 @@
 #include "clexec/runtime/program/clx-cache-file-private.h"
 
+#include "clexec/base/clx-debug-private.h"
+
 #include <glib/gstdio.h>
 #include <utime.h>
 
@@ -65,7 +67,8 @@ clx_cache_file_read (const char *key, gboolean *damaged)
   gsize size_bytes;
   char *data;
 
-  if (!g_file_get_contents (path, &data, &size_bytes, NULL))
+  if (clx_debug_is_set (CLX_DEBUG_NO_CACHE) ||
+      !g_file_get_contents (path, &data, &size_bytes, NULL))
     return NULL;
 
   sealed = g_bytes_new_take (data, size_bytes);

@@ -1,3 +1,4 @@
+#include "clexec/base/clx-debug-private.h"
 #include "clexec/base/clx-refuse-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/profile/clx-statistics-private.h"
@@ -120,7 +121,7 @@ load_or_compile (ClxProgramCache *self, const char *key, const char *text, const
   count (self, &self->statistics.misses);
 
   binary = clx_binary_compile (self->runtime, key, text, flags, error);
-  if (binary != NULL)
+  if (binary != NULL && !clx_debug_is_set (CLX_DEBUG_NO_CACHE))
     write_entry (self, binary);
 
   return binary;

@@ -1,3 +1,4 @@
+#include "clexec/base/clx-debug-private.h"
 #include "clexec/plan/launch/clx-search-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/program/clx-cache-file-private.h"
@@ -87,7 +88,8 @@ store (gpointer data)
   g_autoptr (GBytes) entry = g_bytes_new_static (text, strlen (text));
 
   /* If this fails, the next process tunes again. */
-  clx_cache_file_write (self->key, entry, NULL);
+  if (!clx_debug_is_set (CLX_DEBUG_NO_CACHE))
+    clx_cache_file_write (self->key, entry, NULL);
   clx_runtime_leave (runtime);
 }
 
