@@ -33,18 +33,22 @@ typedef struct
   ClxFusionGroup group;
   GArray *buffers;   /* of ClxFusionBuffer */
   GArray *originals; /* for each of those, its number among all buffers */
+  GArray *kernels;   /* for each of the group's stages, its candidate */
 
   const ClxCandidates *all;
   GArray *stages;
   GArray *arguments;
-  ClxFusionReduction reduction;
+  GArray *reductions;
   guint *numbers; /* the inverse of originals */
 } ClxFusionView;
 
 ClxFusionView *clx_fusion_view_new (const ClxCandidates *all);
 void clx_fusion_view_free (ClxFusionView *self);
 
-/* @members are kernels in order, and perhaps a reduction at the end. Lasts until the next call. */
+/* @members are kernels and reductions, in order. Lasts until the next call. */
 const ClxFusionGroup *clx_fusion_view_show (ClxFusionView *self, const GArray *members);
+
+/* The compiler flags of the group that is shown: those of its first kernel, or NULL. */
+const char *clx_fusion_view_get_flags (const ClxFusionView *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxFusionView, clx_fusion_view_free)

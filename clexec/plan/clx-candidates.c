@@ -8,6 +8,8 @@ clx_fusion_view_new (const ClxCandidates *all)
   self->all = all;
   self->buffers = g_array_new (FALSE, FALSE, sizeof (ClxFusionBuffer));
   self->originals = clx_indices_new ();
+  self->kernels = clx_indices_new ();
+  self->reductions = g_array_new (FALSE, FALSE, sizeof (ClxFusionReduction));
   self->stages = g_array_new (FALSE, FALSE, sizeof (ClxFusionStage));
   self->arguments = g_array_new (FALSE, FALSE, sizeof (ClxFusionArgument));
   self->numbers = g_new0 (guint, all->n_buffers);
@@ -19,6 +21,8 @@ clx_fusion_view_free (ClxFusionView *self)
 {
   g_array_unref (self->buffers);
   g_array_unref (self->originals);
+  g_array_unref (self->kernels);
+  g_array_unref (self->reductions);
   g_array_unref (self->stages);
   g_array_unref (self->arguments);
   g_free (self->numbers);
@@ -60,10 +64,10 @@ renumber_arguments (ClxFusionView *self)
 const ClxFusionGroup *
 clx_fusion_view_show (ClxFusionView *self, const GArray *members)
 {
-  const ClxFusionReduction *reduction = NULL;
-
   g_array_set_size (self->buffers, 0);
   g_array_set_size (self->originals, 0);
+  g_array_set_size (self->kernels, 0);
+  g_array_set_size (self->reductions, 0);
   g_array_set_size (self->stages, 0);
   g_array_set_size (self->arguments, 0);
 
@@ -71,20 +75,23 @@ clx_fusion_view_show (ClxFusionView *self, const GArray *members)
     {
       const ClxCandidate *member = &self->all->candidates[clx_indices_get (members, i)];
 
-      reduction = member->reduction;
-      if (reduction != NULL)
-        break;
+      if (member->reduction != NULL)
+        {
+          g_array_append_vals (self->reductions, member->reduction, 1);
+          continue;
+        }
+
+      clx_indices_add (self->kernels, clx_indices_get (members, i));
       g_array_append_val (self->stages, member->stage);
       g_array_append_vals (self->arguments, member->stage.arguments,
                            member->stage.facts->n_parameters);
     }
 
   renumber_arguments (self);
-  if (reduction != NULL)
+  for (guint i = 0; i < self->reductions->len; i++)
     {
-      self->reduction = *reduction;
-      renumber (self, &self->reduction.from);
-      renumber (self, &self->reduction.into);
+      renumber (self, &g_array_index (self->reductions, ClxFusionReduction, i).from);
+      renumber (self, &g_array_index (self->reductions, ClxFusionReduction, i).into);
     }
 
   self->group = (ClxFusionGroup){
@@ -93,7 +100,15 @@ clx_fusion_view_show (ClxFusionView *self, const GArray *members)
     .n_buffers = self->buffers->len,
     .stages = (const ClxFusionStage *) self->stages->data,
     .n_stages = self->stages->len,
-    .reduction = reduction != NULL ? &self->reduction : NULL,
+    .reductions = (const ClxFusionReduction *) self->reductions->data,
+    .n_reductions = self->reductions->len,
   };
   return &self->group;
+}
+
+const char *
+clx_fusion_view_get_flags (const ClxFusionView *self)
+{
+  return self->kernels->len > 0 ? self->all->candidates[clx_indices_get (self->kernels, 0)].flags
+                                : NULL;
 }

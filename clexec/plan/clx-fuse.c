@@ -79,31 +79,70 @@ check_pragmas (const ClxFusionGroup *group)
   return NULL;
 }
 
+/* Reductions see what the last kernel leaves, and have their results only after it. */
+static char *
+check_after_reduction (const Pass *pass, const ClxCandidate *earlier, const ClxCandidate *later)
+{
+  const ClxFusionReduction *reduction = earlier->reduction;
+
+  for (guint i = 0; i < later->vertex.uses->len; i++)
+    {
+      ClxUse use = clx_vertex_get_use (&later->vertex, i);
+      const char *buffer = pass->all->buffers[use.buffer].name;
+
+      if (use.buffer == reduction->into)
+        return g_strdup_printf ("“%s” uses “%s”, which “%s” writes once it has seen every element",
+                                later->stage.name, buffer, reduction->name);
+      if (use.buffer == reduction->from && (use.flags & CLX_USE_WRITE))
+        return g_strdup_printf ("“%s” changes “%s”, which “%s” has to see first", later->stage.name,
+                                buffer, reduction->name);
+    }
+
+  return NULL;
+}
+
+static char *
+check_order (const Pass *pass, const GArray *members)
+{
+  const ClxCandidate *candidates = pass->all->candidates;
+  char *reason = NULL;
+
+  for (guint i = 0; i < members->len; i++)
+    if (candidates[clx_indices_get (members, i)].reduction != NULL)
+      for (guint j = i + 1; reason == NULL && j < members->len; j++)
+        reason = check_after_reduction (pass, &candidates[clx_indices_get (members, i)],
+                                        &candidates[clx_indices_get (members, j)]);
+
+  return reason;
+}
+
+static char *
+check_flags (const ClxFusionView *view)
+{
+  const ClxFusionGroup *group = &view->group;
+  const char *flags = clx_fusion_view_get_flags (view);
+
+  for (guint i = 1; i < group->n_stages; i++)
+    if (g_strcmp0 (view->all->candidates[clx_indices_get (view->kernels, i)].flags, flags) != 0)
+      return g_strdup_printf ("“%s” and “%s” are compiled with different options",
+                              group->stages[0].name, group->stages[i].name);
+
+  for (guint i = 0; i < group->n_reductions; i++)
+    if (clx_scalar_is_float (group->reductions[i].into_type.scalar) && relaxes_floats (flags))
+      return g_strdup_printf ("“%s” is compiled with fast math, which would change “%s”",
+                              group->stages[0].name, group->reductions[i].name);
+
+  return has_lasting_pragmas (flags) ? check_pragmas (group) : NULL;
+}
+
 static char *
 check_members (Pass *pass, const GArray *members)
 {
-  const ClxCandidate *first = &pass->all->candidates[clx_indices_get (members, 0)];
-  const ClxFusionGroup *group;
-  char *reason;
+  const ClxFusionGroup *group = clx_fusion_view_show (pass->view, members);
+  char *reason = check_order (pass, members);
 
-  for (guint i = 0; i < members->len; i++)
-    {
-      const ClxCandidate *member = &pass->all->candidates[clx_indices_get (members, i)];
-
-      if (member->reduction != NULL && i + 1 < members->len)
-        return g_strdup_printf ("The merged kernel already ends in the reduction “%s”",
-                                member->stage.name);
-      if (member->reduction != NULL && clx_scalar_is_float (member->reduction->into_type.scalar) &&
-          relaxes_floats (first->flags))
-        return g_strdup_printf ("“%s” is compiled with fast math, which would change “%s”",
-                                first->stage.name, member->stage.name);
-      if (member->reduction == NULL && g_strcmp0 (member->flags, first->flags) != 0)
-        return g_strdup_printf ("“%s” and “%s” are compiled with different options",
-                                first->stage.name, member->stage.name);
-    }
-
-  group = clx_fusion_view_show (pass->view, members);
-  reason = has_lasting_pragmas (first->flags) ? check_pragmas (group) : NULL;
+  if (reason == NULL)
+    reason = check_flags (pass->view);
   return reason != NULL ? reason : clx_fusion_group_check (group);
 }
 

@@ -59,6 +59,8 @@ describe_buffers (ClxPlanner *self)
         .needed_after =
             variable->is_output ||
             (is_input && clx_values_get_source (self->plan->scalars.values, i) != CLX_SOURCE_HOST),
+        .storage = clx_plan_get_buffer (self->plan, i)->storage,
+        .shape = clx_plan_get_buffer (self->plan, i)->shape,
       };
     }
 }

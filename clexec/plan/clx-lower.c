@@ -1,6 +1,7 @@
 #include "clexec/base/clx-refuse-private.h"
 #include "clexec/plan/clx-liveness-private.h"
 #include "clexec/plan/clx-planner-private.h"
+#include "clexec/source/generate/clx-reduction-order-private.h"
 
 /* Turns groups into steps, generating the kernels of those that were merged. */
 
@@ -152,8 +153,7 @@ add_buffer (Pass *pass, ClxPlanBuffer buffer)
 }
 
 static void
-pass_fused_argument (Pass *pass, guint index, const ClxFusedArgument *argument,
-                     const GArray *members, guint scratch)
+pass_fused_argument (Pass *pass, guint index, const ClxFusedArgument *argument, guint scratch)
 {
   ClxUseFlags flags = (argument->read ? CLX_USE_READ : 0) | (argument->written ? CLX_USE_WRITE : 0);
   ClxSetting size = { pass->plan->steps->len - 1, index, CLX_NONE, .size = argument->size };
@@ -163,7 +163,8 @@ pass_fused_argument (Pass *pass, guint index, const ClxFusedArgument *argument,
   else if (argument->kind == CLX_FUSED_ARGUMENT_SCRATCH)
     attach (pass, index, scratch, flags);
   else if (argument->kind == CLX_FUSED_ARGUMENT_STAGE)
-    pass_operand (pass, index, clx_indices_get (members, argument->stage), argument->parameter);
+    pass_operand (pass, index, clx_indices_get (pass->view->kernels, argument->stage),
+                  argument->parameter);
   else
     g_array_append_val (pass->plan->settings, size);
 }
@@ -183,8 +184,7 @@ add_fused_pass (Pass *pass, guint program, guint position, const GArray *members
   add_launch (pass, clx_indices_get (members, 0), program, &range);
   get_step (pass)->pass = position;
   for (guint i = 0; i < fused->arguments->len; i++)
-    pass_fused_argument (pass, i, &g_array_index (fused->arguments, ClxFusedArgument, i), members,
-                         scratch);
+    pass_fused_argument (pass, i, &g_array_index (fused->arguments, ClxFusedArgument, i), scratch);
 }
 
 /* Adds a program to the plan, with smaller work-groups for as long as the setbacks ask for them.
@@ -225,35 +225,37 @@ get_last_group_size (const Pass *pass)
       clx_plan_get_program (pass->plan, pass->plan->programs->len - 1));
 }
 
-/* The size of a reduction's groups decides the order of its operations, so stages in front of it
- * must not change that size. Where they may have, the plan counts on the reduction by itself too,
- * as only building that shows its size. */
+/* The size of a reduction's groups decides the order of its operations, so what is merged with it
+ * must not change that size. Where it may have, the plan counts on the reduction by itself too, as
+ * only building that shows its size. */
 static gboolean
-check_same_order (const Pass *pass, ClxFusionGroup alone, gsize merged_limit, GError **error)
+check_same_order (const Pass *pass, const ClxFusionGroup *group, gsize merged_limit, GError **error)
 {
   gsize merged_size = get_last_group_size (pass);
-  g_autoptr (ClxFused) usual = NULL;
 
-  if (alone.reduction == NULL || alone.n_stages == 0)
-    return TRUE;
+  for (guint i = 0; group->n_stages + group->n_reductions > 1 && i < group->n_reductions; i++)
+    {
+      ClxFusionGroup alone = { group->target, group->buffers, group->n_buffers,
+                               .reductions = &group->reductions[i], .n_reductions = 1 };
 
-  alone.n_stages = 0;
-  usual = clx_generate_fused (&alone);
-  if (usual->passes[0].local[0] == merged_size)
-    return TRUE;
+      if (clx_reduction_get_order (alone.reductions, &alone.target).group_size == merged_size)
+        continue;
+      if (!add_program (pass, &alone, NULL, error))
+        return FALSE;
+      if (get_last_group_size (pass) != merged_size)
+        return clx_refuse (error, CLX_ERROR_BUILD,
+                           "“%s” needs work-groups of %zu items, but the driver allows %zu",
+                           alone.reductions->name, get_last_group_size (pass), merged_limit);
+    }
 
-  return add_program (pass, &alone, NULL, error) &&
-         (get_last_group_size (pass) == merged_size ||
-          clx_refuse (error, CLX_ERROR_BUILD,
-                      "its reduction needs work-groups of %zu items, but the driver allows %zu",
-                      get_last_group_size (pass), merged_limit));
+  return TRUE;
 }
 
 /* Emits nothing if it fails. */
 static gboolean
 emit_fused (Pass *pass, const GArray *members, const ClxFusionGroup *group, GError **error)
 {
-  const char *flags = pass->planner->all.candidates[clx_indices_get (members, 0)].flags;
+  const char *flags = clx_fusion_view_get_flags (pass->view);
   guint program = pass->plan->programs->len;
   ClxFusionGroup fitted = *group;
   guint scratch = CLX_NONE;
@@ -261,14 +263,14 @@ emit_fused (Pass *pass, const GArray *members, const ClxFusionGroup *group, GErr
 
   if (!add_program (pass, &fitted, flags, error))
     return FALSE;
-  if (!check_same_order (pass, *group, fitted.target.max_group_size, error))
+  if (!check_same_order (pass, group, fitted.target.max_group_size, error))
     {
       g_array_remove_index (pass->plan->programs, program);
       return FALSE;
     }
 
   fused = clx_plan_get_program (pass->plan, program)->fused;
-  if (group->reduction != NULL)
+  if (group->n_reductions > 0)
     scratch = add_buffer (
         pass, (ClxPlanBuffer){ { { CLX_SCALAR_UCHAR, 1 }, 1, { fused->scratch_bytes } } });
 

@@ -16,6 +16,7 @@ layer_sources = files(
   'generate/clx-generate-reduction.c',
   'generate/clx-loop-fission.c',
   'generate/clx-map.c',
+  'generate/clx-reduction-order.c',
   'generate/clx-rewrite.c',
   'parse/clx-assemble.c',
   'parse/clx-builtin.c',

@@ -3,6 +3,7 @@ programs = [
   'fusion/fusion',
   'fusion/random',
   'fusion/real-kernels',
+  'fusion/reductions',
   'run/loops',
   'run/memory',
   'run/run',

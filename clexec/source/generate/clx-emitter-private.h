@@ -50,7 +50,7 @@ void clx_emit_remainder (ClxEmitter *self, const char *epilogue);
 /* Appends the kernel to the text, gives @pass its arguments, and starts afresh. */
 void clx_emitter_finish_kernel (ClxEmitter *self, const char *name, ClxFusedPass *pass);
 
-/* Both passes of a group that ends in a reduction. */
-void clx_emit_reduction (ClxEmitter *self, ClxFused *fused);
+/* Both passes of a group that ends in reductions. */
+void clx_emit_reductions (ClxEmitter *self, ClxFused *fused);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClxEmitter, clx_emitter_clear)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clexec/base/clx-shape-private.h"
 #include "clexec/source/analyse/clx-analysis-private.h"
 
 /* A group is a run of stages that the planner would like to launch as one kernel.
@@ -19,6 +20,8 @@ typedef struct
   guint64 size_bytes;
   gboolean defined_before; /* it holds something when the group starts */
   gboolean needed_after;   /* it is an output, or is read after the group */
+  ClxStorage storage;
+  ClxShape shape;
 } ClxFusionBuffer;
 
 typedef struct
@@ -75,7 +78,8 @@ typedef struct
   guint n_buffers;
   const ClxFusionStage *stages;
   guint n_stages;
-  const ClxFusionReduction *reduction; /* runs after the stages; or NULL */
+  const ClxFusionReduction *reductions; /* they see what the last stage leaves */
+  guint n_reductions;
 } ClxFusionGroup;
 
 /* NULL if @group can be one kernel, else a sentence that says why not. It is quick, and does not

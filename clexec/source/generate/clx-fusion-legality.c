@@ -4,6 +4,7 @@
 
 #include "clexec/source/generate/clx-fusion-legality-private.h"
 
+#include "clexec/source/generate/clx-reduction-order-private.h"
 #include "clexec/source/generate/clx-rewrite-private.h"
 
 #define UNKNOWN G_MAXUINT32
@@ -125,8 +126,8 @@ find_extent (ClxLayout *layout)
 
   if (group->n_stages == 0)
     {
-      layout->extent[0] = group->buffers[group->reduction->from].size_bytes /
-                          clx_element_type_get_size (group->reduction->from_type);
+      layout->extent[0] = group->buffers[group->reductions[0].from].size_bytes /
+                          clx_element_type_get_size (group->reductions[0].from_type);
       layout->extent[1] = layout->extent[2] = 1;
     }
 
@@ -196,9 +197,10 @@ list_uses (ClxLayout *layout)
 static gboolean
 is_link (const ClxLayout *layout, const GArray *uses, const Use *use)
 {
-  const ClxFusionReduction *reduction = layout->group->reduction;
-  gboolean is_shared = reduction != NULL && reduction->from == use->buffer;
+  gboolean is_shared = FALSE;
 
+  for (guint i = 0; i < layout->group->n_reductions; i++)
+    is_shared |= layout->group->reductions[i].from == use->buffer;
   for (guint i = 0; i < uses->len; i++)
     is_shared |= g_array_index (uses, Use, i).buffer == use->buffer &&
                  g_array_index (uses, Use, i).stage != use->stage;
@@ -212,7 +214,7 @@ choose_strides (ClxLayout *layout, const GArray *uses)
   const guint64 dense[3] = { 1, layout->extent[0], layout->extent[0] * layout->extent[1] };
   const guint64 *chosen = NULL;
 
-  for (guint i = 0; layout->group->reduction == NULL && i < uses->len; i++)
+  for (guint i = 0; layout->group->n_reductions == 0 && i < uses->len; i++)
     {
       const Use *use = &g_array_index (uses, Use, i);
       gboolean decides = use->is_own && is_link (layout, uses, use);
@@ -368,9 +370,8 @@ needs_old_value (const ClxLayout *layout, const GArray *uses, guint buffer)
 }
 
 static char *
-place_reduction (ClxLayout *layout, const GArray *uses)
+place_reduction (ClxLayout *layout, const GArray *uses, const ClxFusionReduction *reduction)
 {
-  const ClxFusionReduction *reduction = layout->group->reduction;
   const ClxFusionBuffer *from = &layout->group->buffers[reduction->from];
   ClxBufferLayout *buffer = &layout->buffers[reduction->from];
   gsize element_bytes = clx_element_type_get_size (reduction->from_type);
@@ -399,7 +400,7 @@ place_reduction (ClxLayout *layout, const GArray *uses)
 static char *
 check_limits (const ClxFusionGroup *group)
 {
-  gsize size_bytes = 8 * sizeof (guint64);
+  gsize size_bytes = (8 + 2 * group->n_reductions) * sizeof (guint64);
   guint n_constants = 0, n_images = 0, n_samplers = 0;
   guint64 constant_bytes = 0;
 
@@ -443,14 +444,15 @@ lay_out (ClxLayout *layout)
   char *reason = find_extent (layout);
   guint64 last = 0;
 
-  if (reason != NULL || (reason = check_limits (group)) != NULL)
+  if (reason != NULL || (reason = check_limits (group)) != NULL ||
+      (reason = clx_check_reductions (group)) != NULL)
     return reason;
 
   uses = list_uses (layout);
   choose_strides (layout, uses);
   reason = place_all (layout, uses);
-  if (reason == NULL && group->reduction != NULL)
-    reason = place_reduction (layout, uses);
+  for (guint i = 0; reason == NULL && i < group->n_reductions; i++)
+    reason = place_reduction (layout, uses, &group->reductions[i]);
 
   for (guint d = 0; d < 3; d++)
     last += (layout->extent[d] - 1) * layout->stride[d];

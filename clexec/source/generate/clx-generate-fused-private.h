@@ -36,7 +36,7 @@ typedef struct
 typedef struct
 {
   char *text;     /* a whole program, without any size or scalar value */
-  guint n_passes; /* 2 with a reduction, to be run in order; else 1 */
+  guint n_passes; /* 2 with reductions, to be run in order; else 1 */
   ClxFusedPass passes[2];
   guint64 scratch_bytes;
 } ClxFused;

@@ -148,13 +148,13 @@ clx_generate_fused (const ClxFusionGroup *group)
   clx_emitter_init (&emitter, layout);
 
   fused = g_new0 (ClxFused, 1);
-  fused->n_passes = group->reduction != NULL ? 2 : 1;
+  fused->n_passes = group->n_reductions > 0 ? 2 : 1;
   for (guint i = 0; i < fused->n_passes; i++)
     fused->passes[i] = (ClxFusedPass){ .n_dims = 1, .range = { 1, 1, 1 } };
 
   emit_extent (&emitter);
-  if (group->reduction != NULL)
-    clx_emit_reduction (&emitter, fused);
+  if (group->n_reductions > 0)
+    clx_emit_reductions (&emitter, fused);
   else
     emit_stages (&emitter, &fused->passes[0]);
 

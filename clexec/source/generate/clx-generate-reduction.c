@@ -1,15 +1,17 @@
 /* The first pass leaves partial results in the scratch, and the second combines them. Which
  * elements meet in which order depends only on their number and type and on the device, never on
- * timing or on the stages in front. A float sum carries its rounding error along (Knuth's two-sum)
- * and adds it in at the end. */
+ * timing or on what else is in the group. A float sum carries its rounding error along (Knuth's
+ * two-sum) and adds it in at the end.
+ *
+ * Reduction N gathers its result in clx_sN and the error in clx_cN, both of the type clx_totalN. */
 
 #include "clexec/source/generate/clx-emitter-private.h"
+#include "clexec/source/generate/clx-reduction-order-private.h"
 
 #define CPU_BLOCK 16384
 #define CPU_TILE_BYTES 1024
-#define GPU_GROUP_SIZE 256
+#define CPU_LANES 16
 #define GPU_MAX_GROUPS 1024
-#define GPU_LOCAL_BYTES 16384
 
 static gboolean
 is_float_sum (const ClxFusionReduction *reduction)
@@ -22,17 +24,6 @@ static ClxElementType
 widen_half (ClxElementType type)
 {
   type.scalar = type.scalar == CLX_SCALAR_HALF ? CLX_SCALAR_FLOAT : type.scalar;
-  return type;
-}
-
-/* Signed overflow is undefined, so integers are summed as the unsigned type that follows theirs. */
-static ClxElementType
-get_total_type (const ClxFusionReduction *reduction)
-{
-  ClxElementType type = widen_half (reduction->into_type);
-
-  type.scalar += reduction->operation == CLX_REDUCE_SUM && !clx_scalar_is_float (type.scalar) &&
-                 clx_scalar_is_signed (type.scalar);
   return type;
 }
 
@@ -54,30 +45,67 @@ get_identity (const ClxFusionReduction *reduction)
                [reduction->operation == CLX_REDUCE_MAX];
 }
 
-/* CLX_TAKE (type, value) takes a value into the variables clx_s, the result, and clx_c, its error.
- */
+/* CLX_TAKEn (type, s, c, value) takes a value into the result s and its error c. */
 static void
-append_definitions (GString *text, const ClxFusionReduction *reduction)
+append_definitions (GString *text, const ClxFusionReduction *reduction, guint number)
 {
-  ClxElementType total = get_total_type (reduction);
-  const char *step = "clx_s += v;";
+  ClxElementType total = clx_reduction_get_total_type (reduction);
+  const char *step = "s += v;";
 
   if (is_float_sum (reduction))
-    step = "T t = clx_s + v, b = t - clx_s; clx_c += (clx_s - (t - b)) + (v - b); clx_s = t;";
+    step = "T t = s + v, b = t - s; c += (s - (t - b)) + (v - b); s = t;";
   else if (reduction->operation == CLX_REDUCE_MIN)
-    step = "clx_s = v < clx_s ? v : clx_s;";
+    step = "s = v < s ? v : s;";
   else if (reduction->operation == CLX_REDUCE_MAX)
-    step = "clx_s = v > clx_s ? v : clx_s;";
+    step = "s = v > s ? v : s;";
 
-  g_string_append_printf (text,
-                          "typedef %s clx_total;\n"
-                          "#define CLX_NOTHING ((%s) (%s))\n"
-                          "#define CLX_TAKE(T, value) { T v = value; %s%s }\n",
-                          clx_element_type_get_name (total), clx_scalar_get_name (total.scalar),
-                          get_identity (reduction), step,
-                          clx_scalar_is_float (total.scalar) && !is_float_sum (reduction)
-                              ? " clx_s = v != v ? v : clx_s;"
-                              : "");
+  g_string_append_printf (
+      text,
+      "typedef %s clx_total%u;\n"
+      "#define CLX_NOTHING%u ((%s) (%s))\n"
+      "#define CLX_TAKE%u(T, s, c, value) { T v = value; %s%s }\n",
+      clx_element_type_get_name (total), number, number, clx_scalar_get_name (total.scalar),
+      get_identity (reduction), number, step,
+      clx_scalar_is_float (total.scalar) && !is_float_sum (reduction) ? " s = v != v ? v : s;"
+                                                                      : "");
+}
+
+/* Appends @pattern to @text, with @number for each $. */
+static void
+append_numbered (GString *text, const char *pattern, guint number)
+{
+  for (; *pattern != '\0'; pattern++)
+    if (*pattern == '$')
+      g_string_append_printf (text, "%u", number);
+    else
+      g_string_append_c (text, *pattern);
+}
+
+/* Emits the formatted text for one reduction, whose number replaces each $. */
+G_GNUC_PRINTF (3, 4)
+static void
+emit_for (ClxEmitter *emitter, guint number, const char *format, ...)
+{
+  g_autofree char *pattern = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  pattern = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  append_numbered (emitter->body, pattern, number);
+}
+
+static gsize
+get_largest_total_bytes (const ClxFusionGroup *group)
+{
+  gsize size_bytes = 1;
+
+  for (guint i = 0; i < group->n_reductions; i++)
+    size_bytes =
+        MAX (size_bytes,
+             clx_element_type_get_size (clx_reduction_get_total_type (&group->reductions[i])));
+
+  return size_bytes;
 }
 
 /* What follows vload or vstore for halves of @type. */
@@ -87,11 +115,11 @@ format_half_suffix (ClxElementType type)
   return type.width == 1 ? g_strdup ("_half") : g_strdup_printf ("a_half%u", type.width);
 }
 
-/* Element clx_e as a clx_total. */
+/* Element clx_e in the type of the total. */
 static char *
-format_value (ClxEmitter *emitter)
+format_value (ClxEmitter *emitter, const ClxFusionReduction *reduction)
 {
-  const ClxFusionReduction *reduction = emitter->layout->group->reduction;
+  ClxElementType total = clx_reduction_get_total_type (reduction);
   g_autofree char *suffix = format_half_suffix (reduction->from_type);
   g_autofree char *element =
       reduction->from_type.scalar == CLX_SCALAR_HALF
@@ -99,72 +127,119 @@ format_value (ClxEmitter *emitter)
                              clx_emitter_use_buffer (emitter, reduction->from, TRUE, FALSE))
           : g_strdup_printf ("clx_r%u", reduction->from);
 
-  if (clx_element_type_equal (widen_half (reduction->from_type), get_total_type (reduction)))
+  if (clx_element_type_equal (widen_half (reduction->from_type), total))
     return g_steal_pointer (&element);
 
-  return g_strdup_printf ("as_%s (convert_%s (%s))",
-                          clx_element_type_get_name (get_total_type (reduction)),
+  return g_strdup_printf ("as_%s (convert_%s (%s))", clx_element_type_get_name (total),
                           clx_element_type_get_name (widen_half (reduction->into_type)), element);
 }
 
-/* Leaves the total of a work-group with its first item. */
 static void
-emit_tree (ClxEmitter *emitter, guint group_size)
+emit_totals (ClxEmitter *emitter)
+{
+  for (guint i = 0; i < emitter->layout->group->n_reductions; i++)
+    emit_for (emitter, i, "  clx_total$ clx_s$ = CLX_NOTHING$, clx_c$ = 0;\n");
+}
+
+/* Leaves the totals of a work-group with its first item. The reductions take turns with the local
+ * memory, so that several need no more of it than the largest. */
+static void
+emit_trees (ClxEmitter *emitter, guint group_size)
 {
   if (group_size == 1)
     return;
 
-  clx_emit (
-      emitter,
-      "  local clx_total clx_ss[%u], clx_cs[%u];\n"
-      "  const uint clx_me = get_local_id (0);\n"
-      "  for (uint clx_d = %u; clx_d > 0; clx_d /= 2) {\n"
-      "    if (clx_me >= clx_d && clx_me < 2 * clx_d)\n"
-      "      { clx_ss[clx_me] = clx_s; clx_cs[clx_me] = clx_c; }\n"
-      "    barrier (CLK_LOCAL_MEM_FENCE);\n"
-      "    if (clx_me < clx_d)\n"
-      "      { CLX_TAKE (clx_total, clx_ss[clx_me + clx_d]) clx_c += clx_cs[clx_me + clx_d]; }\n"
-      "  }\n",
-      group_size, group_size, group_size / 2);
+  clx_emit (emitter,
+            "  local clx_total clx_ss[%u], clx_cs[%u];\n"
+            "  const uint clx_me = get_local_id (0);\n",
+            group_size, group_size);
+  for (guint i = 0; i < emitter->layout->group->n_reductions; i++)
+    emit_for (emitter, i,
+              "%s"
+              "  for (uint clx_d = %u; clx_d > 0; clx_d /= 2) {\n"
+              "    if (clx_me >= clx_d && clx_me < 2 * clx_d)\n"
+              "      { clx_ss[clx_me].of$ = clx_s$; clx_cs[clx_me].of$ = clx_c$; }\n"
+              "    barrier (CLK_LOCAL_MEM_FENCE);\n"
+              "    if (clx_me < clx_d) {\n"
+              "      CLX_TAKE$ (clx_total$, clx_s$, clx_c$, clx_ss[clx_me + clx_d].of$)\n"
+              "      clx_c$ += clx_cs[clx_me + clx_d].of$;\n"
+              "    }\n"
+              "  }\n",
+              i > 0 ? "  barrier (CLK_LOCAL_MEM_FENCE);\n" : "", group_size / 2);
 }
 
-/* An item takes a block. It runs the stages into a tile, in a loop that the compiler can vectorise,
- * and takes the tile in vectors. Returns the number of blocks. */
-static guint64
-emit_cpu_pass (ClxEmitter *emitter, const char *value)
+/* How many elements a CPU takes at a time, as one clx_wideN. */
+static guint
+count_lanes (const ClxFusionReduction *reduction)
 {
-  ClxElementType total = get_total_type (emitter->layout->group->reduction);
-  ClxElementType wide = { total.scalar, total.width == 1 ? 16 : total.width };
-  guint n_components = wide.width / total.width;
-  guint tile = CPU_TILE_BYTES / clx_element_type_get_size (total);
+  return reduction->into_type.width == 1 ? CPU_LANES : 1;
+}
+
+/* Runs the stages on the clx_count elements from clx_at on, in a loop that the compiler can
+ * vectorise, and leaves what is to be reduced in the tiles. */
+static void
+emit_tile_loop (ClxEmitter *emitter)
+{
+  const ClxFusionGroup *group = emitter->layout->group;
+
+  clx_emit (emitter, "  for (clx_index clx_i = 0; clx_i < clx_count; clx_i++) {\n"
+                     "    const clx_index clx_e = clx_at + clx_i;\n");
+  clx_emit_coordinates (emitter);
+  clx_emit_element (emitter);
+  for (guint i = 0; i < group->n_reductions; i++)
+    {
+      g_autofree char *value = format_value (emitter, &group->reductions[i]);
+
+      emit_for (emitter, i, "    clx_tile$.one[clx_i] = %s;\n", value);
+    }
+  clx_emit (emitter, "  }\n");
+}
+
+/* An item takes a block, tile by tile and each tile in vectors. An element's lane does not depend
+ * on the length of the tiles, so neither does the result. Returns the number of blocks. */
+static guint64
+emit_cpu_pass (ClxEmitter *emitter)
+{
+  const ClxFusionGroup *group = emitter->layout->group;
+  guint tile = MAX (CPU_TILE_BYTES / get_largest_total_bytes (group), 2 * CPU_LANES);
+
+  for (guint i = 0; i < group->n_reductions; i++)
+    {
+      ClxElementType wide = clx_reduction_get_total_type (&group->reductions[i]);
+      guint n_lanes = count_lanes (&group->reductions[i]);
+
+      wide.width *= n_lanes;
+      emit_for (emitter, i,
+                "  typedef %s clx_wide$;\n"
+                "  union { clx_total$ one[%u]; clx_wide$ many[%u]; } clx_tile$;\n"
+                "  clx_wide$ clx_ws$ = CLX_NOTHING$, clx_wc$ = 0;\n",
+                clx_element_type_get_name (wide), tile, tile / n_lanes);
+    }
 
   clx_emit (emitter,
-            "  typedef %s clx_wide;\n"
-            "  union { clx_total one[%u]; clx_wide many[%u]; } clx_tile;\n"
-            "  { clx_wide clx_s = CLX_NOTHING, clx_c = 0;\n"
             "  const clx_index clx_start = get_global_id (0) * %u;\n"
             "  for (clx_index clx_at = clx_start; clx_at < clx_start + %u && clx_at < clx_n; "
             "clx_at += %u) {\n"
-            "  const clx_index clx_count = clx_n - clx_at < %u ? clx_n - clx_at : %u;\n"
-            "  for (clx_index clx_i = 0; clx_i < clx_count; clx_i++) {\n"
-            "    const clx_index clx_e = clx_at + clx_i;\n",
-            clx_element_type_get_name (wide), tile, tile / n_components, CPU_BLOCK, CPU_BLOCK, tile,
-            tile, tile);
-  clx_emit_coordinates (emitter);
-  clx_emit_element (emitter);
-  clx_emit (
-      emitter,
-      "    clx_tile.one[clx_i] = %s;\n"
-      "  }\n"
-      "  for (clx_index clx_i = clx_count; clx_i < %u; clx_i++)\n"
-      "    clx_tile.one[clx_i] = CLX_NOTHING;\n"
-      "  for (uint clx_i = 0; clx_i < %u; clx_i++)\n"
-      "    CLX_TAKE (clx_wide, clx_tile.many[clx_i])\n"
-      "  }\n"
-      "  clx_tile.many[0] = clx_s; clx_tile.many[1] = clx_c; }\n"
-      "  for (uint clx_i = 0; clx_i < %u; clx_i++)\n"
-      "    { CLX_TAKE (clx_total, clx_tile.one[clx_i]) clx_c += clx_tile.one[%u + clx_i]; }\n",
-      value, tile, tile / n_components, n_components, n_components);
+            "  const clx_index clx_count = clx_n - clx_at < %u ? clx_n - clx_at : %u;\n",
+            CPU_BLOCK, CPU_BLOCK, tile, tile, tile);
+  emit_tile_loop (emitter);
+  for (guint i = 0; i < group->n_reductions; i++)
+    emit_for (emitter, i,
+              "  for (clx_index clx_i = clx_count; clx_i < %u; clx_i++)\n"
+              "    clx_tile$.one[clx_i] = CLX_NOTHING$;\n"
+              "  for (uint clx_i = 0; clx_i < %u; clx_i++)\n"
+              "    CLX_TAKE$ (clx_wide$, clx_ws$, clx_wc$, clx_tile$.many[clx_i])\n",
+              tile, tile / count_lanes (&group->reductions[i]));
+  clx_emit (emitter, "  }\n");
+
+  for (guint i = 0; i < group->n_reductions; i++)
+    emit_for (emitter, i,
+              "  clx_tile$.many[0] = clx_ws$; clx_tile$.many[1] = clx_wc$;\n"
+              "  for (uint clx_i = 0; clx_i < %u; clx_i++) {\n"
+              "    CLX_TAKE$ (clx_total$, clx_s$, clx_c$, clx_tile$.one[clx_i])\n"
+              "    clx_c$ += clx_tile$.one[%u + clx_i];\n"
+              "  }\n",
+              count_lanes (&group->reductions[i]), count_lanes (&group->reductions[i]));
 
   return MAX ((emitter->layout->n_items + CPU_BLOCK - 1) / CPU_BLOCK, 1);
 }
@@ -172,83 +247,121 @@ emit_cpu_pass (ClxEmitter *emitter, const char *value)
 /* Neighbouring items take neighbouring elements, and all stride through the range together. Returns
  * the number of work-groups. */
 static guint64
-emit_gpu_pass (ClxEmitter *emitter, const char *value, guint group_size)
+emit_gpu_pass (ClxEmitter *emitter, ClxReductionOrder order)
 {
-  gsize element_bytes = clx_element_type_get_size (emitter->layout->group->reduction->from_type);
-  guint n_components = CLAMP (16 / element_bytes, 1, 4);
-  g_autofree char *take = g_strdup_printf ("    CLX_TAKE (clx_total, %s)\n", value);
+  const ClxFusionGroup *group = emitter->layout->group;
+  g_autoptr (GString) take = g_string_new (NULL);
+
+  for (guint i = 0; i < group->n_reductions; i++)
+    {
+      g_autofree char *value = format_value (emitter, &group->reductions[i]);
+
+      append_numbered (take, "    CLX_TAKE$ (clx_total$, clx_s$, clx_c$, ", i);
+      g_string_append_printf (take, "%s)\n", value);
+    }
 
   clx_emit (emitter,
             "  clx_index clx_first = get_global_id (0) * %u;\n"
             "#pragma unroll 4\n"
             "  for (; clx_first + %u <= clx_n; clx_first += get_global_size (0) * %u)\n",
-            n_components, n_components, n_components);
-  clx_emit_vector (emitter, n_components, take);
-  clx_emit_remainder (emitter, take);
-  emit_tree (emitter, group_size);
+            order.n_components, order.n_components, order.n_components);
+  clx_emit_vector (emitter, order.n_components, take->str);
+  clx_emit_remainder (emitter, take->str);
+  emit_trees (emitter, order.group_size);
 
-  return MIN (emitter->layout->n_items / (group_size * n_components * 4) + 1, GPU_MAX_GROUPS);
+  return MIN (emitter->layout->n_items / (order.group_size * order.n_components * 4) + 1,
+              GPU_MAX_GROUPS);
+}
+
+/* A work-group's part of the scratch has the result and the error of each reduction. Returns the
+ * number of parts. */
+static guint64
+emit_first_pass (ClxEmitter *emitter, ClxReductionOrder order)
+{
+  const ClxFusionGroup *group = emitter->layout->group;
+  const char *parts = clx_emitter_use_scratch (emitter, TRUE);
+  guint64 n_parts;
+
+  emit_totals (emitter);
+  n_parts = group->target.is_cpu ? emit_cpu_pass (emitter) : emit_gpu_pass (emitter, order);
+
+  clx_emit (emitter,
+            "  if (get_local_id (0) == 0) {\n"
+            "    global clx_total *clx_part = %s + %u * get_group_id (0);\n",
+            parts, 2 * group->n_reductions);
+  for (guint i = 0; i < group->n_reductions; i++)
+    emit_for (emitter, i, "    clx_part[2 * $].of$ = clx_s$; clx_part[2 * $ + 1].of$ = clx_c$;\n");
+  clx_emit (emitter, "  }\n");
+  return n_parts;
+}
+
+static void
+emit_store (ClxEmitter *emitter, guint number)
+{
+  const ClxFusionReduction *reduction = &emitter->layout->group->reductions[number];
+  const char *type = clx_element_type_get_name (reduction->into_type);
+  const char *into = clx_emitter_use_buffer (emitter, reduction->into, FALSE, TRUE);
+  g_autofree char *suffix = format_half_suffix (reduction->into_type);
+
+  if (is_float_sum (reduction))
+    emit_for (emitter, number, "    clx_s$ = isfinite (clx_c$) ? clx_s$ + clx_c$ : clx_s$;\n");
+
+  if (reduction->into_type.scalar == CLX_SCALAR_HALF)
+    emit_for (emitter, number, "    vstore%s (clx_s$, 0, (global half *) %s);\n", suffix, into);
+  else
+    emit_for (emitter, number, "    *(global %s *) %s = as_%s (clx_s$);\n", type, into, type);
 }
 
 static void
 emit_last_pass (ClxEmitter *emitter, guint64 n_parts, guint group_size)
 {
-  const ClxFusionReduction *reduction = emitter->layout->group->reduction;
-  const char *type = clx_element_type_get_name (reduction->into_type);
+  guint n_reductions = emitter->layout->group->n_reductions;
   const char *parts = clx_emitter_use_scratch (emitter, FALSE);
-  const char *into = clx_emitter_use_buffer (emitter, reduction->into, FALSE, TRUE);
-  g_autofree char *suffix = format_half_suffix (reduction->into_type);
 
+  emit_totals (emitter);
   clx_emit (emitter,
-            "  clx_total clx_s = CLX_NOTHING, clx_c = 0;\n"
             "#pragma unroll 4\n"
-            "  for (size_t clx_i = get_local_id (0); clx_i < %s; clx_i += %u)\n"
-            "    { CLX_TAKE (clx_total, %s[2 * clx_i]) clx_c += %s[2 * clx_i + 1]; }\n",
-            clx_emitter_use_size (emitter, "clx_n_parts", n_parts), group_size, parts, parts);
-  emit_tree (emitter, group_size);
+            "  for (size_t clx_i = get_local_id (0); clx_i < %s; clx_i += %u) {\n"
+            "    global const clx_total *clx_part = %s + %u * clx_i;\n",
+            clx_emitter_use_size (emitter, "clx_n_parts", n_parts), group_size, parts,
+            2 * n_reductions);
+  for (guint i = 0; i < n_reductions; i++)
+    emit_for (emitter, i,
+              "    CLX_TAKE$ (clx_total$, clx_s$, clx_c$, clx_part[2 * $].of$)\n"
+              "    clx_c$ += clx_part[2 * $ + 1].of$;\n");
+  clx_emit (emitter, "  }\n");
+  emit_trees (emitter, group_size);
 
-  if (is_float_sum (reduction))
-    clx_emit (emitter, "  clx_s = isfinite (clx_c) ? clx_s + clx_c : clx_s;\n");
-
-  clx_emit (emitter, "  if (get_local_id (0) == 0)\n");
-  if (reduction->into_type.scalar == CLX_SCALAR_HALF)
-    clx_emit (emitter, "    vstore%s (clx_s, 0, (global half *) %s);\n", suffix, into);
-  else
-    clx_emit (emitter, "    *(global %s *) %s = as_%s (clx_s);\n", type, into, type);
+  clx_emit (emitter, "  if (get_local_id (0) == 0) {\n");
+  for (guint i = 0; i < n_reductions; i++)
+    emit_store (emitter, i);
+  clx_emit (emitter, "  }\n");
 }
 
 void
-clx_emit_reduction (ClxEmitter *emitter, ClxFused *fused)
+clx_emit_reductions (ClxEmitter *emitter, ClxFused *fused)
 {
   const ClxFusionGroup *group = emitter->layout->group;
-  gsize part_bytes = 2 * clx_element_type_get_size (get_total_type (group->reduction));
-  g_autofree char *value = format_value (emitter);
-  guint group_size = group->target.is_cpu ? 1 : GPU_GROUP_SIZE;
-  const char *parts = clx_emitter_use_scratch (emitter, TRUE);
+  ClxReductionOrder order = clx_reduction_get_order (&group->reductions[0], &group->target);
   guint64 n_parts;
 
-  while (group_size > 1 &&
-         (group_size > group->target.max_group_size || group_size * part_bytes > GPU_LOCAL_BYTES))
-    group_size /= 2;
+  for (guint i = 0; i < group->n_reductions; i++)
+    append_definitions (emitter->text, &group->reductions[i], i);
+  g_string_append (emitter->text, "typedef union {");
+  for (guint i = 0; i < group->n_reductions; i++)
+    append_numbered (emitter->text, " clx_total$ of$;", i);
+  g_string_append (emitter->text, " } clx_total;\n");
 
-  append_definitions (emitter->text, group->reduction);
-  clx_emit (emitter, "  clx_total clx_s = CLX_NOTHING, clx_c = 0;\n");
-  n_parts = group->target.is_cpu ? emit_cpu_pass (emitter, value)
-                                 : emit_gpu_pass (emitter, value, group_size);
-  clx_emit (emitter,
-            "  if (get_local_id (0) == 0)\n"
-            "    { %s[2 * get_group_id (0)] = clx_s; %s[2 * get_group_id (0) + 1] = clx_c; }\n",
-            parts, parts);
+  n_parts = emit_first_pass (emitter, order);
   clx_emitter_finish_kernel (emitter, "clx_reduce", &fused->passes[0]);
-
-  emit_last_pass (emitter, n_parts, group_size);
+  emit_last_pass (emitter, n_parts, order.group_size);
   clx_emitter_finish_kernel (emitter, "clx_combine", &fused->passes[1]);
 
-  fused->scratch_bytes = n_parts * part_bytes;
+  fused->scratch_bytes = n_parts * 2 * group->n_reductions * get_largest_total_bytes (group);
   for (guint i = 0; i < 2; i++)
     {
-      fused->passes[i].range[0] = (i == 0 ? n_parts : 1) * group_size;
-      fused->passes[i].local[0] = group_size;
+      fused->passes[i].range[0] = (i == 0 ? n_parts : 1) * order.group_size;
+      fused->passes[i].local[0] = order.group_size;
       fused->passes[i].local[1] = fused->passes[i].local[2] = 1;
     }
 }

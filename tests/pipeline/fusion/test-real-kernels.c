@@ -307,7 +307,9 @@ reduce (ClxFusionReduction reduction, const ClxMap *map, gboolean is_cpu, void *
   ClxFusionStage stage = {
     "map", map ? kernel->facts : NULL, (ClxFusionArgument[]){ { 2 }, { 0 } }, 1, { n }
   };
-  ClxFusionGroup group = { { is_cpu, 1024, 8, 256 }, buffers, 3, &stage, map != NULL, &reduction };
+  ClxFusionGroup group = {
+    { is_cpu, 1024, 8, 256 }, buffers, 3, &stage, map != NULL, &reduction, 1
+  };
 
   reduction.from = map != NULL ? 2 : 0;
   reduction.into = 1;
