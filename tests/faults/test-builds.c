@@ -182,6 +182,39 @@ test_probes_types_without_large_groups (void)
   assert_ints (a, 5);
 }
 
+/* The probe redefines the macro, of which the compiler warns. */
+static void
+test_probes_types_without_silencing_the_compiler (void)
+{
+  g_autoptr (ClxBuildOptions) options = clx_build_options_new ();
+  g_autoptr (ClxProgram) program = NULL;
+  g_autoptr (ClxKernel) kernel = NULL;
+  g_autoptr (GPtrArray) parameters = NULL;
+  GError *error = NULL;
+  g_auto (Fixture) f;
+
+  clx_cache_file_prune (0);
+  start (&f, FALSE, "kernel void k (global int *a) {}");
+  clx_build_options_set_warnings_as_errors (options, TRUE);
+  fault_layer_set_keeps_silence (TRUE);
+
+  program = clx_program_new_from_source (f.context,
+                                         "#pragma clang diagnostic error \"-Wmacro-redefined\"\n"
+                                         "#define CLX_IS 1\ntypedef int4 pixel;\n"
+                                         "kernel void k (global pixel *a, pixel p) { *a = p; }",
+                                         options, NULL, &error);
+  g_assert_no_error (error);
+  kernel = clx_program_get_kernel (program, "k", NULL);
+  parameters = clx_kernel_list_parameters (kernel);
+  g_assert_cmpint (clx_parameter_get_kind (parameters->pdata[1]), ==, CLX_PARAMETER_KIND_VALUE);
+
+  clx_program_new_from_source (f.context, "kernel void k (global int *a) { *a = 1 / 0; }", options,
+                               NULL, &error);
+  fault_layer_set_keeps_silence (FALSE);
+  if (!fixture_is_simulated ())
+    assert_refused (&error, CLX_ERROR_BUILD, "division by zero");
+}
+
 /* Resizing */
 
 /* From a thumbnail to about 400,000 items, with a round size now and then. */
@@ -396,6 +429,8 @@ main (int argc, char **argv)
 
   g_test_add_func ("/faults/builds/types-are-probed-without-large-groups",
                    test_probes_types_without_large_groups);
+  g_test_add_func ("/faults/builds/probes-types-without-silencing-the-compiler",
+                   test_probes_types_without_silencing_the_compiler);
   g_test_add_func ("/faults/builds/printing-leaves-the-main-thread",
                    test_printing_leaves_the_main_thread);
 

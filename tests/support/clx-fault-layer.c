@@ -26,7 +26,7 @@ typedef struct
 
 static cl_icd_dispatch driver;
 static int small_gpu, has_empty_platform, lacks_fp64, kernel_group_limit; /* atomic */
-static int refuses_large_groups;                                          /* atomic */
+static int refuses_large_groups, keeps_silence, is_silent;                /* atomic */
 static const cl_platform_id empty_platform = (cl_platform_id) &has_empty_platform;
 
 /* The handle of such a device is its address, and that of its platform the first one's address. */
@@ -324,9 +324,15 @@ static cl_int
 layer_clBuildProgram (cl_program program, cl_uint n_devices, const cl_device_id *devices,
                       const char *flags, void (CL_CALLBACK *func) (cl_program, void *), void *data)
 {
+  g_autofree char *all_flags = NULL;
   cl_int status;
 
   use (program);
+  if (g_atomic_int_get (&keeps_silence) && g_regex_match_simple ("(^| )-w( |$)", flags, 0, 0))
+    g_atomic_int_set (&is_silent, TRUE);
+  if (g_atomic_int_get (&is_silent))
+    flags = all_flags = g_strconcat (flags, " -w", NULL);
+
   status =
       FAILS () ? INJECTED : driver.clBuildProgram (program, n_devices, devices, flags, func, data);
   return status == CL_SUCCESS && g_atomic_int_get (&refuses_large_groups) &&
@@ -1003,6 +1009,13 @@ void
 fault_layer_set_refuses_large_groups (gboolean refuses)
 {
   g_atomic_int_set (&refuses_large_groups, refuses);
+}
+
+void
+fault_layer_set_keeps_silence (gboolean keeps)
+{
+  g_atomic_int_set (&keeps_silence, keeps);
+  g_atomic_int_set (&is_silent, FALSE);
 }
 
 guint

@@ -91,6 +91,9 @@ guint fault_layer_count_compiles (void);
  */
 void fault_layer_set_refuses_large_groups (gboolean refuses);
 
+/* Like NVIDIA's compiler, keeps the option -w of one build for all later ones. */
+void fault_layer_set_keeps_silence (gboolean keeps);
+
 /* References to contexts, queues, programs, kernels, memory, samplers and events. */
 guint fault_layer_count_handles (void);
 void fault_layer_print_handles (void);

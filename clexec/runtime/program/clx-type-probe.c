@@ -13,13 +13,18 @@ enum
   CODE_IMAGE_3D,
 };
 
+/* Not the option -w, which NVIDIA's compiler keeps for the later builds of a process. */
+#define NO_WARNINGS "#pragma clang diagnostic ignored \"-Weverything\"\n"
+
 static const guint8 widths[] = { 1, 2, 3, 4, 8, 16 };
 
-/* The program may have redefined the built-in names, as in "#define float double". */
+/* The program may have turned warnings on again, and redefined the built-in names, as in
+ * "#define float double". */
 static void
 append_preamble (GString *text)
 {
-  g_string_append (text, "\n#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+  g_string_append (text, "\n" NO_WARNINGS
+                         "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
                          "#endif\n#ifdef cl_khr_fp16\n"
                          "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#endif\n"
                          "#define CLX_IS(a, b) __builtin_types_compatible_p (a, b)\n"
@@ -151,7 +156,7 @@ typedef struct
 static gboolean
 probe_names (const Probe *probe, char **names, guint n_names, gboolean is_opaque, GError **error)
 {
-  g_autoptr (GString) text = g_string_new (probe->text);
+  g_autoptr (GString) text = g_string_append (g_string_new (NO_WARNINGS), probe->text);
   g_auto (cl_program) program = NULL;
   g_autoptr (GError) failure = NULL;
 
@@ -189,8 +194,7 @@ gboolean
 clx_probe_types (ClxRuntime *runtime, const char *text, const char *flags, GHashTable *types,
                  GError **error)
 {
-  g_autofree char *quiet_flags = g_strconcat (flags, " -w", NULL);
-  Probe probe = { runtime, text, quiet_flags, types };
+  Probe probe = { runtime, text, flags, types };
   guint n_names;
   g_autofree char **names = (char **) g_hash_table_get_keys_as_array (types, &n_names);
 
