@@ -105,15 +105,11 @@ clx_launcher_set_sampler (ClxLauncher *self, guint index, ClxSamplerMode mode)
 static ClxWorkGroupLimits
 get_limits (const ClxDevice *device, const ClxSignature *signature)
 {
-  ClxWorkGroupLimits limits = {
-    .max_group_size = signature->max_group_size,
-    .preferred_multiple = signature->preferred_multiple,
-    .compute_units = device->compute_units,
-    .is_cpu = device->kind == CLX_DEVICE_KIND_CPU,
-  };
+  ClxWorkGroupLimits limits = clx_signature_get_limits (signature, device->max_local_size);
 
-  memcpy (limits.required_size, signature->required_local_size, sizeof limits.required_size);
-  memcpy (limits.max_local_size, device->max_local_size, sizeof limits.max_local_size);
+  limits.preferred_multiple = signature->preferred_multiple;
+  limits.compute_units = device->compute_units;
+  limits.is_cpu = device->kind == CLX_DEVICE_KIND_CPU;
   return limits;
 }
 

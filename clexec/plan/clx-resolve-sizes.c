@@ -62,7 +62,8 @@ check_memory (const ClxPlanner *self, const ClxStage *stage, guint index, GError
 static gboolean
 measure_kernel (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, GError **error)
 {
-  ClxWorkGroupLimits limits = { .max_group_size = stage->signature->max_group_size };
+  ClxWorkGroupLimits limits =
+      clx_signature_get_limits (stage->signature, self->graph->max_local_size);
   gsize global[3];
   gsize local[3];
 
@@ -75,8 +76,6 @@ measure_kernel (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, 
   if (stage->local_size == NULL)
     return clx_range_init (range, global, stage->size->len, NULL, 0, NULL, 0, error);
 
-  memcpy (limits.required_size, stage->signature->required_local_size, sizeof limits.required_size);
-  memcpy (limits.max_local_size, self->graph->max_local_size, sizeof limits.max_local_size);
   return evaluate_sizes (self, stage->local_size, local, error) &&
          clx_range_init (range, global, stage->size->len, local, stage->size->len, NULL, 0,
                          error) &&

@@ -93,6 +93,16 @@ apply_required_size (ClxRange *range, const gsize required[3], const char *name,
                  has_local ? "" : ", which is not a multiple of it");
 }
 
+ClxWorkGroupLimits
+clx_signature_get_limits (const ClxSignature *signature, const gsize max_local_size[3])
+{
+  ClxWorkGroupLimits limits = { .max_group_size = signature->max_group_size };
+
+  memcpy (limits.required_size, signature->required_local_size, sizeof limits.required_size);
+  memcpy (limits.max_local_size, max_local_size, sizeof limits.max_local_size);
+  return limits;
+}
+
 gboolean
 clx_range_fit_limits (ClxRange *range, const ClxWorkGroupLimits *limits, const char *name,
                       GError **error)

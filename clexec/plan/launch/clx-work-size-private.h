@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clexec/base/clx-error.h"
+#include "clexec/plan/launch/clx-signature-private.h"
 
 /* The items of one launch, x first. Unused dimensions hold 1, and an offset of 0. */
 typedef struct
@@ -34,6 +35,10 @@ typedef struct
   gboolean has_barrier;
   gboolean has_aggregates;
 } ClxWorkGroupLimits;
+
+/* Those that decide which local sizes are allowed; the others are left at 0. */
+ClxWorkGroupLimits clx_signature_get_limits (const ClxSignature *signature,
+                                             const gsize max_local_size[3]);
 
 /* Fills in a required local size, and checks a given one. @name is the kernel's. */
 gboolean clx_range_fit_limits (ClxRange *range, const ClxWorkGroupLimits *limits, const char *name,

@@ -206,12 +206,18 @@ on_progress (ClxPipeline *pipeline, const char *loop, guint64 round, guint64 rep
     g_cancellable_cancel (watch->cancellable);
 }
 
+/* Unless it is given a number of rounds. */
+static ClxPipeline *
+load_endless (void)
+{
+  return load ("'inputs': {'x': 'uint[n]', 'rounds': 'long'}, 'defaults': {'rounds': 1e15},"
+               "'outputs': [], 'stages': [{'repeat': 'rounds', 'stages': [" INCREMENT ("x") "]}]");
+}
+
 static void
 test_progress_and_cancel (void)
 {
-  g_autoptr (ClxPipeline) pipeline =
-      load ("'inputs': {'x': 'uint[n]', 'rounds': 'long'}, 'defaults': {'rounds': 1e15},"
-            "'outputs': [], 'stages': [{'repeat': 'rounds', 'stages': [" INCREMENT ("x") "]}]");
+  g_autoptr (ClxPipeline) pipeline = load_endless ();
   g_autoptr (ClxArray) x = count_from (0, 2);
   g_autoptr (GHashTable) endless = INPUT_X (x);
   Watch watch = { g_thread_self () };
@@ -242,9 +248,7 @@ test_progress_and_cancel (void)
 static void
 test_progress_of_a_held_run (void)
 {
-  g_autoptr (ClxPipeline) pipeline =
-      load ("'inputs': {'x': 'uint[n]', 'rounds': 'long'}, 'defaults': {'rounds': 1e15},"
-            "'outputs': [], 'stages': [{'repeat': 'rounds', 'stages': [" INCREMENT ("x") "]}]");
+  g_autoptr (ClxPipeline) pipeline = load_endless ();
   g_autoptr (ClxArray) array = count_from (0, 2);
   g_autoptr (ClxBuffer) x = clx_buffer_new_from_array (context, array, NULL, NULL);
   g_autoptr (GHashTable) first =
