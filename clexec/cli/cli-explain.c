@@ -121,11 +121,12 @@ cli_explain (GStrv *arguments, GCancellable *cancellable, GError **error)
 {
   g_auto (GStrv) in = NULL;
   g_autofree char *device = NULL;
-  gboolean dot = FALSE, fusion = TRUE;
+  gboolean dot = FALSE, source = FALSE, fusion = TRUE;
   const GOptionEntry entries[] = {
     { "in", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &in,
       "An input: a file, a value, or a shape like [480,640]", "NAME=..." },
     { "dot", 0, 0, G_OPTION_ARG_NONE, &dot, "Print the plan as a graph for Graphviz" },
+    { "source", 0, 0, G_OPTION_ARG_NONE, &source, "Print the generated OpenCL C" },
     { "device", 0, 0, G_OPTION_ARG_FILENAME, &device, CLI_DEVICE_HELP, "D" },
     { "no-fuse", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &fusion, CLI_NO_FUSE_HELP },
     G_OPTION_ENTRY_NULL,
@@ -139,6 +140,8 @@ cli_explain (GStrv *arguments, GCancellable *cancellable, GError **error)
   cli_bindings_spread (arguments);
   if (cli_parse_options (arguments, "PIPELINE.json", 1, 1, entries, error))
     bindings = cli_bindings_parse ("--in", in, error);
+  if (bindings != NULL && dot && source)
+    return cli_usage_error (error, "Give either --dot or --source");
   if (bindings != NULL)
     context = cli_open_device (device, cancellable, error);
   if (context != NULL)
@@ -153,6 +156,8 @@ cli_explain (GStrv *arguments, GCancellable *cancellable, GError **error)
 
   if (dot)
     fputs (graph = clx_explanation_to_dot (explanation), stdout);
+  else if (source)
+    fputs (clx_explanation_get_source (explanation), stdout);
   else
     print_explanation (pipeline, clx_context_get_device (context), explanation);
   return TRUE;

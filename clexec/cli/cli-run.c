@@ -48,7 +48,7 @@ parse_options (Run *self, GStrv *arguments, GError **error)
     { "in", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &in,
       "An input; for a batch, also a folder or a pattern", "NAME=FILE|VALUE" },
     { "out", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &out,
-      "An output: .npy, .png or .jpg; for a batch, DIR/ or DIR/{}.png", "NAME=FILE" },
+      "Any buffer: .npy, .png or .jpg; for a batch, DIR/ or DIR/{}.png", "NAME=FILE" },
     { "device", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->devices,
       CLI_DEVICE_HELP "; a batch may have several", "D" },
     { "no-fuse", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &self->fusion, CLI_NO_FUSE_HELP },
@@ -166,6 +166,20 @@ bind_loose_files (Run *self, GPtrArray *ports, GStrv files, GError **error)
   return TRUE;
 }
 
+/* Any buffer that --out names becomes an output. */
+static gboolean
+add_outputs (Run *self, GError **error)
+{
+  g_autofree const char **names = g_new0 (const char *, self->outputs->len + 1);
+  g_autoptr (ClxPipeline) declared = g_steal_pointer (&self->pipeline);
+
+  for (guint i = 0; i < self->outputs->len; i++)
+    names[i] = ((CliBinding *) self->outputs->pdata[i])->name;
+
+  self->pipeline = clx_pipeline_with_outputs (declared, names, error);
+  return self->pipeline != NULL;
+}
+
 static gboolean
 resolve_names (Run *self, GStrv files, GError **error)
 {
@@ -267,7 +281,7 @@ cli_run (GStrv *arguments, GCancellable *cancellable, GError **error)
   g_auto (Run) run = { .cancellable = cancellable, .fusion = TRUE, .claims = cli_claims_new () };
 
   if (!parse_options (&run, arguments, error) || !check_options (&run, *arguments + 1, error) ||
-      !open_pipeline (&run, (*arguments)[1], error) ||
+      !open_pipeline (&run, (*arguments)[1], error) || !add_outputs (&run, error) ||
       !resolve_names (&run, *arguments + 2, error) || !check_formats (&run, error) ||
       !(run.is_batch ? run_batch (&run, error) : run_once (&run, error)))
     return FALSE;

@@ -63,7 +63,7 @@ build_free (gpointer data)
 static const ClxJobClass build_class = {
   .run = run_build,
   .free_data = build_free,
-  .free_result = (GDestroyNotify) clx_graph_free,
+  .free_result = (GDestroyNotify) clx_graph_unref,
   .report = report_build,
 };
 

@@ -29,7 +29,7 @@ state_free (gpointer data)
   ClxPipelineState *self = data;
 
   clx_plan_cache_free (self->plans);
-  clx_graph_free (self->graph);
+  clx_graph_unref (self->graph);
   clx_scope_unref (self->scope);
   g_clear_pointer (&self->original, clx_pipeline_state_unref);
   g_object_unref (self->context);

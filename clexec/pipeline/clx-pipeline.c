@@ -234,6 +234,44 @@ clx_pipeline_new_from_file_finish (GAsyncResult *result, GError **error)
 }
 
 /**
+ * clx_pipeline_with_outputs:
+ * @self: a pipeline
+ * @names: (array zero-terminated=1): buffers or images, of which any may be an output already
+ * @error: return location for an error
+ *
+ * Makes the same pipeline with more of its buffers as outputs, to see what they hold at the end of
+ * a run. They come after the outputs that it has. Nothing is compiled, so this does not block.
+ *
+ * The new pipeline starts with the properties of @self, and is otherwise independent of it: it has
+ * its own plans, statistics and signal handlers, and is closed by itself.
+ *
+ * Returns: (transfer full): a new pipeline, or %NULL if a name is unknown or nothing writes it
+ *
+ * Since: 1.1
+ */
+ClxPipeline *
+clx_pipeline_with_outputs (ClxPipeline *self, const char *const *names, GError **error)
+{
+  ClxPipeline *variant;
+  ClxGraph *graph;
+
+  g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
+  g_return_val_if_fail (names != NULL, NULL);
+
+  if (!clx_scope_check (get_scope (self), error))
+    return NULL;
+
+  graph = clx_graph_with_outputs (self->state->graph, names, error);
+  if (graph == NULL)
+    return NULL;
+
+  variant = clx_pipeline_new (self->engine, graph);
+  clx_pipeline_set_fusion (variant, clx_pipeline_get_fusion (self));
+  clx_pipeline_set_profiling (variant, clx_pipeline_get_profiling (self));
+  return variant;
+}
+
+/**
  * clx_pipeline_get_name:
  * @self: a pipeline
  *

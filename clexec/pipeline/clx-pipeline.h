@@ -21,6 +21,9 @@ void clx_pipeline_new_from_file_async (ClxExecutionEngine *engine, GFile *file,
                                        gpointer user_data);
 CLX_AVAILABLE_IN_1_0
 ClxPipeline *clx_pipeline_new_from_file_finish (GAsyncResult *result, GError **error);
+CLX_AVAILABLE_IN_1_1
+ClxPipeline *clx_pipeline_with_outputs (ClxPipeline *self, const char *const *names,
+                                        GError **error);
 
 CLX_AVAILABLE_IN_1_0
 const char *clx_pipeline_get_name (ClxPipeline *self);

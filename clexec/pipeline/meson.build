@@ -31,6 +31,7 @@ layer_sources = files(
   'run/clx-plan-build.c',
   'run/clx-plan-cache.c',
   'run/clx-plan-executor.c',
+  'run/clx-plan-source.c',
   'run/clx-progress.c',
   'run/clx-run.c',
   'run/clx-stopwatch.c',

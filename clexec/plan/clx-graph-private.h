@@ -102,7 +102,7 @@ typedef struct
 /* The values of a run are one string of bytes. It starts with the key of the plan: a guint32 that
  * says whether to fuse, one for each input that says where its data is, and the scalars and sizes
  * that shape the plan. The other scalars follow. */
-typedef struct
+typedef struct _ClxGraph
 {
   const char *name;
   const char *file_name; /* or NULL */
@@ -124,6 +124,7 @@ typedef struct
 
   struct _ClxDescription *description;
   struct _ClxRuntime *runtime;
+  struct _ClxGraph *base; /* if set, it owns all but the variables, outputs and description */
 } ClxGraph;
 
 /* In the key of a plan, an input is this or else the first input that its memory overlaps. */

@@ -221,6 +221,21 @@ const tests = {
         equal(numbers((await pulling).get_result().get_array('x')), [-6]);
     },
 
+    async 'seeing inside a pipeline'() {
+        const builder = new Clx.PipelineBuilder({name: 'inside'});
+        builder.add_input('x', 'float[n]');
+        builder.add_buffer('t', 'float[n]');
+        builder.add_map('shift', 't = x + 1');
+        const pipeline = (await builder.build_async(engine, null)).with_outputs(['t']);
+        const result = await pipeline.execute_async({x: floats(1, 2)}, null);
+        const explanation = await pipeline.explain_async({x: floats(1, 2)}, null);
+        const task = await new Promise(resolve =>
+            result.get_array_async('t', null, (source, done) => resolve(done)));
+        equal(numbers(result.get_array_finish(task)), [2, 3]);
+        equal(numbers(result.get_array('t')), [2, 3]);
+        equal([explanation.get_warnings(), explanation.get_source().includes('shift')], [[], true]);
+    },
+
     async 'a reduction'() {
         const builder = new Clx.PipelineBuilder({name: 'sum'});
         builder.add_input('next', 'float[n]');

@@ -190,6 +190,24 @@ async void test_pipeline () throws Error {
     assert_true (pipeline.get_statistics ().get_runs () == 1);
 }
 
+async void test_seeing_inside () throws Error {
+    var builder = new Clx.PipelineBuilder ("inside");
+
+    builder.add_input ("x", "float[n]");
+    builder.add_input ("factor", "float");
+    builder.add_buffer ("t", "float[n]");
+    builder.add_map ("shift", "t = x + factor");
+
+    var pipeline = builder.build (engine).with_outputs ({ "t" });
+    var result = yield pipeline.execute_async (inputs ({ 1, 2 }, 2));
+    var explanation = yield pipeline.explain_async (inputs ({ 1, 2 }, 2));
+
+    assert_floats (yield result.get_array_async ("t"), { 3, 4 });
+    assert_floats (result.get_array ("t"), { 3, 4 });
+    assert_true (explanation.get_warnings ().length == 0);
+    assert_true ("shift" in explanation.get_source ());
+}
+
 async void test_reduction () throws Error {
     var builder = new Clx.PipelineBuilder ("sum");
     var table = new HashTable<string, Value?> (str_hash, str_equal);
@@ -289,6 +307,7 @@ int main (string[] args) {
          (t) => test_dropping_work_in_flight.end (t));
     add ("pipeline", (d) => test_pipeline.begin (d), (t) => test_pipeline.end (t));
     add ("reduction", (d) => test_reduction.begin (d), (t) => test_reduction.end (t));
+    add ("seeing-inside", (d) => test_seeing_inside.begin (d), (t) => test_seeing_inside.end (t));
     add ("progress", (d) => test_progress.begin (d), (t) => test_progress.end (t));
     add ("stream", (d) => test_stream.begin (d), (t) => test_stream.end (t));
     add ("profiler-and-statistics", (d) => test_profiler_and_statistics.begin (d),

@@ -83,6 +83,21 @@ def test_ports(engine, doubler):
     assert (doubler.get_name(), doubler.get_engine()) == ("doubler", engine)
 
 
+def test_seeing_inside(engine, builder, fails):
+    for name in "ty":
+        builder.add_buffer(name, "float[n]")
+    builder.add_map("first", "t = x + 1")
+    builder.add_map("second", "y = t * t")
+    builder.add_output("y")
+    pipeline = builder.build(engine)
+    result = pipeline.with_outputs(["t"]).execute({"x": ONES})
+    np.testing.assert_array_equal(result.get_array("t"), 2 * ONES)
+    np.testing.assert_array_equal(asyncio.run(result.get_array_async("y")), 4 * ONES)
+    fails(Clx.Error.NOT_FOUND, pipeline.with_outputs, ["u"])
+    explanation = pipeline.explain({"x": ONES})
+    assert explanation.get_warnings() == [] and "first + second" in explanation.get_source()
+
+
 def test_what_a_run_reports(context, engine, kernels, builder, fails):
     builder.add_stage("first", kernels["scale"], "n", ["x", 2])
     builder.add_stage("second", kernels["scale"], "n", ["x", -1])
@@ -91,7 +106,6 @@ def test_what_a_run_reports(context, engine, kernels, builder, fails):
     plan, merged = asyncio.run(pipeline.explain_async(inputs)), pipeline.execute(inputs)
     assert "first" in plan.to_dot() and plan.to_dot().startswith("digraph")
     fails(Clx.Error.NOT_AVAILABLE, merged.get_stage("first").get_duration_ns)
-    fails(Clx.Error.NOT_AVAILABLE, merged.get_array, "x")
 
     for report in plan, merged:
         [fusion] = report.list_fusions()

@@ -39,6 +39,27 @@ def test_debug_switches_off_fusion_and_the_cache(clexec, crop, tmp_path):
     assert report("no-cache")["launches"] < 3 and cache() == entries != {}
 
 
+def test_any_buffer_can_be_saved(clexec, crop):
+    enhance(clexec, "soft=merged.npy")
+    enhance(clexec, "--no-fuse", "--out", "soft=plain.npy")
+    photo.assert_enhanced(np.load("out.npy"), crop)
+    soft = np.load("merged.npy")
+    assert soft.shape == crop.shape and soft.std() > 0
+    np.testing.assert_allclose(soft, np.load("plain.npy"), rtol=1e-5)
+    clexec("run", photo.PIPELINE, "in.npy", "--out", "soft=batch/")
+    np.testing.assert_allclose(np.load("batch/in.npy"), soft, rtol=1e-5)
+
+
+def test_explain_prints_source_that_builds(clexec):
+    command = ["explain", photo.PIPELINE, "--in", "photo=[8,8]", "--source"]
+    source = clexec(*command).stdout
+    assert source.startswith("// Stages “") and "sharpen + colour”" in source
+    pathlib.Path("merged.cl").write_text(source)
+    assert "clx_fused" in clexec("check", "merged.cl").stdout
+    assert clexec(*command, "--no-fuse").stdout == ""
+    assert "either" in clexec(*command, "--dot", status=2).stderr
+
+
 def test_devices(clexec):
     devices = json.loads(clexec("devices", "--json").stdout)["devices"]
     [default] = [device for device in devices if device["default"]]

@@ -57,6 +57,8 @@ def test_getters_that_can_fail_hand_over_a_reference_and_the_others_lend(functio
 def test_every_finish_takes_only_the_result_of_its_own_call(run, root, build, gir, symbols):
     sources = {method.get(f"{C}identifier"): node.get(f"{GLIB}get-type").replace("memory", "buffer")
                for node in gir.findall(".//{*}class") for method in node.findall("{*}method")}
+    sources |= {method.get(f"{C}identifier"): "boxed"
+                for method in gir.findall(".//{*}record/{*}method")}
     calls = {name.removesuffix("_finish"): sources.get(name) for name in symbols
              if name.endswith("_finish")}
     wanted = {name: [name] for name in calls}

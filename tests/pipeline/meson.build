@@ -4,6 +4,7 @@ programs = [
   'fusion/random',
   'fusion/real-kernels',
   'fusion/reductions',
+  'run/inspect',
   'run/loops',
   'run/memory',
   'run/run',

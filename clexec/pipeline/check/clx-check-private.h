@@ -11,13 +11,18 @@
 /* Copies @description. May compile: maps, and kernels that were built for another context. */
 ClxGraph *clx_graph_new (const ClxDescription *description, ClxRuntime *runtime,
                          GCancellable *cancellable, GError **error);
-void clx_graph_free (ClxGraph *self);
+
+/* A graph with the stages and kernels of @base, and @names as further outputs. Compiles nothing. */
+ClxGraph *clx_graph_with_outputs (ClxGraph *base, const char *const *names, GError **error);
+void clx_graph_unref (ClxGraph *self);
 
 /* The passes of clx_graph_new(), in order. */
 gboolean clx_graph_declare_variables (ClxGraph *self, GError **error);
 gboolean clx_graph_declare_stages (ClxGraph *self, GError **error);
 gboolean clx_graph_resolve_stages (ClxGraph *self, GCancellable *cancellable, GError **error);
 gboolean clx_graph_settle_variables (ClxGraph *self, GError **error);
+
+gboolean clx_graph_add_output (ClxGraph *self, const ClxStatement *statement, GError **error);
 
 /* The graph keeps the list, and @text must last as long. */
 const GPtrArray *clx_graph_parse_sizes (ClxGraph *self, const char *text, GError **error);
@@ -36,4 +41,4 @@ ClxShape clx_variable_guess_shape (const ClxVariable *variable);
 /* "“soft” is a buffer of float4" */
 char *clx_variable_describe (const ClxVariable *variable);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxGraph, clx_graph_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxGraph, clx_graph_unref)

@@ -173,8 +173,8 @@ set_default (ClxGraph *self, const ClxStatement *statement, GError **error)
   return FALSE;
 }
 
-static gboolean
-add_output (ClxGraph *self, const ClxStatement *statement, GError **error)
+gboolean
+clx_graph_add_output (ClxGraph *self, const ClxStatement *statement, GError **error)
 {
   guint index = clx_graph_find_memory (self, statement->subject, error);
 
@@ -249,7 +249,7 @@ clx_graph_declare_variables (ClxGraph *self, GError **error)
     }
 
   return for_each (self, CLX_STATEMENT_DEFAULT, set_default, error) &&
-         for_each (self, CLX_STATEMENT_OUTPUT, add_output, error);
+         for_each (self, CLX_STATEMENT_OUTPUT, clx_graph_add_output, error);
 }
 
 /* Images that are copied or swapped have one format, so the use of either speaks for both. */

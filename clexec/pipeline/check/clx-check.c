@@ -1,5 +1,6 @@
 #include "clexec/base/clx-refuse-private.h"
 #include "clexec/pipeline/check/clx-check-private.h"
+#include "clexec/plan/clx-scalars-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 
 static gboolean
@@ -14,7 +15,7 @@ clx_graph_new (const ClxDescription *description, ClxRuntime *runtime, GCancella
                GError **error)
 {
   const ClxDevice *device = runtime->device;
-  g_autoptr (ClxGraph) self = g_new0 (ClxGraph, 1);
+  g_autoptr (ClxGraph) self = g_atomic_rc_box_new0 (ClxGraph);
 
   self->description = clx_description_copy (description);
   self->runtime = runtime;
@@ -34,12 +35,53 @@ clx_graph_new (const ClxDescription *description, ClxRuntime *runtime, GCancella
   return g_steal_pointer (&self);
 }
 
-void
-clx_graph_free (ClxGraph *self)
+ClxGraph *
+clx_graph_with_outputs (ClxGraph *base, const char *const *names, GError **error)
 {
-  for (guint i = 0; i < self->stages->len; i++)
-    g_clear_object (&clx_graph_get_stage (self, i)->kernel);
-  clx_graph_clear (self);
+  g_autoptr (ClxGraph) self = g_atomic_rc_box_dup (sizeof *base, base);
+
+  self->base = g_atomic_rc_box_acquire (base->base != NULL ? base->base : base);
+  self->variables = g_array_copy (base->variables);
+  self->outputs = g_array_copy (base->outputs);
+  self->description = clx_description_copy (base->description);
+
+  /* A stream makes its graphs for other devices from the description. */
+  for (; *names != NULL; names++)
+    {
+      const ClxStatement *statement =
+          clx_description_add (self->description, CLX_STATEMENT_OUTPUT, *names, NULL, NULL);
+
+      if (!clx_graph_add_output (self, statement, error))
+        return NULL;
+    }
+
+  return clx_scalars_check_written (&(ClxScalars){ self, NULL }, error) ? g_steal_pointer (&self)
+                                                                        : NULL;
+}
+
+static void
+clear (gpointer data)
+{
+  ClxGraph *self = data;
+
+  if (self->base != NULL)
+    {
+      g_array_unref (self->variables);
+      g_array_unref (self->outputs);
+      clx_graph_unref (self->base);
+    }
+  else
+    {
+      for (guint i = 0; i < self->stages->len; i++)
+        g_clear_object (&clx_graph_get_stage (self, i)->kernel);
+      clx_graph_clear (self);
+    }
+
   clx_description_free (self->description);
-  g_free (self);
+}
+
+void
+clx_graph_unref (ClxGraph *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
 }

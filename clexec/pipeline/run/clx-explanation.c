@@ -1,4 +1,5 @@
 #include "clexec/pipeline/clx-pipeline-private.h"
+#include "clexec/pipeline/run/clx-plan-source-private.h"
 #include "clexec/plan/report/clx-dot-private.h"
 
 /**
@@ -13,6 +14,7 @@ struct _ClxExplanation
   ClxReport *report;
   ClxTally tally;
   char *dot;
+  char *source;
 };
 
 G_DEFINE_BOXED_TYPE (ClxExplanation, clx_explanation, clx_explanation_ref, clx_explanation_unref)
@@ -25,6 +27,7 @@ describe (ClxPlanExecutor *executor)
   self->report = clx_report_ref (clx_plan_executor_get_plan (executor)->report);
   self->tally.rounds = g_new0 (guint64, self->report->loops->len);
   self->dot = clx_plan_to_dot (clx_plan_executor_get_plan (executor));
+  self->source = clx_plan_to_source (clx_plan_executor_get_plan (executor));
   clx_plan_executor_predict_rounds (executor, self->tally.rounds);
   return self;
 }
@@ -67,6 +70,7 @@ clear (gpointer data)
   clx_report_unref (self->report);
   clx_tally_clear (&self->tally);
   g_free (self->dot);
+  g_free (self->source);
 }
 
 /**
@@ -183,4 +187,24 @@ clx_explanation_get_warnings (ClxExplanation *self)
   g_return_val_if_fail (self != NULL, NULL);
 
   return (const char *const *) self->report->warnings->pdata;
+}
+
+/**
+ * clx_explanation_get_source:
+ * @self: an explanation
+ *
+ * Gets the OpenCL C that was generated for merged stages, maps and reductions. Each launch has a
+ * program of its own, which follows a comment that names its stages. Its `#line` marks point into
+ * the files that the code came from.
+ *
+ * Returns: the text, which is empty if every kernel runs as it was written
+ *
+ * Since: 1.1
+ */
+const char *
+clx_explanation_get_source (ClxExplanation *self)
+{
+  g_return_val_if_fail (self != NULL, NULL);
+
+  return self->source;
 }

@@ -27,6 +27,8 @@ CLX_AVAILABLE_IN_1_0
 char *clx_explanation_to_dot (ClxExplanation *self);
 CLX_AVAILABLE_IN_1_1
 const char *const *clx_explanation_get_warnings (ClxExplanation *self);
+CLX_AVAILABLE_IN_1_1
+const char *clx_explanation_get_source (ClxExplanation *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxExplanation, clx_explanation_unref)
 

@@ -1,5 +1,6 @@
 #include "clexec/base/clx-suggest-private.h"
 #include "clexec/pipeline/run/clx-pipeline-result-private.h"
+#include "clexec/runtime/thread/clx-job-private.h"
 
 /**
  * ClxPipelineResult:
@@ -36,6 +37,14 @@ find_name (const char *const *known, const char *what, const char *name, GError 
   g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "The pipeline has no %s “%s”%s", what, name,
                hint);
   return CLX_NONE;
+}
+
+static const ClxOutput *
+find_output (ClxPipelineResult *self, const char *name, GError **error)
+{
+  guint index = find_name (clx_pipeline_result_get_output_names (self), "output", name, error);
+
+  return index != CLX_NONE ? &self->outputs[index] : NULL;
 }
 
 /**
@@ -114,13 +123,13 @@ clx_pipeline_result_get_output_names (ClxPipelineResult *self)
 ClxMemory *
 clx_pipeline_result_get_output (ClxPipelineResult *self, const char *name, GError **error)
 {
-  guint index;
+  const ClxOutput *output;
 
   g_return_val_if_fail (self != NULL, NULL);
   g_return_val_if_fail (name != NULL, NULL);
 
-  index = find_name (clx_pipeline_result_get_output_names (self), "output", name, error);
-  return index != CLX_NONE ? g_object_ref (self->outputs[index].memory) : NULL;
+  output = find_output (self, name, error);
+  return output != NULL ? g_object_ref (output->memory) : NULL;
 }
 
 /**
@@ -129,29 +138,92 @@ clx_pipeline_result_get_output (ClxPipelineResult *self, const char *name, GErro
  * @name: the name of an output
  * @error: return location for an error
  *
- * Gets an output that a [class@Stream] has already brought to the host. For any other result this
- * fails with `CLX_ERROR_NOT_AVAILABLE`: read [method@PipelineResult.get_output] instead.
+ * Gets an output on the host. The result of a [class@Stream] has it there already. For any other,
+ * each call is a [method@Memory.read] of [method@PipelineResult.get_output], and blocks.
  *
  * Returns: (transfer full): the data, or %NULL
  */
 ClxArray *
 clx_pipeline_result_get_array (ClxPipelineResult *self, const char *name, GError **error)
 {
-  guint index;
+  const ClxOutput *output;
 
   g_return_val_if_fail (self != NULL, NULL);
   g_return_val_if_fail (name != NULL, NULL);
 
-  index = find_name (clx_pipeline_result_get_output_names (self), "output", name, error);
-  if (index == CLX_NONE)
+  output = find_output (self, name, error);
+  if (output == NULL)
     return NULL;
-  if (self->outputs[index].array != NULL)
-    return clx_array_ref (self->outputs[index].array);
 
-  g_set_error (
-      error, CLX_ERROR, CLX_ERROR_NOT_AVAILABLE,
-      "Output “%s” is on the device, as it is not from a stream; read it from get_output()", name);
-  return NULL;
+  return output->array != NULL ? clx_array_ref (output->array)
+                               : clx_memory_read (output->memory, NULL, error);
+}
+
+static void
+on_read (GObject *memory, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  GError *error = NULL;
+  ClxArray *array = clx_memory_read_finish (CLX_MEMORY (memory), result, &error);
+
+  if (array != NULL)
+    g_task_return_pointer (task, array, (GDestroyNotify) clx_array_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+/**
+ * clx_pipeline_result_get_array_async:
+ * @self: a result
+ * @name: the name of an output
+ * @cancellable: (nullable): cancels the call
+ * @callback: (scope async): called in the thread-default main context, without a source object
+ * @user_data: data for @callback
+ *
+ * Starts [method@PipelineResult.get_array].
+ *
+ * Since: 1.1
+ */
+void
+clx_pipeline_result_get_array_async (ClxPipelineResult *self, const char *name,
+                                     GCancellable *cancellable, GAsyncReadyCallback callback,
+                                     gpointer user_data)
+{
+  g_autoptr (GTask) task = NULL;
+  GError *error = NULL;
+  const ClxOutput *output;
+
+  g_return_if_fail (self != NULL);
+  g_return_if_fail (name != NULL);
+
+  task = clx_task_new (NULL, clx_pipeline_result_get_array_async, cancellable, callback, user_data);
+  output = find_output (self, name, &error);
+  if (output == NULL)
+    clx_task_fail (g_steal_pointer (&task), error);
+  else if (output->array == NULL)
+    clx_memory_read_async (output->memory, cancellable, on_read, g_steal_pointer (&task));
+  else if (!g_task_return_error_if_cancelled (task))
+    g_task_return_pointer (task, clx_array_ref (output->array), (GDestroyNotify) clx_array_unref);
+}
+
+/**
+ * clx_pipeline_result_get_array_finish:
+ * @self: a result
+ * @result: the result passed to the callback
+ * @error: return location for an error
+ *
+ * Finishes [method@PipelineResult.get_array_async].
+ *
+ * Returns: (transfer full): the data, or %NULL
+ *
+ * Since: 1.1
+ */
+ClxArray *
+clx_pipeline_result_get_array_finish (ClxPipelineResult *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (clx_task_is_from (result, NULL, clx_pipeline_result_get_array_async), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
 }
 
 /**

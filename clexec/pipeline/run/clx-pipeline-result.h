@@ -23,6 +23,13 @@ ClxMemory *clx_pipeline_result_get_output (ClxPipelineResult *self, const char *
                                            GError **error);
 CLX_AVAILABLE_IN_1_0
 ClxArray *clx_pipeline_result_get_array (ClxPipelineResult *self, const char *name, GError **error);
+CLX_AVAILABLE_IN_1_1
+void clx_pipeline_result_get_array_async (ClxPipelineResult *self, const char *name,
+                                          GCancellable *cancellable, GAsyncReadyCallback callback,
+                                          gpointer user_data);
+CLX_AVAILABLE_IN_1_1
+ClxArray *clx_pipeline_result_get_array_finish (ClxPipelineResult *self, GAsyncResult *result,
+                                                GError **error);
 CLX_AVAILABLE_IN_1_0
 gint64 clx_pipeline_result_get_duration_ns (ClxPipelineResult *self);
 CLX_AVAILABLE_IN_1_0
