@@ -22,6 +22,7 @@ layer_sources = files(
   'parse/clx-builtin.c',
   'parse/clx-condition.c',
   'parse/clx-driver-macros.c',
+  'parse/clx-expression-type.c',
   'parse/clx-lexer.c',
   'parse/clx-log.c',
   'parse/clx-macro.c',
@@ -33,4 +34,5 @@ layer_sources = files(
   'parse/clx-preprocess.c',
   'parse/clx-source-file.c',
   'parse/clx-translation-unit.c',
+  'parse/clx-type.c',
 )

@@ -40,11 +40,12 @@ static inline ClxParameter *
 describe_parameter (const ClxSymbol *symbol)
 {
   ClxParameter *parameter = clx_parameter_new ();
+  const ClxType *element = symbol->type->target != NULL ? symbol->type->target : symbol->type;
 
   parameter->kind =
-      symbol->type.n_levels > 0 ? CLX_PARAMETER_KIND_BUFFER : CLX_PARAMETER_KIND_VALUE;
-  parameter->type = symbol->type.element;
-  parameter->is_constant = symbol->type.is_constant;
+      clx_type_is_reference (symbol->type) ? CLX_PARAMETER_KIND_BUFFER : CLX_PARAMETER_KIND_VALUE;
+  parameter->type = element->is_enum ? (ClxElementType){ 0 } : element->element;
+  parameter->is_constant = element->space == CLX_SPACE_CONSTANT;
 
   /* The structs that the tests run hold two floats. */
   parameter->size_bytes = parameter->type.width ? clx_element_type_get_size (parameter->type) : 8;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clexec/base/clx-parameter-private.h"
-#include "clexec/source/analyse/clx-extent-private.h"
+#include "clexec/source/parse/clx-extent-private.h"
 
 #define CLX_MAX_ANALYSED_PARAMETERS 64
 

@@ -26,7 +26,7 @@ matches_signature (const ClxKernelFacts *facts, const ClxSymbol *function)
       const ClxSymbol *symbol = function->parameters->pdata[i];
       ClxParameterKind kind = facts->model->parameters[i]->kind;
 
-      if ((symbol->type.n_levels > 0) !=
+      if ((clx_type_is_reference (symbol->type)) !=
           (kind == CLX_PARAMETER_KIND_BUFFER || kind == CLX_PARAMETER_KIND_LOCAL ||
            kind == CLX_PARAMETER_KIND_IMAGE))
         return FALSE;
@@ -138,8 +138,7 @@ survey_node (ClxKernelFacts *facts, const ClxNode *node)
 
   if (node->kind == CLX_NODE_DECLARE && node->symbol != NULL)
     facts->has_aggregates |=
-        node->symbol->type.has_array ||
-        (node->symbol->type.n_levels == 0 && node->symbol->type.element.width == 0);
+        node->symbol->type->kind == CLX_KIND_ARRAY || node->symbol->type->kind == CLX_KIND_RECORD;
 
   for (const ClxNode *child = node->child; child != NULL; child = child->next)
     survey_node (facts, child);

@@ -36,7 +36,7 @@ visit_children (Effects *self, const ClxNode *node)
 static void
 store (Effects *self, const ClxSymbol *symbol, Set set)
 {
-  if (symbol == NULL || symbol->type.n_levels == 0 || symbol->is_address_taken)
+  if (symbol == NULL || !clx_type_is_reference (symbol->type) || symbol->is_address_taken)
     self->lost |= set;
   else
     {
@@ -50,8 +50,8 @@ static Set
 locate (Effects *self, const ClxNode *node)
 {
   if (node->kind == CLX_NODE_MEMBER ||
-      (node->kind == CLX_NODE_INDEX && node->child->type.n_levels == 0 &&
-       node->last_child->type.n_levels == 0))
+      (node->kind == CLX_NODE_INDEX && !clx_type_is_reference (node->child->type) &&
+       !clx_type_is_reference (node->last_child->type)))
     {
       Set elsewhere = node->kind == CLX_NODE_INDEX ? visit (self, node->last_child) : 0;
 
@@ -139,7 +139,7 @@ visit (Effects *self, const ClxNode *node)
     case CLX_NODE_MEMBER:
       set = locate (self, node);
       self->read |= set;
-      return node->type.n_levels > 0 ? set : 0; /* an array stands for its address */
+      return clx_type_is_reference (node->type) ? set : 0; /* an array stands for its address */
     case CLX_NODE_ADDRESS:
       return locate (self, node->child);
     case CLX_NODE_ASSIGN:
@@ -158,7 +158,10 @@ visit (Effects *self, const ClxNode *node)
     case CLX_NODE_CAST:
     case CLX_NODE_BRACES:
       set = visit_children (self, node);
-      self->lost |= node->type.n_levels == 0 && !is_discard (node) ? set : 0;
+      self->lost |= node->kind == CLX_NODE_BRACES ||
+                            (!clx_type_is_reference (node->type) && !is_discard (node))
+                        ? set
+                        : 0;
       return set;
     case CLX_NODE_CHOICE:
       visit (self, node->child);
@@ -216,7 +219,7 @@ clx_find_effects (ClxKernelFacts *facts)
     {
       const ClxSymbol *symbol = model->pointers[i].symbol;
 
-      if (symbol->type.n_levels > 0)
+      if (clx_type_is_reference (symbol->type))
         targets[symbol->index] = (Set) 1 << i;
       if (symbol->is_address_taken)
         self.lost |= targets[symbol->index];
@@ -228,7 +231,7 @@ clx_find_effects (ClxKernelFacts *facts)
   for (guint i = 0; i < facts->n_parameters; i++)
     {
       ClxParameterFacts *parameter = &facts->parameters[i];
-      gboolean is_value = model->pointers[i].symbol->type.n_levels == 0;
+      gboolean is_value = !clx_type_is_reference (model->pointers[i].symbol->type);
 
       parameter->read = is_value || ((self.read | self.lost) >> i & 1);
       parameter->written = (self.written | self.lost) >> i & 1;

@@ -17,7 +17,7 @@ touches (const ClxNode *node, const ClxSymbol *symbol)
   if (node->kind == CLX_NODE_RETURN)
     return TRUE;
   if (node->kind == CLX_NODE_NAME)
-    return symbol != NULL ? node->symbol == symbol : node->type.n_levels > 0;
+    return symbol != NULL ? node->symbol == symbol : clx_type_is_reference (node->type);
 
   for (const ClxNode *child = node->child; child != NULL; child = child->next)
     if (touches (child, symbol))
@@ -163,7 +163,7 @@ reaches (const ClxNode *node, const ClxPointerModel *pointer)
   while (node != NULL && !touches (node, pointer->symbol))
     node = node->next;
 
-  if (node == NULL || node->kind == CLX_NODE_LOOP ||
+  if (node == NULL || node->kind == CLX_NODE_LOOP || node->kind == CLX_NODE_SWITCH ||
       clx_token_is_in (node->token, " sizeof vec_step ") ||
       (node->kind != CLX_NODE_BLOCK && node->kind != CLX_NODE_IF && may_return (node)))
     return FALSE;

@@ -81,7 +81,7 @@ walk_subscript (ClxKernelFacts *facts, const ClxNode *node, gboolean is_addresse
     return FALSE;
 
   /* The rewriting replaces whole nodes, which it cannot do for the left of an arrow. */
-  if (is_addressed || node->type.n_levels > 0 || clx_token_is (node->token, "->"))
+  if (is_addressed || clx_type_is_reference (node->type) || clx_token_is (node->token, "->"))
     note_escape (facts, position, node->token);
 
   note_site (facts, position, node, sum->last_child, 0);
@@ -164,7 +164,7 @@ walk (ClxKernelFacts *facts, const ClxNode *node, gboolean is_addressed)
     return;
 
   if (node->kind == CLX_NODE_MEMBER || node->kind == CLX_NODE_INDEX)
-    is_addressed |= node->type.n_levels > 0;
+    is_addressed |= clx_type_is_reference (node->type);
   else
     is_addressed = node->kind == CLX_NODE_ADDRESS;
 

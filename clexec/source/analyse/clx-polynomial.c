@@ -86,11 +86,11 @@ set_factor (ClxPolynomial *result, guint factor)
 }
 
 static gboolean
-is_integer (ClxType type, guint width, gsize min_bytes)
+is_integer (const ClxType *type, guint width, gsize min_bytes)
 {
-  return type.n_levels == 0 && type.element.width == width &&
-         !clx_scalar_is_float (type.element.scalar) &&
-         clx_scalar_get_size (type.element.scalar) >= min_bytes;
+  return type->kind == CLX_KIND_NUMBER && !type->is_enum && type->element.width == width &&
+         !clx_scalar_is_float (type->element.scalar) &&
+         clx_scalar_get_size (type->element.scalar) >= min_bytes;
 }
 
 static const ClxNode *
@@ -143,15 +143,13 @@ read_component (Reader *reader, const ClxNode *node, const Call *call, ClxPolyno
   guint width;
 
   if (vector == NULL || vector->kind != CLX_SYMBOL_VARIABLE || vector->n_assignments != 1 ||
-      vector->value->kind != CLX_NODE_CAST)
+      vector->value->kind != CLX_NODE_VECTOR)
     return FALSE;
 
-  parts = vector->value->child;
+  parts = vector->value;
   width = clx_node_count_children (parts);
 
-  /* In (int2) ((x, y)) the comma is an operator. */
-  if (parts->kind != CLX_NODE_COMMA || parts->child->first != parts->first + 1 ||
-      !is_integer (vector->value->type, width, 4) || !is_integer (vector->type, width, 4))
+  if (!is_integer (vector->value->type, width, 4) || !is_integer (vector->type, width, 4))
     return FALSE;
 
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)

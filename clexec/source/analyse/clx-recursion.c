@@ -1,5 +1,5 @@
 #include "clexec/base/clx-refuse-private.h"
-#include "clexec/source/parse/clx-builtin-private.h"
+#include "clexec/source/parse/clx-syntax-private.h"
 
 #define MAX_NAMED_CALLS 16
 
@@ -14,65 +14,24 @@ typedef struct Visit
   guint n_followed;
 } Visit;
 
-static ClxType get_type (const ClxNode *node);
-
-static ClxType
-get_common_type (const ClxNode *a, const ClxNode *b)
+static gboolean
+is_same (const ClxType *a, const ClxType *b)
 {
-  ClxType x = get_type (a), y = get_type (b);
+  if (a->target != NULL && b->target != NULL)
+    return (a->target->space == b->target->space || b->target->space == CLX_SPACE_PRIVATE) &&
+           is_same (a->target, b->target);
 
-  if (x.n_levels > 0 || y.n_levels > 0 || x.element.width == 0 || y.element.width == 0)
-    return y.n_levels == 0 && x.n_levels > 0 && y.element.width == 1 ? x : (ClxType){ 0 };
-  if (x.element.width > 1 || y.element.width > 1)
-    return x.element.width > 1 ? x : y;
-
-  return (ClxType){ { MAX (MAX (x.element.scalar, y.element.scalar), CLX_SCALAR_INT), 1 } };
-}
-
-/* Of the plainest expressions; for the rest it has no element. */
-static ClxType
-get_type (const ClxNode *node)
-{
-  ClxType type = { 0 };
-
-  if (node->kind == CLX_NODE_CAST)
-    return node->type;
-  if (node->symbol != NULL && !node->symbol->is_overloaded)
-    return node->symbol->type;
-  if (node->kind == CLX_NODE_BINARY && clx_token_is_in (node->token, " + - * / % & | ^ "))
-    return get_common_type (node->child, node->last_child);
-  if (node->kind == CLX_NODE_BINARY && clx_token_is_in (node->token, " << >> "))
-    return get_common_type (node->child, node->child);
-
-  if (node->kind == CLX_NODE_INDEX || node->kind == CLX_NODE_DEREFERENCE)
-    {
-      type = get_type (node->child);
-      return type.n_levels-- > 0 ? type : (ClxType){ 0 };
-    }
-
-  if (node->kind == CLX_NODE_LITERAL &&
-      g_regex_match_simple ("^\\d{1,9}$", node->token->text, 0, 0))
-    type.element = (ClxElementType){ CLX_SCALAR_INT, 1 };
-  if (node->kind == CLX_NODE_LITERAL &&
-      g_regex_match_simple ("^[\\d.]+f$", node->token->text, 0, 0))
-    type.element = (ClxElementType){ CLX_SCALAR_FLOAT, 1 };
-  return type;
+  return a->kind == b->kind && a->kind != CLX_KIND_UNKNOWN && a->record == b->record &&
+         a->image_dims == b->image_dims && clx_element_type_equal (a->element, b->element);
 }
 
 static gboolean
 accepts (const ClxSourceDeclaration *definition, const ClxNode *argument, gboolean exactly)
 {
   for (guint i = 0; argument != NULL; argument = argument->next, i++)
-    {
-      ClxType a = get_type (argument), b = ((ClxSymbol *) definition->parameters->pdata[i])->type;
-      gboolean is_same = clx_element_type_equal (a.element, b.element) &&
-                         a.n_levels == b.n_levels &&
-                         (a.n_levels == 0 || a.is_shared == b.is_shared);
-
-      if (exactly ? a.element.width == 0 || !is_same
-                  : a.element.width != 0 && a.n_levels > 0 && !is_same)
-        return FALSE;
-    }
+    if ((exactly || argument->type->target != NULL) &&
+        !is_same (argument->type, ((ClxSymbol *) definition->parameters->pdata[i])->type))
+      return FALSE;
 
   return TRUE;
 }
@@ -113,18 +72,18 @@ find_callee (const ClxNode *call)
 static gboolean
 is_tail_call (const ClxSourceDeclaration *caller, const ClxNode *call)
 {
-  ClxElementType result = caller->function->type.element;
+  ClxElementType result = caller->function->type->element;
   gboolean is_last = TRUE;
 
   for (const ClxNode *argument = call->child; argument != NULL; argument = argument->next)
-    if (argument->type.n_levels > 0 &&
+    if (clx_type_is_pointer_or_array (argument->type) &&
         (caller->takes_address || caller->private_size.most_bytes > 0))
       return FALSE;
 
   for (const ClxNode *node = caller->body, *child; node != call; node = child)
     {
       child = node != NULL ? node->child : NULL;
-      while (child != NULL && child->last < call->token)
+      while (child != NULL && (child->last < call->token || child->first > call->token))
         child = child->next;
       if (child == NULL)
         return FALSE;
@@ -137,12 +96,11 @@ is_tail_call (const ClxSourceDeclaration *caller, const ClxNode *call)
         is_last = node->kind == CLX_NODE_RETURN;
 
       if (node->kind == CLX_NODE_CHOICE)
-        is_last &= get_common_type (node->child->next, node->last_child).element.scalar <=
-                   MAX (result.scalar, CLX_SCALAR_ULONG);
+        is_last &= node->type->element.scalar <= MAX (result.scalar, CLX_SCALAR_ULONG);
     }
 
   return is_last && (call->symbol->is_overloaded ||
-                     clx_element_type_equal (call->symbol->type.element, result));
+                     clx_element_type_equal (call->symbol->type->element, result));
 }
 
 static gboolean

@@ -412,7 +412,7 @@ check_limits (const ClxFusionGroup *group)
       for (guint j = 0; j < group->stages[i].facts->n_parameters; j++)
         {
           const ClxParameter *parameter = model->parameters[j];
-          gboolean is_value = model->pointers[j].symbol->type.n_levels == 0;
+          gboolean is_value = !clx_type_is_reference (model->pointers[j].symbol->type);
           guint buffer = group->stages[i].arguments[j].buffer;
 
           if (parameter->is_constant && buffer != CLX_NO_BUFFER)

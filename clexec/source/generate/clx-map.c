@@ -1,7 +1,7 @@
 #include "clexec/base/clx-suggest-private.h"
 #include "clexec/source/generate/clx-map-private.h"
 
-#include "clexec/source/parse/clx-builtin-private.h"
+#include "clexec/source/parse/clx-syntax-private.h"
 #include "clexec/source/parse/clx-source-file-private.h"
 
 #define INDEX "map_index_"
@@ -98,14 +98,13 @@ collect_parameters (Writer *self, GError **error)
     {
       int name = find_name (self, token);
       ClxMapParameter parameter = { name, .read = TRUE };
-      ClxType type;
 
       if (name < 0)
         continue;
       if (clx_token_is_in (token, " global local constant private kernel default signed ") ||
-          clx_builtin_find_type (token->text, &type))
+          clx_builtin_find_type (token->text) != NULL)
         return refuse (error, token, "is a word of OpenCL C; give the value another name");
-      if (token > self->tokens && clx_builtin_find_type (token[-1].text, &type))
+      if (token > self->tokens && clx_builtin_find_type (token[-1].text) != NULL)
         return refuse (error, token, "is a value of the pipeline, and cannot be declared again");
 
       parameter.written = parameter.is_walked = self->names[name].is_buffer;
@@ -264,7 +263,7 @@ check_scalars (const Writer *self, const ClxSymbol *function, GError **error)
     {
       const ClxSymbol *symbol = function->parameters->pdata[i];
 
-      if (symbol->type.n_levels == 0 && symbol->n_assignments > 0)
+      if (!clx_type_is_reference (symbol->type) && symbol->n_assignments > 0)
         {
           g_set_error (error, CLX_ERROR, CLX_ERROR_PARSE,
                        "The map changes “%s”, which is a scalar; only buffers can be written",

@@ -159,6 +159,15 @@ apply (const char *op, Value a, Value b)
   return settle (result);
 }
 
+gboolean
+clx_integer_apply (const char *op, gint64 a, gint64 b, gint64 *result)
+{
+  Value value = apply (op, (Value){ a }, (Value){ b });
+
+  *result = value.number;
+  return !value.is_uncertain;
+}
+
 static Value
 read_binary (Reader *reader, guint lowest)
 {

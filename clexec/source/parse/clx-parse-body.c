@@ -1,4 +1,3 @@
-#include "clexec/source/parse/clx-builtin-private.h"
 #include "clexec/source/parse/clx-condition-private.h"
 #include "clexec/source/parse/clx-parser-private.h"
 
@@ -8,28 +7,13 @@
 static ClxNode *parse_assignment (ClxParser *parser);
 static ClxNode *parse_unary (ClxParser *parser);
 
-static guint
-get_highest_levels (const ClxNode *node)
-{
-  guint n_levels = 0;
-
-  for (const ClxNode *child = node->child; child != NULL; child = child->next)
-    n_levels = MAX (n_levels, child->type.n_levels);
-
-  return n_levels;
-}
-
 static ClxNode *
 combine (ClxParser *parser, ClxNodeKind kind, const ClxToken *token, ClxNode *a, ClxNode *b)
 {
   ClxNode *node = clx_parser_add_node (parser, kind, token);
 
   clx_parser_attach (parser, clx_parser_attach (parser, node, a), b);
-  node->type.n_levels = get_highest_levels (node) + (kind == CLX_NODE_ADDRESS);
-  if (kind == CLX_NODE_INDEX || kind == CLX_NODE_DEREFERENCE)
-    node->type.n_levels -= node->type.n_levels > 0;
-
-  return node;
+  return clx_parser_set_type (parser, node);
 }
 
 /* Counts a change to the variable that @target is or is part of. @value is NULL unless the change
@@ -38,7 +22,7 @@ static void
 note_change (const ClxNode *target, const ClxNode *value, gboolean takes_address)
 {
   while (target->kind == CLX_NODE_MEMBER ||
-         (target->kind == CLX_NODE_INDEX && target->child->type.n_levels == 0))
+         (target->kind == CLX_NODE_INDEX && clx_type_is_vector (target->child->type)))
     {
       target = target->child;
       value = NULL;
@@ -56,7 +40,8 @@ static ClxNode *
 parse_call (ClxParser *parser, const ClxToken *name, ClxSymbol *function)
 {
   ClxNode *node = clx_parser_add_node (parser, CLX_NODE_CALL, name);
-  gboolean is_builtin = clx_builtin_classify (name->text) != CLX_BUILTIN_UNKNOWN;
+  ClxBuiltin builtin = clx_builtin_classify (name->text);
+  gboolean is_builtin = builtin != CLX_BUILTIN_UNKNOWN;
   gboolean may_be_operator = function == NULL && !is_builtin; /* such as __typeof__ */
 
   /* Where a kernel is named like a built-in function, only types tell which is called. */
@@ -75,15 +60,15 @@ parse_call (ClxParser *parser, const ClxToken *name, ClxSymbol *function)
 
   parser->n_unevaluated -= may_be_operator;
   node->symbol = function;
+  node->builtin = function == NULL ? builtin : CLX_BUILTIN_UNKNOWN;
   if (function != NULL)
     {
-      node->type.n_levels = function->type.n_levels;
       clx_parser_set_role (parser, name, CLX_ROLE_FUNCTION_CALL);
       if (parser->n_unevaluated == 0)
         g_ptr_array_add (parser->declaration->calls, node);
     }
 
-  return clx_parser_attach (parser, node, NULL);
+  return clx_parser_set_type (parser, clx_parser_attach (parser, node, NULL));
 }
 
 static ClxNode *
@@ -102,8 +87,7 @@ parse_name (ClxParser *parser)
 
   node = clx_parser_add_node (parser, CLX_NODE_NAME, name);
   node->symbol = symbol;
-  node->type.n_levels = symbol != NULL ? symbol->type.n_levels : 0;
-  return node;
+  return clx_parser_set_type (parser, node);
 }
 
 static ClxNode *
@@ -121,7 +105,7 @@ parse_primary (ClxParser *parser)
       node = clx_token_is (parser->next, "{") ? clx_parse_statement (parser)
                                               : clx_parse_expression (parser);
       if (node->kind == CLX_NODE_BLOCK)
-        node->type.n_levels = get_highest_levels (node);
+        clx_parser_set_type (parser, node);
       clx_parser_expect (parser, ")");
       node->first = token;
       return clx_parser_attach (parser, node, NULL);
@@ -134,7 +118,7 @@ parse_primary (ClxParser *parser)
   while (token->kind == CLX_TOKEN_STRING && parser->next->kind == CLX_TOKEN_STRING)
     node->last = parser->next++;
 
-  return node;
+  return clx_parser_set_type (parser, node);
 }
 
 static ClxNode *
@@ -161,8 +145,6 @@ parse_postfix (ClxParser *parser, ClxNode *node)
           if (clx_token_is (token, "->"))
             node = combine (parser, CLX_NODE_DEREFERENCE, token, node, NULL);
           node = combine (parser, CLX_NODE_MEMBER, clx_parser_take (parser), node, NULL);
-          node->type.n_levels =
-              GPOINTER_TO_UINT (g_hash_table_lookup (parser->member_levels, node->token->text));
         }
     }
 
@@ -175,15 +157,34 @@ starts_enclosed_type (const ClxParser *parser)
   return clx_token_is (parser->next, "(") && clx_parser_starts_type (parser, parser->next + 1);
 }
 
-static ClxType
+static const ClxType *
 parse_enclosed_type (ClxParser *parser)
 {
-  ClxType type;
+  const ClxType *type;
 
   clx_parser_expect (parser, "(");
   type = clx_parse_type_name (parser);
   clx_parser_expect (parser, ")");
   return type;
+}
+
+/* As in clang, what follows the parts applies to the whole literal, even if there is only one. */
+static ClxNode *
+parse_vector (ClxParser *parser, ClxNode *node)
+{
+  const ClxToken *opener = clx_parser_take (parser);
+
+  do
+    clx_parser_attach (parser, node, parse_assignment (parser));
+  while (clx_parser_accept (parser, ","));
+
+  clx_parser_expect (parser, ")");
+  if (node->child != node->last_child)
+    node->kind = CLX_NODE_VECTOR;
+  else
+    clx_parser_attach (parser, node->child, NULL)->first = opener;
+
+  return parse_postfix (parser, clx_parser_attach (parser, node, NULL));
 }
 
 static ClxNode *
@@ -192,12 +193,34 @@ parse_cast (ClxParser *parser)
   ClxNode *node = clx_parser_add_node (parser, CLX_NODE_CAST, parser->next);
 
   node->type = parse_enclosed_type (parser);
-  if (!clx_token_is (parser->next, "{"))
-    return clx_parser_attach (parser, node, parse_unary (parser));
+  if (clx_token_is (parser->next, "{"))
+    {
+      clx_parser_attach (parser, node, clx_parse_initializer_of (parser, &node->type));
+      clx_parser_add_object (parser, node->type, FALSE);
+      return parse_postfix (parser, node);
+    }
 
-  clx_parser_attach (parser, node, clx_parse_initializer_of (parser, &node->type.extent));
-  clx_parser_add_object (parser, node->type.extent, FALSE);
-  return parse_postfix (parser, node);
+  node->type = clx_parser_decay (parser, node->type);
+  if (clx_type_is_vector (node->type) && clx_token_is (parser->next, "(") &&
+      !starts_enclosed_type (parser) && !clx_token_is (parser->next + 1, "{"))
+    return parse_vector (parser, node);
+
+  return clx_parser_attach (parser, node, parse_unary (parser));
+}
+
+static ClxNode *
+parse_sizeof (ClxParser *parser)
+{
+  ClxNode *node = clx_parser_add_node (parser, CLX_NODE_SIZEOF, clx_parser_take (parser));
+
+  parser->n_unevaluated++;
+  if (starts_enclosed_type (parser))
+    node->operand_type = parse_enclosed_type (parser);
+  else
+    node->operand_type = clx_parser_attach (parser, node, parse_unary (parser))->child->type;
+
+  parser->n_unevaluated--;
+  return clx_parser_set_type (parser, clx_parser_attach (parser, node, NULL));
 }
 
 static ClxNode *
@@ -208,20 +231,13 @@ parse_prefixed (ClxParser *parser)
                      : clx_token_is (token, "&")          ? CLX_NODE_ADDRESS
                      : clx_token_is_in (token, " ++ -- ") ? CLX_NODE_STEP
                                                           : CLX_NODE_UNARY;
-  ClxNode *operand = NULL;
+  ClxNode *operand = parse_unary (parser);
 
-  parser->n_unevaluated += token->kind == CLX_TOKEN_NAME;
-  if (token->kind == CLX_TOKEN_NAME && starts_enclosed_type (parser))
-    parse_enclosed_type (parser);
-  else
-    operand = parse_unary (parser);
-  parser->n_unevaluated -= token->kind == CLX_TOKEN_NAME;
-
-  if (operand != NULL && (kind == CLX_NODE_ADDRESS || kind == CLX_NODE_STEP))
+  if (kind == CLX_NODE_ADDRESS || kind == CLX_NODE_STEP)
     note_change (operand, NULL, kind == CLX_NODE_ADDRESS);
 
   parser->declaration->takes_address |=
-      kind == CLX_NODE_ADDRESS && operand != NULL &&
+      kind == CLX_NODE_ADDRESS &&
       (operand->kind == CLX_NODE_NAME || operand->kind == CLX_NODE_MEMBER);
   return combine (parser, kind, token, operand, NULL);
 }
@@ -234,7 +250,9 @@ parse_unary (ClxParser *parser)
   clx_parser_descend (parser);
   if (starts_enclosed_type (parser))
     node = parse_cast (parser);
-  else if (clx_token_is_in (parser->next, " * & + - ~ ! ++ -- sizeof vec_step "))
+  else if (clx_token_is_in (parser->next, " sizeof vec_step "))
+    node = parse_sizeof (parser);
+  else if (clx_token_is_in (parser->next, " * & + - ~ ! ++ -- "))
     node = parse_prefixed (parser);
   else
     node = parse_postfix (parser, parse_primary (parser));
@@ -271,10 +289,11 @@ parse_assignment (ClxParser *parser)
   clx_parser_descend (parser);
   if (clx_parser_accept (parser, "?"))
     {
-      node = combine (parser, CLX_NODE_CHOICE, op, node, clx_parse_expression (parser));
+      node = clx_parser_attach (parser, clx_parser_add_node (parser, CLX_NODE_CHOICE, op), node);
+      clx_parser_attach (parser, node, clx_parse_expression (parser));
       clx_parser_expect (parser, ":");
       clx_parser_attach (parser, node, parse_assignment (parser));
-      node->type.n_levels = get_highest_levels (node);
+      clx_parser_set_type (parser, node);
     }
   else if (clx_token_is_in (parser->next, " = += -= *= /= %= &= |= ^= <<= >>= "))
     {
@@ -299,8 +318,7 @@ clx_parse_expression (ClxParser *parser)
   while (clx_parser_accept (parser, ","))
     clx_parser_attach (parser, node, parse_assignment (parser));
 
-  node->type.n_levels = get_highest_levels (node);
-  return node;
+  return clx_parser_set_type (parser, node);
 }
 
 static void
@@ -327,6 +345,7 @@ clx_parse_initializer (ClxParser *parser)
     return parse_assignment (parser);
 
   node = clx_parser_add_node (parser, CLX_NODE_BRACES, clx_parser_take (parser));
+  node->type = &clx_unknown_type;
   clx_parser_descend (parser);
   while (clx_parser_is_before (parser, "}"))
     {
@@ -339,29 +358,45 @@ clx_parse_initializer (ClxParser *parser)
   return clx_parser_attach (parser, node, NULL);
 }
 
-static guint64
-count_elements (const ClxNode *initializer)
+/* Too many where inner braces are left out, and for strings. */
+static ClxConstant
+count_elements (const ClxNode *initializer, const ClxType *element)
 {
-  guint64 n_characters = 0;
+  gboolean is_aggregate = element->kind == CLX_KIND_ARRAY || element->kind == CLX_KIND_RECORD ||
+                          element->kind == CLX_KIND_UNKNOWN || clx_type_is_vector (element);
+  gboolean is_exact = TRUE;
+  guint n_characters = 0;
 
   for (const ClxToken *token = initializer->first; token <= initializer->last; token++)
     if (token->kind == CLX_TOKEN_STRING)
       n_characters += strlen (token->text);
     else if (clx_token_is (token, "[") && clx_token_is_in (token - 1, " { , "))
-      return CLX_UNKNOWN_BYTES;
+      return (ClxConstant){ 0 };
 
-  return MAX (clx_node_count_children (initializer), n_characters);
+  for (const ClxNode *part = initializer->child; part != NULL; part = part->next)
+    is_exact &= !is_aggregate || part->kind == CLX_NODE_BRACES ||
+                (clx_type_is_vector (part->type) && clx_type_is_vector (element));
+
+  return (ClxConstant){ MAX (clx_node_count_children (initializer), n_characters),
+                        is_exact && n_characters == 0 ? CLX_EXACT : CLX_ESTIMATED };
 }
 
 ClxNode *
-clx_parse_initializer_of (ClxParser *parser, ClxExtent *extent)
+clx_parse_initializer_of (ClxParser *parser, const ClxType **type)
 {
   ClxNode *node = clx_parse_initializer (parser);
 
-  if (extent->lacks_length && parser->failure == NULL)
-    clx_extent_repeat (extent, count_elements (node));
+  if ((*type)->lacks_length && parser->failure == NULL)
+    {
+      const ClxType *element = (*type)->target;
+      ClxType *array = clx_parser_make_array (parser, element, count_elements (node, element));
 
-  extent->lacks_length = FALSE;
+      array->extent.alignment_bytes = (*type)->extent.alignment_bytes;
+      *type = array;
+    }
+
+  if (node->kind == CLX_NODE_BRACES)
+    node->type = *type;
   return node;
 }
 
@@ -442,21 +477,55 @@ parse_if (ClxParser *parser, ClxNode *node)
 }
 
 static void
+leave_out (ClxParser *parser, ClxNode *node)
+{
+  clx_parser_attach (parser, node, clx_parser_add_node (parser, CLX_NODE_EMPTY, node->token));
+}
+
+static void
+parse_clause (ClxParser *parser, ClxNode *node, const char *closer)
+{
+  if (clx_token_is (parser->next, closer))
+    leave_out (parser, node);
+  parse_optional_expression (parser, node, closer);
+}
+
+static void
 parse_for (ClxParser *parser, ClxNode *node)
 {
   clx_parser_expect (parser, "(");
   if (clx_parser_starts_type (parser, parser->next))
-    clx_parse_declaration (parser, node);
-  else
-    parse_optional_expression (parser, node, ";");
+    {
+      ClxNode *start = clx_parser_add_node (parser, CLX_NODE_BLOCK, parser->next);
 
-  parse_optional_expression (parser, node, ";");
-  parse_optional_expression (parser, node, ")");
+      clx_parse_declaration (parser, start);
+      clx_parser_attach (parser, node, start);
+    }
+  else
+    parse_clause (parser, node, ";");
+
+  parse_clause (parser, node, ";");
+  parse_clause (parser, node, ")");
   clx_parser_attach (parser, node, clx_parse_statement (parser));
 }
 
 static void
+parse_condition (ClxParser *parser, ClxNode *node)
+{
+  leave_out (parser, node);
+  parse_enclosed_expression (parser, node);
+  leave_out (parser, node);
+}
+
+static void
 parse_while (ClxParser *parser, ClxNode *node)
+{
+  parse_condition (parser, node);
+  clx_parser_attach (parser, node, clx_parse_statement (parser));
+}
+
+static void
+parse_switch (ClxParser *parser, ClxNode *node)
 {
   parse_enclosed_expression (parser, node);
   clx_parser_attach (parser, node, clx_parse_statement (parser));
@@ -465,10 +534,12 @@ parse_while (ClxParser *parser, ClxNode *node)
 static void
 parse_do (ClxParser *parser, ClxNode *node)
 {
-  clx_parser_attach (parser, node, clx_parse_statement (parser));
+  ClxNode *body = clx_parse_statement (parser);
+
   clx_parser_expect (parser, "while");
-  parse_enclosed_expression (parser, node);
+  parse_condition (parser, node);
   clx_parser_expect (parser, ";");
+  clx_parser_attach (parser, node, body);
 }
 
 static void
@@ -503,16 +574,12 @@ static const struct
   ClxNodeKind kind;
   void (*parse) (ClxParser *parser, ClxNode *node);
 } statements[] = {
-  { " { ", CLX_NODE_BLOCK, parse_block },
-  { " ; ", CLX_NODE_BLOCK, parse_nothing },
-  { " if ", CLX_NODE_IF, parse_if },
-  { " for ", CLX_NODE_LOOP, parse_for },
-  { " while switch ", CLX_NODE_LOOP, parse_while },
-  { " do ", CLX_NODE_LOOP, parse_do },
-  { " return ", CLX_NODE_RETURN, parse_end },
-  { " break continue ", CLX_NODE_JUMP, parse_end },
-  { " goto ", CLX_NODE_JUMP, parse_goto },
-  { " case default ", CLX_NODE_JUMP, parse_label },
+  { " { ", CLX_NODE_BLOCK, parse_block },    { " ; ", CLX_NODE_BLOCK, parse_nothing },
+  { " if ", CLX_NODE_IF, parse_if },         { " for ", CLX_NODE_LOOP, parse_for },
+  { " while ", CLX_NODE_LOOP, parse_while }, { " switch ", CLX_NODE_SWITCH, parse_switch },
+  { " do ", CLX_NODE_LOOP, parse_do },       { " return ", CLX_NODE_RETURN, parse_end },
+  { " break ", CLX_NODE_BREAK, parse_end },  { " continue ", CLX_NODE_CONTINUE, parse_end },
+  { " goto ", CLX_NODE_GOTO, parse_goto },   { " case default ", CLX_NODE_LABEL, parse_label },
 };
 
 static ClxNode *
@@ -536,7 +603,7 @@ parse_any_statement (ClxParser *parser)
 
   if (parser->next->kind == CLX_TOKEN_NAME && clx_token_is (parser->next + 1, ":"))
     {
-      node = clx_parser_add_node (parser, CLX_NODE_JUMP, clx_parser_take (parser));
+      node = clx_parser_add_node (parser, CLX_NODE_LABEL, clx_parser_take (parser));
       parse_label (parser, node);
       return node;
     }

@@ -1,63 +1,125 @@
-#include "clexec/source/parse/clx-builtin-private.h"
+/* The values of integer constant expressions. */
+
 #include "clexec/source/parse/clx-condition-private.h"
 #include "clexec/source/parse/clx-parser-private.h"
 
-/* The type if @token starts "(name)", where that is not hidden by a variable. */
-static gboolean
-find_enclosed_type (const ClxParser *parser, const ClxToken *token, ClxType *type)
+static const ClxConstant unknown = { 0 };
+
+ClxConstant
+clx_constant_convert (ClxConstant constant, const ClxType *type)
 {
-  const ClxSymbol *symbol;
+  ClxScalar scalar = type->element.scalar;
+  guint n_unused_bits = 64 - 8 * clx_scalar_get_size (scalar);
+  guint64 high_bits;
 
-  if (!clx_token_is (token, "(") || token[1].kind != CLX_TOKEN_NAME ||
-      !clx_token_is (token + 2, ")"))
-    return FALSE;
+  if (type->kind == CLX_KIND_BOOL)
+    return (ClxConstant){ constant.value != 0, constant.certainty };
+  if (!clx_type_is_integer (type))
+    return unknown;
 
-  symbol = g_hash_table_lookup (parser->visible, token[1].text);
-  if (symbol == NULL)
-    return clx_builtin_find_type (token[1].text, type);
+  /* Where the compiler chooses the type, the value must not depend on the choice. */
+  if (type->is_enum || type->is_pointer_sized)
+    return constant.value >= 0 && constant.value <= G_MAXINT32 ? constant : unknown;
 
-  *type = symbol->type;
-  return symbol->kind == CLX_SYMBOL_TYPE;
+  high_bits = (guint64) constant.value << n_unused_bits;
+  constant.value = clx_scalar_is_signed (scalar) ? (gint64) high_bits >> n_unused_bits
+                                                 : (gint64) (high_bits >> n_unused_bits);
+  return scalar == CLX_SCALAR_ULONG && constant.value < 0 ? unknown : constant;
 }
 
-static void
-append_number (const ClxParser *parser, GArray *tokens, guint64 number)
+static ClxConstant
+measure (const ClxNode *node)
 {
-  g_autofree char *digits = g_strdup_printf ("%" G_GUINT64_FORMAT, number);
-  ClxToken token = { g_string_chunk_insert_const (parser->unit->strings, digits),
-                     .kind = CLX_TOKEN_NUMBER };
+  const ClxType *type = node->operand_type;
+  guint64 size_bytes = clx_type_get_extent (type).size_bytes;
 
-  g_array_append_val (tokens, token);
+  if (clx_token_is (node->token, "vec_step"))
+    return type->kind == CLX_KIND_NUMBER
+               ? (ClxConstant){ clx_element_type_get_stored_width (type->element), CLX_EXACT }
+               : unknown;
+  if (size_bytes > G_MAXINT64)
+    return unknown;
+
+  while (type->kind == CLX_KIND_ARRAY && type->length != CLX_UNKNOWN_BYTES)
+    type = type->target;
+
+  return (ClxConstant){ size_bytes,
+                        type->kind == CLX_KIND_NUMBER && !type->is_enum && !type->is_pointer_sized
+                            ? CLX_EXACT
+                            : CLX_ESTIMATED };
 }
 
-guint64
-clx_parser_evaluate (const ClxParser *parser, const ClxToken *first)
+static ClxConstant
+evaluate_binary (const ClxNode *node)
 {
-  g_autoptr (GArray) tokens = clx_tokens_new ();
+  const char *op = node->token->text;
+  const ClxType *common = clx_type_get_common (node->child->type, node->last_child->type);
+  ClxConstant a = clx_node_evaluate (node->child);
+  ClxConstant b = a.certainty != CLX_UNCERTAIN ? clx_node_evaluate (node->last_child) : unknown;
   gint64 value;
 
-  if (parser->failure != NULL)
-    return CLX_UNKNOWN_BYTES;
+  if (b.certainty == CLX_UNCERTAIN)
+    return unknown;
 
-  for (const ClxToken *token = first; token < parser->next; token++)
+  /* OpenCL C takes only the low bits of a shift's count. */
+  if (clx_word_is_in (op, " << >> "))
+    b.value &= 8 * clx_scalar_get_size (node->type->element.scalar) - 1;
+  else if (!clx_word_is_in (op, " && || "))
     {
-      const ClxSymbol *symbol = g_hash_table_lookup (parser->visible, token->text);
-      ClxType type;
-
-      if (clx_token_is (token, "sizeof") && find_enclosed_type (parser, token + 1, &type))
-        {
-          append_number (parser, tokens, type.extent.size_bytes);
-          token += 3;
-        }
-      else if (find_enclosed_type (parser, token, &type) && clx_type_holds_lengths (type))
-        token += 2;
-      else if (symbol != NULL)
-        append_number (parser, tokens, symbol->constant);
-      else
-        g_array_append_val (tokens, *token);
+      a = clx_constant_convert (a, common);
+      b = clx_constant_convert (b, common);
     }
 
-  return clx_integer_evaluate (clx_tokens_get (tokens), &value) && value >= 0 && value <= G_MAXINT32
-             ? (guint64) value
-             : CLX_UNKNOWN_BYTES;
+  if (node->type->is_pointer_sized && clx_word_is_in (op, " << >> ") && b.value >= 32)
+    return unknown;
+
+  return clx_integer_apply (op, a.value, b.value, &value)
+             ? (ClxConstant){ value, MIN (a.certainty, b.certainty) }
+             : unknown;
+}
+
+static ClxConstant
+evaluate (const ClxNode *node)
+{
+  ClxConstant a, b;
+  gboolean is_unsigned;
+  guint64 number;
+
+  switch (node->kind)
+    {
+    case CLX_NODE_LITERAL:
+      return clx_token_to_integer (node->token, &number, &is_unsigned)
+                 ? (ClxConstant){ (gint64) number, CLX_EXACT }
+                 : unknown;
+    case CLX_NODE_NAME:
+      return node->symbol != NULL ? (ClxConstant){ node->symbol->constant, node->symbol->certainty }
+                                  : unknown;
+    case CLX_NODE_SIZEOF:
+      return measure (node);
+    case CLX_NODE_CAST:
+      return clx_node_evaluate (node->child);
+    case CLX_NODE_UNARY:
+      a = clx_node_evaluate (node->child);
+      a.value = *node->token->text == '!'   ? a.value == 0
+                : *node->token->text == '~' ? ~a.value
+                : *node->token->text == '-' ? (gint64) (0 - (guint64) a.value)
+                                            : a.value;
+      return a;
+    case CLX_NODE_BINARY:
+      return evaluate_binary (node);
+    case CLX_NODE_CHOICE:
+      a = clx_node_evaluate (node->child);
+      b = clx_node_evaluate (a.value != 0 ? node->child->next : node->last_child);
+      return (ClxConstant){ b.value, MIN (a.certainty, b.certainty) };
+    default:
+      return unknown;
+    }
+}
+
+ClxConstant
+clx_node_evaluate (const ClxNode *node)
+{
+  return clx_type_is_integer (node->type) || node->type->kind == CLX_KIND_BOOL
+             ? clx_constant_convert (evaluate (node), node->type)
+             : unknown;
 }

@@ -1,31 +1,26 @@
-#include "clexec/source/parse/clx-builtin-private.h"
 #include "clexec/source/parse/clx-parser-private.h"
 
-#define POINTER_BYTES 8
-
-#define SHARING " local __local volatile __volatile__ "
-#define CONSTANT " constant __constant "
-#define ELSEWHERE CONSTANT " local __local global __global "
+#define CONST " const __const __const__ "
+#define VOLATILE " volatile __volatile __volatile__ "
 #define QUALIFIERS                                                                                 \
-  SHARING CONSTANT " const __const restrict __restrict __restrict__ global __global private "      \
-                   "__private generic __generic read_only __read_only write_only __write_only "    \
-                   "read_write __read_write static extern inline __inline __inline__ register "
+  CONST VOLATILE " local __local constant __constant global __global private __private generic "   \
+                 "__generic restrict __restrict __restrict__ read_only __read_only write_only "    \
+                 "__write_only read_write __read_write static extern inline __inline __inline__ "  \
+                 "register "
 #define KEYWORDS " typedef kernel __kernel struct union enum signed unsigned __attribute__ "
 
 typedef struct
 {
-  ClxType type;
+  const ClxType *type;
   gboolean is_typedef;
   gboolean is_kernel;
-  gboolean is_const;
   gboolean is_static;
 } Specifiers;
 
 typedef struct
 {
   const ClxToken *name; /* or NULL */
-  ClxType type;
-  gboolean has_star;
+  const ClxType *type;
 } Declarator;
 
 static Specifiers parse_specifiers (ClxParser *parser);
@@ -34,10 +29,9 @@ static gboolean
 names_type (const ClxParser *parser, const ClxToken *token)
 {
   const ClxSymbol *symbol = g_hash_table_lookup (parser->visible, token->text);
-  ClxType type;
 
   return symbol != NULL ? symbol->kind == CLX_SYMBOL_TYPE
-                        : clx_builtin_find_type (token->text, &type);
+                        : clx_builtin_find_type (token->text) != NULL;
 }
 
 gboolean
@@ -47,24 +41,28 @@ clx_parser_starts_type (const ClxParser *parser, const ClxToken *token)
          (clx_token_is_in (token, QUALIFIERS KEYWORDS) || names_type (parser, token));
 }
 
-/* @name is that of an attribute that has been passed. */
+/* Reads the operand of an “aligned”, if it has one. */
 static void
-note_layout (ClxParser *parser, const ClxToken *name)
+parse_alignment (ClxParser *parser)
 {
-  ClxParser operand = *parser;
+  ClxConstant alignment = { CLX_MAX_ELEMENT_BYTES, CLX_EXACT };
+  const ClxToken *opener = parser->next;
+  guint64 earlier_bytes = parser->alignment_bytes;
 
-  if (clx_token_is_in (name, " mode __mode__ ext_vector_type __ext_vector_type__ vector_size "
-                             "__vector_size__ matrix_type __matrix_type__ "))
-    parser->alignment_bytes = CLX_UNKNOWN_BYTES;
-  if (!clx_token_is_in (name, " aligned __aligned__ "))
-    return;
+  if (clx_token_is (opener, "("))
+    {
+      alignment = clx_node_evaluate (clx_parse_initializer (parser));
+      if (g_steal_pointer (&parser->failure) != NULL)
+        {
+          alignment.certainty = CLX_UNCERTAIN;
+          parser->next = opener;
+          clx_parser_skip_brackets (parser);
+        }
+    }
 
-  operand.next = name + 1;
-  clx_parser_skip_brackets (&operand);
-  parser->alignment_bytes =
-      MAX (parser->alignment_bytes, clx_token_is (name + 1, "(")
-                                        ? clx_parser_evaluate (&operand, name + 1)
-                                        : sizeof (gint64[16]));
+  parser->alignment_bytes = alignment.certainty == CLX_UNCERTAIN || alignment.value > G_MAXINT32
+                                ? CLX_UNKNOWN_BYTES
+                                : MAX (earlier_bytes, (guint64) alignment.value);
 }
 
 static void
@@ -76,117 +74,210 @@ apply_layout (const ClxParser *parser, ClxExtent *extent)
     extent->alignment_bytes = MAX (extent->alignment_bytes, parser->alignment_bytes);
 }
 
+/* Returns whether the word marks the attribute as a kernel's. */
+static gboolean
+parse_attribute_word (ClxParser *parser)
+{
+  const ClxToken *token = clx_parser_take (parser);
+
+  if (token->kind != CLX_TOKEN_NAME)
+    return FALSE;
+
+  if (clx_token_is_in (token, " aligned __aligned__ "))
+    parse_alignment (parser);
+  else if (strstr (token->text, "reqd_") != NULL)
+    parser->declaration->shared = token;
+  else if (clx_token_is_in (token, " overloadable __overloadable__ cleanup __cleanup__ alias "
+                                   "__alias__ address_space __address_space__ "))
+    clx_parser_mark_obscure (parser, token);
+  else if (clx_token_is_in (token, " mode __mode__ ext_vector_type __ext_vector_type__ vector_size "
+                                   "__vector_size__ matrix_type __matrix_type__ "))
+    {
+      parser->alignment_bytes = CLX_UNKNOWN_BYTES;
+      clx_parser_mark_obscure (parser, token);
+    }
+
+  return clx_token_is_in (token, " work_group_size_hint vec_type_hint ");
+}
+
 static void
 skip_attributes (ClxParser *parser)
 {
   while (clx_token_is (parser->next, "__attribute__"))
     {
-      const ClxToken *first = clx_parser_take (parser);
+      const ClxToken *first = clx_parser_take (parser), *end;
       gboolean is_for_kernels = FALSE;
 
       clx_parser_skip_brackets (parser);
-      for (const ClxToken *token = first; token < parser->next; token++)
-        {
-          note_layout (parser, token);
-          is_for_kernels |= clx_token_is_in (token, " work_group_size_hint vec_type_hint ");
-          if (token->kind == CLX_TOKEN_NAME && strstr (token->text, "reqd_") != NULL)
-            parser->declaration->shared = token;
-          else if (clx_token_is_in (token, " overloadable __overloadable__ cleanup mode alias "
-                                           "address_space ext_vector_type vector_size "))
-            clx_parser_mark_obscure (parser, token);
-        }
+      if (parser->failure != NULL)
+        return;
 
-      for (const ClxToken *token = first; is_for_kernels && token < parser->next; token++)
+      end = parser->next;
+      for (parser->next = first; parser->next < end;)
+        is_for_kernels |= parse_attribute_word (parser);
+      for (const ClxToken *token = first; is_for_kernels && token < end; token++)
         clx_parser_set_role (parser, token, CLX_ROLE_KERNEL_MARK);
     }
 }
 
-static gboolean
-accept_qualifier (ClxParser *parser, ClxType *type)
+/* Items may talk to each other through local or volatile memory. */
+static void
+note_sharing (ClxParser *parser, const ClxType *type, const ClxToken *token)
 {
+  for (; type != NULL && parser->declaration->shared == NULL; type = type->target)
+    if (type->space == CLX_SPACE_LOCAL || type->is_volatile)
+      parser->declaration->shared = token;
+}
+
+static gboolean
+accept_qualifier (ClxParser *parser, ClxType *qualifiers)
+{
+  const ClxToken *token;
+
   skip_attributes (parser);
-  if (!clx_token_is_in (parser->next, QUALIFIERS))
+  if (parser->next->kind != CLX_TOKEN_NAME || !clx_token_is_in (parser->next, QUALIFIERS))
     return FALSE;
 
-  type->is_shared |= clx_token_is_in (parser->next, SHARING);
-  type->is_constant |= clx_token_is_in (parser->next, CONSTANT);
-  type->extent.is_elsewhere |= clx_token_is_in (parser->next, ELSEWHERE);
-  if (type->is_shared && parser->declaration->shared == NULL)
-    parser->declaration->shared = parser->next;
+  token = parser->next++;
+  qualifiers->is_const |= clx_token_is_in (token, CONST);
+  qualifiers->is_volatile |= clx_token_is_in (token, VOLATILE);
+  if (clx_token_is_in (token, " global __global "))
+    qualifiers->space = CLX_SPACE_GLOBAL;
+  else if (clx_token_is_in (token, " constant __constant "))
+    qualifiers->space = CLX_SPACE_CONSTANT;
+  else if (clx_token_is_in (token, " local __local "))
+    qualifiers->space = CLX_SPACE_LOCAL;
 
-  parser->next++;
+  note_sharing (parser, qualifiers, token);
   return TRUE;
 }
 
-static void
-parse_length (ClxParser *parser, ClxExtent *extent)
+static const ClxType *
+parse_qualifiers (ClxParser *parser, const ClxType *type)
 {
-  const ClxToken *first = parser->next;
-  gboolean is_given = !clx_token_is (first, "]");
+  ClxType qualifiers = { 0 };
 
+  while (accept_qualifier (parser, &qualifiers))
+    continue;
+
+  return clx_parser_qualify (parser, type, &qualifiers);
+}
+
+static const ClxType *
+parse_lengths (ClxParser *parser, const ClxType *element)
+{
+  ClxConstant length = { 0 };
+  gboolean is_given;
+  ClxType *array;
+
+  if (!clx_parser_accept (parser, "["))
+    return element;
+
+  parse_qualifiers (parser, element); /* of a parameter itself */
+  is_given = !clx_token_is (parser->next, "]");
   if (is_given)
-    clx_parse_expression (parser);
+    length = clx_node_evaluate (clx_parse_expression (parser));
 
-  extent->lacks_length |= !is_given;
-  clx_extent_repeat (extent, is_given ? clx_parser_evaluate (parser, first) : 1);
   clx_parser_expect (parser, "]");
+  clx_parser_descend (parser);
+  array = clx_parser_make_array (parser, parse_lengths (parser, element), length);
+  array->lacks_length = !is_given;
+  parser->nesting--;
+  return array;
+}
+
+static Declarator parse_declarator (ClxParser *parser, const ClxType *type);
+
+/* In “(*p)[4]”, what follows the parentheses applies first. */
+static Declarator
+parse_enclosed_declarator (ClxParser *parser, const ClxType *type)
+{
+  const ClxToken *inside = parser->next + 1, *end;
+  Declarator declarator;
+
+  clx_parser_skip_brackets (parser);
+  type = parse_lengths (parser, type);
+  if (parser->failure != NULL)
+    return (Declarator){ NULL, type };
+
+  end = parser->next;
+  parser->next = inside;
+  declarator = parse_declarator (parser, type);
+  clx_parser_expect (parser, ")");
+  if (parser->failure == NULL)
+    parser->next = end;
+
+  return declarator;
 }
 
 /* Stops before the parameter list of a function. */
 static Declarator
-parse_declarator (ClxParser *parser, ClxType type)
+parse_declarator (ClxParser *parser, const ClxType *type)
 {
-  Declarator declarator = { .type = type };
-  ClxExtent pointee = { 0 };
-  gboolean has_star = FALSE;
+  Declarator declarator = { 0 };
+  ClxType *laid_out;
 
   clx_parser_descend (parser);
-  while (clx_token_is (parser->next, "*") || accept_qualifier (parser, &declarator.type))
-    if (clx_parser_accept (parser, "*"))
-      {
-        declarator.type.n_levels++;
-        declarator.type.extent = (ClxExtent){ POINTER_BYTES, POINTER_BYTES };
-        has_star = TRUE;
-      }
+  type = parse_qualifiers (parser, type);
+  while (clx_parser_accept (parser, "*"))
+    type = parse_qualifiers (parser, clx_parser_make_pointer (parser, type));
 
-  if (clx_parser_accept (parser, "("))
+  if (clx_token_is (parser->next, "("))
+    declarator = parse_enclosed_declarator (parser, type);
+  else
     {
-      declarator = parse_declarator (parser, declarator.type);
-      clx_parser_expect (parser, ")");
-    }
-  else if (parser->next->kind == CLX_TOKEN_NAME)
-    declarator.name = clx_parser_take (parser);
-
-  while (clx_parser_accept (parser, "["))
-    {
-      /* In “(*p)[4]”, the length is that of what is pointed to. */
-      parse_length (parser, declarator.has_star ? &pointee : &declarator.type.extent);
-      declarator.type.n_levels++;
-      declarator.type.has_array = TRUE;
+      if (parser->next->kind == CLX_TOKEN_NAME)
+        declarator.name = clx_parser_take (parser);
+      declarator.type = parse_lengths (parser, type);
     }
 
-  declarator.has_star |= has_star;
   skip_attributes (parser);
-  apply_layout (parser, &declarator.type.extent);
   parser->nesting--;
-  return declarator;
+  if (parser->alignment_bytes == 0)
+    return declarator;
+
+  laid_out = clx_parser_copy_type (parser, declarator.type);
+  apply_layout (parser, &laid_out->extent);
+  if (laid_out->kind == CLX_KIND_NUMBER && parser->alignment_bytes == CLX_UNKNOWN_BYTES)
+    *laid_out = *clx_parser_qualify (parser, &clx_unknown_type, laid_out);
+
+  return (Declarator){ declarator.name, laid_out };
 }
 
 static void
-parse_members (ClxParser *parser, ClxExtent *whole, gboolean is_union)
+add_anonymous_members (ClxParser *parser, GHashTable *members, const ClxType *inner)
+{
+  GHashTableIter iter;
+  gpointer name, type;
+
+  if (inner->kind != CLX_KIND_RECORD || inner->record->members == NULL)
+    return;
+
+  g_hash_table_iter_init (&iter, inner->record->members);
+  while (g_hash_table_iter_next (&iter, &name, &type))
+    g_hash_table_insert (members, name, (gpointer) clx_parser_qualify (parser, type, inner));
+}
+
+static void
+parse_members (ClxParser *parser, ClxRecord *record, gboolean is_union)
 {
   guint64 outer_alignment_bytes = parser->alignment_bytes;
+  gboolean may_be_anonymous = clx_token_is (parser->next + 1, "{") ||
+                              clx_token_is_in (parser->next + 1, " struct union __attribute__ ");
   Specifiers specifiers = parse_specifiers (parser);
 
   do
     {
       Declarator member = parse_declarator (parser, specifiers.type);
-      gpointer name = member.name != NULL ? (gpointer) member.name->text : (gpointer) "";
-      guint n_levels = GPOINTER_TO_UINT (g_hash_table_lookup (parser->member_levels, name));
+      ClxExtent extent = clx_type_get_extent (member.type);
 
-      g_hash_table_insert (parser->member_levels, name,
-                           GUINT_TO_POINTER (MAX (n_levels, member.type.n_levels)));
-      clx_extent_add_member (whole, member.type.extent, is_union);
+      if (member.name != NULL)
+        g_hash_table_insert (record->members, (gpointer) member.name->text, (gpointer) member.type);
+      else if (may_be_anonymous)
+        add_anonymous_members (parser, record->members, member.type);
+
+      extent.size_bytes = member.type->lacks_length ? 0 : extent.size_bytes;
+      clx_extent_add_member (&record->extent, extent, is_union);
     }
   while (clx_parser_accept (parser, ","));
 
@@ -194,138 +285,165 @@ parse_members (ClxParser *parser, ClxExtent *whole, gboolean is_union)
   clx_parser_expect (parser, ";");
 }
 
-/* Takes the value that it has by default, and returns the next. */
-static guint64
-parse_enumerator (ClxParser *parser, guint64 value)
-{
-  const ClxToken *name = clx_parser_take (parser);
-
-  if (clx_parser_accept (parser, "="))
-    {
-      clx_parse_initializer (parser);
-      value = clx_parser_evaluate (parser, name + 2);
-    }
-
-  clx_parser_declare (parser, CLX_SYMBOL_ENUMERATOR, name, (ClxType){ 0 })->constant = value;
-  clx_parser_accept (parser, ",");
-  return clx_bytes_add (value, 1);
-}
-
-/* Tags have no scopes here, so the largest struct of a name stands for all. */
 static void
-look_up_tag (const ClxParser *parser, ClxExtent *extent)
+parse_record (ClxParser *parser, ClxRecord *record, gboolean is_union)
 {
-  const ClxExtent *known =
-      extent->tag != NULL ? g_hash_table_lookup (parser->tags, extent->tag) : NULL;
+  ClxRecord defined = { g_hash_table_new (g_str_hash, g_str_equal) };
+  ClxExtent *extent = &defined.extent;
 
-  if (known != NULL)
-    clx_extent_add_member (extent, *known, TRUE);
-}
-
-static void
-parse_enumerators (ClxParser *parser)
-{
-  for (guint64 value = 0; clx_parser_is_before (parser, "}");)
-    value = parse_enumerator (parser, value);
-}
-
-static void
-parse_record (ClxParser *parser, ClxExtent *extent, gboolean is_union)
-{
+  g_ptr_array_add (parser->unit->member_tables, defined.members);
   while (clx_parser_is_before (parser, "}"))
-    parse_members (parser, extent, is_union);
+    parse_members (parser, &defined, is_union);
 
   skip_attributes (parser);
   apply_layout (parser, extent);
   extent->size_bytes = clx_bytes_round_up (extent->size_bytes, extent->alignment_bytes);
-  look_up_tag (parser, extent);
-  if (extent->tag != NULL)
-    g_hash_table_insert (parser->tags, (gpointer) extent->tag, g_memdup2 (extent, sizeof *extent));
+  *record = defined;
 }
 
 static void
-parse_tagged_type (ClxParser *parser, ClxExtent *extent)
+set_constant (ClxSymbol *symbol, ClxConstant constant)
 {
-  const ClxToken *keyword = clx_parser_take (parser);
-  gboolean is_enum = clx_token_is (keyword, "enum");
+  symbol->constant = constant.value;
+  symbol->certainty = constant.certainty;
+  symbol->has_constant = constant.certainty == CLX_EXACT;
+}
 
-  extent->is_aggregate = !is_enum;
-  extent->size_bytes = extent->alignment_bytes = is_enum ? sizeof (gint32) : 0;
+/* Compilers widen an enum whose values need it, and narrow one that is packed. */
+static const ClxType *
+parse_enumerators (ClxParser *parser, const ClxToken *keyword)
+{
+  static const ClxType other_width = { CLX_KIND_UNKNOWN, .extent = { 8, 8 } };
+  ClxConstant next = { 0, CLX_EXACT };
+  gint64 lowest = 0, highest = 0;
+
+  while (clx_parser_is_before (parser, "}"))
+    {
+      const ClxToken *name = clx_parser_take (parser);
+      const ClxType *type = clx_type_get_number (CLX_SCALAR_INT, 1);
+
+      if (clx_parser_accept (parser, "="))
+        next = clx_node_evaluate (clx_parse_initializer (parser));
+      if (next.value != (gint32) next.value)
+        type = &other_width;
+
+      set_constant (clx_parser_declare (parser, CLX_SYMBOL_ENUMERATOR, name, type), next);
+      lowest = MIN (lowest, next.value);
+      highest = MAX (highest, next.value);
+      next.value += next.value < G_MAXINT64;
+      clx_parser_accept (parser, ",");
+    }
+
+  skip_attributes (parser);
+  for (const ClxToken *token = keyword; token < parser->next; token++)
+    if (clx_token_is_in (token, " packed __packed__ "))
+      return &other_width;
+
+  return lowest < G_MININT32 || highest > (lowest < 0 ? G_MAXINT32 : G_MAXUINT32) ? &other_width
+                                                                                  : &clx_enum_type;
+}
+
+/* A definition, and a tag that stands alone, hide any of an outer scope. */
+static ClxTag *
+find_tag (ClxParser *parser, const ClxToken *name, gboolean is_enum)
+{
+  ClxTag *tag = name != NULL ? g_hash_table_lookup (parser->tags, name->text) : NULL;
+
+  if (tag != NULL && (tag->record == NULL) == is_enum &&
+      (tag->n_scopes == parser->n_scopes || !clx_token_is_in (parser->next, " { ; ")))
+    return tag;
+
+  tag = clx_parser_declare_tag (parser, name);
+  tag->type = &clx_enum_type;
+  if (!is_enum)
+    {
+      tag->record = clx_parser_allocate (parser, sizeof *tag->record);
+      tag->record->extent = clx_unknown_type.extent;
+      tag->type =
+          clx_parser_copy_type (parser, &(ClxType){ CLX_KIND_RECORD, .record = tag->record });
+    }
+
+  return tag;
+}
+
+static const ClxType *
+parse_tagged_type (ClxParser *parser)
+{
+  const ClxToken *keyword = clx_parser_take (parser), *name = NULL;
+  ClxTag *tag;
+
   skip_attributes (parser);
   if (parser->next->kind == CLX_TOKEN_NAME)
     {
-      extent->tag = is_enum ? NULL : parser->next->text;
-      clx_parser_set_role (parser, clx_parser_take (parser), CLX_ROLE_FILE_SCOPE_NAME);
+      name = clx_parser_take (parser);
+      clx_parser_set_role (parser, name, CLX_ROLE_FILE_SCOPE_NAME);
     }
 
   if (parser->n_scopes == 0 && clx_token_is_in (parser->next, " { ; "))
     parser->declaration->declares_type = TRUE;
 
-  clx_parser_descend (parser);
+  tag = find_tag (parser, name, clx_token_is (keyword, "enum"));
   if (!clx_parser_accept (parser, "{"))
-    look_up_tag (parser, extent);
-  else if (is_enum)
-    parse_enumerators (parser);
+    return tag->type;
+
+  clx_parser_descend (parser);
+  if (tag->record == NULL)
+    tag->type = parse_enumerators (parser, keyword);
   else
-    parse_record (parser, extent, clx_token_is (keyword, "union"));
+    parse_record (parser, tag->record, clx_token_is (keyword, "union"));
+
   parser->nesting--;
+  return tag->type;
 }
 
-static void
-parse_named_type (ClxParser *parser, ClxType *type)
+static const ClxType *
+parse_named_type (ClxParser *parser)
 {
   const ClxToken *name = clx_parser_take (parser);
   const ClxSymbol *symbol = clx_parser_resolve (parser, name);
-  ClxType named = symbol != NULL ? symbol->type : (ClxType){ 0 };
+  const ClxType *type = symbol != NULL ? symbol->type : clx_builtin_find_type (name->text);
 
-  if (symbol == NULL)
-    clx_builtin_find_type (name->text, &named);
-  if (named.is_shared && parser->declaration->shared == NULL)
-    parser->declaration->shared = name;
-
-  named.is_shared |= type->is_shared;
-  named.is_constant |= type->is_constant;
-  named.extent.is_elsewhere |= type->extent.is_elsewhere;
-  look_up_tag (parser, &named.extent);
-  *type = named;
+  note_sharing (parser, type, name);
+  return type;
 }
 
 /* One of the compiler's, such as atomic_int. Pointers to it still have a size. */
-static void
-parse_unknown_type (ClxParser *parser, ClxExtent *extent)
+static const ClxType *
+parse_unknown_type (ClxParser *parser)
 {
   const ClxToken *name = clx_parser_take (parser);
 
-  extent->size_bytes = CLX_UNKNOWN_BYTES;
   clx_parser_mark_obscure (parser, name);
   if (parser->declaration->function == NULL)
     clx_translation_unit_doubt (parser->unit, name);
+
+  return &clx_unknown_type;
 }
 
 /* Any mixture of signed, unsigned, char, short, int and long. */
-static void
-parse_integer_word (ClxParser *parser, ClxType *type)
+static const ClxType *
+parse_integer_word (ClxParser *parser, const ClxType *so_far)
 {
-  ClxElementType *element = &type->element;
+  static const ClxType long_long = { CLX_KIND_UNKNOWN, .extent = { 16, 16 } };
   const ClxToken *word = clx_parser_take (parser);
-  gboolean is_unsigned = clx_token_is (word, "unsigned") ||
-                         (element->width != 0 && !clx_scalar_is_signed (element->scalar));
+  ClxScalar scalar = so_far != NULL ? so_far->element.scalar : CLX_SCALAR_INT;
+  gboolean is_unsigned = clx_token_is (word, "unsigned") || !clx_scalar_is_signed (scalar);
 
-  if (element->width == 0)
-    *element = (ClxElementType){ CLX_SCALAR_INT, 1 };
+  if (scalar == CLX_SCALAR_NONE || (scalar >= CLX_SCALAR_LONG && clx_token_is (word, "long")))
+    return &long_long;
   if (clx_token_is_in (word, " char short long "))
-    clx_element_type_parse (word->text, element, NULL);
+    scalar = clx_builtin_find_type (word->text)->element.scalar;
 
   /* Each unsigned scalar follows its signed one. */
-  element->scalar += is_unsigned && clx_scalar_is_signed (element->scalar);
-  type->extent.size_bytes = type->extent.alignment_bytes = clx_element_type_get_size (*element);
+  return clx_type_get_number (
+      scalar + (is_unsigned && clx_scalar_is_signed (scalar) && !clx_scalar_is_float (scalar)), 1);
 }
 
 static Specifiers
 parse_specifiers (ClxParser *parser)
 {
   Specifiers specifiers = { 0 };
-  gboolean has_type = FALSE;
+  ClxType qualifiers = { 0 };
 
   for (;;)
     {
@@ -333,9 +451,8 @@ parse_specifiers (ClxParser *parser)
 
       skip_attributes (parser);
       token = parser->next;
-      specifiers.is_const |= clx_token_is (token, "const");
       specifiers.is_static |= clx_token_is_in (token, " static extern ");
-      if (accept_qualifier (parser, &specifiers.type))
+      if (accept_qualifier (parser, &qualifiers))
         continue;
 
       if (clx_token_is_in (token, " typedef kernel __kernel "))
@@ -348,25 +465,30 @@ parse_specifiers (ClxParser *parser)
         }
 
       if (clx_token_is_in (token, " signed unsigned char short int long "))
-        parse_integer_word (parser, &specifiers.type);
+        specifiers.type = parse_integer_word (parser, specifiers.type);
       else if (clx_token_is_in (token, " struct union enum "))
-        parse_tagged_type (parser, &specifiers.type.extent);
-      else if (!has_type && token->kind == CLX_TOKEN_NAME && names_type (parser, token))
-        parse_named_type (parser, &specifiers.type);
-      else if (!has_type && token->kind == CLX_TOKEN_NAME &&
+        specifiers.type = parse_tagged_type (parser);
+      else if (specifiers.type == NULL && token->kind == CLX_TOKEN_NAME &&
+               names_type (parser, token))
+        specifiers.type = parse_named_type (parser);
+      else if (specifiers.type == NULL && token->kind == CLX_TOKEN_NAME &&
                (token[1].kind == CLX_TOKEN_NAME || clx_token_is (token + 1, "*")))
-        parse_unknown_type (parser, &specifiers.type.extent);
+        specifiers.type = parse_unknown_type (parser);
       else
         break;
-      has_type = TRUE;
     }
 
-  if (!has_type)
-    clx_parser_fail (parser);
+  if (specifiers.type == NULL)
+    {
+      clx_parser_fail (parser);
+      specifiers.type = &clx_unknown_type;
+    }
+
+  specifiers.type = clx_parser_qualify (parser, specifiers.type, &qualifiers);
   return specifiers;
 }
 
-ClxType
+const ClxType *
 clx_parse_type_name (ClxParser *parser)
 {
   return parse_declarator (parser, parse_specifiers (parser).type).type;
@@ -386,6 +508,8 @@ parse_parameters (ClxParser *parser)
       const ClxToken *first = parser->next;
       Declarator declarator = parse_declarator (parser, parse_specifiers (parser).type);
 
+      if (declarator.type->kind == CLX_KIND_ARRAY)
+        declarator.type = clx_parser_decay (parser, declarator.type);
       if (declarator.name != NULL)
         {
           ClxSymbol *symbol =
@@ -437,14 +561,9 @@ says_overloadable (const ClxParser *parser)
 static void
 add_copies (ClxParser *parser, const ClxSymbol *function)
 {
-  clx_parser_add_object (parser, function->type.extent, FALSE);
+  clx_parser_add_object (parser, function->type, FALSE);
   for (guint i = 0; i < function->parameters->len; i++)
-    {
-      const ClxSymbol *parameter = function->parameters->pdata[i];
-
-      if (parameter->type.n_levels == 0)
-        clx_parser_add_object (parser, parameter->type.extent, FALSE);
-    }
+    clx_parser_add_object (parser, ((ClxSymbol *) function->parameters->pdata[i])->type, FALSE);
 }
 
 /* Returns whether it was a definition. */
@@ -488,30 +607,30 @@ parse_variable (ClxParser *parser, const Specifiers *specifiers, const Declarato
                 ClxNode *block)
 {
   ClxNode *node = clx_parser_add_node (parser, CLX_NODE_DECLARE, declarator->name);
-  ClxType type = declarator->type;
-  gboolean is_pointer = type.n_levels > 0 && !type.has_array;
+  ClxSymbol *symbol =
+      clx_parser_declare (parser, CLX_SYMBOL_VARIABLE, declarator->name, declarator->type);
+  gboolean is_in_constant_memory = symbol->type->space == CLX_SPACE_CONSTANT;
+  gboolean is_fixed = symbol->type->is_const || is_in_constant_memory;
 
-  node->symbol = clx_parser_declare (parser, CLX_SYMBOL_VARIABLE, declarator->name, type);
+  node->symbol = symbol;
   if (clx_parser_accept (parser, "="))
     {
-      const ClxToken *first = parser->next;
-
-      clx_parser_attach (parser, node, clx_parse_initializer_of (parser, &type.extent));
-      if ((specifiers->is_const || type.is_constant) && clx_type_holds_lengths (type))
-        node->symbol->constant = clx_parser_evaluate (parser, first);
-      node->symbol->value = node->child;
-      node->symbol->n_assignments++;
+      clx_parser_attach (parser, node, clx_parse_initializer_of (parser, &symbol->type));
+      if (is_fixed && !symbol->type->is_volatile)
+        set_constant (symbol, clx_constant_convert (clx_node_evaluate (node->child), symbol->type));
+      symbol->value = node->child;
+      symbol->n_assignments++;
     }
 
   /* A table of constants is kept once for all items. */
   if (block != NULL && !specifiers->is_static)
-    clx_parser_add_object (parser, type.extent, !specifiers->is_const);
+    clx_parser_add_object (parser, symbol->type, !is_fixed);
 
   /* A variable that outlives an item is state that the analysis does not follow. */
-  if ((block == NULL || specifiers->is_static) && !type.is_constant &&
-      (!specifiers->is_const || is_pointer))
+  if ((block == NULL || specifiers->is_static) && !is_in_constant_memory &&
+      (!is_fixed || symbol->type->kind == CLX_KIND_POINTER))
     clx_parser_mark_obscure (parser, declarator->name);
-  if (block != NULL && type.is_constant && !is_pointer && !specifiers->is_static)
+  if (block != NULL && is_in_constant_memory && !specifiers->is_static)
     parser->declaration->pinned = declarator->name;
   if (block != NULL)
     clx_parser_attach (parser, block, node);

@@ -2,6 +2,13 @@
 
 #include "clexec/source/parse/clx-syntax-private.h"
 
+typedef struct
+{
+  const ClxType *type;
+  ClxRecord *record; /* NULL for an enum */
+  guint n_scopes;    /* around its declaration */
+} ClxTag;
+
 /* What the parts of the parser share. After a failure the parser sees only an END, so every
  * rule winds up by itself and none has to check. */
 typedef struct
@@ -11,9 +18,9 @@ typedef struct
   const ClxToken *failure;
   ClxSourceDeclaration *declaration; /* the one being read */
   GHashTable *visible;               /* name → ClxSymbol */
-  GPtrArray *hidden;                 /* pairs of a name and what it meant outside its scope */
-  GHashTable *member_levels;         /* name → the highest n_levels of any member so called */
-  GHashTable *tags;        /* name → the largest ClxExtent of any struct or union so called */
+  GHashTable *tags;                  /* name → ClxTag */
+  GPtrArray *hidden;       /* triples of such a table, a name and what it meant outside its scope */
+  gsize n_free_bytes;      /* in the unit's last block */
   guint n_unevaluated;     /* operands around this place that may never run */
   guint64 alignment_bytes; /* that this declaration's attributes ask for, or CLX_UNKNOWN_BYTES */
   guint n_scopes;
@@ -40,7 +47,8 @@ void clx_parser_mark_obscure (ClxParser *parser, const ClxToken *token);
 guint clx_parser_open_scope (ClxParser *parser);
 void clx_parser_close_scope (ClxParser *parser, guint mark);
 ClxSymbol *clx_parser_declare (ClxParser *parser, ClxSymbolKind kind, const ClxToken *name,
-                               ClxType type);
+                               const ClxType *type);
+ClxTag *clx_parser_declare_tag (ClxParser *parser, const ClxToken *name);
 
 /* Looks @name up and notes the use. */
 ClxSymbol *clx_parser_resolve (ClxParser *parser, const ClxToken *name);
@@ -50,16 +58,28 @@ ClxNode *clx_parser_add_node (ClxParser *parser, ClxNodeKind kind, const ClxToke
 /* Appends @child, if any, and stretches @node over it and over all that has been read. */
 ClxNode *clx_parser_attach (ClxParser *parser, ClxNode *node, ClxNode *child);
 
-/* The value of the integer constant that has been read from @first on, if it could be an array's
- * length; else CLX_UNKNOWN_BYTES. */
-guint64 clx_parser_evaluate (const ClxParser *parser, const ClxToken *first);
+/* Gives an expression the type that follows from its children. */
+ClxNode *clx_parser_set_type (ClxParser *parser, ClxNode *node);
+
+/* Zeroed memory that lives as long as the unit. */
+gpointer clx_parser_allocate (ClxParser *parser, gsize size_bytes);
+
+ClxType *clx_parser_copy_type (ClxParser *parser, const ClxType *type);
+const ClxType *clx_parser_make_pointer (ClxParser *parser, const ClxType *target);
+ClxType *clx_parser_make_array (ClxParser *parser, const ClxType *element, ClxConstant length);
+
+/* @type with the address space and the qualifiers of @other added. */
+const ClxType *clx_parser_qualify (ClxParser *parser, const ClxType *type, const ClxType *other);
+
+/* The type of an object's value: it has no qualifiers, and an array becomes a pointer. */
+const ClxType *clx_parser_decay (ClxParser *parser, const ClxType *type);
 
 /* Counts an object towards the function's private memory. It @is_needed unless a compiler may do
  * without it. */
-void clx_parser_add_object (ClxParser *parser, ClxExtent extent, gboolean is_needed);
+void clx_parser_add_object (ClxParser *parser, const ClxType *type, gboolean is_needed);
 
 gboolean clx_parser_starts_type (const ClxParser *parser, const ClxToken *token);
-ClxType clx_parse_type_name (ClxParser *parser);
+const ClxType *clx_parse_type_name (ClxParser *parser);
 
 /* Adds a DECLARE to @block for each variable. */
 void clx_parse_declaration (ClxParser *parser, ClxNode *block);
@@ -67,5 +87,5 @@ ClxNode *clx_parse_expression (ClxParser *parser);
 ClxNode *clx_parse_initializer (ClxParser *parser);
 
 /* The same, and gives an array that lacks a length the initialiser's. */
-ClxNode *clx_parse_initializer_of (ClxParser *parser, ClxExtent *extent);
+ClxNode *clx_parse_initializer_of (ClxParser *parser, const ClxType **type);
 ClxNode *clx_parse_statement (ClxParser *parser);

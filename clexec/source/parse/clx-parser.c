@@ -1,7 +1,7 @@
 #include "clexec/source/parse/clx-parser-private.h"
 
 #define MAX_NESTING 200
-#define MAX_VECTOR_BYTES 128
+#define BLOCK_BYTES 32768
 
 void
 clx_parser_fail (ClxParser *parser)
@@ -92,9 +92,10 @@ clx_parser_open_scope (ClxParser *parser)
 void
 clx_parser_close_scope (ClxParser *parser, guint mark)
 {
-  for (guint i = parser->hidden->len; i > mark; i -= 2)
-    g_hash_table_insert (parser->visible, parser->hidden->pdata[i - 2],
-                         parser->hidden->pdata[i - 1]);
+  gpointer *hidden = parser->hidden->pdata;
+
+  for (guint i = parser->hidden->len; i > mark; i -= 3)
+    g_hash_table_insert (hidden[i - 3], hidden[i - 2], hidden[i - 1]);
 
   g_ptr_array_set_size (parser->hidden, mark);
   parser->n_scopes--;
@@ -108,13 +109,38 @@ add_symbol (ClxTranslationUnit *unit, ClxSymbolKind kind, const ClxToken *name)
   symbol->kind = kind;
   symbol->index = unit->symbols->len;
   symbol->name = name;
-  symbol->constant = CLX_UNKNOWN_BYTES;
   g_ptr_array_add (unit->symbols, symbol);
   return symbol;
 }
 
+static void
+bind (ClxParser *parser, GHashTable *table, const ClxToken *name, gpointer meaning)
+{
+  if (parser->n_scopes > 0)
+    {
+      g_ptr_array_add (parser->hidden, table);
+      g_ptr_array_add (parser->hidden, (gpointer) name->text);
+      g_ptr_array_add (parser->hidden, g_hash_table_lookup (table, name->text));
+    }
+
+  g_hash_table_insert (table, (gpointer) name->text, meaning);
+}
+
+ClxTag *
+clx_parser_declare_tag (ClxParser *parser, const ClxToken *name)
+{
+  ClxTag *tag = clx_parser_allocate (parser, sizeof *tag);
+
+  tag->n_scopes = parser->n_scopes;
+  if (name != NULL)
+    bind (parser, parser->tags, name, tag);
+
+  return tag;
+}
+
 ClxSymbol *
-clx_parser_declare (ClxParser *parser, ClxSymbolKind kind, const ClxToken *name, ClxType type)
+clx_parser_declare (ClxParser *parser, ClxSymbolKind kind, const ClxToken *name,
+                    const ClxType *type)
 {
   ClxSymbol *earlier = g_hash_table_lookup (parser->visible, name->text);
   ClxSymbol *symbol = earlier;
@@ -123,13 +149,9 @@ clx_parser_declare (ClxParser *parser, ClxSymbolKind kind, const ClxToken *name,
     symbol = add_symbol (parser->unit, kind, name);
 
   symbol->type = type;
-  g_hash_table_insert (parser->visible, (gpointer) name->text, symbol);
+  bind (parser, parser->visible, name, symbol);
   if (parser->n_scopes > 0)
-    {
-      g_ptr_array_add (parser->hidden, (gpointer) name->text);
-      g_ptr_array_add (parser->hidden, earlier);
-      return symbol;
-    }
+    return symbol;
 
   if (symbol->declarations == NULL)
     symbol->declarations = g_ptr_array_new ();
@@ -153,12 +175,14 @@ clx_parser_resolve (ClxParser *parser, const ClxToken *name)
 }
 
 void
-clx_parser_add_object (ClxParser *parser, ClxExtent extent, gboolean is_needed)
+clx_parser_add_object (ClxParser *parser, const ClxType *type, gboolean is_needed)
 {
   ClxPrivateSize *size = &parser->declaration->private_size;
+  ClxExtent extent = clx_type_get_extent (type);
 
-  if (extent.is_elsewhere || (!extent.is_aggregate && extent.size_bytes <= MAX_VECTOR_BYTES &&
-                              extent.alignment_bytes <= MAX_VECTOR_BYTES))
+  if (type->space != CLX_SPACE_PRIVATE ||
+      (type->kind != CLX_KIND_ARRAY && type->kind != CLX_KIND_RECORD &&
+       MAX (extent.size_bytes, extent.alignment_bytes) <= CLX_MAX_ELEMENT_BYTES))
     return;
 
   size->most_bytes = clx_bytes_add (size->most_bytes,
@@ -167,14 +191,108 @@ clx_parser_add_object (ClxParser *parser, ClxExtent extent, gboolean is_needed)
     size->least_bytes = clx_bytes_add (size->least_bytes, extent.size_bytes);
 }
 
+gpointer
+clx_parser_allocate (ClxParser *parser, gsize size_bytes)
+{
+  GPtrArray *blocks = parser->unit->blocks;
+
+  size_bytes = clx_bytes_round_up (size_bytes, sizeof (guint64));
+  if (size_bytes > parser->n_free_bytes)
+    {
+      g_ptr_array_add (blocks, g_malloc0 (BLOCK_BYTES));
+      parser->n_free_bytes = BLOCK_BYTES;
+    }
+
+  parser->n_free_bytes -= size_bytes;
+  return (char *) blocks->pdata[blocks->len - 1] + parser->n_free_bytes;
+}
+
+ClxType *
+clx_parser_copy_type (ClxParser *parser, const ClxType *type)
+{
+  if (type->depth > CLX_MAX_TYPE_DEPTH)
+    {
+      clx_parser_fail (parser);
+      type = &clx_unknown_type;
+    }
+
+  return memcpy (clx_parser_allocate (parser, sizeof *type), type, sizeof *type);
+}
+
+const ClxType *
+clx_parser_make_pointer (ClxParser *parser, const ClxType *target)
+{
+  ClxType type = { CLX_KIND_POINTER, .target = target, .depth = target->depth + 1,
+                   .extent = clx_size_type.extent };
+
+  return clx_parser_copy_type (parser, &type);
+}
+
+ClxType *
+clx_parser_make_array (ClxParser *parser, const ClxType *element, ClxConstant length)
+{
+  ClxType type = {
+    CLX_KIND_ARRAY,
+    .target = element,
+    .length = length.certainty == CLX_EXACT ? (guint64) length.value : CLX_UNKNOWN_BYTES,
+    .depth = element->depth + 1,
+    .space = element->space,
+    .is_const = element->is_const,
+    .is_volatile = element->is_volatile,
+    .extent = clx_type_get_extent (element),
+  };
+
+  if (length.certainty == CLX_UNCERTAIN || length.value < 0 ||
+      !g_uint64_checked_mul (&type.extent.size_bytes, type.extent.size_bytes, length.value))
+    type.extent.size_bytes = CLX_UNKNOWN_BYTES;
+
+  return clx_parser_copy_type (parser, &type);
+}
+
+const ClxType *
+clx_parser_qualify (ClxParser *parser, const ClxType *type, const ClxType *other)
+{
+  ClxType *copy;
+
+  if (other->space == CLX_SPACE_PRIVATE && !other->is_const && !other->is_volatile)
+    return type;
+
+  copy = clx_parser_copy_type (parser, type);
+  copy->space = MAX (type->space, other->space);
+  copy->is_const |= other->is_const;
+  copy->is_volatile |= other->is_volatile;
+  if (type->kind == CLX_KIND_ARRAY)
+    copy->target = clx_parser_qualify (parser, type->target, other);
+
+  return copy;
+}
+
+const ClxType *
+clx_parser_decay (ClxParser *parser, const ClxType *type)
+{
+  ClxType *copy;
+
+  if (type->kind == CLX_KIND_ARRAY)
+    return clx_parser_make_pointer (parser, type->target);
+  if (type->kind == CLX_KIND_NUMBER)
+    return clx_type_get_plain (type);
+  if (type->space == CLX_SPACE_PRIVATE && !type->is_const && !type->is_volatile)
+    return type;
+
+  copy = clx_parser_copy_type (parser, type);
+  copy->space = CLX_SPACE_PRIVATE;
+  copy->is_const = copy->is_volatile = FALSE;
+  return copy;
+}
+
 ClxNode *
 clx_parser_add_node (ClxParser *parser, ClxNodeKind kind, const ClxToken *token)
 {
-  ClxNode *node = g_new0 (ClxNode, 1);
+  ClxNode *node = clx_parser_allocate (parser, sizeof *node);
 
   node->kind = kind;
   node->token = node->first = node->last = token;
-  g_ptr_array_add (parser->unit->nodes, node);
+  node->type = &clx_void_type;
   return node;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clexec/source/analyse/clx-analysis-private.h"
+#include "clexec/source/parse/clx-builtin-private.h"
 #include "clexec/source/parse/clx-lexer-private.h"
 
 /* The syntax tree of a program. It assumes that the compiler has accepted the text, and keeps only
@@ -11,18 +12,9 @@
 typedef struct _ClxNode ClxNode;
 typedef struct _ClxSymbol ClxSymbol;
 
-typedef struct
-{
-  ClxElementType element; /* beneath all pointers and arrays; none for structs, enums and void */
-  guint n_levels;         /* of pointers and arrays; an image counts as a pointer */
-  gboolean has_array;
-  gboolean is_shared; /* local or volatile: items may talk to each other through it */
-  gboolean is_constant;
-  ClxExtent extent;
-} ClxType;
-
 typedef enum
 {
+  CLX_NODE_EMPTY, /* a part that is left out */
   CLX_NODE_LITERAL,
   CLX_NODE_NAME,        /* without a symbol if it is the compiler's */
   CLX_NODE_CALL,        /* the arguments; without a symbol for a built-in function */
@@ -30,20 +22,26 @@ typedef enum
   CLX_NODE_DEREFERENCE, /* also the left of -> */
   CLX_NODE_MEMBER,
   CLX_NODE_ADDRESS,
-  CLX_NODE_UNARY, /* also sizeof, with no child for a type */
-  CLX_NODE_STEP,  /* ++ and -- */
+  CLX_NODE_UNARY,
+  CLX_NODE_SIZEOF, /* or vec_step; no child for a type; never evaluated */
+  CLX_NODE_STEP,   /* ++ and --; postfix if its token comes after its child's first */
   CLX_NODE_BINARY,
   CLX_NODE_ASSIGN,
   CLX_NODE_CHOICE, /* ?: */
-  CLX_NODE_COMMA,  /* also the parts of a vector literal */
-  CLX_NODE_CAST,
-  CLX_NODE_BRACES,  /* an initialiser */
+  CLX_NODE_COMMA,
+  CLX_NODE_CAST,    /* also a compound literal, and a vector literal with one part */
+  CLX_NODE_VECTOR,  /* a literal of two or more parts */
+  CLX_NODE_BRACES,  /* an initialiser, without its designators; UNKNOWN inside another */
   CLX_NODE_DECLARE, /* one variable, and its initialiser if any */
-  CLX_NODE_BLOCK,
-  CLX_NODE_IF,   /* condition, then, and else if any */
-  CLX_NODE_LOOP, /* or a switch */
+  CLX_NODE_BLOCK,   /* also a lone semicolon, and an expression in GNU C */
+  CLX_NODE_IF,      /* condition, then, and else if any */
+  CLX_NODE_LOOP,    /* start (a BLOCK of DECLAREs or an expression), condition, step and body */
+  CLX_NODE_SWITCH,  /* value, body */
+  CLX_NODE_LABEL,   /* case, default or a name; its last child is the statement */
   CLX_NODE_RETURN,
-  CLX_NODE_JUMP, /* or a label */
+  CLX_NODE_BREAK,
+  CLX_NODE_CONTINUE,
+  CLX_NODE_GOTO,
 } ClxNodeKind;
 
 struct _ClxNode
@@ -56,7 +54,9 @@ struct _ClxNode
   ClxNode *last_child;
   ClxNode *next;
   ClxSymbol *symbol;
-  ClxType type; /* of a cast; for other expressions only n_levels is set, and may be too high */
+  const ClxType *type;         /* before any decay or implicit conversion; VOID for a statement */
+  const ClxType *operand_type; /* what a SIZEOF measures */
+  ClxBuiltin builtin;          /* of a CALL without a symbol */
   guint height;
 };
 
@@ -83,6 +83,19 @@ typedef struct
 
 typedef enum
 {
+  CLX_UNCERTAIN,
+  CLX_ESTIMATED, /* from the most that a struct or a pointer may take */
+  CLX_EXACT,
+} ClxCertainty;
+
+typedef struct
+{
+  gint64 value;
+  ClxCertainty certainty;
+} ClxConstant;
+
+typedef enum
+{
   CLX_SYMBOL_VARIABLE,
   CLX_SYMBOL_PARAMETER,
   CLX_SYMBOL_FUNCTION,
@@ -95,13 +108,16 @@ struct _ClxSymbol
   ClxSymbolKind kind;
   guint index; /* among all of the unit's */
   const ClxToken *name;
-  ClxType type;            /* of a function, its result's */
+  const ClxType *type;     /* of a function, its result's */
   GPtrArray *declarations; /* NULL unless it is at file scope */
 
   guint n_assignments;  /* with the initialiser; changes in place and & count twice */
   const ClxNode *value; /* of the last of them */
   gboolean is_address_taken;
-  guint64 constant; /* as clx_parser_evaluate() gives it */
+
+  gint64 constant; /* of an enumerator or a const integer */
+  ClxCertainty certainty;
+  gboolean has_constant; /* it is exact */
 
   guint position; /* of a parameter */
   const ClxToken *first;
@@ -128,13 +144,14 @@ struct _ClxTranslationUnit
 {
   GStringChunk *strings;
   GArray *tokens;
-  guint8 *roles;           /* a ClxRole for each token */
-  GPtrArray *nodes;        /* only to own them */
-  GPtrArray *symbols;      /* ClxSymbol */
-  GPtrArray *declarations; /* ClxSourceDeclaration */
-  GHashTable *file_scope;  /* name → ClxSymbol */
-  const ClxToken *lasting; /* the first after a pragma that would reach pasted code, or NULL */
-  GPtrArray *extensions;   /* the names of those that it enables */
+  guint8 *roles;            /* a ClxRole for each token */
+  GPtrArray *blocks;        /* the memory of nodes and types */
+  GPtrArray *member_tables; /* only to own them */
+  GPtrArray *symbols;       /* ClxSymbol */
+  GPtrArray *declarations;  /* ClxSourceDeclaration */
+  GHashTable *file_scope;   /* name → ClxSymbol */
+  const ClxToken *lasting;  /* the first after a pragma that would reach pasted code, or NULL */
+  GPtrArray *extensions;    /* the names of those that it enables */
   gboolean sets_extensions;
   gboolean sets_contraction;
   gboolean is_read; /* to its end, so that it tells sizes even after a failure */
@@ -146,13 +163,9 @@ void clx_translation_unit_doubt (ClxTranslationUnit *unit, const ClxToken *token
 /* The declarations that @function needs, in the order of the text. */
 GPtrArray *clx_translation_unit_collect (const ClxTranslationUnit *unit, const ClxSymbol *function);
 
-/* Whether it is an integer type that keeps the value of any array's length. */
-static inline gboolean
-clx_type_holds_lengths (ClxType type)
-{
-  return type.n_levels == 0 && type.element.width == 1 && type.element.scalar >= CLX_SCALAR_INT &&
-         !clx_scalar_is_float (type.element.scalar);
-}
+/* The value of an integer constant expression. */
+ClxConstant clx_node_evaluate (const ClxNode *node);
+ClxConstant clx_constant_convert (ClxConstant constant, const ClxType *type);
 
 static inline gboolean
 clx_node_is (const ClxNode *node, ClxNodeKind kind, const char *text)

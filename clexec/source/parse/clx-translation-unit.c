@@ -26,14 +26,12 @@ static void
 parse (ClxTranslationUnit *unit)
 {
   g_autoptr (GPtrArray) hidden = g_ptr_array_new ();
-  g_autoptr (GHashTable) member_levels = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) tags = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  g_autoptr (GHashTable) tags = g_hash_table_new (g_str_hash, g_str_equal);
   ClxParser parser = {
     .unit = unit,
     .next = clx_tokens_get (unit->tokens),
     .visible = unit->file_scope,
     .hidden = hidden,
-    .member_levels = member_levels,
     .tags = tags,
   };
 
@@ -99,7 +97,8 @@ clx_translation_unit_new (const char *text, GHashTable *driver_macros)
   ClxTranslationUnit *unit = g_new0 (ClxTranslationUnit, 1);
 
   unit->strings = g_string_chunk_new (4096);
-  unit->nodes = g_ptr_array_new_with_free_func (g_free);
+  unit->blocks = g_ptr_array_new_with_free_func (g_free);
+  unit->member_tables = g_ptr_array_new_with_free_func ((GDestroyNotify) g_hash_table_unref);
   unit->symbols = g_ptr_array_new_with_free_func (symbol_free);
   unit->declarations = g_ptr_array_new_with_free_func (declaration_free);
   unit->extensions = g_ptr_array_new_with_free_func (g_free);
@@ -123,7 +122,8 @@ clx_translation_unit_free (ClxTranslationUnit *unit)
   g_string_chunk_free (unit->strings);
   g_clear_pointer (&unit->tokens, g_array_unref);
   g_free (unit->roles);
-  g_ptr_array_unref (unit->nodes);
+  g_ptr_array_unref (unit->blocks);
+  g_ptr_array_unref (unit->member_tables);
   g_ptr_array_unref (unit->symbols);
   g_ptr_array_unref (unit->declarations);
   g_hash_table_unref (unit->file_scope);
@@ -140,7 +140,7 @@ clx_translation_unit_collect (const ClxTranslationUnit *unit, const ClxSymbol *f
   g_autoptr (GPtrArray) pending = g_ptr_array_copy (function->declarations, NULL, NULL);
   GPtrArray *needed = g_ptr_array_new ();
 
-  /* Tags are not looked up, so every struct, union and enum comes along. */
+  /* Uses of tags are not noted, so every struct, union and enum comes along. */
   for (guint i = 0; i < unit->declarations->len; i++)
     if (((ClxSourceDeclaration *) unit->declarations->pdata[i])->declares_type)
       g_ptr_array_add (pending, unit->declarations->pdata[i]);

@@ -10,10 +10,6 @@ typedef struct
 {
   guint64 size_bytes;
   guint alignment_bytes;
-  gboolean is_aggregate; /* an array, struct or union */
-  gboolean is_elsewhere; /* in local, constant or global memory */
-  gboolean lacks_length; /* an array that is as long as its initialiser; counted as one element */
-  const char *tag;       /* of a struct or union, which may be defined later; or NULL */
 } ClxExtent;
 
 static inline guint64
@@ -26,16 +22,6 @@ static inline guint64
 clx_bytes_round_up (guint64 size_bytes, guint alignment_bytes)
 {
   return clx_bytes_add (size_bytes, -size_bytes % MAX (alignment_bytes, 1));
-}
-
-/* Makes it an array. */
-static inline void
-clx_extent_repeat (ClxExtent *self, guint64 length)
-{
-  if (!g_uint64_checked_mul (&self->size_bytes, self->size_bytes, length))
-    self->size_bytes = CLX_UNKNOWN_BYTES;
-  self->is_aggregate = TRUE;
-  self->tag = NULL;
 }
 
 static inline void
