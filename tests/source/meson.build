@@ -3,5 +3,6 @@ programs = [
   'generate/group',
   'parse/assemble',
   'parse/preprocess',
+  'parse/types',
 ]
 layer_test_deps = []

@@ -267,6 +267,14 @@ run_with_empty_cache (guint n_processes)
                                NULL, NULL, NULL));
 }
 
+const char *
+get_darktable_folder (void)
+{
+  const char *folder = g_getenv ("CLX_TEST_DARKTABLE");
+
+  return folder != NULL ? folder : "/usr/share/darktable/kernels";
+}
+
 guint
 get_setting (const char *name, guint fallback)
 {

@@ -67,6 +67,9 @@ void assert_message (GError **error, const char *const *parts);
 /* A number from the environment. */
 guint get_setting (const char *name, guint fallback);
 
+/* Where darktable's kernels are: CLX_TEST_DARKTABLE, or where its package puts them. */
+const char *get_darktable_folder (void);
+
 /* Switches to a locale that writes 0,5, until setlocale() says otherwise. */
 void use_decimal_comma (void);
 

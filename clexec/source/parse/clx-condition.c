@@ -26,9 +26,12 @@ clx_token_get_precedence (const ClxToken *token)
     " || ", " && ", " | ", " ^ ", " & ", " == != ", " < > <= >= ", " << >> ", " + - ", " * / % ",
   };
 
-  for (guint i = 0; token->kind == CLX_TOKEN_PUNCTUATOR && i < G_N_ELEMENTS (levels); i++)
-    if (clx_token_is_in (token, levels[i]))
-      return i + 1;
+  if (token->kind != CLX_TOKEN_PUNCTUATOR || strchr ("),;]", *token->text) != NULL)
+    return 0;
+
+  for (guint i = G_N_ELEMENTS (levels); i > 0; i--)
+    if (clx_token_is_in (token, levels[i - 1]))
+      return i;
 
   return 0;
 }

@@ -77,7 +77,7 @@ clx_tokens_get (const GArray *tokens)
 static inline gboolean
 clx_token_is (const ClxToken *token, const char *text)
 {
-  return token->kind != CLX_TOKEN_END && g_str_equal (token->text, text);
+  return token->kind != CLX_TOKEN_END && *token->text == *text && g_str_equal (token->text, text);
 }
 
 /* Whether @word is in @words, a list with a space before and after each. */

@@ -59,11 +59,19 @@ take (ClxLexer *lexer)
 }
 
 static char
-peek (const ClxLexer *lexer)
+peek_spliced (const ClxLexer *lexer)
 {
   ClxLexer ahead = *lexer;
 
   return take (&ahead);
+}
+
+static inline char
+peek (const ClxLexer *lexer)
+{
+  char c = lexer->text[lexer->offset];
+
+  return c == '\\' || c == '?' ? peek_spliced (lexer) : c;
 }
 
 static gboolean
@@ -84,18 +92,31 @@ skip_block_comment (ClxLexer *lexer)
 {
   guint first_line = lexer->line;
 
-  while (!take_text (lexer, "*/"))
-    if (take (lexer) == '\0')
-      {
-        lexer->open_comment_line = first_line;
+  do
+    {
+      lexer->offset += strcspn (lexer->text + lexer->offset, "*\n\\?");
+      if (take_text (lexer, "*/"))
         return;
-      }
+    }
+  while (take (lexer) != '\0');
+
+  lexer->open_comment_line = first_line;
 }
 
 static gboolean
 ends_line (char c)
 {
   return c == '\n' || c == '\0';
+}
+
+static void
+skip_line_comment (ClxLexer *lexer)
+{
+  while (!ends_line (peek (lexer)))
+    {
+      take (lexer);
+      lexer->offset += strcspn (lexer->text + lexer->offset, "\n\\?");
+    }
 }
 
 static gboolean
@@ -110,8 +131,7 @@ skip_gap (ClxLexer *lexer)
     else if (c == '/' && take_text (lexer, "/*"))
       skip_block_comment (lexer);
     else if (c == '/' && take_text (lexer, "//"))
-      while (!ends_line (peek (lexer)))
-        take (lexer);
+      skip_line_comment (lexer);
     else
       break;
 
@@ -173,7 +193,7 @@ read_punctuator (ClxLexer *lexer, GString *text)
 {
   char c = peek (lexer);
 
-  for (guint i = 0; i < G_N_ELEMENTS (long_punctuators); i++)
+  for (guint i = 0; strchr ("(),;[]{}", c) == NULL && i < G_N_ELEMENTS (long_punctuators); i++)
     if (long_punctuators[i].spelling[0] == c && take_text (lexer, long_punctuators[i].spelling))
       {
         const char *meaning = long_punctuators[i].meaning;
@@ -191,7 +211,7 @@ read_token (ClxLexer *lexer, GString *text)
 {
   char c = peek (lexer);
 
-  if (starts_number (lexer))
+  if ((c == '.' || g_ascii_isdigit (c)) && starts_number (lexer))
     return read_number (lexer, text);
   if (c == '"' || c == '\'')
     return read_literal (lexer, text);
@@ -199,7 +219,11 @@ read_token (ClxLexer *lexer, GString *text)
     return read_punctuator (lexer, text);
 
   while (is_name_character (peek (lexer)))
-    g_string_append_c (text, take (lexer));
+    {
+      g_string_append_c (text, take (lexer));
+      while (is_name_character (lexer->text[lexer->offset]))
+        g_string_append_c (text, lexer->text[lexer->offset++]);
+    }
 
   return CLX_TOKEN_NAME;
 }
@@ -318,14 +342,18 @@ clx_token_to_integer (const ClxToken *token, guint64 *value, gboolean *is_unsign
 gboolean
 clx_word_is_in (const char *word, const char *words)
 {
-  gsize length = strlen (word);
-
-  if (length == 0)
+  if (*word == '\0')
     return FALSE;
 
-  for (const char *at = strstr (words + 1, word); at != NULL; at = strstr (at + 1, word))
-    if (at[-1] == ' ' && at[length] == ' ')
-      return TRUE;
+  for (const char *at = strchr (words + 1, *word); at != NULL; at = strchr (at + 1, *word))
+    {
+      gsize n = 1;
+
+      while (at[-1] == ' ' && word[n] != '\0' && word[n] == at[n])
+        n++;
+      if (at[-1] == ' ' && word[n] == '\0' && at[n] == ' ')
+        return TRUE;
+    }
 
   return FALSE;
 }

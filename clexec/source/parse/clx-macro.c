@@ -143,6 +143,14 @@ find_live_frame (GArray *stack)
   return &g_array_index (stack, Frame, stack->len - 1);
 }
 
+static Macro *
+find_macro (const ClxMacros *macros, const ClxToken *token)
+{
+  return token->kind == CLX_TOKEN_NAME && !token->is_final
+             ? g_hash_table_lookup (macros->table, token->text)
+             : NULL;
+}
+
 static gboolean
 take_token (ClxMacros *macros, GArray *stack, ClxToken *token)
 {
@@ -153,7 +161,7 @@ take_token (ClxMacros *macros, GArray *stack, ClxToken *token)
     return FALSE;
 
   *token = *frame->next++;
-  macro = g_hash_table_lookup (macros->table, token->text);
+  macro = stack->len > 1 || macros->nesting > 1 ? find_macro (macros, token) : NULL;
   token->is_final |= macro != NULL && macro->is_expanding;
   return TRUE;
 }
@@ -408,7 +416,7 @@ clx_macros_expand (ClxMacros *macros, const ClxToken *tokens, GArray *out)
   g_array_append_val (stack, bottom);
   while (ok && take_token (macros, stack, &token))
     {
-      Macro *macro = token.is_final ? NULL : g_hash_table_lookup (macros->table, token.text);
+      Macro *macro = find_macro (macros, &token);
 
       token.is_scanned = token.kind == CLX_TOKEN_NAME;
       if (macro != NULL && macro->parameters != NULL)

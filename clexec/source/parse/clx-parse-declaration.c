@@ -315,6 +315,8 @@ parse_enumerators (ClxParser *parser, const ClxToken *keyword)
 {
   static const ClxType other_width = { CLX_KIND_UNKNOWN, .extent = { 8, 8 } };
   ClxConstant next = { 0, CLX_EXACT };
+  GPtrArray *symbols = parser->unit->symbols;
+  guint first_symbol = symbols->len;
   gint64 lowest = 0, highest = 0;
 
   while (clx_parser_is_before (parser, "}"))
@@ -339,8 +341,14 @@ parse_enumerators (ClxParser *parser, const ClxToken *keyword)
     if (clx_token_is_in (token, " packed __packed__ "))
       return &other_width;
 
-  return lowest < G_MININT32 || highest > (lowest < 0 ? G_MAXINT32 : G_MAXUINT32) ? &other_width
-                                                                                  : &clx_enum_type;
+  if (lowest < G_MININT32 || highest > (lowest < 0 ? G_MAXINT32 : G_MAXUINT32))
+    return &other_width;
+
+  for (guint i = first_symbol; highest > G_MAXINT32 && i < symbols->len; i++)
+    if (((ClxSymbol *) symbols->pdata[i])->type == &other_width)
+      ((ClxSymbol *) symbols->pdata[i])->type = clx_type_get_number (CLX_SCALAR_UINT, 1);
+
+  return &clx_enum_type;
 }
 
 /* A definition, and a tag that stands alone, hide any of an outer scope. */

@@ -216,7 +216,7 @@ static gboolean
 has_only_letters (const char *name)
 {
   for (; *name != '\0'; name = g_utf8_next_char (name))
-    if (*name != '_' && !g_unichar_isalnum (g_utf8_get_char (name)))
+    if (*name != '_' && !g_ascii_isalnum (*name) && !g_unichar_isalnum (g_utf8_get_char (name)))
       return FALSE;
 
   return TRUE;
