@@ -97,7 +97,8 @@ print_fusions (ClxExplanation *explanation)
 
       printf ("  %s → %s: ", clx_fusion_get_producer (fusion), clx_fusion_get_consumer (fusion));
       if (clx_fusion_is_merged (fusion))
-        printf ("merged, which saves %s of memory traffic\n", saved);
+        printf ("merged, which saves %s of memory traffic: %s\n", saved,
+                clx_fusion_get_reason (fusion));
       else
         printf ("not merged, which would save %s: %s\n", saved, clx_fusion_get_reason (fusion));
     }

@@ -50,18 +50,27 @@ compare_links (gconstpointer a, gconstpointer b)
   return (left->producer > right->producer) - (left->producer < right->producer);
 }
 
-static void
-add_up_repeats (GArray *links)
+/* The sort is stable, so a link outlives a shared read that was added to it. */
+void
+clx_links_normalize (GArray *links)
 {
   ClxLink *link = (ClxLink *) links->data;
   guint kept = 0;
 
   g_array_sort (links, compare_links);
   for (guint i = 0; i < links->len; i++)
-    if (kept > 0 && compare_links (&link[kept - 1], &link[i]) == 0)
-      link[kept - 1].saved_bytes += link[i].saved_bytes;
-    else
-      link[kept++] = link[i];
+    {
+      ClxLink next = link[i];
+
+      link[i].reason = NULL;
+      if (kept > 0 && compare_links (&link[kept - 1], &next) == 0)
+        {
+          link[kept - 1].saved_bytes += next.saved_bytes;
+          clear_link (&next);
+        }
+      else
+        link[kept++] = next;
+    }
   g_array_set_size (links, kept);
 }
 
@@ -120,7 +129,7 @@ clx_find_links (const ClxCandidates *all, GPtrArray **needs)
       g_clear_pointer (&contents[i].users, g_array_unref);
     }
 
-  add_up_repeats (links);
+  clx_links_normalize (links);
   g_array_set_clear_func (links, clear_link);
   return links;
 }

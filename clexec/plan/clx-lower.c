@@ -12,10 +12,18 @@ typedef struct
   ClxPlanner *planner;
   ClxPlan *plan;
   ClxFusionView *view;
-  const ClxLiveRange *live_ranges;
+  ClxLiveRange *live_ranges;
   guint *vertex_of;   /* for each candidate */
   GArray *open_loops; /* their steps */
 } Pass;
+
+static void
+clear_pass (Pass *pass)
+{
+  g_free (pass->live_ranges);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Pass, clear_pass)
 
 static const ClxStage *
 get_stage (const Pass *pass, guint candidate)
@@ -377,9 +385,10 @@ compare_consumer (const void *candidate, const void *link)
   return (*(const guint *) candidate > consumer) - (*(const guint *) candidate < consumer);
 }
 
-/* The links into @consumer that have no reason are those within its group. */
+/* The links into @consumer that have no reason are those within its group. Those within one of the
+ * @parts, if any are given, still hold. */
 static void
-excuse_links (const Pass *pass, guint consumer, const GError *cause)
+excuse_links (const Pass *pass, guint consumer, const guint *parts, const GError *cause)
 {
   GArray *links = pass->planner->links;
   ClxLink *first = (ClxLink *) links->data;
@@ -390,7 +399,7 @@ excuse_links (const Pass *pass, guint consumer, const GError *cause)
   while (link != NULL && link > first && link[-1].consumer == consumer)
     link--;
   for (; link != NULL && link < first + links->len && link->consumer == consumer; link++)
-    if (link->reason == NULL)
+    if (link->reason == NULL && (parts == NULL || parts[link->producer] != parts[consumer]))
       link->reason = g_strdup_printf ("The merged kernel did not build: %s", cause->message);
 }
 
@@ -405,6 +414,41 @@ is_worth_generating (const Pass *pass, const GArray *members)
                               !pass->planner->all.target.is_cpu);
 }
 
+static int
+compare_parts (gconstpointer a, gconstpointer b, gpointer data)
+{
+  guint left = ((const guint *) data)[*(const guint *) a];
+  guint right = ((const guint *) data)[*(const guint *) b];
+
+  return (left > right) - (left < right);
+}
+
+/* Puts the group's parts in its place, as each may build by itself. FALSE if it has only one. */
+static gboolean
+split_group (Pass *pass, guint index, const GError *cause)
+{
+  ClxPlanner *planner = pass->planner;
+  g_autoptr (GArray) members = g_array_copy (planner->groups->pdata[index]);
+  const guint *member = (const guint *) members->data;
+
+  g_array_sort_with_data (members, compare_parts, planner->parts);
+  if (planner->parts[member[0]] == planner->parts[member[members->len - 1]])
+    return FALSE;
+
+  g_array_set_size (planner->groups->pdata[index], 0);
+  for (guint m = 0; m < members->len; m++)
+    {
+      if (m > 0 && planner->parts[member[m]] != planner->parts[member[m - 1]])
+        g_ptr_array_insert (planner->groups, (int) ++index, clx_indices_new ());
+      clx_indices_add (planner->groups->pdata[index], member[m]);
+      excuse_links (pass, member[m], planner->parts, cause);
+    }
+
+  g_free (pass->live_ranges);
+  pass->live_ranges = clx_find_live_ranges (&planner->all, planner->groups);
+  return TRUE;
+}
+
 static gboolean
 emit_group (Pass *pass, guint index, GError **error)
 {
@@ -416,11 +460,13 @@ emit_group (Pass *pass, guint index, GError **error)
                   clx_fusion_view_show_live (pass->view, members, index, pass->live_ranges),
                   &cause))
     return TRUE;
+  if (cause != NULL && split_group (pass, index, cause))
+    return emit_group (pass, index, error);
 
   for (guint m = 0; m < members->len; m++)
     {
       if (cause != NULL)
-        excuse_links (pass, clx_indices_get (members, m), cause);
+        excuse_links (pass, clx_indices_get (members, m), NULL, cause);
       if (!emit_plain (pass, clx_indices_get (members, m), error))
         return FALSE;
     }
@@ -473,10 +519,11 @@ gboolean
 clx_planner_lower (ClxPlanner *self, GError **error)
 {
   g_autoptr (ClxFusionView) view = clx_fusion_view_new (&self->all);
-  g_autofree ClxLiveRange *live_ranges = clx_find_live_ranges (&self->all, self->groups);
   g_autofree guint *vertex_of = g_new0 (guint, self->candidates->len);
   g_autoptr (GArray) open_loops = clx_indices_new ();
-  Pass pass = { self, self->plan, view, live_ranges, vertex_of, open_loops };
+  g_auto (Pass) pass = { self,      self->plan,
+                         view,      clx_find_live_ranges (&self->all, self->groups),
+                         vertex_of, open_loops };
 
   self->vertices = clx_vertices_new ();
   self->first_steps = clx_indices_new ();

@@ -10,6 +10,7 @@ clear_planner (ClxPlanner *planner)
   g_free (planner->candidate_of);
   g_free (planner->hazards);
   g_free (planner->buffers);
+  g_free (planner->parts);
   g_clear_pointer (&planner->links, g_array_unref);
   g_clear_pointer (&planner->groups, g_ptr_array_unref);
   g_clear_pointer (&planner->vertices, g_array_unref);
@@ -48,16 +49,19 @@ report_stages (const ClxPlanner *planner, ClxReport *report)
 }
 
 static void
-report_fusions (const ClxPlanner *planner, ClxReport *report)
+report_fusions (const ClxPlanner *planner, ClxReport *report, gboolean shared_reads)
 {
   for (guint i = 0; i < planner->links->len; i++)
     {
       const ClxLink *link = &g_array_index (planner->links, ClxLink, i);
 
+      if ((link->shared != NULL) != shared_reads)
+        continue;
+
       g_ptr_array_add (report->fusions,
                        clx_fusion_new (planner->all.candidates[link->producer].stage.name,
                                        planner->all.candidates[link->consumer].stage.name,
-                                       link->saved_bytes, link->reason));
+                                       link->saved_bytes, link->shared, link->reason));
       report->n_merged += link->reason == NULL;
     }
 }
@@ -207,11 +211,12 @@ clx_plan_new (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks,
 
   report_stages (&planner, self->report);
   planner.links = clx_find_links (&planner.all, &needs);
-  planner.groups = clx_fuse_candidates (&planner.all, needs, planner.links);
+  planner.groups = clx_fuse_candidates (&planner.all, needs, planner.links, &planner.parts);
   if (!clx_planner_lower (&planner, error))
     return NULL;
 
-  report_fusions (&planner, self->report);
+  report_fusions (&planner, self->report, FALSE);
+  report_fusions (&planner, self->report, TRUE);
   placements = clx_place_steps ((const ClxVertex *) planner.vertices->data, planner.vertices->len,
                                 self->buffers->len, &self->n_lanes);
   apply_placements (&planner, placements);

@@ -24,6 +24,7 @@ typedef struct
   /* From clx_find_links() and clx_fuse_candidates(). */
   GArray *links;
   GPtrArray *groups;
+  guint *parts;
 
   /* From clx_planner_lower(): the steps of the top level, a loop or a reduction counting as one. */
   GArray *vertices;

@@ -5,6 +5,7 @@ layer_headers = files(
 
 layer_sources = files(
   'clx-candidates.c',
+  'clx-check-group.c',
   'clx-check-written.c',
   'clx-dependencies.c',
   'clx-fuse.c',
@@ -18,6 +19,7 @@ layer_sources = files(
   'clx-plan.c',
   'clx-resolve-sizes.c',
   'clx-scalars.c',
+  'clx-shared-reads.c',
   'clx-slots.c',
   'launch/clx-argument.c',
   'launch/clx-balance.c',

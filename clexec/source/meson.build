@@ -9,6 +9,7 @@ layer_sources = files(
   'analyse/clx-polynomial.c',
   'analyse/clx-private-size.c',
   'analyse/clx-recursion.c',
+  'generate/clx-control-flow.c',
   'generate/clx-emitter.c',
   'generate/clx-fusion-legality.c',
   'generate/clx-generate-fused.c',

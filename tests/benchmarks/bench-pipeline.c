@@ -217,14 +217,54 @@ bench_sum (Fixture *fixture)
            (BenchCase){ execute, &work }, (BenchCase){ copy_raw, &work });
 }
 
+/* The sum comes first among the outputs, which is the one that finish() checks. */
+static void
+prepare_summary (Work *work, Fixture *fixture, guint n_reductions)
+{
+  static const char *const names[] = {
+    [CLX_REDUCTION_SUM] = "total", [CLX_REDUCTION_MIN] = "least", [CLX_REDUCTION_MAX] = "most"
+  };
+  const gsize length = (gsize) 1 << 26;
+  g_autoptr (ClxPipelineBuilder) builder = start ("float[n]", "total");
+  g_autoptr (ClxPipelineResult) result = NULL;
+
+  for (guint i = 0; i < n_reductions; i++)
+    {
+      clx_pipeline_builder_add_buffer (builder, names[i], "float");
+      clx_pipeline_builder_add_reduce (builder, NULL, i, "x", names[i]);
+      if (i != CLX_REDUCTION_SUM)
+        clx_pipeline_builder_add_output (builder, names[i]);
+    }
+  finish (work, fixture, builder, length, 1.1F, (double) 1.1F * (double) length);
+
+  result = clx_pipeline_execute (work->pipeline, work->inputs, NULL, NULL);
+  for (guint i = CLX_REDUCTION_MIN; i < n_reductions; i++)
+    {
+      g_autoptr (ClxMemory) output = clx_pipeline_result_get_output (result, names[i], NULL);
+      g_autofree float *found = read_all (output);
+
+      g_assert_cmpfloat (*found, ==, 1.1F);
+    }
+}
+
+static void
+bench_summary (Fixture *fixture)
+{
+  g_auto (Work) all = { 0 };
+  g_auto (Work) sum = { 0 };
+
+  prepare_summary (&all, fixture, 3);
+  prepare_summary (&sum, fixture, 1);
+  compare ("Minimum, maximum and sum of 2^26 floats / the sum", bench_is_gpu (fixture) ? 1.2 : 1.5,
+           31, (BenchCase){ execute, &all }, (BenchCase){ execute, &sum });
+}
+
 int
 main (int argc, char **argv)
 {
   static const Bench benches[] = {
-    { "replay", bench_replay },
-    { "loop", bench_loop },
-    { "chain", bench_chain },
-    { "sum", bench_sum },
+    { "replay", bench_replay }, { "loop", bench_loop },       { "chain", bench_chain },
+    { "sum", bench_sum },       { "summary", bench_summary },
   };
 
   return bench_main (argc, argv, source, benches, G_N_ELEMENTS (benches));

@@ -4,9 +4,11 @@
 #define N_BUFFERS 7
 #define N_MERGEABLE 16 /* the first kinds, which get most of the draws */
 #define MAX_DEPTH 2
+#define N_TOTALS 3
 
 static const char *const names[N_BUFFERS] = { "x", "y", "b2", "b3", "b4", "b5", "b6" };
 static const char *const flag_names[MAX_DEPTH] = { "flag0", "flag1" };
+static const char *const total_names[N_TOTALS] = { "total0", "total1", "total2" };
 
 typedef enum
 {
@@ -56,7 +58,8 @@ typedef struct
     LAUNCH,
     FILL,
     COPY,
-    REDUCE, /* out = a + the reduction of b */
+    REDUCE, /* b into a total */
+    APPLY,  /* out = a + a total */
     LOOP,   /* swaps a and b if they differ */
   } type;
   const Kind *kind;
@@ -65,6 +68,7 @@ typedef struct
   gboolean slides; /* it takes the input "slider" instead of k */
   gboolean is_halved;
   ClxReduction reduction;
+  guint total;
   guint repeat, countdown, check_every, end;
 } Operation;
 
@@ -77,7 +81,9 @@ struct _RandomGraph
   gsize width, height;
   gboolean inputs_are_one;
   gboolean defined[N_BUFFERS];
+  gboolean has_total[N_TOTALS];
   guint latest;
+  guint latest_read;
 };
 
 struct _RandomRun
@@ -86,6 +92,7 @@ struct _RandomRun
   ClxArray *x, *y;
   guint32 slider;
   GBytes *expected[N_BUFFERS];
+  guint32 totals[N_TOTALS];
 };
 
 typedef struct
@@ -93,6 +100,7 @@ typedef struct
   const RandomGraph *graph;
   guint32 slider;
   ClxBuffer *memory[N_BUFFERS];
+  guint32 totals[N_TOTALS];
 } Interpreter;
 
 static void generate (RandomGraph *graph, guint count, guint depth);
@@ -109,10 +117,14 @@ overlap (const RandomGraph *graph, guint a, guint b)
   return a == b || (graph->inputs_are_one && a < N_INPUTS && b < N_INPUTS);
 }
 
+/* Mostly what was written or read last, so that there are chains and shared reads. */
 static guint
 pick_defined (RandomGraph *graph)
 {
-  guint buffer = below (graph, 2) == 0 ? graph->latest : below (graph, N_BUFFERS);
+  guint dice = below (graph, 5);
+  guint buffer = dice < 2   ? graph->latest
+                 : dice < 4 ? graph->latest_read
+                            : below (graph, N_BUFFERS);
 
   return graph->defined[buffer] ? buffer : below (graph, N_INPUTS);
 }
@@ -191,16 +203,36 @@ add_loop (RandomGraph *graph, Operation operation, guint depth)
     *graph = before;
 }
 
+/* A few, of either of the operation's buffers, and perhaps into the same total. */
+static void
+add_reductions (RandomGraph *graph, Operation operation)
+{
+  for (guint count = 1 + below (graph, 3); count > 0; count--)
+    {
+      clx_pipeline_builder_add_reduce (graph->builder, NULL, operation.reduction,
+                                       names[operation.b], total_names[operation.total]);
+      g_array_append_val (graph->operations, operation);
+      graph->has_total[operation.total] = TRUE;
+      graph->latest_read = operation.b;
+
+      operation.b = below (graph, 3) == 0 ? operation.a : operation.b;
+      operation.reduction = below (graph, 3);
+      operation.total = (operation.total + 1 + below (graph, 4) / 2) % N_TOTALS;
+    }
+}
+
 static gboolean
 add_operation (RandomGraph *graph, guint depth)
 {
-  guint dice = below (graph, 20);
+  static const guint others[] = { FILL, COPY, REDUCE, REDUCE, REDUCE, APPLY, APPLY, LOOP, LOOP };
+  guint dice = below (graph, 15 + G_N_ELEMENTS (others));
   Operation operation = { .a = pick_defined (graph) };
 
   operation.b = pick_defined (graph);
   operation.out = below (graph, N_BUFFERS);
   operation.k = g_rand_int (graph->rand);
-  operation.type = dice < 15 ? LAUNCH : MIN (dice - 14, LOOP);
+  operation.type = dice < 15 ? LAUNCH : others[dice - 15];
+  operation.total = below (graph, N_TOTALS);
   operation.reduction = below (graph, 3);
 
   if (operation.type == LOOP && depth < MAX_DEPTH)
@@ -209,22 +241,25 @@ add_operation (RandomGraph *graph, guint depth)
       return TRUE;
     }
 
+  if (operation.type == REDUCE)
+    {
+      add_reductions (graph, operation);
+      return TRUE;
+    }
+
   if (operation.type == FILL)
     clx_pipeline_builder_add_fill (graph->builder, NULL, names[operation.out],
                                    CLX_VALUE (operation.k));
   else if (operation.type == COPY && !overlap (graph, operation.a, operation.out))
     clx_pipeline_builder_add_copy (graph->builder, NULL, names[operation.a], names[operation.out]);
-  else if (operation.type == REDUCE)
-    {
-      clx_pipeline_builder_add_reduce (graph->builder, NULL, operation.reduction,
-                                       names[operation.b], "folded");
-      add_map (graph, "$O = $A + $K", &operation, "folded");
-    }
+  else if (operation.type == APPLY && graph->has_total[operation.total])
+    add_map (graph, "$O = $A + $K", &operation, total_names[operation.total]);
   else if (operation.type != LAUNCH || !add_launch (graph, &operation))
     return FALSE;
 
   graph->defined[operation.out] = TRUE;
   graph->latest = operation.out;
+  graph->latest_read = operation.a;
   g_array_append_val (graph->operations, operation);
   return TRUE;
 }
@@ -281,9 +316,11 @@ interpret (Interpreter *self, guint index, guint end)
       else if (operation->type == FILL)
         g_object_unref (clx_memory_fill (CLX_MEMORY (memory[operation->out]),
                                          CLX_VALUE (operation->k), NULL, NULL));
+      else if (operation->type == REDUCE)
+        self->totals[operation->total] = fold (memory[operation->b], operation->reduction);
       else if (operation->type != LOOP)
         launch (self, "shift", operation, PLAIN,
-                operation->type == REDUCE ? fold (memory[operation->b], operation->reduction) : 0);
+                operation->type == APPLY ? self->totals[operation->total] : 0);
 
       for (guint round = 1; round <= operation->repeat; round++)
         {
@@ -322,7 +359,8 @@ declare (RandomGraph *graph)
                   : clx_pipeline_builder_add_buffer) (graph->builder, names[i], "uint[h, w]");
   for (guint i = 0; i < MAX_DEPTH; i++)
     clx_pipeline_builder_add_buffer (graph->builder, flag_names[i], "uint");
-  clx_pipeline_builder_add_buffer (graph->builder, "folded", "uint");
+  for (guint i = 0; i < N_TOTALS; i++)
+    clx_pipeline_builder_add_buffer (graph->builder, total_names[i], "uint");
   clx_pipeline_builder_add_input (graph->builder, "slider", "uint");
 }
 
@@ -346,6 +384,9 @@ random_graph_new (guint32 seed)
   for (guint i = 0; i < N_BUFFERS; i++)
     if (i == graph->latest || (graph->defined[i] && below (graph, 3) == 0))
       clx_pipeline_builder_add_output (graph->builder, names[i]);
+  for (guint i = 0; i < N_TOTALS; i++)
+    if (graph->has_total[i])
+      clx_pipeline_builder_add_output (graph->builder, total_names[i]);
 
   return graph;
 }
@@ -381,6 +422,7 @@ random_run_new (const RandomGraph *graph, guint32 variant)
                                                             : upload (i == 0 ? run->x : run->y);
 
   interpret (&interpreter, 0, graph->operations->len);
+  memcpy (run->totals, interpreter.totals, sizeof run->totals);
   for (guint i = 0; i < N_BUFFERS; i++)
     {
       run->expected[i] = read_memory (interpreter.memory[i]);
@@ -428,6 +470,14 @@ random_run_check (const RandomRun *run, GHashTable *inputs, ClxPipelineResult *r
   for (guint i = 0; i < N_BUFFERS; i++)
     if (g_strv_contains (clx_pipeline_result_get_output_names (result), names[i]))
       assert_same (run, read_output (result, names[i]), i, "output");
+  for (guint i = 0; i < N_TOTALS; i++)
+    if (run->graph->has_total[i])
+      {
+        g_autoptr (GBytes) found = read_output (result, total_names[i]);
+
+        if (*(const guint32 *) g_bytes_get_data (found, NULL) != run->totals[i])
+          g_error ("“%s” differs in the graph of seed %u", total_names[i], run->graph->seed);
+      }
   if (G_VALUE_HOLDS_OBJECT (x))
     assert_same (run, read_memory (g_value_get_object (x)), 0, "caller's buffer");
 }

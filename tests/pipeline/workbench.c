@@ -18,7 +18,7 @@ __wrap_clx_generate_fused (const ClxFusionGroup *group)
 {
   ClxFused *fused = __real_clx_generate_fused (group);
 
-  if (spoils_fusion && group->n_stages > 1)
+  if (spoils_fusion && group->n_stages + group->n_reductions > 1)
     {
       g_free (fused->text);
       fused->text = g_strdup ("#error spoilt\n");

@@ -1,22 +1,14 @@
 #include "clexec/plan/clx-plan-private.h"
+#include "kernels.h"
 
 /* Whole plans for imitated devices. Nothing here loads a driver. */
 
 #define N_BYTES (1000 * sizeof (int))
 
-static const char source[] =
-    "kernel void add (global const int *a, global const int *b, global int *out)\n"
-    "{ size_t i = get_global_id (0); out[i] = a[i] + b[i]; }\n"
-    "kernel void turn (global const int *a, global const int *b, global int *out)\n"
-    "{ size_t i = get_global_id (0); out[i] = a[i ^ 1] + b[i]; }\n";
-
 static const ClxTarget cpu = { TRUE, 1024, 8, 4096 };
 static const ClxTarget gpu = { FALSE, 4096, 9, 1024 };
 static const ClxElementType int_type = { CLX_SCALAR_INT, 1 };
 
-static ClxSignature signature;
-static ClxKernelFacts *add;
-static ClxKernelFacts *turn;
 static ClxDeclaration *row;
 static ClxDeclaration *single;
 static GPtrArray *size;
@@ -72,14 +64,14 @@ add_stage (ClxGraph *graph, const char *word)
     {
       stage.kind = word[3] == '*' ? CLX_STAGE_KIND_MAP : CLX_STAGE_KIND_KERNEL;
       stage.signature = &signature;
-      stage.facts = word[3] == '~' ? turn : add;
+      stage.facts = get_facts (word[3] == '*' ? '+' : word[3]);
       stage.size = size;
       stage.operands[0].is_walked = word[3] == '*';
       stage.operands[stage.n_operands++] = use (word[4], CLX_USE_READ);
     }
 
   stage.operands[stage.n_operands++] = use (word[0], CLX_USE_WRITE);
-  if (word[0] == 's' || word[0] >= 'y')
+  if (word[0] == 's' || word[0] == 't' || word[0] >= 'y')
     {
       clx_graph_get_variable (graph, word[0] - 'a')->is_output = TRUE;
       clx_indices_add (graph->outputs, word[0] - 'a');
@@ -88,7 +80,7 @@ add_stage (ClxGraph *graph, const char *word)
 }
 
 /* "c=a+b" is an element-wise kernel, "c=a*b" a map, "c=a~b" reads a neighbour in a, and "s=a!"
- * is a sum. Buffer a is the input; s, y and z are outputs. */
+ * is a sum. Buffer a is the input; s, t, y and z are outputs. */
 static Fixture *
 plan (ClxTarget target, const char *description)
 {
@@ -99,9 +91,9 @@ plan (ClxTarget target, const char *description)
   self->graph = (ClxGraph){ "test", .target = target, .n_inputs = 1 };
   clx_graph_init (&self->graph);
   for (char name[] = "a"; *name <= 'z'; name[0]++)
-    clx_graph_add_variable (&self->graph,
-                            (ClxVariable){ g_intern_string (name), 0, *name == 's' ? single : row,
-                                           int_type, .is_memory = TRUE });
+    clx_graph_add_variable (&self->graph, (ClxVariable){ g_intern_string (name), 0,
+                                                         strchr ("st", *name) ? single : row,
+                                                         int_type, .is_memory = TRUE });
   for (char **word = words; *word != NULL; word++)
     add_stage (&self->graph, *word);
   clx_graph_lay_out_values (&self->graph);
@@ -211,7 +203,12 @@ test_failed_build (gconstpointer target)
 {
   g_autoptr (Fixture) self = plan (*(const ClxTarget *) target, "b=a+a y=b+b c=a+a d=c+c z=d+d");
 
+  assert_launches (self, "b'0");
+  set_back (self, 0, 0, "too long");
   assert_launches (self, "b'0 c'1");
+  assert_reason (self, 3, "The merged kernel did not build: too long");
+  g_assert_cmpuint (self->plan->report->n_merged, ==, 3);
+
   set_back (self, 0, 0, "out of registers");
   assert_launches (self, "b0 y0 c'1");
   assert_reason (self, 0, "The merged kernel did not build: out of registers");
@@ -219,10 +216,26 @@ test_failed_build (gconstpointer target)
 }
 
 static void
+test_shared_read (gconstpointer target)
+{
+  g_autoptr (Fixture) self = plan (*(const ClxTarget *) target, "s=a! b=a+a y=b+b t=a!");
+  const GPtrArray *fusions = self->plan->report->fusions;
+
+  assert_launches (self, "s'0 s'0");
+  g_assert_cmpuint (fusions->len, ==, 3);
+  g_assert_cmpstr (clx_fusion_get_consumer (fusions->pdata[0]), ==, "y=b+b");
+  g_assert_cmpstr (clx_fusion_get_producer (fusions->pdata[1]), ==, "s=a!");
+  g_assert_cmpuint (clx_fusion_get_saved_bytes (fusions->pdata[1]), ==, N_BYTES);
+  g_assert_true (clx_fusion_is_merged (fusions->pdata[1]));
+  assert_reason (self, 1, "Both read “a”");
+}
+
+static void
 test_small_groups (void)
 {
   g_autoptr (Fixture) self = plan (gpu, "s=a!");
   g_autoptr (Fixture) merged = plan (gpu, "b=a+a s=b!");
+  g_autoptr (Fixture) pair = plan (gpu, "s=a! t=a!");
 
   g_assert_cmpuint (clx_plan_get_step (self->plan, 0)->range.local[0], >, 32);
   set_back (self, 0, 32, "");
@@ -231,6 +244,10 @@ test_small_groups (void)
   set_back (merged, 0, 32, "");
   assert_launches (merged, "b0 s'0 s'0");
   assert_reason (merged, 0, "but the driver allows 32");
+
+  set_back (pair, 0, 32, "");
+  assert_launches (pair, "s'0 s'0 t'1 t'1");
+  assert_reason (pair, 0, "but the driver allows 32");
 }
 
 int
@@ -245,25 +262,11 @@ main (int argc, char **argv)
     { "gives-branches-their-own-queues", test_branches },
     { "rewrites-a-lone-map-for-a-gpu-only", test_lone_map },
     { "merges-a-producer-into-a-sum", test_reduction },
+    { "lists-shared-reads-after-the-links", test_shared_read },
     { "splits-only-the-group-that-did-not-build", test_failed_build },
   };
-  g_autoptr (ClxTranslationUnit) unit = clx_translation_unit_new (source, NULL);
-  ClxParameter pointers[3];
-  ClxParameter *parameters[] = { &pointers[0], &pointers[1], &pointers[2] };
   int status;
 
-  for (guint i = 0; i < 3; i++)
-    pointers[i] = (ClxParameter){
-      .name = (char *[]){ "a", "b", "out" }[i],
-      .type_name = i < 2 ? "global const int *" : "global int *",
-      .kind = CLX_PARAMETER_KIND_BUFFER,
-      .access = i < 2 ? CLX_ACCESS_READ : CLX_ACCESS_READ_WRITE,
-      .type = int_type,
-      .size_bytes = sizeof (int),
-    };
-  signature = (ClxSignature){ "add", 3, parameters, .max_group_size = 256 };
-  add = clx_kernel_facts_new (unit, "add", parameters, 3);
-  turn = clx_kernel_facts_new (unit, "turn", parameters, 3);
   row = clx_declaration_parse ("int[1000]", NULL);
   single = clx_declaration_parse ("int[1]", NULL);
   size = clx_expression_parse_list ("1000", NULL);
@@ -277,10 +280,8 @@ main (int argc, char **argv)
       g_test_add_data_func (path, i % 2 ? &gpu : &cpu, tests[i / 2].test);
     }
   g_test_add_func ("/plan/gpu/fits-a-sum-to-its-limit-and-keeps-its-order", test_small_groups);
-  status = g_test_run ();
+  status = run_with_kernels ();
 
-  clx_kernel_facts_free (add);
-  clx_kernel_facts_free (turn);
   clx_declaration_free (row);
   clx_declaration_free (single);
   g_ptr_array_unref (size);

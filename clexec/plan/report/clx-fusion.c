@@ -6,23 +6,31 @@
  * Two stages of which one reads what the other wrote, and whether they ran as one kernel.
  *
  * Every such pair in a pipeline has one. It never changes.
+ *
+ * After those, a list has the pairs that were merged only because they read the same data, with the
+ * earlier stage as the producer. Two such stages that stay apart are not listed.
  */
 struct _ClxFusion
 {
   char *producer;
   char *consumer;
   guint64 saved_bytes;
-  char *obstacle;
+  gboolean is_merged;
+  char *reason;
 };
 
 G_DEFINE_BOXED_TYPE (ClxFusion, clx_fusion, clx_fusion_ref, clx_fusion_unref)
 
 ClxFusion *
-clx_fusion_new (const char *producer, const char *consumer, guint64 saved_bytes, const char *reason)
+clx_fusion_new (const char *producer, const char *consumer, guint64 saved_bytes, const char *shared,
+                const char *obstacle)
 {
   ClxFusion *self = g_atomic_rc_box_new (ClxFusion);
 
-  *self = (ClxFusion){ g_strdup (producer), g_strdup (consumer), saved_bytes, g_strdup (reason) };
+  *self = (ClxFusion){ g_strdup (producer), g_strdup (consumer), saved_bytes, obstacle == NULL,
+                       g_strdup (obstacle) };
+  if (obstacle == NULL && shared != NULL)
+    self->reason = g_strdup_printf ("Both read “%s”, and one pass over it serves the two", shared);
   return self;
 }
 
@@ -49,7 +57,7 @@ clear (gpointer data)
 
   g_free (self->producer);
   g_free (self->consumer);
-  g_free (self->obstacle);
+  g_free (self->reason);
 }
 
 /**
@@ -70,7 +78,7 @@ clx_fusion_unref (ClxFusion *self)
  * clx_fusion_get_producer:
  * @self: a fusion opportunity
  *
- * Gets the stage that writes.
+ * Gets the stage that writes, or the earlier of two that read the same data.
  *
  * Returns: its name
  */
@@ -128,7 +136,7 @@ clx_fusion_is_merged (ClxFusion *self)
 {
   g_return_val_if_fail (self != NULL, FALSE);
 
-  return self->obstacle == NULL;
+  return self->is_merged;
 }
 
 /**
@@ -145,6 +153,6 @@ clx_fusion_get_reason (ClxFusion *self)
 {
   g_return_val_if_fail (self != NULL, NULL);
 
-  return self->obstacle != NULL ? self->obstacle
-                                : "Each item reads only the elements that the same item wrote";
+  return self->reason != NULL ? self->reason
+                              : "Each item reads only the elements that the same item wrote";
 }

@@ -79,8 +79,8 @@ GPtrArray *clx_report_list_fusions (const ClxReport *self);
 
 ClxStageRecord *clx_stage_record_new (ClxReport *report, const ClxTally *tally, guint position);
 
-/* A NULL @reason says that the two were merged. */
+/* @shared names what both read, or is NULL. A NULL @obstacle says that the two were merged. */
 ClxFusion *clx_fusion_new (const char *producer, const char *consumer, guint64 saved_bytes,
-                           const char *reason);
+                           const char *shared, const char *obstacle);
 
 void clx_tally_clear (ClxTally *self);

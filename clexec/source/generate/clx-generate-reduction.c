@@ -175,16 +175,40 @@ count_lanes (const ClxFusionReduction *reduction)
   return reduction->into_type.width == 1 ? CPU_LANES : 1;
 }
 
+/* Opens a loop over the parts of rows in the tile, and one over the elements of each. A division
+ * for every element would cost more than most stages. clx_left is the column of the tile's first
+ * element, were it in this row, and may wrap around. */
+static void
+emit_row_loops (ClxEmitter *emitter)
+{
+  clx_emit (emitter,
+            "  for (clx_index clx_from = 0, clx_to; clx_from < clx_count; clx_from = clx_to) {\n"
+            "  const clx_index clx_line = (clx_at + clx_from) / clx_w, %s;\n"
+            "  const clx_index clx_left = clx_at - clx_line * clx_w;\n"
+            "  clx_to = clx_w - clx_left < clx_count ? clx_w - clx_left : clx_count;\n"
+            "  for (clx_index clx_i = clx_from; clx_i < clx_to; clx_i++) {\n"
+            "    const clx_index clx_e = clx_at + clx_i, clx_x = clx_left + clx_i;\n",
+            emitter->layout->n_dims > 2 ? "clx_y = clx_line % clx_h, clx_z = clx_line / clx_h"
+                                        : "clx_y = clx_line, clx_z = 0");
+}
+
 /* Runs the stages on the clx_count elements from clx_at on, in a loop that the compiler can
  * vectorise, and leaves what is to be reduced in the tiles. */
 static void
 emit_tile_loop (ClxEmitter *emitter)
 {
   const ClxFusionGroup *group = emitter->layout->group;
+  gboolean by_rows = emitter->layout->n_dims > 1 && emitter->layout->extent[0] >= CPU_LANES;
 
-  clx_emit (emitter, "  for (clx_index clx_i = 0; clx_i < clx_count; clx_i++) {\n"
-                     "    const clx_index clx_e = clx_at + clx_i;\n");
-  clx_emit_coordinates (emitter);
+  if (by_rows)
+    emit_row_loops (emitter);
+  else
+    {
+      clx_emit (emitter, "  for (clx_index clx_i = 0; clx_i < clx_count; clx_i++) {\n"
+                         "    const clx_index clx_e = clx_at + clx_i;\n");
+      clx_emit_coordinates (emitter);
+    }
+
   clx_emit_element (emitter);
   for (guint i = 0; i < group->n_reductions; i++)
     {
@@ -192,7 +216,7 @@ emit_tile_loop (ClxEmitter *emitter)
 
       emit_for (emitter, i, "    clx_tile$.one[clx_i] = %s;\n", value);
     }
-  clx_emit (emitter, "  }\n");
+  clx_emit (emitter, "  }%s\n", by_rows ? " }" : "");
 }
 
 /* An item takes a block, tile by tile and each tile in vectors. An element's lane does not depend

@@ -7,6 +7,7 @@
 typedef struct
 {
   gboolean merges;
+  gboolean shares_reads;
   char *fallback; /* why a generated kernel was not used, or NULL */
 } Outcome;
 
@@ -17,7 +18,11 @@ note_fusions (ClxPipelineResult *result, Outcome *outcome)
 
   for (guint i = 0; i < fusions->len; i++)
     if (clx_fusion_is_merged (fusions->pdata[i]))
-      outcome->merges = TRUE;
+      {
+        outcome->merges = TRUE;
+        outcome->shares_reads |=
+            g_str_has_prefix (clx_fusion_get_reason (fusions->pdata[i]), "Both read");
+      }
     else if (outcome->fallback == NULL &&
              strstr (clx_fusion_get_reason (fusions->pdata[i]), "did not build") != NULL)
       outcome->fallback = g_strdup (clx_fusion_get_reason (fusions->pdata[i]));
@@ -50,7 +55,7 @@ test_random_graphs (void)
 {
   guint n_graphs = get_setting ("CLX_TEST_GRAPHS", DEFAULT_GRAPHS);
   guint first = get_setting ("CLX_TEST_SEED", 1);
-  guint n_merging = 0;
+  guint n_merging = 0, n_sharing = 0;
 
   for (guint seed = first; seed < first + n_graphs; seed++)
     {
@@ -60,11 +65,15 @@ test_random_graphs (void)
       outcome = check_graph (seed);
       g_assert_cmpstr (outcome.fallback, ==, NULL);
       n_merging += outcome.merges;
+      n_sharing += outcome.shares_reads;
     }
 
-  g_test_message ("%u of %u graphs merge", n_merging, n_graphs);
+  g_test_message ("%u of %u graphs merge, and %u share a read", n_merging, n_graphs, n_sharing);
   if (n_graphs >= DEFAULT_GRAPHS)
-    g_assert_cmpuint (2 * n_merging, >, n_graphs);
+    {
+      g_assert_cmpuint (2 * n_merging, >, n_graphs);
+      g_assert_cmpuint (n_sharing, >, 0);
+    }
 }
 
 static void
@@ -73,7 +82,7 @@ test_notices_a_fallback (void)
   Outcome outcome;
 
   spoils_fusion = TRUE;
-  outcome = check_graph (1);
+  outcome = check_graph (2);
   spoils_fusion = FALSE;
 
   g_assert_false (outcome.merges);

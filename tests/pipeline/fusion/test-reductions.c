@@ -69,7 +69,7 @@ is_gpu (void)
 #define REDUCE(operation, from, into) \
   "{'name': '" into "', 'reduce': '" operation "', 'from': '" from "', 'into': '" into "'}"
 #define A_B_C "'outputs': ['a', 'b', 'c'], 'buffers': {"
-#define FLOATS A_B_C "'a': 'float', 'b': 'float', 'c': 'float', 't': 'float[n]', 'u': 'float[n]'}, "
+#define FLOATS A_B_C "'a': 'float', 'b': 'float', 'c': 'float', 't': 'float[n]'}, "
 
 static void
 test_behind_stages (void)
@@ -82,19 +82,35 @@ test_behind_stages (void)
 }
 
 static void
+test_one_array (void)
+{
+  g_assert_cmpuint (count_launches (
+      FLOATS "'stages': [" REDUCE ("min", "x", "a") "," REDUCE ("max", "x", "b") ","
+      REDUCE ("sum", "x", "c") "]"), ==, 2);
+}
+
+/* The second map uses a result, and changes the source of a reduction before it. */
+static void
 test_later_stages (void)
 {
-  /* The source changes; a result is used; a result is overwritten. */
   g_assert_cmpuint (count_launches (
-      FLOATS "'stages': [{'map': 't = -x'}," REDUCE ("max", "t", "a") ","
-      "{'map': 't = fabs (t) / 2'}," REDUCE ("max", "t", "b") "," REDUCE ("sum", "t", "c") "]"),
-      ==, 4);
+      FLOATS "'stages': [{'map': 't = -x'}," REDUCE ("min", "t", "a") "," REDUCE ("max", "t", "b") ","
+      "{'map': 't -= a'}," REDUCE ("max", "t", "c") "]"), ==, 4);
+}
+
+/* Rows of 37 start anywhere in a CPU's tiles, and the kernel's value tells its coordinates. */
+static void
+test_behind_rows (void)
+{
+  g_autoptr (GFile) file = write_file ("box.cl",
+      "kernel void box (global uint *t)\n"
+      "{ uint x = get_global_id (0), y = get_global_id (1), z = get_global_id (2);\n"
+      "  t[(z * get_global_size (1) + y) * get_global_size (0) + x] = (x + 1) * (y * y + 3) ^ z << 9; }\n");
+
   g_assert_cmpuint (count_launches (
-      FLOATS "'stages': [{'map': 't = -x'}," REDUCE ("min", "t", "a") ","
-      "{'map': 'u = t - a'}," REDUCE ("max", "u", "b") "," REDUCE ("sum", "u", "c") "]"), ==, 4);
-  g_assert_cmpuint (count_launches (
-      FLOATS "'stages': [{'map': 't = -x'}," REDUCE ("sum", "t", "a") "," REDUCE ("max", "t", "b") ","
-      "{'reduce': 'min', 'from': 't', 'into': 'b'}," REDUCE ("sum", "b", "c") "]"), ==, 6);
+      "'sources': ['box.cl'], 'outputs': ['a', 't'], 'buffers': {'a': 'uint', 't': 'uint[n / 400, 5, 37]'},"
+      "'stages': [{'kernel': 'box', 'size': '37, 5, n / 400', 'args': ['t']}," REDUCE ("sum", "t", "a") "]"),
+      ==, 2);
 }
 
 /* An item of a GPU takes four floats at a time, but only one float4. */
@@ -148,8 +164,10 @@ int
 main (int argc, char **argv)
 {
   workbench_init (&argc, &argv);
+  add_cases ("take-one-pass-over-an-array", test_one_array);
   add_cases ("share-a-pass-behind-stages", test_behind_stages);
   add_cases ("stay-ahead-of-what-changes-their-source-or-uses-their-result", test_later_stages);
+  add_cases ("follow-the-rows-of-a-kernel", test_behind_rows);
   add_cases ("keep-their-own-order", test_different_orders);
   return workbench_run ();
 }
