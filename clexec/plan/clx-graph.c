@@ -2,6 +2,8 @@
 
 #include "clexec/base/clx-suggest-private.h"
 
+#define MAX_WARNINGS 100
+
 static void
 clear_stage (gpointer data)
 {
@@ -133,6 +135,7 @@ clx_graph_warn (const ClxGraph *self, GPtrArray *warnings, const ClxStage *stage
   va_end (arguments);
 
   clx_graph_blame (self, stage, &warning);
-  if (!g_ptr_array_find_with_equal_func (warnings, warning->message, g_str_equal, NULL))
+  if (warnings->len < MAX_WARNINGS &&
+      !g_ptr_array_find_with_equal_func (warnings, warning->message, g_str_equal, NULL))
     g_ptr_array_add (warnings, g_strdup (warning->message));
 }

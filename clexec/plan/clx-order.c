@@ -5,6 +5,9 @@
 #define MAX_NAMED_IN_CYCLE 32
 #define SEVERAL (CLX_NONE - 1)
 
+/* Keeps the search for warnings from taking quadratic time. */
+#define MAX_SEARCH_STEPS 1000000
+
 typedef enum
 {
   UNSEEN,
@@ -19,6 +22,7 @@ typedef struct
   GPtrArray *prerequisites; /* for each stage, those of its own loop or of the top level */
   guint8 *progress;
   GArray *order;
+  guint n_search_steps;
 } Pass;
 
 typedef struct
@@ -176,6 +180,82 @@ place_level (Pass *pass, guint start, guint end, GError **error)
   return TRUE;
 }
 
+/* Whether @first has to run before @then, directly or not. TRUE also if that is too long to tell.
+ */
+static gboolean
+is_prerequisite (Pass *pass, guint first, guint then)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  g_autoptr (GArray) queue = clx_indices_new ();
+
+  clx_indices_add (queue, then);
+  for (guint next = 0; next < queue->len; next++)
+    {
+      const GArray *prerequisites = pass->prerequisites->pdata[clx_indices_get (queue, next)];
+
+      for (guint i = 0; i < prerequisites->len; i++)
+        {
+          guint stage = clx_indices_get (prerequisites, i);
+
+          if (stage == first || pass->n_search_steps == MAX_SEARCH_STEPS)
+            return TRUE;
+
+          pass->n_search_steps++;
+          if (g_hash_table_add (seen, GUINT_TO_POINTER (stage)))
+            clx_indices_add (queue, stage);
+        }
+    }
+
+  return FALSE;
+}
+
+/* @first runs before @then, and one of them writes @variable, which both use. */
+static void
+check_overtaking (Pass *pass, guint first, guint then, guint variable)
+{
+  if (first != CLX_NONE && first > then && !is_prerequisite (pass, first, then))
+    clx_graph_warn (pass->graph, pass->graph->warnings, &pass->stages[first],
+                    "it is pulled ahead of “%s”, which was added before it, though one of them "
+                    "changes “%s” and both use it; state their order with “after”",
+                    pass->stages[then].name, clx_graph_get_variable (pass->graph, variable)->name);
+}
+
+/* Pulling a stage ahead of one that does not wait for it can change what either sees. This alone
+ * goes by what the kernels do. A loop counts as one stage. */
+static void
+warn_of_overtaking (Pass *pass)
+{
+  guint n_variables = pass->graph->variables->len;
+  g_autofree guint *writers = g_new (guint, n_variables + 1); /* the last to run */
+  g_autofree guint *readers = g_new0 (guint, n_variables);    /* the last added, since then */
+  guint top = 0;
+
+  memset (writers, 0xff, (n_variables + 1) * sizeof (guint));
+  for (guint position = 0; position < pass->order->len; position++)
+    {
+      const ClxStage *stage = &pass->stages[clx_indices_get (pass->order, position)];
+
+      if (stage->loop == CLX_NONE)
+        top = clx_indices_get (pass->order, position);
+
+      for (guint i = 0; i < stage->n_operands; i++)
+        {
+          guint variable = stage->operands[i].variable;
+
+          if (stage->operands[i].kind != CLX_OPERAND_MEMORY || stage->operands[i].actual == 0)
+            continue;
+
+          check_overtaking (pass, writers[variable], top, variable);
+          readers[variable] = MAX (readers[variable], top);
+          if (stage->operands[i].actual & CLX_USE_WRITE)
+            {
+              check_overtaking (pass, readers[variable], top, variable);
+              writers[variable] = readers[variable] = top;
+            }
+        }
+    }
+}
+
 static void
 rearrange (ClxGraph *graph, const GArray *order)
 {
@@ -217,6 +297,7 @@ clx_graph_sort_stages (ClxGraph *self, GError **error)
   if (!place_level (&pass, 0, n_stages, error))
     return FALSE;
 
+  warn_of_overtaking (&pass);
   rearrange (self, order);
   return clx_scalars_check_written (&(ClxScalars){ self, NULL }, error);
 }

@@ -109,3 +109,20 @@ def test_a_signal_leaves_only_whole_files(build, pictures, number):
     assert ("Stopped after" in message) == (number == signal.SIGINT)
     assert 0 < len(os.listdir("out")) < len(pictures)
     assert_done({name: pictures[name] for name in os.listdir("out")})
+
+
+def test_a_warning_is_printed_once(clexec):
+    pathlib.Path("p.json").write_text(json.dumps({
+        "version": 1, "inputs": {"x": "int[n]"}, "buffers": {"a": "int[n]", "y": "int[n]"},
+        "stages": [{"map": "y = a"}, {"map": "x = x + 1"}, {"map": "a = x * 2"}],
+        "outputs": ["y"]}))
+    for n in 1, 2, 3:
+        np.save(f"{n}.npy", np.arange(n, dtype=np.int32))
+
+    batch = clexec("run", "p.json", "1.npy", "2.npy", "3.npy", "--out", "y=out/", "--report", "-")
+    [warning] = json.loads(batch.stdout)["warnings"]
+    assert "Stage “map#3”: it is pulled ahead of “map#2”" in warning
+    assert np.load("out/3.npy").tolist() == [0, 2, 4]
+    for done in (batch, clexec("run", "p.json", "3.npy", "--out", "y=y.npy"),
+                 clexec("explain", "p.json", "--in", "x=[3]")):
+        assert done.stderr == f"clexec: warning: {warning}\n"

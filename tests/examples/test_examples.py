@@ -60,6 +60,14 @@ def test_heat_settles_on_the_steady_state(clexec, root, tmp_path):
     assert read(tmp_path / "heat.png")[[0, -1], size // 2].tolist() == [[0, 0, 0, 255], 4 * [255]]
 
 
+def test_no_pipeline_file_has_a_warning(clexec, root):
+    sliders = ["radius=2", "amount=1", "stops=0", "saturation=1"]
+    inputs = {"enhance": ["photo=[331,517]"], "develop": ["photo=[331,517]", *sliders],
+              "heat": ["size=24"], "summary": ["samples=[1001]", "threshold=0"]}
+    assert {path.stem: clexec("explain", path, "--in", *inputs[path.stem]).stderr
+            for path in root.glob("examples/*/*.json")} == dict.fromkeys(inputs, "")
+
+
 def test_digits(run, root):
     report = run(sys.executable, root / "examples/digits/digits.py").stdout
     agreement, accuracy = report.splitlines()

@@ -5,7 +5,8 @@ set_memory (ClxOperand *operand, char name, ClxUseFlags flags)
 {
   guint variable = (name - 'i' + 26) % 26;
 
-  *operand = (ClxOperand){ CLX_OPERAND_MEMORY, .variable = variable, .declared = flags };
+  *operand =
+      (ClxOperand){ CLX_OPERAND_MEMORY, .variable = variable, .declared = flags, .actual = flags };
 }
 
 /* A stage is written "NAME uses...": rX reads buffer X, wX may write it, sXY swaps two, <N comes
@@ -43,6 +44,7 @@ add_stage (ClxGraph *graph, const char *line)
   g_array_append_val (graph->stages, stage);
 }
 
+/* The stages' names in order, and then any warnings. */
 static char *
 order (const char *description, GError **error)
 {
@@ -64,6 +66,8 @@ order (const char *description, GError **error)
   if (clx_graph_sort_stages (&graph, error))
     for (guint i = 0; i < graph.stages->len; i++)
       g_string_append (text, clx_graph_get_stage (&graph, i)->name);
+  for (guint i = 0; i < graph.warnings->len; i++)
+    g_string_append_printf (text, "\n%s", (char *) graph.warnings->pdata[i]);
 
   clx_graph_clear (&graph);
   return g_string_free (text, FALSE);
@@ -119,6 +123,24 @@ test_loops (void)
   assert_refused ("L {1; A wo <0", CLX_ERROR_CYCLE, "inside");
 }
 
+#define OVERTAKES(first, then, buffer)                                                              \
+  "\nStage “" first "”: it is pulled ahead of “" then "”, which was added before it, though one " \
+  "of them changes “" buffer "” and both use it; state their order with “after”"
+
+static void
+test_overtaking (void)
+{
+  assert_order ("A ra wo; B wi; C ri wa", "CAB" OVERTAKES ("C", "B", "i"));
+  assert_order ("A ra wo; B ri wb; C wi wa", "CAB" OVERTAKES ("C", "B", "i"));
+  assert_order ("A ra wo; L {1; B wi; M {1; C ri wa", "MCALB" OVERTAKES ("M", "L", "i"));
+  assert_order ("A <2; B wo; C wo", "CAB" OVERTAKES ("C", "B", "o"));
+
+  assert_order ("A ra wo; B ri wb; C ri wa", "CAB");
+  assert_order ("A ra wo; B wi; C ri wa <1", "BCA");
+  assert_order ("A ra wo; B wi <2; C ri wa", "CAB");
+  assert_order ("A rb wi wo; B ra wb; C ri wa", "CBA");
+}
+
 static void
 test_cycles (void)
 {
@@ -154,6 +176,7 @@ main (int argc, char **argv)
   g_test_add_func ("/plan/order/pulls-prerequisites-ahead", test_pulls_prerequisites);
   g_test_add_func ("/plan/order/leaves-inputs-and-rewritten-buffers-alone", test_leaves_the_rest);
   g_test_add_func ("/plan/order/counts-a-loop-as-one-stage", test_loops);
+  g_test_add_func ("/plan/order/warns-of-overtaking-a-user-of-the-same-buffer", test_overtaking);
   g_test_add_func ("/plan/order/spells-out-a-cycle", test_cycles);
   g_test_add_func ("/plan/order/refuses-an-output-that-nothing-writes", test_unwritten_output);
   g_test_add_func ("/plan/order/reverses-a-long-chain-without-recursion", test_long_chain);
