@@ -10,6 +10,7 @@ typedef struct
   GCancellable *cancellable;
   GStrv devices;
   gboolean fusion;
+  gboolean checked;
   char *report_path;
   char *trace_path;
   GPtrArray *inputs;
@@ -52,6 +53,8 @@ parse_options (Run *self, GStrv *arguments, GError **error)
     { "device", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->devices,
       CLI_DEVICE_HELP "; a batch may have several", "D" },
     { "no-fuse", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &self->fusion, CLI_NO_FUSE_HELP },
+    { "check", 0, 0, G_OPTION_ARG_NONE, &self->checked,
+      "Fail with the line of any access outside a buffer, an array or an image" },
     { "report", 0, 0, G_OPTION_ARG_FILENAME, &self->report_path,
       "Write launches, memory, stages and fusions as JSON", "FILE" },
     { "trace", 0, 0, G_OPTION_ARG_FILENAME, &self->trace_path, "Write a timeline for Perfetto",
@@ -131,6 +134,8 @@ open_pipeline (Run *self, const char *path, GError **error)
     return FALSE;
 
   self->pipeline = cli_open_pipeline (self->context, path, self->fusion, self->cancellable, error);
+  if (self->pipeline != NULL)
+    clx_execution_engine_set_checked (clx_pipeline_get_engine (self->pipeline), self->checked);
   if (self->pipeline != NULL && self->report_path != NULL)
     clx_pipeline_set_profiling (self->pipeline, TRUE);
   return self->pipeline != NULL;

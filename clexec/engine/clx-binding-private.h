@@ -29,6 +29,8 @@ void clx_binding_set_allocation (ClxBinding *self, guint index, ClxAllocation *a
 void clx_binding_set_local (ClxBinding *self, guint index, gsize size_bytes);
 void clx_binding_set_sampler (ClxBinding *self, guint index, ClxSamplerMode mode);
 
+guint64 clx_binding_count_local_bytes (const ClxBinding *self);
+
 /* Checks and sets what changed since the last call, or everything for another @kernel. */
 gboolean clx_binding_apply (ClxBinding *self, ClxDriverKernel *kernel, ClxBinary *binary,
                             guint index, GError **error);

@@ -149,6 +149,17 @@ clx_memory_needs_check (const ClxMemoryNeeds *needs, const ClxSignature *signatu
   return FALSE;
 }
 
+guint64
+clx_binding_count_local_bytes (const ClxBinding *self)
+{
+  ClxMemoryNeeds needs = { 0 };
+
+  for (guint i = 0; i < self->signature->n_parameters; i++)
+    clx_memory_needs_add (&needs, self->signature->parameters[i], self->slots[i].size_bytes);
+
+  return needs.local_bytes;
+}
+
 static gboolean
 check (ClxBinding *self, ClxBinary *binary, guint index, GError **error)
 {

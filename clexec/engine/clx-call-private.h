@@ -20,6 +20,9 @@ typedef struct
   ClxKernel *kernel;
   ClxRange range;
   gboolean timed;
+  gboolean is_checked;
+  gboolean is_unawaited;    /* so a fault is logged, as nobody may look at its event */
+  ClxLogArgument *observed; /* or NULL */
   ClxBound arguments[];
 } ClxCall;
 
@@ -30,6 +33,9 @@ void clx_call_clear (gpointer call);
 
 /* Gives @launcher the call's arguments and range. */
 gboolean clx_call_apply (const ClxCall *call, ClxLauncher *launcher, GError **error);
+
+/* Launches the call in checked mode, and blocks until it has ended. */
+gboolean clx_call_submit_checked (ClxWork *work, gpointer call, GError **error);
 
 /* The kernel's own launcher, which all engines share. */
 typedef struct

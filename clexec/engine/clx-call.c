@@ -1,4 +1,5 @@
 #include "clexec/base/clx-local-memory-private.h"
+#include "clexec/base/clx-refuse-private.h"
 #include "clexec/engine/clx-call-private.h"
 #include "clexec/runtime/memory/clx-buffer.h"
 #include "clexec/runtime/memory/clx-memory-private.h"
@@ -228,7 +229,8 @@ clx_call_apply (const ClxCall *call, ClxLauncher *launcher, GError **error)
 {
   const ClxSignature *signature = clx_kernel_get_signature (call->kernel);
 
-  if (!check_overrun (call, signature, error))
+  /* The checks can say more. */
+  if (clx_launcher_get_checker (launcher) == NULL && !check_overrun (call, signature, error))
     return FALSE;
 
   for (guint i = 0; i < signature->n_parameters; i++)
@@ -247,6 +249,53 @@ clx_call_apply (const ClxCall *call, ClxLauncher *launcher, GError **error)
     }
 
   return clx_launcher_set_range (launcher, &call->range, error);
+}
+
+/* It has a launcher of its own, as it holds that for as long as the kernel runs. */
+gboolean
+clx_call_submit_checked (ClxWork *work, gpointer data, GError **error)
+{
+  ClxCall *call = data;
+  const ClxSignature *signature = clx_kernel_get_signature (call->kernel);
+  g_autoptr (ClxLauncher) launcher = clx_launcher_new (call->kernel, CLX_LAUNCHER_FLAGS_NONE);
+  ClxFence *fence = clx_work_get_fence (work);
+  g_autoptr (GError) failure = NULL;
+  ClxCheckedKernel *checked;
+  ClxChecker *checker;
+
+  if (!clx_launcher_enable_checks (launcher, call->kernel, call->observed, error))
+    return FALSE;
+
+  checker = clx_launcher_get_checker (launcher);
+  checked = clx_kernel_get_checked (call->kernel, call->observed != NULL, NULL);
+  if (checker == NULL && call->observed != NULL)
+    return clx_refuse (error, CLX_ERROR_NOT_SUPPORTED, "%s", checked->obstacle);
+  if (checker == NULL)
+    clx_checked_kernel_warn (checked, checked->obstacle);
+  for (guint i = 0; checker != NULL && i < signature->n_parameters; i++)
+    clx_checker_set_memory (checker, i, NULL, call->arguments[i].size_bytes);
+
+  if (!clx_call_apply (call, launcher, error) ||
+      !clx_work_open_lanes (work, 1, call->timed || clx_work_is_profiled (work), NULL, error))
+    return FALSE;
+
+  if (clx_launcher_submit (launcher, work, 0, NULL, &failure))
+    {
+      call->range = *clx_launcher_get_range (launcher);
+      clx_work_profile (work, fence, CLX_ACTIVITY_KERNEL,
+                        fence->name != NULL ? fence->name : signature->name);
+      return TRUE;
+    }
+
+  if (g_error_matches (failure, CLX_ERROR, CLX_ERROR_OUT_OF_RANGE))
+    {
+      g_prefix_error (&failure, "Kernel “%s”: ", signature->name);
+      if (call->is_unawaited)
+        g_message ("%s", failure->message);
+    }
+
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
 }
 
 static gpointer

@@ -1,3 +1,4 @@
+#include "clexec/base/clx-debug-private.h"
 #include "clexec/engine/clx-call-private.h"
 #include "clexec/engine/clx-execution-engine-private.h"
 #include "clexec/runtime/clx-context-private.h"
@@ -20,11 +21,14 @@ struct _ClxExecutionEngine
   GObject parent_instance;
   ClxContext *context;
   ClxScope *scope;
+  int checked;          /* atomic */
+  gboolean is_debugged; /* CLX_DEBUG asks for checks */
 };
 
 enum
 {
   PROP_CONTEXT = 1,
+  PROP_CHECKED,
 };
 
 G_DEFINE_FINAL_TYPE (ClxExecutionEngine, clx_execution_engine, G_TYPE_OBJECT)
@@ -32,7 +36,12 @@ G_DEFINE_FINAL_TYPE (ClxExecutionEngine, clx_execution_engine, G_TYPE_OBJECT)
 static void
 clx_execution_engine_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
-  g_value_set_object (value, CLX_EXECUTION_ENGINE (object)->context);
+  ClxExecutionEngine *self = CLX_EXECUTION_ENGINE (object);
+
+  if (id == PROP_CHECKED)
+    g_value_set_boolean (value, clx_execution_engine_get_checked (self));
+  else
+    g_value_set_object (value, self->context);
 }
 
 static void
@@ -40,6 +49,12 @@ clx_execution_engine_set_property (GObject *object, guint id, const GValue *valu
                                    GParamSpec *pspec)
 {
   ClxExecutionEngine *self = CLX_EXECUTION_ENGINE (object);
+
+  if (id == PROP_CHECKED)
+    {
+      clx_execution_engine_set_checked (self, g_value_get_boolean (value));
+      return;
+    }
 
   self->context = g_value_dup_object (value);
   self->scope = clx_scope_new (clx_context_get_scope (self->context), "engine");
@@ -74,17 +89,38 @@ clx_execution_engine_class_init (ClxExecutionEngineClass *klass)
       object_class, PROP_CONTEXT,
       g_param_spec_object ("context", NULL, NULL, CLX_TYPE_CONTEXT,
                            G_PARAM_READWRITE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
+
+  /**
+   * ClxExecutionEngine:checked:
+   *
+   * Whether its launches, pipelines and streams run in [checked mode](debugging.html#checked-mode):
+   * an access outside a buffer, an array or an image is not made, and fails the work with
+   * %CLX_ERROR_OUT_OF_RANGE and its line. It is slower, as nothing is merged or tuned.
+   *
+   * Since: 1.1
+   */
+  g_object_class_install_property (
+      object_class, PROP_CHECKED,
+      g_param_spec_boolean ("checked", NULL, NULL, FALSE,
+                            G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS));
 }
 
 static void
 clx_execution_engine_init (ClxExecutionEngine *self)
 {
+  self->is_debugged = clx_debug_is_set (CLX_DEBUG_CHECK);
 }
 
 ClxScope *
 clx_execution_engine_get_scope (ClxExecutionEngine *self)
 {
   return self->scope;
+}
+
+gboolean
+clx_execution_engine_runs_checked (ClxExecutionEngine *self)
+{
+  return g_atomic_int_get (&self->checked) || self->is_debugged;
 }
 
 static gboolean
@@ -121,11 +157,27 @@ static const ClxWorkClass launch_class = { submit_launch, finish_launch,
                                            (GDestroyNotify) clx_execution_result_unref,
                                            clx_call_clear };
 
+static const ClxWorkClass checked_launch_class = { clx_call_submit_checked, finish_launch,
+                                                   (GDestroyNotify) clx_execution_result_unref,
+                                                   clx_call_clear };
+
+static gboolean
+submit_nothing (ClxWork *work, gpointer call, GError **error)
+{
+  return TRUE;
+}
+
+/* Tuning would run the kernel without checks. */
+static const ClxWorkClass checked_tuning_class = { submit_nothing, .clear_data = clx_call_clear };
+
 static ClxWork *
 prepare (ClxExecutionEngine *self, const ClxLaunchRequest *request, gboolean timed, GError **error)
 {
-  g_autoptr (ClxWork) work = clx_call_new_work (self->scope, &launch_class, request, error);
+  gboolean checked = clx_execution_engine_runs_checked (self);
+  g_autoptr (ClxWork) work = clx_call_new_work (
+      self->scope, checked ? &checked_launch_class : &launch_class, request, error);
   g_autoptr (ClxHeldFence) fence = NULL;
+  ClxCall *call;
 
   if (work == NULL ||
       (request->collector != NULL && !clx_event_list_check (request->collector, error)))
@@ -137,8 +189,9 @@ prepare (ClxExecutionEngine *self, const ClxLaunchRequest *request, gboolean tim
 
   clx_work_allow_throttling (work);
   clx_work_set_collector (work, request->collector);
-  ((ClxCall *) clx_work_get_data (work))->timed =
-      timed || (fence != NULL && fence->kind == CLX_EVENT_KIND_PROFILING);
+  call = clx_work_get_data (work);
+  call->is_checked = checked;
+  call->timed = timed || (fence != NULL && fence->kind == CLX_EVENT_KIND_PROFILING);
   return g_steal_pointer (&work);
 }
 
@@ -148,7 +201,7 @@ is_warm (const ClxCall *call)
   ClxSharedLauncher *shared = clx_kernel_get_shared_launcher (call->kernel);
   gboolean warm;
 
-  if (!g_mutex_trylock (&shared->lock))
+  if (call->is_checked || !g_mutex_trylock (&shared->lock))
     return FALSE;
 
   warm = clx_launcher_is_warm (shared->launcher, &call->range);
@@ -184,13 +237,45 @@ start_executing (ClxExecutionEngine *self, const ClxLaunchRequest *request, GTas
     clx_work_run_async (work, task);
 }
 
+/* A checked launch waits for its kernel, so it goes to a worker if an event can tell the outcome.
+ */
+static gboolean
+enqueue (ClxWork *work, gboolean has_event, GError **error)
+{
+  ClxCall *call = clx_work_get_data (work);
+
+  call->is_unawaited = TRUE;
+  return clx_work_enqueue (
+      work, call->is_checked && has_event ? CLX_START_IN_WORKER : CLX_START_HERE, error);
+}
+
+gboolean
+clx_execution_engine_observe (ClxExecutionEngine *self, ClxLaunch *launch, ClxLogArgument *observed,
+                              GError **error)
+{
+  g_autoptr (ClxExecutionResult) result = NULL;
+  ClxLaunchRequest request;
+  ClxWork *work = clx_launch_get_request (launch, &request, error)
+                      ? clx_call_new_work (self->scope, &checked_launch_class, &request, error)
+                      : NULL;
+
+  if (work == NULL)
+    return FALSE;
+
+  ((ClxCall *) clx_work_get_data (work))->observed = observed;
+  result = clx_work_run (work, NULL, error);
+  return result != NULL;
+}
+
 static ClxWork *
 prepare_tuning (ClxExecutionEngine *self, ClxLaunch *launch, GError **error)
 {
+  const ClxWorkClass *work_class =
+      clx_execution_engine_runs_checked (self) ? &checked_tuning_class : &clx_tune_launch_class;
   ClxLaunchRequest request;
 
   return clx_launch_get_request (launch, &request, error)
-             ? clx_call_new_work (self->scope, &clx_tune_launch_class, &request, error)
+             ? clx_call_new_work (self->scope, work_class, &request, error)
              : NULL;
 }
 
@@ -224,6 +309,43 @@ clx_execution_engine_get_context (ClxExecutionEngine *self)
   g_return_val_if_fail (CLX_IS_EXECUTION_ENGINE (self), NULL);
 
   return self->context;
+}
+
+/**
+ * clx_execution_engine_get_checked:
+ * @self: an engine
+ *
+ * Gets [property@ExecutionEngine:checked].
+ *
+ * Returns: whether checked mode was asked for
+ *
+ * Since: 1.1
+ */
+gboolean
+clx_execution_engine_get_checked (ClxExecutionEngine *self)
+{
+  g_return_val_if_fail (CLX_IS_EXECUTION_ENGINE (self), FALSE);
+
+  return g_atomic_int_get (&self->checked);
+}
+
+/**
+ * clx_execution_engine_set_checked:
+ * @self: an engine
+ * @checked: whether to check every access
+ *
+ * Sets [property@ExecutionEngine:checked] for launches, runs and items that are issued from now on,
+ * also of pipelines that are built already.
+ *
+ * Since: 1.1
+ */
+void
+clx_execution_engine_set_checked (ClxExecutionEngine *self, gboolean checked)
+{
+  g_return_if_fail (CLX_IS_EXECUTION_ENGINE (self));
+
+  if (g_atomic_int_compare_and_exchange (&self->checked, !checked, !!checked))
+    g_object_notify (G_OBJECT (self), "checked");
 }
 
 #define REQUEST_FROM_PARAMETERS                                                                    \
@@ -282,7 +404,7 @@ clx_execution_engine_enqueue (ClxExecutionEngine *self, ClxKernel *kernel, const
     return NULL;
 
   event = clx_event_new_for_fence (clx_work_get_fence (work));
-  return clx_work_enqueue (work, CLX_START_HERE, error) ? g_steal_pointer (&event) : NULL;
+  return enqueue (work, TRUE, error) ? g_steal_pointer (&event) : NULL;
 }
 
 /**
@@ -396,7 +518,7 @@ clx_execution_engine_enqueue_launch (ClxExecutionEngine *self, ClxLaunch *launch
 
   work = clx_launch_get_request (launch, &request, error) ? prepare (self, &request, FALSE, error)
                                                           : NULL;
-  return work != NULL && clx_work_enqueue (work, CLX_START_HERE, error);
+  return work != NULL && enqueue (work, request.event != NULL || request.collector != NULL, error);
 }
 
 /**
@@ -487,8 +609,8 @@ clx_execution_engine_execute_launch_finish (ClxExecutionEngine *self, GAsyncResu
  * device and size class, also in later processes. Otherwise the same happens little by little, in
  * launches that are made anyway.
  *
- * It does nothing if the launch has a local size or fewer than 65,536 items, or if the kernel's
- * result may depend on its work-groups.
+ * It does nothing in checked mode, if the launch has a local size or fewer than 65,536 items, or if
+ * the kernel's result may depend on its work-groups.
  *
  * Returns: %TRUE on success
  */

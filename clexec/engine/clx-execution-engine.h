@@ -15,6 +15,11 @@ ClxExecutionEngine *clx_execution_engine_new (ClxContext *context);
 CLX_AVAILABLE_IN_1_0
 ClxContext *clx_execution_engine_get_context (ClxExecutionEngine *self);
 
+CLX_AVAILABLE_IN_1_1
+gboolean clx_execution_engine_get_checked (ClxExecutionEngine *self);
+CLX_AVAILABLE_IN_1_1
+void clx_execution_engine_set_checked (ClxExecutionEngine *self, gboolean checked);
+
 CLX_AVAILABLE_IN_1_0
 ClxEvent *clx_execution_engine_enqueue (ClxExecutionEngine *self, ClxKernel *kernel,
                                         const gsize *global_size, gsize n_dims,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clexec/engine/clx-binding-private.h"
+#include "clexec/engine/clx-checker-private.h"
 #include "clexec/plan/launch/clx-work-size-private.h"
 #include "clexec/runtime/schedule/clx-lanes-private.h"
 
@@ -19,6 +20,16 @@ typedef enum
 
 ClxLauncher *clx_launcher_new (ClxKernel *kernel, ClxLauncherFlags flags);
 void clx_launcher_free (ClxLauncher *self);
+
+/* Before all else: makes it launch the instrumented copy of @kernel, which must outlive it. Each
+ * launch then needs a lane that is not shared, and blocks until it has ended; nothing is tuned.
+ * @observed is NULL, or has room for every parameter. May compile. */
+gboolean clx_launcher_enable_checks (ClxLauncher *self, ClxKernel *kernel, ClxLogArgument *observed,
+                                     GError **error);
+
+/* NULL unless checks are enabled and the kernel has such a copy. It must be told the true size of
+ * each buffer. */
+ClxChecker *clx_launcher_get_checker (ClxLauncher *self);
 
 /* Arguments stay until they are set again, and must have passed clx-argument-private.h. The
  * launcher holds no reference to an allocation, which may be NULL; set it anew for each work. */

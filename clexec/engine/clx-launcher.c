@@ -47,6 +47,8 @@ struct _ClxLauncher
   ClxDriverKernel *plain;
   Guarded guarded[3]; /* by the number of dimensions */
   gboolean cannot_guard;
+  gboolean wants_checks;
+  ClxChecker *checker; /* or NULL */
 
   GPtrArray *choices; /* the current one first */
   int trial;          /* the tuner's candidate that the next launch tries, or -1 */
@@ -72,10 +74,31 @@ clx_launcher_free (ClxLauncher *self)
   g_clear_pointer (&self->plain, clx_driver_kernel_free);
   for (guint i = 0; i < G_N_ELEMENTS (self->guarded); i++)
     g_clear_pointer (&self->guarded[i].kernel, clx_driver_kernel_free);
+  g_clear_pointer (&self->checker, clx_checker_free);
   g_ptr_array_unref (self->choices);
   clx_binding_free (self->binding);
   clx_binary_unref (self->binary);
   g_free (self);
+}
+
+gboolean
+clx_launcher_enable_checks (ClxLauncher *self, ClxKernel *kernel, ClxLogArgument *observed,
+                            GError **error)
+{
+  ClxCheckedKernel *checked = clx_kernel_get_checked (kernel, observed != NULL, error);
+
+  self->wants_checks = TRUE;
+  if (checked == NULL || checked->binary == NULL)
+    return checked != NULL;
+
+  self->checker = clx_checker_new (checked, observed, error);
+  return self->checker != NULL;
+}
+
+ClxChecker *
+clx_launcher_get_checker (ClxLauncher *self)
+{
+  return self->checker;
 }
 
 void
@@ -94,12 +117,16 @@ void
 clx_launcher_set_local (ClxLauncher *self, guint index, gsize size_bytes)
 {
   clx_binding_set_local (self->binding, index, size_bytes);
+  if (self->checker != NULL)
+    clx_checker_set_memory (self->checker, index, NULL, size_bytes);
 }
 
 void
 clx_launcher_set_sampler (ClxLauncher *self, guint index, ClxSamplerMode mode)
 {
   clx_binding_set_sampler (self->binding, index, mode);
+  if (self->checker != NULL)
+    clx_checker_set_sampler (self->checker, index, mode);
 }
 
 static ClxWorkGroupLimits
@@ -257,6 +284,11 @@ choose (ClxLauncher *self, Choice *choice)
       padding = facts->depends_on_groups ? CLX_PADDING_NEVER : CLX_PADDING_COSTLY;
     }
 
+  if (self->wants_checks)
+    padding = CLX_PADDING_NEVER;
+  if (self->checker != NULL)
+    limits.max_group_size = MIN (limits.max_group_size, clx_checker_limit_group (self->checker));
+
   if (!choose_usual (self, choice, &limits, padding) &&
       !(fit_guarded (self, choice->asked.n_dims, &limits) &&
         choose_usual (self, choice, &limits, padding)))
@@ -403,6 +435,12 @@ clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxFence **ma
 
   if (clx_range_get_n_items (&choice->used) == 0)
     return clx_work_emit_nothing (work, lane, mark, error);
+
+  if (self->checker != NULL && clx_checker_fits (self->checker, &choice->used,
+                                                 clx_binding_count_local_bytes (self->binding)))
+    return clx_binding_apply (self->binding, self->checker->kernel, self->binary, self->index,
+                              error) &&
+           clx_checker_launch (self->checker, work, lane, &choice->used, mark, error);
 
   if (!choice->needs_guard && self->plain == NULL &&
       (self->plain = clx_driver_kernel_new (self->binary, self->index, error)) == NULL)

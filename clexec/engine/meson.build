@@ -7,6 +7,7 @@ layer_headers = files(
 layer_sources = files(
   'clx-binding.c',
   'clx-call.c',
+  'clx-checker.c',
   'clx-execution-engine.c',
   'clx-execution-result.c',
   'clx-launch.c',

@@ -6,6 +6,9 @@
 /* NULL for a pipeline that was never built. */
 ClxPipelineState *clx_pipeline_get_state (ClxPipeline *self);
 
+/* For a run that is issued now. */
+ClxPlanMode clx_pipeline_get_mode (ClxPipeline *self);
+
 /* Makes a pipeline from @description, which it takes over, or else from @file. */
 ClxPipeline *clx_pipeline_build (ClxExecutionEngine *engine, ClxDescription *description,
                                  GFile *file, GCancellable *cancellable, GError **error);

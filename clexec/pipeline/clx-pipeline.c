@@ -1,3 +1,4 @@
+#include "clexec/base/clx-debug-private.h"
 #include "clexec/engine/clx-execution-engine-private.h"
 #include "clexec/pipeline/clx-pipeline-private.h"
 #include "clexec/pipeline/run/clx-run-private.h"
@@ -435,13 +436,23 @@ clx_pipeline_get_statistics (ClxPipeline *self, GError **error)
              : NULL;
 }
 
+ClxPlanMode
+clx_pipeline_get_mode (ClxPipeline *self)
+{
+  if (clx_execution_engine_runs_checked (self->engine))
+    return CLX_PLAN_CHECKED;
+
+  return clx_pipeline_get_fusion (self) && !clx_debug_is_set (CLX_DEBUG_NO_FUSE) ? CLX_PLAN_FUSED
+                                                                                 : CLX_PLAN_UNFUSED;
+}
+
 static ClxInputs *
 bind_inputs (ClxPipeline *self, GHashTable *table, GError **error)
 {
   if (!clx_scope_check (get_scope (self), error))
     return NULL;
 
-  return clx_inputs_bind (self->state->graph, table, clx_pipeline_get_fusion (self), error);
+  return clx_inputs_bind (self->state->graph, table, clx_pipeline_get_mode (self), error);
 }
 
 static ClxWork *

@@ -99,9 +99,9 @@ typedef struct
   struct _ClxKernel *kernel;
 } ClxStage;
 
-/* The values of a run are one string of bytes. It starts with the key of the plan: a guint32 that
- * says whether to fuse, one for each input that says where its data is, and the scalars and sizes
- * that shape the plan. The other scalars follow. */
+/* The values of a run are one string of bytes. It starts with the key of the plan: a guint32 for
+ * the ClxPlanMode, one for each input that says where its data is, and the scalars and sizes that
+ * shape the plan. The other scalars follow. */
 typedef struct _ClxGraph
 {
   const char *name;
@@ -130,8 +130,15 @@ typedef struct _ClxGraph
 /* In the key of a plan, an input is this or else the first input that its memory overlaps. */
 #define CLX_SOURCE_HOST G_MAXUINT32
 
-static inline gboolean
-clx_values_get_fusion (const guint8 *values)
+typedef enum
+{
+  CLX_PLAN_UNFUSED,
+  CLX_PLAN_FUSED,
+  CLX_PLAN_CHECKED, /* and unfused */
+} ClxPlanMode;
+
+static inline ClxPlanMode
+clx_values_get_mode (const guint8 *values)
 {
   return ((const guint32 *) values)[0];
 }

@@ -132,6 +132,8 @@ static void
 add_uses (const ClxPlanner *self, const ClxStage *stage, const gboolean *shared,
           ClxCandidate *candidate)
 {
+  ClxPlanMode mode = clx_values_get_mode (self->plan->scalars.values);
+
   for (guint i = 0; i < stage->n_operands; i++)
     {
       const ClxOperand *operand = &stage->operands[i];
@@ -146,8 +148,9 @@ add_uses (const ClxPlanner *self, const ClxStage *stage, const gboolean *shared,
         candidate->obstacle = "uses an input that shares its memory with another";
     }
 
-  if (candidate->obstacle == NULL && !clx_values_get_fusion (self->plan->scalars.values))
-    candidate->obstacle = "stays by itself, as fusion is turned off";
+  if (candidate->obstacle == NULL && mode != CLX_PLAN_FUSED)
+    candidate->obstacle = mode == CLX_PLAN_CHECKED ? "stays by itself in checked mode"
+                                                   : "stays by itself, as fusion is turned off";
 }
 
 static void
@@ -177,6 +180,22 @@ nominate_stages (ClxPlanner *self, guint index, guint end, const gboolean *share
     }
 }
 
+/* Whether the stage has checks, which say more of an overrun than the planner can. */
+static gboolean
+settle_checks (const ClxPlanner *self, const ClxStage *stage)
+{
+  const ClxSetback *setback;
+
+  if (clx_values_get_mode (self->plan->scalars.values) != CLX_PLAN_CHECKED)
+    return FALSE;
+
+  setback = g_hash_table_lookup (self->setbacks, stage->name);
+  if (setback != NULL)
+    clx_planner_warn (self, stage, "%s() runs unchecked, as %s", stage->signature->name,
+                      setback->failure);
+  return setback == NULL;
+}
+
 static gboolean
 check_overrun (const ClxPlanner *self, guint candidate, GError **error)
 {
@@ -185,6 +204,9 @@ check_overrun (const ClxPlanner *self, guint candidate, GError **error)
   const ClxStage *stage = clx_graph_get_stage (self->graph, index);
   g_autofree gint64 *amounts = g_new (gint64, stage->n_operands);
   guint culprit;
+
+  if (settle_checks (self, stage))
+    return TRUE;
 
   for (guint i = 0; i < stage->n_operands; i++)
     {

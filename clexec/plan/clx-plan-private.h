@@ -86,7 +86,8 @@ typedef struct
   ClxReport *report;
 } ClxPlan;
 
-/* @setbacks has a ClxSetback for the key of each program that is forbidden. */
+/* @setbacks has a ClxSetback for the key of each program that is forbidden, and in checked mode
+ * for the name of each stage whose kernel cannot be instrumented. */
 ClxPlan *clx_plan_new (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks,
                        GError **error);
 void clx_plan_free (ClxPlan *self);

@@ -1,2 +1,2 @@
-programs = ['arguments', 'images', 'ordering', 'work-sizes']
+programs = ['arguments', 'checked', 'images', 'ordering', 'work-sizes']
 layer_test_deps = []

@@ -1,6 +1,7 @@
 programs = [
   'analyse/analysis',
   'generate/group',
+  'instrument/instrument',
   'parse/assemble',
   'parse/preprocess',
   'parse/types',

@@ -26,7 +26,7 @@ typedef struct
 } ClxInputs;
 
 /* @table maps names to GValues, and may be NULL. */
-ClxInputs *clx_inputs_bind (const ClxGraph *graph, GHashTable *table, gboolean fusion,
+ClxInputs *clx_inputs_bind (const ClxGraph *graph, GHashTable *table, ClxPlanMode mode,
                             GError **error);
 
 /* The same inputs with arrays of their own. Blocks for as long as it takes to copy them. */

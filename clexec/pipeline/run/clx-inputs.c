@@ -1,4 +1,3 @@
-#include "clexec/base/clx-debug-private.h"
 #include "clexec/base/clx-suggest-private.h"
 #include "clexec/pipeline/clx-pipeline.h"
 #include "clexec/pipeline/run/clx-inputs-private.h"
@@ -299,7 +298,7 @@ allocate (const ClxGraph *graph)
 }
 
 ClxInputs *
-clx_inputs_bind (const ClxGraph *graph, GHashTable *table, gboolean fusion, GError **error)
+clx_inputs_bind (const ClxGraph *graph, GHashTable *table, ClxPlanMode mode, GError **error)
 {
   guint n_inputs = graph->n_inputs;
   g_autoptr (ClxInputs) self = allocate (graph);
@@ -307,7 +306,7 @@ clx_inputs_bind (const ClxGraph *graph, GHashTable *table, gboolean fusion, GErr
   g_autofree guint *binders = g_new0 (guint, graph->n_sizes);
   Pass pass = { graph, self, shapes, binders };
 
-  *(guint32 *) self->values = fusion && !clx_debug_is_set (CLX_DEBUG_NO_FUSE);
+  *(guint32 *) self->values = mode;
 
   if (table != NULL && !check_names (graph, table, error))
     return NULL;

@@ -1,5 +1,7 @@
 #include "clexec/pipeline/run/clx-plan-build-private.h"
 
+#include "clexec/base/clx-debug-private.h"
+#include "clexec/engine/clx-checker-private.h"
 #include "clexec/runtime/program/clx-stack-private.h"
 
 #define MAX_PASSES G_N_ELEMENTS (((ClxFused *) NULL)->passes)
@@ -37,14 +39,14 @@ build_passes (const ClxGraph *graph, const ClxPlanProgram *program, gpointer *ke
 }
 
 static void
-forbid (GHashTable *setbacks, const ClxPlanProgram *program, gsize group_limit, const char *failure)
+forbid (GHashTable *setbacks, char *key, gsize group_limit, const char *failure)
 {
   gsize failure_bytes = strlen (failure) + 1;
   ClxSetback *setback = g_malloc (sizeof *setback + failure_bytes);
 
   setback->group_limit = group_limit;
   memcpy (setback->failure, failure, failure_bytes);
-  g_hash_table_insert (setbacks, clx_plan_program_to_key (program), setback);
+  g_hash_table_insert (setbacks, key, setback);
 }
 
 /* Fills @built with the kernels of each program. Sets @is_sound if none has had a setback. */
@@ -73,8 +75,32 @@ build_programs (const ClxPlan *plan, GHashTable *setbacks, GPtrArray *built, gbo
           return FALSE;
         }
 
-      forbid (setbacks, program, cause != NULL ? 0 : limit, cause != NULL ? cause->message : "");
+      forbid (setbacks, clx_plan_program_to_key (program), cause != NULL ? 0 : limit,
+              cause != NULL ? cause->message : "");
       *is_sound = FALSE;
+    }
+
+  return TRUE;
+}
+
+/* A program that CLX_DEBUG has put in checked mode may never ask for the plan's warnings. */
+static gboolean
+build_checked_kernels (const ClxGraph *graph, GHashTable *setbacks, GError **error)
+{
+  for (guint i = 0; i < graph->stages->len; i++)
+    {
+      const ClxStage *stage = clx_graph_get_stage (graph, i);
+      ClxCheckedKernel *checked;
+
+      if (stage->kernel == NULL)
+        continue;
+      if ((checked = clx_kernel_get_checked (stage->kernel, FALSE, error)) == NULL)
+        return FALSE;
+
+      if (checked->obstacle != NULL)
+        forbid (setbacks, g_strdup (stage->name), 0, checked->obstacle);
+      if (checked->obstacle != NULL && clx_debug_is_set (CLX_DEBUG_CHECK))
+        clx_checked_kernel_warn (checked, checked->obstacle);
     }
 
   return TRUE;
@@ -105,6 +131,10 @@ clx_plan_build (const ClxGraph *graph, const guint8 *values, GPtrArray **kernels
 {
   g_autoptr (GHashTable) setbacks = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr (GPtrArray) built = NULL;
+
+  if (clx_values_get_mode (values) == CLX_PLAN_CHECKED &&
+      !build_checked_kernels (graph, setbacks, error))
+    return NULL;
 
   for (;;)
     {

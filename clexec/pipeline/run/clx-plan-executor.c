@@ -45,8 +45,11 @@ blame (const ClxPlanExecutor *self, const ClxStep *step, GError **error)
     {
       g_prefix_error (error,
                       "Stage “%s”: ", clx_report_get_unit (self->plan->report, step->unit)->name);
-      clx_locate_error (self->plan->scalars.graph->file_name, get_stage (self, step->stage)->line,
-                        error);
+
+      /* A fault that checks have found names its own file and line. */
+      if (step->kind != CLX_STEP_LAUNCH || (*error)->code != CLX_ERROR_OUT_OF_RANGE)
+        clx_locate_error (self->plan->scalars.graph->file_name, get_stage (self, step->stage)->line,
+                          error);
     }
 
   return FALSE;
@@ -131,6 +134,30 @@ apply_settings (ClxPlanExecutor *self, const ClxScalars *scalars, gboolean varyi
   return TRUE;
 }
 
+/* An allocation may be larger than its buffer. */
+static gboolean
+enable_checks (ClxPlanExecutor *self, guint index, ClxKernel *kernel, GError **error)
+{
+  const ClxStep *step = clx_plan_get_step (self->plan, index);
+  ClxLauncher *launcher = self->step_states[index].launcher;
+
+  if (!clx_launcher_enable_checks (launcher, kernel, NULL, error))
+    return FALSE;
+
+  for (guint i = 0; clx_launcher_get_checker (launcher) != NULL && i < step->n_attachments; i++)
+    {
+      const ClxAttachment *attachment =
+          &g_array_index (self->plan->attachments, ClxAttachment, step->first_attachment + i);
+
+      clx_checker_set_memory (
+          clx_launcher_get_checker (launcher), attachment->index,
+          clx_graph_get_variable (self->plan->scalars.graph, attachment->buffer)->name,
+          clx_plan_get_buffer (self->plan, attachment->buffer)->size_bytes);
+    }
+
+  return TRUE;
+}
+
 ClxPlanExecutor *
 clx_plan_executor_new (const ClxPlan *plan, const GPtrArray *kernels, GError **error)
 {
@@ -156,6 +183,10 @@ clx_plan_executor_new (const ClxPlan *plan, const GPtrArray *kernels, GError **e
           kernels->pdata[i], step->program != CLX_NONE && step->range.local[0] == 0
                                  ? CLX_LAUNCHER_FLAGS_GUARDS_ITSELF
                                  : 0);
+      if (step->program == CLX_NONE &&
+          clx_values_get_mode (plan->scalars.values) == CLX_PLAN_CHECKED &&
+          !enable_checks (self, i, kernels->pdata[i], error))
+        return NULL;
       if (!clx_launcher_set_range (self->step_states[i].launcher, &step->range, error) &&
           !blame (self, step, error))
         return NULL;

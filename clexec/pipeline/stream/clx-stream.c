@@ -471,7 +471,7 @@ prepare_push (ClxStream *self, GHashTable *table)
   if (state != NULL)
     {
       inputs =
-          clx_inputs_bind (state->graph, table, clx_pipeline_get_fusion (self->pipeline), &error);
+          clx_inputs_bind (state->graph, table, clx_pipeline_get_mode (self->pipeline), &error);
       flags |= clx_pipeline_get_profiling (self->pipeline) ? CLX_RUN_FLAGS_TIMED : 0;
     }
 

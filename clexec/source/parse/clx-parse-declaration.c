@@ -298,7 +298,8 @@ parse_record (ClxParser *parser, ClxRecord *record, gboolean is_union)
   skip_attributes (parser);
   apply_layout (parser, extent);
   extent->size_bytes = clx_bytes_round_up (extent->size_bytes, extent->alignment_bytes);
-  *record = defined;
+  record->members = defined.members;
+  record->extent = defined.extent;
 }
 
 static void
@@ -391,6 +392,11 @@ parse_tagged_type (ClxParser *parser)
     parser->declaration->declares_type = TRUE;
 
   tag = find_tag (parser, name, clx_token_is (keyword, "enum"));
+  if (tag->record != NULL)
+    {
+      tag->record->name = name != NULL ? name : parser->next;
+      tag->record->is_union = clx_token_is (keyword, "union");
+    }
   if (!clx_parser_accept (parser, "{"))
     return tag->type;
 

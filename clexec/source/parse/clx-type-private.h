@@ -2,6 +2,7 @@
 
 #include "clexec/base/clx-element-type-private.h"
 #include "clexec/source/parse/clx-extent-private.h"
+#include "clexec/source/parse/clx-lexer-private.h"
 
 /* Pointers and arrays are nested at most this deep, so walks may recurse. */
 #define CLX_MAX_TYPE_DEPTH 256
@@ -33,6 +34,8 @@ typedef struct
 {
   GHashTable *members; /* name → ClxType, with those of anonymous members; NULL until defined */
   ClxExtent extent;
+  const ClxToken *name; /* its tag, or else its opening brace */
+  gboolean is_union;
 } ClxRecord;
 
 /* Immutable; static or owned by a translation unit. */
