@@ -19,6 +19,16 @@ typedef enum
   CLX_STORAGE_NORMALIZED_IMAGE,
 } ClxStorage;
 
+/* What a kernel gets for an element of @type: normalised and half pixels come as floats. */
+static inline ClxElementType
+clx_storage_get_value_type (ClxStorage storage, ClxElementType type)
+{
+  if (storage == CLX_STORAGE_NORMALIZED_IMAGE ||
+      (storage == CLX_STORAGE_IMAGE && type.scalar == CLX_SCALAR_HALF))
+    type.scalar = CLX_SCALAR_FLOAT;
+  return type;
+}
+
 /* Refuses too many axes and sizes that overflow, so the getters below cannot. */
 gboolean clx_shape_init (ClxShape *shape, ClxElementType type, const gsize *axes, gsize n_axes,
                          GError **error);

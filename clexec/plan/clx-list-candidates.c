@@ -128,6 +128,24 @@ add_candidate (ClxPlanner *self, guint index)
   return &g_array_index (self->candidates, ClxCandidate, self->candidate_of[index]);
 }
 
+gboolean
+clx_planner_needs_copy (const ClxPlanner *self, const ClxStage *stage, guint operand)
+{
+  const ClxOperand *image = &stage->operands[operand];
+
+  if (stage->kind != CLX_STAGE_KIND_MAP || !clx_planner_is_image (self, image) ||
+      image->actual != CLX_USE_READ)
+    return FALSE;
+
+  for (guint i = 0; i < stage->n_operands; i++)
+    if ((stage->operands[i].actual & CLX_USE_WRITE) &&
+        clx_planner_get_hazard (self, stage->operands[i].variable) ==
+            clx_planner_get_hazard (self, image->variable))
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 add_uses (const ClxPlanner *self, const ClxStage *stage, const gboolean *shared,
           ClxCandidate *candidate)
@@ -146,6 +164,8 @@ add_uses (const ClxPlanner *self, const ClxStage *stage, const gboolean *shared,
       if (candidate->obstacle == NULL && operand->variable < self->graph->n_inputs &&
           shared[operand->variable])
         candidate->obstacle = "uses an input that shares its memory with another";
+      if (candidate->obstacle == NULL && clx_planner_needs_copy (self, stage, i))
+        candidate->obstacle = "updates an image in place, and so reads a copy of it";
     }
 
   if (candidate->obstacle == NULL && mode != CLX_PLAN_FUSED)

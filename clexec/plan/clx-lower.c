@@ -331,6 +331,38 @@ emit_image_fill (Pass *pass, guint candidate, guint image)
   attach (pass, CLX_DESTINATION, image, CLX_USE_WRITE);
 }
 
+static guint
+emit_image_copy (Pass *pass, guint candidate, guint image)
+{
+  const ClxPlanBuffer *original = clx_plan_get_buffer (pass->plan, image);
+  guint copy = add_buffer (pass, (ClxPlanBuffer){ original->shape, original->storage });
+
+  add_step (pass, CLX_STEP_COPY, candidate);
+  attach (pass, CLX_SOURCE, image, CLX_USE_READ);
+  attach (pass, CLX_DESTINATION, copy, CLX_USE_WRITE);
+  return copy;
+}
+
+static void
+emit_own_kernel (Pass *pass, guint candidate)
+{
+  const ClxStage *stage = get_stage (pass, candidate);
+  g_autofree guint *copies = g_new (guint, stage->n_operands);
+
+  for (guint i = 0; i < stage->n_operands; i++)
+    copies[i] = clx_planner_needs_copy (pass->planner, stage, i)
+                    ? emit_image_copy (pass, candidate, stage->operands[i].variable)
+                    : CLX_NONE;
+
+  add_launch (pass, candidate, CLX_NONE,
+              &pass->planner->ranges[clx_indices_get (pass->planner->stage_of, candidate)]);
+  for (guint i = 0; i < stage->n_operands; i++)
+    if (copies[i] != CLX_NONE)
+      attach (pass, i, copies[i], CLX_USE_READ);
+    else
+      pass_operand (pass, i, candidate, i);
+}
+
 static gboolean
 emit_plain (Pass *pass, guint candidate, GError **error)
 {
@@ -367,11 +399,12 @@ emit_plain (Pass *pass, guint candidate, GError **error)
 
   start_unit (pass, &candidate, 1);
   if (stage->signature != NULL)
-    add_launch (pass, candidate, CLX_NONE,
-                &pass->planner->ranges[clx_indices_get (pass->planner->stage_of, candidate)]);
-  else
-    add_step (pass, stage->kind == CLX_STAGE_KIND_FILL ? CLX_STEP_FILL : CLX_STEP_COPY, candidate);
+    {
+      emit_own_kernel (pass, candidate);
+      return TRUE;
+    }
 
+  add_step (pass, stage->kind == CLX_STAGE_KIND_FILL ? CLX_STEP_FILL : CLX_STEP_COPY, candidate);
   for (guint i = 0; i < stage->n_operands; i++)
     pass_operand (pass, i, candidate, i);
   return TRUE;
@@ -403,7 +436,7 @@ excuse_links (const Pass *pass, guint consumer, const guint *parts, const GError
       link->reason = g_strdup_printf ("The merged kernel did not build: %s", cause->message);
 }
 
-/* On a GPU even a map by itself gains from taking several elements for each item. */
+/* On a GPU even a map of buffers by itself gains from taking several elements for each item. */
 static gboolean
 is_worth_generating (const Pass *pass, const GArray *members)
 {
@@ -411,6 +444,7 @@ is_worth_generating (const Pass *pass, const GArray *members)
 
   return members->len > 1 || (get_stage (pass, first)->kind == CLX_STAGE_KIND_MAP &&
                               pass->planner->all.candidates[first].obstacle == NULL &&
+                              pass->planner->all.candidates[first].stage.n_dims == 1 &&
                               !pass->planner->all.target.is_cpu);
 }
 

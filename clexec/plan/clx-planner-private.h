@@ -36,6 +36,9 @@ gboolean clx_planner_resolve_sizes (ClxPlanner *self, GError **error);
 gboolean clx_planner_list_candidates (ClxPlanner *self, GError **error);
 gboolean clx_planner_lower (ClxPlanner *self, GError **error);
 
+/* No kernel may read and write one image, so a map reads a copy of an image that it changes. */
+gboolean clx_planner_needs_copy (const ClxPlanner *self, const ClxStage *stage, guint operand);
+
 #define clx_planner_warn(self, stage, ...)                                                         \
   clx_graph_warn ((self)->graph, (self)->plan->report->warnings, stage, __VA_ARGS__)
 
@@ -43,6 +46,13 @@ static inline const ClxShape *
 clx_planner_get_shape (const ClxPlanner *self, const ClxOperand *operand)
 {
   return &clx_plan_get_buffer (self->plan, operand->variable)->shape;
+}
+
+static inline gboolean
+clx_planner_is_image (const ClxPlanner *self, const ClxOperand *operand)
+{
+  return operand->kind == CLX_OPERAND_MEMORY &&
+         clx_plan_get_buffer (self->plan, operand->variable)->storage != CLX_STORAGE_BUFFER;
 }
 
 static inline guint

@@ -83,27 +83,43 @@ measure_kernel (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, 
 }
 
 static gboolean
+have_same_axes (const ClxShape *a, const ClxShape *b)
+{
+  return a->n_axes == b->n_axes && memcmp (a->axes, b->axes, a->n_axes * sizeof *a->axes) == 0;
+}
+
+/* The range is the size of the images, or else the length of the buffers. */
+static gboolean
 measure_map (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, GError **error)
 {
-  const ClxOperand *first = NULL;
-  gsize length = 1;
+  const ClxOperand *end = stage->operands + stage->n_operands;
+  const ClxOperand *model = NULL;
+  const ClxShape *shape;
+  gsize size[3];
 
-  for (guint i = 0; i < stage->n_operands; i++)
-    {
-      const ClxOperand *operand = &stage->operands[i];
+  for (const ClxOperand *operand = stage->operands; operand < end; operand++)
+    if (operand->is_walked && (model == NULL || (clx_planner_is_image (self, operand) &&
+                                                 !clx_planner_is_image (self, model))))
+      model = operand;
 
-      if (operand->is_walked && first == NULL)
-        {
-          first = operand;
-          length = clx_shape_get_n_elements (clx_planner_get_shape (self, operand));
-        }
-      else if (operand->is_walked &&
-               clx_shape_get_n_elements (clx_planner_get_shape (self, operand)) != length)
-        return refuse_pair (self, "the buffers of a map have the same number of elements", first,
-                            operand, error);
-    }
+  g_assert (model != NULL);
+  shape = clx_planner_get_shape (self, model);
+  size[0] = clx_shape_get_n_elements (shape);
+  for (const ClxOperand *operand = stage->operands; operand < end; operand++)
+    if (clx_planner_is_image (self, operand) &&
+        !have_same_axes (clx_planner_get_shape (self, operand), shape))
+      return refuse_pair (self, "the images of a map have the same size", model, operand, error);
+    else if (operand->is_walked &&
+             clx_shape_get_n_elements (clx_planner_get_shape (self, operand)) != size[0])
+      return refuse_pair (self, "the buffers of a map have the same number of elements", model,
+                          operand, error);
 
-  return clx_range_init (range, &length, 1, NULL, 0, NULL, 0, error);
+  if (!clx_planner_is_image (self, model))
+    return clx_range_init (range, size, 1, NULL, 0, NULL, 0, error);
+
+  for (guint d = 0; d < shape->n_axes; d++)
+    size[d] = shape->axes[shape->n_axes - 1 - d];
+  return clx_range_init (range, size, shape->n_axes, NULL, 0, NULL, 0, error);
 }
 
 static gboolean

@@ -10,6 +10,7 @@ layer_sources = files(
   'analyse/clx-private-size.c',
   'analyse/clx-recursion.c',
   'generate/clx-control-flow.c',
+  'generate/clx-definite-assignment.c',
   'generate/clx-emitter.c',
   'generate/clx-fusion-legality.c',
   'generate/clx-generate-fused.c',

@@ -7,6 +7,7 @@ programs = [
   'run/inspect',
   'run/loops',
   'run/memory',
+  'run/pixels',
   'run/run',
   'run/saturation',
   'stream/stream',

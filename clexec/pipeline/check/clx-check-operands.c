@@ -310,6 +310,11 @@ translate_map (const ClxGraph *graph, const char *text, const GArray *mentions, 
         names[i].type.scalar = CLX_SCALAR_INT;
       else if (!variable->is_memory && variable->type.scalar == CLX_SCALAR_HALF)
         names[i].type.scalar = CLX_SCALAR_FLOAT;
+      else if (variable->storage != CLX_STORAGE_BUFFER)
+        {
+          names[i].type = clx_storage_get_value_type (variable->storage, variable->type);
+          names[i].image_dims = variable->declaration->axes->len;
+        }
       else if (variable->is_memory)
         {
           ClxShape shape = clx_variable_guess_shape (variable);
@@ -329,6 +334,32 @@ check_doubles (const ClxGraph *graph, const char *word, GError **error)
          clx_refuse (error, CLX_ERROR_NOT_SUPPORTED,
                      "“%s” needs double precision, which %s does not have (cl_khr_fp64); use float",
                      word, graph->runtime->device->name);
+}
+
+/* Refuses an image for which a generated kernel would not compile. */
+static gboolean
+check_pixels (const ClxGraph *graph, const ClxVariable *variable, gboolean is_written,
+              GError **error)
+{
+  ClxDevice *device = graph->runtime->device;
+
+  if (variable->storage == CLX_STORAGE_BUFFER)
+    return TRUE;
+  if (!clx_device_has_images (device))
+    return clx_refuse (error, CLX_ERROR_NOT_SUPPORTED, "“%s” is an image, but %s has no images",
+                       variable->name, device->name);
+  if (variable->type.width == 3 || variable->type.width > 4 ||
+      clx_scalar_get_size (variable->type.scalar) > 4)
+    return clx_refuse (error, CLX_ERROR_NOT_SUPPORTED,
+                       "a pixel has 1, 2 or 4 channels of at most 32 bits, but “%s” is %s",
+                       variable->name, variable->declaration->text);
+
+  return variable->declaration->axes->len < 3 || !is_written ||
+         clx_device_has_extension (device, "cl_khr_3d_image_writes") ||
+         clx_refuse (error, CLX_ERROR_NOT_SUPPORTED,
+                     "%s cannot write the 3D image “%s” (cl_khr_3d_image_writes); write a buffer "
+                     "and copy it",
+                     device->name, variable->name);
 }
 
 static gboolean
@@ -359,13 +390,12 @@ resolve_map (ClxGraph *graph, ClxStage *stage, GError **error)
       take_variable (graph, operand, clx_indices_get (mentions, parameter->name));
       if (operand->kind != CLX_OPERAND_MEMORY)
         continue;
-      if (get_variable (graph, operand)->storage != CLX_STORAGE_BUFFER)
-        return refuse (error, "a map works on buffers, but “%s” is an image",
-                       get_variable (graph, operand)->name);
+      if (!check_pixels (graph, get_variable (graph, operand), parameter->written, error))
+        return FALSE;
 
       operand->is_walked = parameter->is_walked;
-      operand->declared =
-          (parameter->read ? CLX_USE_READ : 0) | (parameter->written ? CLX_USE_WRITE : 0);
+      operand->declared = (parameter->read ? CLX_USE_READ : 0) |
+                          (parameter->written || parameter->is_copy ? CLX_USE_WRITE : 0);
     }
 
   stage->kernel =
@@ -519,8 +549,25 @@ resolve (ClxGraph *graph, ClxStage *stage, GHashTable *ported, GError **error)
     }
 }
 
-gboolean
-clx_graph_resolve_stages (ClxGraph *self, GCancellable *cancellable, GError **error)
+static gboolean
+takes_pixels (const ClxGraph *graph, const ClxStage *stage)
+{
+  g_autoptr (GArray) mentions = NULL;
+
+  if (stage->kind != CLX_STAGE_KIND_MAP && stage->kind != CLX_STAGE_KIND_REDUCE)
+    return FALSE;
+
+  mentions = find_mentions (graph, stage->statement->words[0]);
+  for (guint i = 0; i < mentions->len; i++)
+    if (clx_graph_get_variable (graph, clx_indices_get (mentions, i))->storage !=
+        CLX_STORAGE_BUFFER)
+      return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
+resolve_all (ClxGraph *self, gboolean of_pixels, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GHashTable) ported = g_hash_table_new (NULL, NULL);
 
@@ -530,9 +577,21 @@ clx_graph_resolve_stages (ClxGraph *self, GCancellable *cancellable, GError **er
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
-      if (!resolve (self, stage, ported, error))
+      if (takes_pixels (self, stage) == of_pixels && !resolve (self, stage, ported, error))
         return clx_graph_blame (self, stage, error);
     }
 
   return TRUE;
+}
+
+gboolean
+clx_graph_resolve_stages (ClxGraph *self, GCancellable *cancellable, GError **error)
+{
+  return resolve_all (self, FALSE, cancellable, error);
+}
+
+gboolean
+clx_graph_resolve_pixel_stages (ClxGraph *self, GCancellable *cancellable, GError **error)
+{
+  return resolve_all (self, TRUE, cancellable, error);
 }

@@ -22,6 +22,9 @@ gboolean clx_graph_declare_stages (ClxGraph *self, GError **error);
 gboolean clx_graph_resolve_stages (ClxGraph *self, GCancellable *cancellable, GError **error);
 gboolean clx_graph_settle_variables (ClxGraph *self, GError **error);
 
+/* The maps and reductions of images, which take the formats that the other stages have settled. */
+gboolean clx_graph_resolve_pixel_stages (ClxGraph *self, GCancellable *cancellable, GError **error);
+
 gboolean clx_graph_add_output (ClxGraph *self, const ClxStatement *statement, GError **error);
 
 /* The graph keeps the list, and @text must last as long. */

@@ -29,7 +29,9 @@ clx_graph_new (const ClxDescription *description, ClxRuntime *runtime, GCancella
   if (!check_name (description, error) || !clx_graph_declare_variables (self, error) ||
       !clx_graph_declare_stages (self, error) ||
       !clx_graph_resolve_stages (self, cancellable, error) ||
-      !clx_graph_settle_variables (self, error) || !clx_graph_sort_stages (self, error))
+      !clx_graph_settle_variables (self, error) ||
+      !clx_graph_resolve_pixel_stages (self, cancellable, error) ||
+      !clx_graph_sort_stages (self, error))
     return NULL;
 
   return g_steal_pointer (&self);

@@ -335,6 +335,9 @@ clx_pipeline_builder_add_copy (ClxPipelineBuilder *self, const char *name, const
  *
  * There, the name of a buffer stands for one element. Scalar inputs, sizes (as `int`) and buffers
  * of a single element can be read as well.
+ *
+ * Since 1.1 a map takes images of one size too. The name of an image stands for a pixel, which is a
+ * float if the format is normalised or half.
  */
 void
 clx_pipeline_builder_add_map (ClxPipelineBuilder *self, const char *name, const char *statements)

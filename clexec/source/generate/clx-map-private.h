@@ -10,8 +10,9 @@ typedef struct
 {
   const char *name;
   ClxElementType type;
-  gboolean is_buffer;
+  gboolean is_buffer; /* or an image */
   gboolean is_single; /* a buffer of one element, which every item sees if the map only reads it */
+  guint image_dims;   /* 2 or 3 for an image, whose type is that of a pixel as kernels see it */
 } ClxMapName;
 
 typedef struct
@@ -20,10 +21,11 @@ typedef struct
   gboolean read;      /* FALSE if it is only assigned */
   gboolean written;   /* if not, the parameter is declared const */
   gboolean is_walked; /* each item takes its own element, so these must agree in length */
+  gboolean is_copy;   /* the old pixels of an image that an earlier parameter writes */
 } ClxMapParameter;
 
-/* A map as an ordinary kernel, to be built, launched and fused like any other. Its range has one
- * dimension: the length of the buffers that it walks. */
+/* A map as an ordinary kernel, to be built, launched and fused like any other. Its range is the
+ * size of its images, or without any the length of the buffers that it walks. */
 typedef struct
 {
   char *source;

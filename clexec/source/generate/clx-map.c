@@ -1,8 +1,9 @@
 #include "clexec/base/clx-suggest-private.h"
 #include "clexec/source/generate/clx-map-private.h"
 
-#include "clexec/source/parse/clx-syntax-private.h"
+#include "clexec/source/generate/clx-definite-assignment-private.h"
 #include "clexec/source/parse/clx-source-file-private.h"
+#include "clexec/source/parse/clx-syntax-private.h"
 
 #define INDEX "map_index_"
 #define END "map_end_"
@@ -18,6 +19,7 @@ typedef struct
   const ClxToken *tokens;
   GArray *parameters;    /* ClxMapParameter */
   const char **suffixes; /* for each name that is used */
+  int first_image;       /* a name, or -1 */
 } Writer;
 
 static gboolean
@@ -81,14 +83,33 @@ static const char *
 get_suffix (const Writer *self, const char *name)
 {
   ClxBuiltin kind = clx_builtin_classify (name);
-  gboolean is_called =
-      kind == CLX_BUILTIN_RANGE || kind == CLX_BUILTIN_LOAD || kind == CLX_BUILTIN_STORE;
+  gboolean is_called = kind == CLX_BUILTIN_RANGE || kind == CLX_BUILTIN_LOAD ||
+                       kind == CLX_BUILTIN_STORE || g_str_has_prefix (name, "read_image") ||
+                       g_str_has_prefix (name, "write_image") ||
+                       (kind != CLX_BUILTIN_UNKNOWN && g_str_has_prefix (name, "convert_"));
 
   for (const ClxToken *token = self->tokens;
        kind != CLX_BUILTIN_UNKNOWN && token->kind != CLX_TOKEN_END; token++)
     is_called |= clx_token_is (token, name) && clx_token_is (token + 1, "(");
 
   return is_called ? "_value_" : "";
+}
+
+static guint
+count_dimensions (const Writer *self)
+{
+  return self->first_image >= 0 ? self->names[self->first_image].image_dims : 1;
+}
+
+/* FALSE if it is an image that does not go with the others. */
+static gboolean
+take_image (Writer *self, int name)
+{
+  if (self->first_image < 0 && self->names[name].image_dims > 0)
+    self->first_image = name;
+
+  return self->names[name].image_dims == 0 ||
+         self->names[name].image_dims == count_dimensions (self);
 }
 
 static gboolean
@@ -106,6 +127,8 @@ collect_parameters (Writer *self, GError **error)
         return refuse (error, token, "is a word of OpenCL C; give the value another name");
       if (token > self->tokens && clx_builtin_find_type (token[-1].text) != NULL)
         return refuse (error, token, "is a value of the pipeline, and cannot be declared again");
+      if (!take_image (self, name))
+        return refuse (error, token, "has another number of axes than the image before it");
 
       parameter.written = parameter.is_walked = self->names[name].is_buffer;
       if (find_parameter (self, name) == NULL)
@@ -125,55 +148,147 @@ is_half (const ClxMapName *name)
   return name->is_buffer && name->type.scalar == CLX_SCALAR_HALF;
 }
 
+/* Whether its element is loaded into a variable at the start, and stored from that at the end. */
+static gboolean
+is_variable (const ClxMapName *name)
+{
+  return is_half (name) || name->image_dims > 0;
+}
+
+static const ClxMapParameter *
+get_parameter (const Writer *self, guint position)
+{
+  return &g_array_index (self->parameters, ClxMapParameter, position);
+}
+
+static gboolean
+has_variables (const Writer *self)
+{
+  for (guint i = 0; i < self->parameters->len; i++)
+    if (is_variable (&self->names[get_parameter (self, i)->name]))
+      return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
+writes_3d_image (const Writer *self)
+{
+  for (guint i = 0; i < self->parameters->len; i++)
+    if (self->names[get_parameter (self, i)->name].image_dims == 3 &&
+        get_parameter (self, i)->written)
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
-append_signature (const Writer *self, GString *out, gboolean keep_halves)
+append_signature (const Writer *self, GString *out, gboolean is_final)
 {
   g_string_append (out, "kernel void " CLX_MAP_KERNEL_NAME " (");
   for (guint i = 0; i < self->parameters->len; i++)
     {
-      const ClxMapParameter *parameter = &g_array_index (self->parameters, ClxMapParameter, i);
+      const ClxMapParameter *parameter = get_parameter (self, i);
       const ClxMapName *name = &self->names[parameter->name];
-      gboolean is_stored = keep_halves && is_half (name);
+      gboolean is_stored = is_final && is_half (name);
+      const char *access = parameter->written ? "write" : "read";
 
-      g_string_append_printf (out, "%s%s%s%s %s%s%s", i > 0 ? ", " : "",
-                              name->is_buffer ? "global " : "", parameter->written ? "" : "const ",
-                              is_stored ? "half" : clx_element_type_get_name (name->type),
-                              name->is_buffer ? "*" : "", name->name,
-                              is_stored ? "_halves_" : self->suffixes[parameter->name]);
+      g_string_append (out, i > 0 ? ", " : "");
+      if (is_final && name->image_dims > 0)
+        g_string_append_printf (out, "%s_only image%ud_t %s_to_%s_", access, name->image_dims,
+                                name->name, access);
+      else
+        g_string_append_printf (out, "%s%s%s %s%s%s", name->is_buffer ? "global " : "",
+                                parameter->written ? "" : "const ",
+                                is_stored ? "half" : clx_element_type_get_name (name->type),
+                                name->is_buffer ? "*" : "", name->name,
+                                is_stored ? "_halves_" : self->suffixes[parameter->name]);
     }
 
-  g_string_append (out, ")\n{\n  const size_t " INDEX " = get_global_id (0);\n");
+  g_string_append (out, ")\n{\n");
+}
+
+static void
+append_index (const Writer *self, GString *out, gboolean is_final)
+{
+  static const char *const indices[] = {
+    "get_global_id (0)",
+    "get_global_id (1) * get_global_size (0) + get_global_id (0)",
+    "(get_global_id (2) * get_global_size (1) + get_global_id (1)) * get_global_size (0) + "
+    "get_global_id (0)",
+  };
+  gboolean is_needed = !is_final;
+
+  for (guint i = 0; i < self->parameters->len; i++)
+    is_needed |= get_parameter (self, i)->is_walked &&
+                 self->names[get_parameter (self, i)->name].image_dims == 0;
+
+  if (is_needed)
+    g_string_append_printf (out, "  const size_t " INDEX " = %s;\n",
+                            indices[is_final ? count_dimensions (self) - 1 : 0]);
+}
+
+static void
+append_half_transfer (const Writer *self, const ClxMapParameter *parameter, GString *out,
+                      gboolean stores)
+{
+  const ClxMapName *name = &self->names[parameter->name];
+  const char *width = clx_element_type_get_name (name->type) + strlen ("half");
+  const char *aligned = name->type.width == 3 ? "a" : "";
+  const char *suffix = self->suffixes[parameter->name];
+
+  if (!stores)
+    g_string_append_printf (out, "  float%s %s%s = vload%s_half%s (%s, %s_halves_);\n", width,
+                            name->name, suffix, aligned, width, parameter->is_walked ? INDEX : "0",
+                            name->name);
+  else if (parameter->written)
+    g_string_append_printf (out, "  vstore%s_half%s (%s%s, " INDEX ", %s_halves_);\n", aligned,
+                            width, name->name, suffix, name->name);
+}
+
+/* A pixel is converted as an element of a buffer would be, so a value that is too large for an
+ * integer channel wraps around. */
+static void
+append_pixel_transfer (const Writer *self, const ClxMapParameter *parameter, GString *out,
+                       gboolean stores)
+{
+  const ClxMapName *name = &self->names[parameter->name];
+  ClxElementType type = name->type;
+  gboolean is_float = clx_scalar_is_float (type.scalar);
+  gboolean is_signed = clx_scalar_is_signed (type.scalar);
+  const char *letters = is_float ? "f" : is_signed ? "i" : "ui";
+  const char *channel = is_float ? "float" : is_signed ? "int" : "uint";
+  const char *at = name->image_dims == 2
+                       ? "(int2) (get_global_id (0), get_global_id (1))"
+                       : "(int4) (get_global_id (0), get_global_id (1), get_global_id (2), 0)";
+  g_autofree char *variable = g_strconcat (name->name, self->suffixes[parameter->name], NULL);
+
+  if (!stores && !parameter->is_copy)
+    g_string_append_printf (out, "  %s %s;\n", clx_element_type_get_name (type), variable);
+
+  if (!stores && !parameter->written)
+    g_string_append_printf (out, "  %s = convert_%s (read_image%s (%s_to_read_, %s)%s);\n",
+                            variable, clx_element_type_get_name (type), letters, name->name, at,
+                            type.width == 1   ? ".x"
+                            : type.width == 2 ? ".xy"
+                                              : "");
+  else if (stores && parameter->written)
+    g_string_append_printf (out,
+                            type.width == 1 ? "  write_image%s (%s_to_write_, %s, (%s4) (%s));\n"
+                            : type.width == 2
+                                ? "  write_image%s (%s_to_write_, %s, convert_%s4 (%s.xyxy));\n"
+                                : "  write_image%s (%s_to_write_, %s, convert_%s4 (%s));\n",
+                            letters, name->name, at, channel, variable);
 }
 
 static void
 append_conversions (const Writer *self, GString *out, gboolean stores)
 {
   for (guint i = 0; i < self->parameters->len; i++)
-    {
-      const ClxMapParameter *parameter = &g_array_index (self->parameters, ClxMapParameter, i);
-      const ClxMapName *name = &self->names[parameter->name];
-      const char *width = clx_element_type_get_name (name->type) + strlen ("half");
-      const char *aligned = name->type.width == 3 ? "a" : "";
-      const char *suffix = self->suffixes[parameter->name];
-
-      if (is_half (name) && !stores)
-        g_string_append_printf (out, "  float%s %s%s = vload%s_half%s (%s, %s_halves_);\n", width,
-                                name->name, suffix, aligned, width,
-                                parameter->is_walked ? INDEX : "0", name->name);
-      else if (is_half (name) && parameter->written)
-        g_string_append_printf (out, "  vstore%s_half%s (%s%s, " INDEX ", %s_halves_);\n", aligned,
-                                width, name->name, suffix, name->name);
-    }
-}
-
-static gboolean
-has_halves (const Writer *self)
-{
-  for (guint i = 0; i < self->parameters->len; i++)
-    if (is_half (&self->names[g_array_index (self->parameters, ClxMapParameter, i).name]))
-      return TRUE;
-
-  return FALSE;
+    if (self->names[get_parameter (self, i)->name].image_dims > 0)
+      append_pixel_transfer (self, get_parameter (self, i), out, stores);
+    else if (is_half (&self->names[get_parameter (self, i)->name]))
+      append_half_transfer (self, get_parameter (self, i), out, stores);
 }
 
 /* After inserted text, goes on in a new line at the place where @token ends for the user. */
@@ -193,8 +308,9 @@ resume_after (const Writer *self, const ClxToken *token, GString *out)
   g_string_append_printf (out, "%*s", (int) column, "");
 }
 
+/* In a draft, every buffer and image is a plain pointer. */
 static char *
-write_source (const Writer *self, gboolean keep_halves)
+write_source (const Writer *self, gboolean is_final)
 {
   GString *out = g_string_new ("#ifdef cl_khr_fp64\n"
                                "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
@@ -202,8 +318,11 @@ write_source (const Writer *self, gboolean keep_halves)
   gboolean jumps = FALSE;
   guint offset = 0;
 
-  append_signature (self, out, keep_halves);
-  if (keep_halves)
+  if (is_final && writes_3d_image (self))
+    g_string_append (out, "#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable\n");
+  append_signature (self, out, is_final);
+  append_index (self, out, is_final);
+  if (is_final)
     append_conversions (self, out, FALSE);
 
   g_string_append (out, "  {\n");
@@ -212,8 +331,8 @@ write_source (const Writer *self, gboolean keep_halves)
     {
       int name = find_name (self, token);
 
-      /* A return must not skip the stores of halves. */
-      gboolean is_jump = keep_halves && clx_token_is (token, "return") && has_halves (self);
+      /* A return must not skip the stores of variables. */
+      gboolean is_jump = is_final && clx_token_is (token, "return") && has_variables (self);
       gsize length;
 
       g_string_append_len (out, self->file->text + offset,
@@ -224,14 +343,14 @@ write_source (const Writer *self, gboolean keep_halves)
 
       g_string_append (out, is_jump ? "goto " END : name >= 0 ? self->suffixes[name] : "");
       if (name >= 0 && self->names[name].is_buffer &&
-          !(keep_halves && is_half (&self->names[name])))
+          !(is_final && is_variable (&self->names[name])))
         g_string_append (out, find_parameter (self, name)->is_walked ? "[" INDEX "]" : "[0]");
       if (out->len > length)
         resume_after (self, token, out);
     }
 
   g_string_append (out, jumps ? "; }\n" END ":;\n" : "; }\n");
-  if (keep_halves)
+  if (is_final)
     append_conversions (self, out, TRUE);
 
   return g_string_free (g_string_append (out, "}\n"), FALSE);
@@ -331,6 +450,25 @@ starts_by_setting (const Writer *self, int name)
   return TRUE;
 }
 
+/* Every pixel is stored, so one that the statements may leave alone has to be read first. */
+static void
+add_old_images (Writer *self, const ClxSymbol *function)
+{
+  for (guint i = 0; i < function->parameters->len; i++)
+    {
+      ClxMapParameter parameter = g_array_index (self->parameters, ClxMapParameter, i);
+      const ClxMapName *name = &self->names[parameter.name];
+
+      if (name->image_dims > 0 && parameter.written &&
+          !clx_is_definitely_assigned (function, function->parameters->pdata[i], name->type.width))
+        {
+          parameter.written = FALSE;
+          parameter.is_copy = TRUE;
+          g_array_append_val (self->parameters, parameter);
+        }
+    }
+}
+
 /* Analyses a draft in which every buffer may be written, to learn which are. */
 static gboolean
 find_accesses (Writer *self, GError **error)
@@ -358,6 +496,7 @@ find_accesses (Writer *self, GError **error)
       writes |= parameter->written;
     }
 
+  add_old_images (self, function);
   if (!writes)
     g_set_error_literal (error, CLX_ERROR, CLX_ERROR_PARSE,
                          "The map assigns to no buffer; write it as in “y = 2 * x”");
@@ -409,7 +548,9 @@ clx_map_new (const char *statements, const ClxMapName *names, guint n_names, GEr
   g_autoptr (GArray) tokens = clx_tokens_new ();
   g_autoptr (GArray) parameters = g_array_new (FALSE, FALSE, sizeof (ClxMapParameter));
   g_autofree const char **suffixes = g_new0 (const char *, n_names);
-  Writer self = { names, n_names, file, .parameters = parameters, .suffixes = suffixes };
+  Writer self = {
+    names, n_names, file, .parameters = parameters, .suffixes = suffixes, .first_image = -1
+  };
   ClxLexer lexer;
   ClxMap *map;
 

@@ -120,6 +120,7 @@ test_maps (void)
     { "y", { CLX_SCALAR_FLOAT, 1 }, TRUE },
     { "one", { CLX_SCALAR_FLOAT, 1 }, TRUE, TRUE },
     { "gain", { CLX_SCALAR_FLOAT, 1 } },
+    { "p", { CLX_SCALAR_FLOAT, 2 }, TRUE, .image_dims = 2 },
   };
 
   /* For each name: read, written, walked. */
@@ -137,6 +138,19 @@ test_maps (void)
     { "float y = 1", "cannot be declared again" },
     { "y /* open", "never ends" },
     { "", "assigns to no buffer" },
+
+    /* An image whose old pixels matter comes again at the end. */
+    { "p = y", "p:-w+ y:r-+ ." },
+    { "p.s1 = y; p.x = 2; p *= p", "w+ y:r-+ ." },
+    { "if (y > 0) p = 1; else { p = 2; return; }", "w+ ." },
+    { "while (y > 0) { if (gain > y) break; } p = 1", "w+ ." },
+    { "p.x = y", "y:r-+ p:" },
+    { "p = p.yx", "p:rw+ p:r-+ ." },
+    { "if (get_global_id (0) < 5) p = 1", "w+ p:" },
+    { "if (get_global_id (0) >= 5) return; p = 1", "w+ p:" },
+    { "y > 0 && (p = 1).x > 0", "w+ p:" },
+    { "switch ((int) y) { case 0: p = 1; }", "w+ p:" },
+    { "if (y > 0) goto out; p = 1; out:", "w+ p:" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -149,6 +163,7 @@ test_maps (void)
         g_string_append_printf (found, "%s:%c%c%c ", names[map->parameters[j].name].name,
                                 "-r"[map->parameters[j].read], "-w"[map->parameters[j].written],
                                 "-+"[map->parameters[j].is_walked]);
+      g_string_append_c (found, '.');
 
       if (strstr (found->str, cases[i][1]) == NULL)
         g_test_fail_printf ("%s: %s", cases[i][0], found->str);

@@ -1,0 +1,158 @@
+/* Maps and reductions of images. */
+
+#include "workbench.h"
+
+#define H 3
+#define W 5
+#define N (H * W)
+
+static ClxPipelineResult *
+run_on_counts (const char *members, const gsize *shape, gsize n_axes)
+{
+  g_autoptr (ClxPipeline) pipeline = load (members);
+  g_autoptr (ClxArray) counts = count_from (0, n_axes == 2 ? N : 2 * N);
+  g_autoptr (ClxArray) x =
+      make_array ("uint", shape, n_axes, g_bytes_get_data (clx_array_get_bytes (counts), NULL));
+
+  return execute (pipeline, INPUT_X (x));
+}
+
+/* Compares element i of an output with @expected, an expression in i. */
+#define assert_each(result, name, type, count, expected)                                           \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_autoptr (GBytes) bytes_ = read_output (result, name);                                        \
+                                                                                                   \
+    g_assert_cmpuint (g_bytes_get_size (bytes_), ==, sizeof (type) * (gsize) (count));             \
+    for (int i = 0; i < (count); i++)                                                              \
+      g_assert_cmpfloat (((const type *) g_bytes_get_data (bytes_, NULL))[i], ==, (expected));     \
+  }                                                                                                \
+  G_STMT_END
+
+/* clang-format off */
+#define FROM_X "'inputs': {'x': 'uint[h, w]'}, "
+
+static void
+test_formats (void)
+{
+  g_autoptr (ClxPipelineResult) result = run_on_counts (
+      FROM_X "'outputs': ['a', 'b', 'c', 'd', 'e', 'y'], 'buffers': {'y': 'float[h * w]',"
+      "'a': 'image<float4>[h, w]', 'b': 'image<uchar4, normalized>[h, w]', 'c': 'image<char>[h, w]',"
+      "'d': 'image<half4>[h, w]', 'e': 'image<uint>[h, w]'}, 'stages': ["
+      "{'map': 'a = (float4) (0, 1, 2, 3) + 4 * x; b = a / 255; c = 120 + x; d = 2; e = ~x'},"
+      "{'map': 'y = a.w + rint (255 * b.y) + c + d.z / 4 + ~e'}]", CLX_SIZE (H, W));
+
+  assert_each (result, "a", float, 4 * N, i);
+  assert_each (result, "b", guint8, 4 * N, i);
+  assert_each (result, "c", gint8, N, (gint8) (120 + i));
+  assert_each (result, "d", guint16, 4 * N, 0x4000);
+  assert_each (result, "e", guint32, N, ~(guint32) i);
+  assert_each (result, "y", float, N, (4 * i + 3) + (4 * i + 1) + (gint8) (120 + i) + 0.5 + i);
+}
+
+static void
+test_two_channels (void)
+{
+  g_autoptr (ClxImage) probe = clx_image_new (context, "short2", CLX_SIZE (H, W), 0, NULL);
+  g_autoptr (ClxPipelineResult) result = NULL;
+  const char *members =
+      FROM_X "'outputs': ['a', 'y'], 'buffers': {'a': 'image<short2>[h, w]', 'y': 'int[h, w]'},"
+      "'stages': [{'map': 'a.x = -2 * (int) x; a.y = a.x - 1'}, {'map': 'y = a.x * a.y'}]";
+
+  /* The kernels build in any case. */
+  g_object_unref (load (members));
+  if (probe == NULL)
+    {
+      g_test_skip ("The device has no images of two channels");
+      return;
+    }
+
+  result = run_on_counts (members, CLX_SIZE (H, W));
+  assert_each (result, "a", gint16, 2 * N, -i);
+  assert_each (result, "y", gint32, N, 2 * i * (2 * i + 1));
+}
+
+static void
+test_volume (void)
+{
+  g_autoptr (ClxPipelineResult) result = NULL;
+
+  if (!clx_device_has_extension (clx_context_get_device (context), "cl_khr_3d_image_writes"))
+    {
+      g_test_skip ("The device cannot write 3D images");
+      return;
+    }
+
+  result = run_on_counts (
+      "'inputs': {'x': 'image<uint>[d, h, w]'}, 'outputs': ['y', 'z'],"
+      "'buffers': {'y': 'uint[d * h * w]', 'z': 'image<float>[d, h, w]'},"
+      "'stages': [{'map': 'y = 3 * x; z = x + 0.5f'}]", CLX_SIZE (2, H, W));
+  assert_each (result, "y", guint32, 2 * N, 3 * i);
+  assert_each (result, "z", float, 2 * N, i + 0.5);
+}
+
+/* The kernel reads the bytes as floats, so the map sees floats too. */
+static void
+test_format_from_a_kernel (void)
+{
+  g_autoptr (GFile) file = write_file ("first.cl",
+      "kernel void first (read_only image2d_t a, global float *y)\n"
+      "{ y[0] = read_imagef (a, (int2) (0, 0)).x; }\n");
+  g_autoptr (ClxPipelineResult) result = run_on_counts (
+      FROM_X "'sources': ['first.cl'], 'outputs': ['a'], 'buffers': {'a': 'image<uchar4>[h, w]', 'y': 'float'},"
+      "'stages': [{'map': 'a = 0.2f'}, {'kernel': 'first', 'size': '1', 'args': ['a', 'y']}]",
+      CLX_SIZE (H, W));
+
+  assert_each (result, "a", guint8, 4 * N, 51);
+}
+
+static void
+test_in_place (void)
+{
+  g_autoptr (ClxPipelineResult) result = run_on_counts (
+      FROM_X "'outputs': ['a', 'b', 'c'], 'buffers': {'a': 'image<uint>[h, w]',"
+      "'b': 'image<uint4>[h, w]', 'c': 'image<uint>[h, w]'}, 'stages': ["
+      "{'map': 'a = x; b = 7; c = 9'},"
+      "{'repeat': 3, 'stages': [{'map': 'a += x; b.yw = x; if (x & 1) return; c = x'}]}]",
+      CLX_SIZE (H, W));
+
+  assert_each (result, "a", guint32, N, 4 * i);
+  assert_each (result, "b", guint32, 4 * N, i % 2 ? i / 4 : 7);
+  assert_each (result, "c", guint32, N, i % 2 ? 9 : i);
+}
+
+static void
+test_refusals (void)
+{
+  g_autoptr (ClxPipeline) turned = load (
+      FROM_X "'outputs': ['a', 'b'], 'buffers': {'a': 'image<uint>[h, w]', 'b': 'image<uint>[w, h]'},"
+      "'stages': [{'map': 'a = x; b = x'}]");
+  g_autoptr (ClxPipeline) longer = load (
+      FROM_X "'outputs': ['a'], 'buffers': {'a': 'image<uint>[h + 1, w]'}, 'stages': [{'map': 'a = x'}]");
+  g_autoptr (ClxArray) x = make_array ("uint", CLX_SIZE (H, W), (guint32[N]){ 0 });
+
+  assert_run_fails (turned, INPUT_X (x), CLX_ERROR_INVALID_ARGUMENT, "images of a map have the same size");
+  assert_run_fails (longer, INPUT_X (x), CLX_ERROR_INVALID_ARGUMENT, "the same number of elements");
+  assert_load_fails ("'inputs': {'x': 'image<uint>[d, h, w]'}, 'buffers': {'y': 'image<uint>[h, w]'},"
+                     "'outputs': ['y'], 'stages': [{'map': 'y = x'}]",
+                     CLX_ERROR_PARSE, "“x” has another number of axes");
+  assert_load_fails (FROM_X "'buffers': {'y': 'image<float3>[h, w]'}, 'outputs': ['y'],"
+                     "'stages': [{'map': 'y = x'}]", CLX_ERROR_NOT_SUPPORTED, "1, 2 or 4 channels");
+  assert_load_fails (FROM_X "'buffers': {'y': 'image<uint>[h, w]'}, 'outputs': ['y'],"
+                     "'stages': [{'map': 'y += x'}]", CLX_ERROR_INVALID_PIPELINE, "reads “y”");
+}
+/* clang-format on */
+
+int
+main (int argc, char **argv)
+{
+  workbench_init (&argc, &argv);
+  g_test_add_func ("/pipeline/pixels/map/takes-every-kind-of-channel", test_formats);
+  g_test_add_func ("/pipeline/pixels/map/takes-two-channels", test_two_channels);
+  g_test_add_func ("/pipeline/pixels/map/takes-three-dimensions", test_volume);
+  g_test_add_func ("/pipeline/pixels/map/follows-the-format-of-a-kernel",
+                   test_format_from_a_kernel);
+  g_test_add_func ("/pipeline/pixels/map/updates-in-place", test_in_place);
+  g_test_add_func ("/pipeline/pixels/map/names-what-does-not-fit", test_refusals);
+  return workbench_run ();
+}
