@@ -259,12 +259,64 @@ bench_summary (Fixture *fixture)
            31, (BenchCase){ execute, &all }, (BenchCase){ execute, &sum });
 }
 
+static ClxPipeline *
+load_photo_pipeline (Fixture *fixture, gboolean checked)
+{
+  g_autoptr (ClxExecutionEngine) engine = clx_execution_engine_new (fixture->context);
+  g_autoptr (GFile) file = g_file_new_build_filename (g_getenv ("G_TEST_SRCDIR"), "..", "examples",
+                                                      "photo", "enhance.json", NULL);
+  g_autoptr (GError) error = NULL;
+  ClxPipeline *pipeline = clx_pipeline_new_from_file (engine, file, NULL, &error);
+
+  g_assert_no_error (error);
+  clx_execution_engine_set_checked (engine, checked);
+  clx_pipeline_set_fusion (pipeline, FALSE);
+  return pipeline;
+}
+
+static void
+bench_checked (Fixture *fixture)
+{
+  const gsize size_bytes = (gsize) 2160 * 3840 * 4;
+  g_autofree guint8 *pixels = g_malloc (size_bytes);
+  g_autoptr (ClxBuffer) photo = NULL;
+  g_auto (Work) checked = { .pipeline = load_photo_pipeline (fixture, TRUE) };
+  g_auto (Work) plain = { .pipeline = load_photo_pipeline (fixture, FALSE) };
+  Work *works[] = { &checked, &plain };
+  guint8 *outputs[2];
+
+  for (gsize i = 0; i < size_bytes; i++)
+    pixels[i] = 96 + (i * i >> 9) % 64;
+  photo = make_buffer (fixture, "uchar4", CLX_SIZE (2160, 3840), pixels);
+
+  for (guint i = 0; i < 2; i++)
+    {
+      g_autoptr (ClxPipelineResult) result = NULL;
+      g_autoptr (ClxMemory) output = NULL;
+
+      works[i]->inputs = clx_inputs_new ("photo", CLX_VALUE (photo), NULL);
+      g_assert_true (clx_pipeline_tune (works[i]->pipeline, works[i]->inputs, NULL, NULL));
+      result = clx_pipeline_execute (works[i]->pipeline, works[i]->inputs, NULL, NULL);
+      output = clx_pipeline_result_get_output (result, "result", NULL);
+      outputs[i] = read_all (output);
+    }
+
+  /* The driver may contract the two differently. */
+  for (gsize i = 0; i < size_bytes; i++)
+    g_assert_cmpint (abs (outputs[0][i] - outputs[1][i]), <=, 1);
+  g_free (outputs[0]);
+  g_free (outputs[1]);
+
+  compare ("The photo pipeline at 3840×2160, checked / unfused", 5, 15,
+           (BenchCase){ execute, &checked }, (BenchCase){ execute, &plain });
+}
+
 int
 main (int argc, char **argv)
 {
   static const Bench benches[] = {
     { "replay", bench_replay }, { "loop", bench_loop },       { "chain", bench_chain },
-    { "sum", bench_sum },       { "summary", bench_summary },
+    { "sum", bench_sum },       { "checked", bench_checked }, { "summary", bench_summary },
   };
 
   return bench_main (argc, argv, source, benches, G_N_ELEMENTS (benches));

@@ -305,6 +305,13 @@ const tests = {
         ].map(count => count > 0), [true, true, true, true]);
     },
 
+    async 'checked mode'() {
+        const careful = new Clx.ExecutionEngine({context, checked: true});
+        const x = await upload(1, 2);
+        await fails(() => careful.execute_async(program.get_kernel('scale'), [3], null, [x, 2], null, null),
+            Clx.Error, Clx.Error.OUT_OF_RANGE, 'kernels.cl:11 writes element 2 of “x”');
+    },
+
     async 'release and close'() {
         const x = await upload(1);
         x.release();

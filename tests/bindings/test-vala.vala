@@ -259,6 +259,18 @@ async void test_profiler_and_statistics () throws Error {
     assert_true (cache.get_misses () + cache.get_disk_hits () > 0);
 }
 
+async void test_checked () throws Error {
+    var x = yield new Clx.Buffer.from_array_async (context, floats ({ 1, 2 }), null);
+
+    engine.checked = true;
+    try {
+        yield engine.execute_async (program.get_kernel ("scale"), { 3 }, null, { x, 2 }, null, null);
+        assert_not_reached ();
+    } catch (Clx.Error.OUT_OF_RANGE error) {
+        assert_true ("kernels.cl:11 writes element 2 of “x”" in error.message);
+    }
+}
+
 async void test_close () throws Error {
     yield context.close_async ();
     try {
@@ -312,6 +324,7 @@ int main (string[] args) {
     add ("stream", (d) => test_stream.begin (d), (t) => test_stream.end (t));
     add ("profiler-and-statistics", (d) => test_profiler_and_statistics.begin (d),
          (t) => test_profiler_and_statistics.end (t));
+    add ("checked", (d) => test_checked.begin (d), (t) => test_checked.end (t));
     add ("close", (d) => test_close.begin (d), (t) => test_close.end (t));
     return Test.run ();
 }

@@ -162,3 +162,12 @@ def test_same_bytes_as_pyopencl(engine, queue, launch):
     ours = through_clexec(engine, *launch)
     assert ours == through_pyopencl(queue, *launch)
     assert all(any(contents) for contents in ours)
+
+
+@pytest.mark.parametrize("launch", LAUNCHES if os.environ.get("CLX_ALL_KERNELS") else LAUNCHES[::3],
+                         ids=lambda launch: launch[1])
+def test_same_numbers_in_checked_mode(engine, launch):
+    checked = Clx.ExecutionEngine(context=engine.get_context(), checked=True)
+    for ours, plain in zip(through_clexec(checked, *launch), through_clexec(engine, *launch)):
+        np.testing.assert_allclose(np.frombuffer(ours, np.float32),
+                                   np.frombuffer(plain, np.float32), rtol=1e-5, atol=1e-6)

@@ -257,3 +257,13 @@ def test_bytes_from_an_address():
     lent = Clx.bytes_new_from_address(data.ctypes.data, 2, data)
     data[0] = 7
     assert isinstance(lent, GLib.Bytes) and lent.get_data() == b"\7\2"
+
+
+def test_checked_mode(context, kernels, fails, check_property):
+    engine = Clx.ExecutionEngine.new(context)
+    check_property(engine, "checked", False, True)
+    engine.props.checked = True
+    x = Clx.Buffer.from_numpy(context, np.float32([1, 2]))
+    assert fails(Clx.Error.OUT_OF_RANGE, engine.execute, kernels["scale"], [3], None, [x, 2]) == (
+        "Kernel “scale”: kernels.cl:11 writes element 2 of “x”, which has 2, at item (2)")
+    assert x.to_numpy().tolist() == [2, 4]

@@ -245,3 +245,21 @@ def test_a_report_can_be_appended_to_a_log(run, build, crop):
         "in.npy", "--report", "/dev/stdout")
     old, report = pathlib.Path("log").read_text().split("\n", 1)
     assert old == "old" and json.loads(report)["runs"] == 1
+
+
+def test_check_names_the_line_of_an_overrun(clexec):
+    pathlib.Path("blur.cl").write_text("""
+        kernel void blur (global const float *photo, global float *soft)
+        { int i = get_global_id (1) * 64 + get_global_id (0);
+          soft[i] = photo[i + (i == 4035) * 65]; }
+        kernel void odd (global float *soft) { soft[0] = __builtin_popcount (7); }""")
+    pathlib.Path("blur.json").write_text(json.dumps({
+        "version": 1, "sources": ["blur.cl"], "inputs": {"photo": "float[h, w]"},
+        "buffers": {"soft": "float[h, w]"}, "outputs": ["soft"],
+        "stages": [{"kernel": "blur", "size": "w, h", "args": ["photo", "soft"]},
+                   {"kernel": "odd", "size": "1", "args": ["soft"]}]}))
+    np.save("in.npy", np.zeros((64, 64), np.float32))
+    said = clexec("run", "blur.json", "in.npy", "--out", "soft=out.npy", "--check", status=1).stderr
+    assert ("Stage “blur”: blur.cl:4 reads element 4100 of “photo”, which has 4096, at item (3, 63)"
+            in said)
+    assert "odd() runs unchecked" in said and not os.path.exists("out.npy")

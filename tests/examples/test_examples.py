@@ -79,3 +79,19 @@ def test_statistics(run, root):
     ours, numpys = np.array([row.split()[1:] for row in rows], float).T
     assert len(rows) == 5
     np.testing.assert_allclose(ours, numpys, rtol=1e-6)
+
+
+@pytest.mark.parametrize("example", ["photo", "editor", "heat", "digits", "statistics"])
+def test_checked_mode_raises_no_false_alarm(run, root, build, tmp_path, photograph, example):
+    command = [build / "clexec/cli/clexec", "run"]
+    sliders = [f"--in={name}=1.5" for name in ["radius", "amount", "stops", "saturation"]]
+    np.save(tmp_path / "in.npy", photograph[:67, :131])
+    said = run(*{"photo": [*command, photo.PIPELINE, "in.npy", "--out=result=out.npy"],
+                 "editor": [*command, root / "examples/editor/develop.json", "in.npy", *sliders,
+                            "--out=result=out.npy"],
+                 "heat": [*command, root / "examples/heat/heat.json", "--in=size=12",
+                          "--out=plate=out.npy"],
+                 "digits": [sys.executable, root / "examples/digits/digits.py"],
+                 "statistics": [sys.executable, root / "examples/statistics/summary.py"]}[example],
+               env={"CLX_DEBUG": "check"}).stderr
+    assert "unchecked" not in said

@@ -356,3 +356,33 @@ run_stream (Trial *trial, GError **error)
 }
 
 const Scenario stream_scenario = { "stream", describe_stream, run_stream };
+
+/* A run without a fault, and a launch that goes one element too far. */
+static gboolean
+run_checked (Trial *trial, GError **error)
+{
+  Fixture *fixture = &trial->fixture;
+  int first = pick_first ();
+  g_autoptr (ClxPipelineResult) result = NULL;
+  g_autoptr (ClxExecutionResult) launched = NULL;
+  g_autoptr (ClxMemory) y = NULL;
+  g_autoptr (ClxKernel) add = NULL;
+  g_autoptr (GError) fault = NULL;
+
+  clx_execution_engine_set_checked (fixture->engine, TRUE);
+  if ((result = execute (trial, first, error)) == NULL ||
+      (y = clx_pipeline_result_get_output (result, "y", error)) == NULL ||
+      (add = clx_program_get_kernel (fixture->program, "add", error)) == NULL)
+    return FALSE;
+
+  launched = CALL (trial, &fault, clx_execution_engine_execute, fixture->engine, add,
+                   CLX_SIZE (COUNT + 1), CLX_AUTO, CLX_ARGS (y, y, 2), NULL);
+  g_assert_null (launched);
+  if (g_error_matches (fault, CLX_ERROR, CLX_ERROR_OUT_OF_RANGE))
+    return check_memory (trial, y, COUNT, first + 3, 1, error);
+
+  g_propagate_error (error, g_steal_pointer (&fault));
+  return FALSE;
+}
+
+const Scenario checked_scenario = { "checked", describe_stream, run_checked };

@@ -226,6 +226,7 @@ main (int argc, char **argv)
   add_sweeps (&transfer_scenario, FALSE);
   add_sweeps (&transfer_scenario, TRUE);
   add_sweeps (&fused_scenario, FALSE);
+  add_sweeps (&checked_scenario, FALSE);
   add_sweeps (&loop_scenario, FALSE);
   add_sweeps (&stream_scenario, FALSE);
 

@@ -25,7 +25,8 @@ typedef struct
 } Scenario;
 
 extern const Scenario launch_scenario, transfer_scenario, fused_scenario, loop_scenario,
-    stream_scenario, start_scenario, compile_scenario, image_scenario, gated_scenario;
+    stream_scenario, start_scenario, compile_scenario, image_scenario, gated_scenario,
+    checked_scenario;
 extern const char scenario_source[];
 
 /* Call this first in main(). */

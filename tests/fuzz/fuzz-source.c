@@ -4,6 +4,7 @@
 
 #include "clexec/source/generate/clx-generate-guarded-private.h"
 #include "clexec/source/generate/clx-map-private.h"
+#include "clexec/source/instrument/clx-instrument-private.h"
 
 int LLVMFuzzerTestOneInput (const guint8 *data, size_t size);
 
@@ -63,6 +64,8 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   g_auto (GStrv) macros = clx_source_list_driver_macros (text);
   g_autoptr (Analysed) kernel = analyse (text, "k");
   g_autofree char *guarded = clx_generate_guarded (kernel->facts, 3, TRUE);
+  g_auto (ClxFaultLog) log = { 0 };
+  g_autofree char *checked = clx_instrument (kernel->unit, "k", TRUE, &log, NULL);
   g_autoptr (GError) cycle = NULL;
   clx_translation_unit_check_recursion (kernel->unit, "k", TRUE, &cycle);
   g_assert_cmpuint (kernel->facts->private_size.least_bytes, <=,

@@ -4,6 +4,7 @@ programs = [
   'fusion/random',
   'fusion/real-kernels',
   'fusion/reductions',
+  'run/checks',
   'run/inspect',
   'run/loops',
   'run/memory',

@@ -311,6 +311,7 @@ clx_fault_log_describe (const ClxFaultLog *self, const guint8 *bytes, const char
   guint n_entries = MIN (((const Counters *) (gconstpointer) bytes)->n_entries, MAX_ENTRIES);
   g_autoptr (GString) out = g_string_new (NULL);
   const Entry *entry = entries;
+  g_autofree char *file = NULL;
   const ClxAccessSite *site;
   const char *name;
 
@@ -329,7 +330,8 @@ clx_fault_log_describe (const ClxFaultLog *self, const guint8 *bytes, const char
   name = entry->name < self->n_parameters && names[entry->name] != NULL
              ? names[entry->name]
              : self->names->pdata[entry->name];
-  g_string_append_printf (out, "%s:%u %s ", site->token->file, site->token->line,
+  file = g_path_get_basename (site->token->file);
+  g_string_append_printf (out, "%s:%u %s ", file, site->token->line,
                           site->flags & CLX_SITE_WRITES ? "writes" : "reads");
   if (site->flags & (CLX_SITE_IMAGE_2D | CLX_SITE_IMAGE_3D))
     append_pixel (out, entry, name, site->flags & CLX_SITE_IMAGE_2D ? 2 : 3);

@@ -14,9 +14,11 @@ typedef struct
 const char *
 clx_instrumenter_refuse (ClxInstrumenter *self, const ClxToken *token, const char *why)
 {
+  g_autofree char *file = g_path_get_basename (token->file);
+
   if (self->obstacle == NULL)
     g_set_error (&self->obstacle, CLX_ERROR, CLX_ERROR_NOT_SUPPORTED, "“%s” at %s:%u %s",
-                 token->text, token->file, token->line, why);
+                 token->text, file, token->line, why);
   return "";
 }
 

@@ -1,6 +1,7 @@
 /* Builds every form of kernel that clexec generates, and runs none. So it also serves a driver that
  * has a compiler but no hardware. */
 
+#include "clexec/engine/clx-checker-private.h"
 #include "clexec/runtime/device/clx-device-private.h"
 #include "clexec/runtime/program/clx-kernel-private.h"
 #include "clexec/source/generate/clx-generate-guarded-private.h"
@@ -23,7 +24,10 @@ static const char source[] =
     "kernel void box (global const float *a, global float *b)\n"
     "{ b[(Z * H + Y) * W + X] = a[(Z * H + Y) * W + X] * Z + Y; }\n"
     "kernel void paint (read_only image2d_t a, write_only image2d_t b, sampler_t s)\n"
-    "{ write_imagef (b, (int2) (X, Y), read_imagef (a, s, (int2) (X, Y))); }\n";
+    "{ write_imagef (b, (int2) (X, Y), read_imagef (a, s, (int2) (X, Y))); }\n"
+    "kernel void spaces (global int *g, constant int *c, local int *l, table t)\n"
+    "{ int *own[] = { t.v, t.v + 1 }; l[X] = c[X] + own[Y][X]; barrier (CLK_LOCAL_MEM_FENCE);\n"
+    "  event_t e = async_work_group_copy (g, l, W, 0); wait_group_events (1, &e); }\n";
 
 typedef struct
 {
@@ -211,6 +215,17 @@ test_reductions (gconstpointer target)
   assert_builds (f, mapped, "uchar", 2);
 }
 
+static void
+test_checked (gconstpointer target)
+{
+  static const char *const names[] = { "typed", "paint", "spaces" };
+  Fixture *f = open_target (target);
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    g_assert_cmpstr (clx_kernel_get_checked (fixture_kernel (f, names[i]), FALSE, NULL)->obstacle,
+                     ==, NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -218,11 +233,9 @@ main (int argc, char **argv)
   {
     const char *name;
     GTestDataFunc func;
-  } forms[] = { { "probes", test_probes },
-                { "guarded", test_guarded },
-                { "fused", test_fused },
-                { "maps", test_maps },
-                { "reductions", test_reductions } };
+  } forms[] = { { "probes", test_probes },   { "guarded", test_guarded },
+                { "checked", test_checked }, { "fused", test_fused },
+                { "maps", test_maps },       { "reductions", test_reductions } };
   Target targets[] = { { "gpu", CLX_DEVICE_KIND_GPU }, { "cpu", CLX_DEVICE_KIND_CPU } };
   int status;
 

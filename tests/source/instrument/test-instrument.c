@@ -14,9 +14,10 @@ compiles (const char *text)
 {
   g_autoptr (GError) error = NULL;
   g_autofree char *log = NULL;
-  g_autoptr (GSubprocess) clang = g_subprocess_new (
-      G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, &error, "clang", "-x", "cl",
-      "-cl-std=CL1.2", "-target", "spir64", "-fsyntax-only", "-w", "-", NULL);
+  g_autoptr (GSubprocess) clang =
+      g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, &error,
+                        "clang", "-x", "cl", "-cl-std=CL1.2", "-target", "spir64", "-fsyntax-only",
+                        "-cl-single-precision-constant", "-w", "-", NULL);
 
   g_assert_no_error (error);
   g_subprocess_communicate_utf8 (clang, text, NULL, NULL, &log, &error);
