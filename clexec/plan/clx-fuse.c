@@ -137,6 +137,7 @@ unite (Pass *pass, Group *from, Group *into, ClxLink *link)
   g_autoptr (GArray) members = g_array_copy (from->members);
   g_autofree char *reason = NULL;
 
+  g_assert (into->members != NULL);
   g_array_append_vals (members, into->members->data, into->members->len);
   clx_indices_normalize (members);
   reason = clx_check_group (pass->view, members);
@@ -167,6 +168,7 @@ find_latest (const Pass *pass, const Group *group)
 {
   Need latest = no_need;
 
+  g_assert (group->members != NULL);
   for (guint m = 0; m < group->members->len; m++)
     {
       guint member = clx_indices_get (group->members, m);

@@ -108,6 +108,7 @@ clx_explanation_list_stages (ClxExplanation *self)
  * @self: an explanation
  *
  * Lists every pair of connected stages, with what a merge saves and why it was or was not made.
+ * After them come the stages that were merged because they read the same data.
  *
  * Returns: (transfer container) (element-type ClxFusion): the pairs
  */

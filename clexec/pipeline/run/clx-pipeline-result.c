@@ -291,6 +291,7 @@ clx_pipeline_result_list_stages (ClxPipelineResult *self)
  * @self: a result
  *
  * Lists every pair of connected stages, with what a merge saves and why it was or was not made.
+ * After them come the stages that were merged because they read the same data.
  *
  * Returns: (transfer container) (element-type ClxFusion): the pairs
  */

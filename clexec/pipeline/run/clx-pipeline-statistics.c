@@ -109,7 +109,7 @@ clx_pipeline_statistics_get_plans (ClxPipelineStatistics *self)
  * clx_pipeline_statistics_get_fusions_found:
  * @self: statistics
  *
- * Gets how many pairs of connected stages there were, added up over the runs.
+ * Gets how many pairs [method@PipelineResult.list_fusions] had, added up over the runs.
  *
  * Returns: the count
  */

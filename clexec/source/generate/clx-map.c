@@ -214,8 +214,8 @@ append_index (const Writer *self, GString *out, gboolean is_final)
   static const char *const indices[] = {
     "get_global_id (0)",
     "get_global_id (1) * get_global_size (0) + get_global_id (0)",
-    "(get_global_id (2) * get_global_size (1) + get_global_id (1)) * get_global_size (0) + "
-    "get_global_id (0)",
+    ("(get_global_id (2) * get_global_size (1) + get_global_id (1)) * get_global_size (0) + "
+     "get_global_id (0)"),
   };
   gboolean is_needed = !is_final;
 
@@ -482,7 +482,8 @@ find_accesses (Writer *self, GError **error)
       unit->failure == NULL ? g_hash_table_lookup (unit->file_scope, CLX_MAP_KERNEL_NAME) : NULL;
   gboolean writes = FALSE;
 
-  if (!check_understood (self, function, error) || !check_scalars (self, function, error))
+  if (!check_understood (self, function, error) || function == NULL ||
+      !check_scalars (self, function, error))
     return FALSE;
 
   for (guint i = 0; i < self->parameters->len; i++)

@@ -212,6 +212,9 @@ test_reductions (gconstpointer target)
 
   clx_pipeline_builder_add_map (mapped, NULL, "t = x * 0.5f");
   clx_pipeline_builder_add_reduce (mapped, NULL, CLX_REDUCTION_SUM, "t", "y");
+  clx_pipeline_builder_add_buffer (mapped, "least", "uchar");
+  clx_pipeline_builder_add_output (mapped, "least");
+  clx_pipeline_builder_add_reduce (mapped, NULL, CLX_REDUCTION_MIN, "x", "least");
   assert_builds (f, mapped, "uchar", 2);
 }
 

@@ -119,6 +119,9 @@ test_in_place (void)
   assert_each (result, "a", guint32, N, 4 * i);
   assert_each (result, "b", guint32, 4 * N, i % 2 ? i / 4 : 7);
   assert_each (result, "c", guint32, N, i % 2 ? 9 : i);
+
+  /* Most drivers would forgive a kernel that had no copies to read. */
+  g_assert_cmpuint (clx_pipeline_result_get_peak_bytes (result), ==, sizeof (guint32[N]) * (1 + 2 * 6));
 }
 
 static void
