@@ -36,7 +36,8 @@ checked_kernel_new (ClxKernel *kernel, gboolean observes, GError **error)
   if (text == NULL)
     self->obstacle = g_strdup (cause->message);
   else if (g_error_matches (cause, CLX_ERROR, CLX_ERROR_BUILD))
-    self->obstacle = g_strconcat ("its instrumented copy did not build: ", cause->message, NULL);
+    self->obstacle = g_strdup_printf ("its instrumented copy did not build: %.*s",
+                                      (int) strcspn (cause->message, "\n"), cause->message);
   else if (cause != NULL)
     {
       g_propagate_error (error, g_steal_pointer (&cause));

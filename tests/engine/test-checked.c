@@ -1,6 +1,8 @@
 #include "clx-fixture.h"
 
 #include "clexec/engine/clx-execution-engine-private.h"
+#include "clexec/runtime/device/clx-device-private.h"
+#include "clexec/runtime/program/clx-kernel-private.h"
 
 /* One line of a kernel, which is fine with k = @good and has the fault with k = @bad. All lines of
  * a table are cases of one switch, so that they cost one build. */
@@ -72,6 +74,8 @@ static const Case memory_cases[] = {
   { "o[0] = c[k];", 7, 8, READS (8, "c", 8) },
   { "o[0] = table[k];", 4, 5, READS (5, "table", 5) },
   { "constant int *p = table + 1; o[0] = p[k];", 3, 4, READS (5, "table", 5) },
+  { "constant char *digits = \"012\"; o[0] = digits[k];", 3, 4, READS (4, "\"012\"", 4) },
+  { "o[0] = ((int[]){ 5, 6 })[k];", 1, 2, READS (2, "((int[]){ 5, 6 })", 2) },
   { "l[k] = 3; o[0] = l[k];", 5, 6, WRITES (6, "l", 6) },
   { "l[0] = 0; o[0] = atomic_inc (l + k);", 0, -1, WRITES (-1, "l", 6) },
   { "tile[k][2] = 3; o[0] = tile[k][2];", 1, 2, WRITES (2, "tile", 2) },
@@ -112,8 +116,6 @@ static const Case group_cases[] = {
 static const char image_head[] =
     "constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;"
     "constant sampler_t bare = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;"
-    "float peek (read_only image2d_t i, sampler_t s, int x)"
-    "{ return read_imagef (i, s, (int2) (x, 0)).x; }"
     "kernel void cases (read_only image2d_t in, write_only image2d_t out, global int *o,"
     "                   read_only image3d_t cube, sampler_t given, sampler_t border,"
     "                   int which, int k) {"
@@ -133,7 +135,8 @@ static const Case image_cases[] = {
     "reads " PIXEL (4, 0, "in") },
   { "o[0] = read_imagef (in, border, (int2) (-9)).x + read_imagef (in, given, (int2) (k)).x;", 1, 2,
     "reads " PIXEL (2, 2, "in") },
-  { "o[0] = peek (in, edge, 9) + peek (in, bare, k);", 3, 4, "reads " PIXEL (4, 0, "in") "@1" },
+  { "o[0] = read_imagef (in, edge, (int2) (9)).x + read_imagef (in, bare, (int2) (k)).x;", 1, 2,
+    "reads " PIXEL (2, 2, "in") },
   { "write_imagef (out, (int2) (1, k), o[0]++);", 1, 2, "writes " PIXEL (1, 2, "out") },
   { "o[0] = read_imagef (cube, (int4) (1, 0, k, 7)).x;", 1, 2,
     "reads pixel (1, 0, 2) of “cube”, which has 4×1×2" },
@@ -286,6 +289,28 @@ test_images (void)
   check_cases (image_head, image_cases, 1, 8 * sizeof (float), run_image_case);
 }
 
+/* By itself, as rusticl aborts on a program whose kernels and helpers both take samplers. */
+static void
+test_image_helpers (void)
+{
+  g_auto (Fixture) f = { 0 };
+  g_autoptr (ClxMemory) in = NULL;
+  g_autoptr (ClxBuffer) o = NULL;
+  GError *error = NULL;
+
+  fixture_init (&f, "constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;\n"
+                    "constant sampler_t bare = CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n"
+                    "float peek (read_only image2d_t i, sampler_t s, int x)\n"
+                    "{ return read_imagef (i, s, (int2) (x, 0)).x; }\n"
+                    "kernel void k (global int *o, read_only image2d_t in)\n"
+                    "{ *o = peek (in, edge, 9) + peek (in, bare, 4); }");
+  in = make_image (&f, CLX_SIZE (2, 4));
+  o = make_ints (&f, 1, 0);
+  clx_execution_engine_set_checked (f.engine, TRUE);
+  execute (&f, "k", CLX_SIZE (1), CLX_AUTO, CLX_ARGS (o, in), &error);
+  assert_refused (&error, CLX_ERROR_OUT_OF_RANGE, ":4 reads " PIXEL (4, 0, "in"));
+}
+
 static const char source[] =
     "#line 1 \"k.cl\"\n"
     "kernel void copy (global const int *from, global int *into, int shift)\n"
@@ -294,7 +319,9 @@ static const char source[] =
     "kernel void reach (global int *a, global int *b) { a[b - a] = 1; }\n"
     "kernel void one (global int *a) { a[get_global_id (0)] = 1; }\n"
     "kernel void odd (global int *a) { a[get_global_id (0)] = __builtin_popcount (7); }\n"
-    "kernel void idle (void) { int own[2] = { 0 }; own[get_global_id (0)] = 1; }\n";
+    "kernel void idle (void) { int own[2] = { 0 }; own[get_global_id (0)] = 1; }\n"
+    "kernel void clash (global int *a) { int clxc_s = 5; a[get_global_id (0)] = clxc_s; }\n"
+    "kernel void full (global int *a, local int *l) { l[0] = 6; a[get_global_id (0)] = l[0]; }\n";
 
 static void
 test_lowest_item (Fixture *f)
@@ -382,6 +409,13 @@ test_uninstrumented (Fixture *f)
 {
   g_autoptr (ClxBuffer) a = make_ints (f, 4, 0);
   g_autoptr (GString) messages = g_string_new (NULL);
+  ClxDevice *device = clx_context_get_device (f->context);
+  g_autofree char *most =
+      g_strdup_printf ("int[%" G_GUINT64_FORMAT "]",
+                       (device->local_memory_bytes -
+                        clx_kernel_get_signature (fixture_kernel (f, "full"))->local_memory_bytes) /
+                           sizeof (int));
+  g_autoptr (ClxLocalMemory) l = clx_local_memory_new (most, NULL);
   guint handler = g_log_set_handler ("Clx", G_LOG_LEVEL_MESSAGE, collect_message, messages);
 
   clx_execution_engine_set_checked (f->engine, TRUE);
@@ -391,6 +425,14 @@ test_uninstrumented (Fixture *f)
   g_assert_cmpstr (messages->str, ==,
                    "odd() runs unchecked, as “__builtin_popcount” at k.cl:6 is beyond what clexec "
                    "understands\n");
+
+  g_assert_true (execute (f, "clash", CLX_SIZE (4), CLX_AUTO, CLX_ARGS (a), NULL));
+  assert_ints (a, 5);
+  g_assert_nonnull (strstr (messages->str, "clash() runs unchecked, as its instrumented copy did"));
+
+  g_assert_true (execute (f, "full", CLX_SIZE (4), CLX_SIZE (1), CLX_ARGS (a, l), NULL));
+  assert_ints (a, 6);
+  g_assert_nonnull (strstr (messages->str, "full() runs unchecked, as it leaves no local memory"));
   g_log_remove_handler ("Clx", handler);
 }
 
@@ -456,6 +498,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/checked/names-overruns-of-memory", test_memory);
   g_test_add_func ("/checked/names-overruns-of-images", test_images);
+  g_test_add_func ("/checked/follows-images-into-helpers", test_image_helpers);
   g_test_add_func ("/checked/keeps-groups-together", test_groups);
   g_test_add_func ("/checked/observes-ranges", test_observing);
   fixture_add_test ("/checked/names-the-lowest-item", source, test_lowest_item);

@@ -19,6 +19,7 @@ typedef struct
   ClxSiteFlags flags;
   const char *indices_fit; /* a flag that the checks of subscripts clear; NULL without any */
   gboolean needs_bounds;
+  gboolean is_temporary; /* it has no address, so a wrong subscript only becomes 0 */
 } Access;
 
 static const char *
@@ -146,6 +147,18 @@ is_null (const ClxNode *node)
          clx_node_evaluate (node).value == 0;
 }
 
+/* Each mention of a string may be another object. printf() and initialisers need it as it is. */
+static const char *
+visit_string (ClxInstrumenter *self, const ClxNode *node)
+{
+  const char *text = spell (self, node), *address;
+
+  replace (self, node,
+           format ("((constant char *) (%s))", hold (self, CLX_SPACE_CONSTANT, text, &address)));
+  return format ("clxc_object ((size_t) %s, sizeof (%s), 1, %u)", address, text,
+                 add_name (self, node, NULL));
+}
+
 /* The bounds of a value that becomes a pointer into @space. */
 static const char *
 visit_pointer (ClxInstrumenter *self, const ClxNode *node, ClxAddressSpace space)
@@ -163,7 +176,9 @@ visit_pointer (ClxInstrumenter *self, const ClxNode *node, ClxAddressSpace space
 static const char *
 pass_bounds (ClxInstrumenter *self, const ClxNode *node, ClxAddressSpace space, const char *shadow)
 {
-  const char *bounds = visit_pointer (self, node, space), *value;
+  gboolean is_string = node->kind == CLX_NODE_LITERAL && node->type->target != NULL;
+  const char *bounds = is_string ? visit_string (self, node) : visit_pointer (self, node, space),
+             *value;
   const char *held = hold (self, space, is_null (node) ? "0" : spell (self, node), &value);
 
   self->log->stores_pointers |= shadow == NULL;
@@ -257,8 +272,12 @@ visit_place (ClxInstrumenter *self, const ClxNode *node, Access *access)
     return get_variable_bounds (self, node);
   if (node->kind == CLX_NODE_MEMBER)
     return visit_place (self, base, access);
+  if (node->kind == CLX_NODE_LITERAL && access != NULL)
+    return visit_string (self, node);
   if (node->kind != CLX_NODE_INDEX && node->kind != CLX_NODE_DEREFERENCE)
     {
+      if (access != NULL)
+        access->is_temporary = TRUE;
       for (const ClxNode *child = base; child != NULL && node->type->target != NULL;
            child = child->next)
         visit (child);
@@ -327,7 +346,7 @@ visit_access (ClxInstrumenter *self, const ClxNode *node, ClxSiteFlags flags)
     return;
 
   bounds = visit_place (self, node, &access);
-  if (!access.needs_bounds && access.indices_fit == NULL)
+  if (!access.needs_bounds && (access.indices_fit == NULL || access.is_temporary))
     return;
 
   text = spell (self, is_arrow ? node->child : node);

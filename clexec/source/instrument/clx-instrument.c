@@ -53,7 +53,8 @@ survey (ClxInstrumenter *self, const ClxSourceDeclaration *declaration, const Cl
 {
   gboolean is_kernel = declaration == kernel->definition;
 
-  if (declaration->obscure != NULL)
+  if (declaration->obscure != NULL &&
+      (declaration->has_gaps || !clx_token_starts_loop_hint (declaration->obscure)))
     clx_instrumenter_refuse (self, declaration->obscure, "is beyond what clexec understands");
 
   for (const ClxToken *token = declaration->first; token <= declaration->last; token++)

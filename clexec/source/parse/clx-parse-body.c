@@ -437,14 +437,6 @@ pass_over (ClxParser *parser, const ClxToken *start)
     }
 }
 
-static gboolean
-starts_loop_hint (const ClxToken *token)
-{
-  return clx_token_is (token, "_Pragma") ||
-         (clx_token_is (token, "__attribute__") && clx_token_is (token + 1, "(") &&
-          clx_token_is (token + 2, "(") && clx_token_is (token + 3, "opencl_unroll_hint"));
-}
-
 static void
 parse_block (ClxParser *parser, ClxNode *node)
 {
@@ -454,7 +446,7 @@ parse_block (ClxParser *parser, ClxNode *node)
       guint n_calls = parser->declaration->calls->len;
 
       parser->alignment_bytes = 0;
-      if (clx_parser_starts_type (parser, start) && !starts_loop_hint (start))
+      if (clx_parser_starts_type (parser, start) && !clx_token_starts_loop_hint (start))
         clx_parse_declaration (parser, node);
       else
         clx_parser_attach (parser, node, clx_parse_statement (parser));
@@ -587,7 +579,7 @@ parse_any_statement (ClxParser *parser)
 {
   ClxNode *node;
 
-  while (starts_loop_hint (parser->next))
+  while (clx_token_starts_loop_hint (parser->next))
     {
       clx_parser_mark_obscure (parser, clx_parser_take (parser));
       clx_parser_skip_brackets (parser);

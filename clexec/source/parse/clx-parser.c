@@ -78,7 +78,8 @@ clx_parser_set_role (ClxParser *parser, const ClxToken *token, ClxRole role)
 void
 clx_parser_mark_obscure (ClxParser *parser, const ClxToken *token)
 {
-  if (parser->declaration->obscure == NULL)
+  if (parser->declaration->obscure == NULL ||
+      clx_token_starts_loop_hint (parser->declaration->obscure))
     parser->declaration->obscure = token;
 }
 

@@ -73,7 +73,7 @@ typedef struct
   ClxSymbol *function;   /* that it defines, or NULL */
   GPtrArray *parameters; /* of that, which may be one of several overloads */
   const ClxNode *body;
-  const ClxToken *obscure; /* the first thing in it that is not understood, or NULL */
+  const ClxToken *obscure; /* the first thing that is not understood; failing that a loop hint */
   const ClxToken *shared;  /* the first local or volatile in it, or NULL */
   const ClxToken *pinned;  /* the first thing that only a kernel may hold, or NULL */
   gboolean takes_address;  /* of a variable */
@@ -166,6 +166,14 @@ GPtrArray *clx_translation_unit_collect (const ClxTranslationUnit *unit, const C
 /* The value of an integer constant expression. */
 ClxConstant clx_node_evaluate (const ClxNode *node);
 ClxConstant clx_constant_convert (ClxConstant constant, const ClxType *type);
+
+static inline gboolean
+clx_token_starts_loop_hint (const ClxToken *token)
+{
+  return clx_token_is (token, "_Pragma") ||
+         (clx_token_is (token, "__attribute__") && clx_token_is (token + 1, "(") &&
+          clx_token_is (token + 2, "(") && clx_token_is (token + 3, "opencl_unroll_hint"));
+}
 
 static inline gboolean
 clx_node_is (const ClxNode *node, ClxNodeKind kind, const char *text)

@@ -87,7 +87,8 @@ test_obstacles (void)
     { "int f (int n); kernel void k (global int *a) { *a = f (1); }", "has no definition" },
     { "kernel void k (global int *a) { int *generic_pointer = a; }", "becomes a pointer" },
     { "kernel void k (global int *a) { *({ a; }) = 1; }", "gives a pointer" },
-    { "kernel void k (global int *a) { LOAD (a); }", "“LOAD” at <source>:1" },
+    { "kernel void k (global int *a) { _Pragma (\"unroll\") for (;;) LOAD (a); }",
+      "“LOAD” at <source>:1" },
     { "kernel void k (read_only image1d_t i) { read_imagef (i, 0); }", "is an image" },
     { "typedef struct { int m[9999]; } S; kernel void k (global S *a) { a[0] = a[1]; }",
       "moves too much" },
@@ -106,19 +107,19 @@ test_obstacles (void)
 static void
 test_lines_and_pragmas (void)
 {
-  g_autoptr (ClxTranslationUnit) unit =
-      clx_translation_unit_new ("#line 7 \"mine.cl\"\n"
-                                "kernel void k (global float *a);\n"
-                                "float f (float x) {\n"
-                                "#pragma OPENCL FP_CONTRACT OFF\n"
-                                "  float own[2] = { x }; return own[(int) x] * x + x; }\n"
-                                "kernel void inner (global float *a) { a[1] = f (a[0]); }\n"
-                                "kernel void k (global float *a) {\n"
-                                "#pragma unroll\n"
-                                "  for (int i = 0; i < 2; i++)\n"
-                                "    inner (a + i);\n"
-                                "  a[2] = 1; }\n",
-                                NULL);
+  g_autoptr (ClxTranslationUnit) unit = clx_translation_unit_new (
+      "#line 7 \"mine.cl\"\n"
+      "kernel void k (global float *a);\n"
+      "float f (float x) {\n"
+      "#pragma OPENCL FP_CONTRACT OFF\n"
+      "  float own[2] = { x }; return own[(int) x] * x + x; }\n"
+      "kernel void inner (global float *a) { a[1] = f (a[0]); }\n"
+      "kernel void k (global float *a) {\n"
+      "#pragma unroll\n"
+      "  for (int i = 0; i < 2; i++)\n"
+      "    _Pragma (\"unroll\") for (int j = 0; j < 2; j++) inner (a + i);\n"
+      "  a[2] = 1; }\n",
+      NULL);
   g_autofree char *text = instrument (unit, "k", NULL);
 
   g_assert_nonnull (strstr (text, "#pragma unroll\n#line 14 \"mine.cl\"\nfor"));
