@@ -204,21 +204,43 @@ clx_call_clear (gpointer call)
 /* It needs the kernel's analysis, which may take long the first time. So it waits for the submit.
  */
 static gboolean
-check_overrun (const ClxCall *call, const ClxSignature *signature, GError **error)
+check_overrun (const ClxCall *call, ClxLauncher *launcher, GError **error)
 {
+  const ClxSignature *signature = clx_kernel_get_signature (call->kernel);
   const ClxKernelFacts *facts = clx_kernel_get_facts (call->kernel);
-  gint64 amounts[CLX_MAX_ANALYSED_PARAMETERS];
-  guint culprit;
+  guint n_amounts = MIN (signature->n_parameters, CLX_MAX_ANALYSED_PARAMETERS), culprit;
+  struct
+  {
+    ClxLaunchShape shape;
+    ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
+  } launch;
+  gsize size_bytes = sizeof launch.shape + n_amounts * sizeof (ClxAmount);
+  GByteArray *passed = clx_launcher_get_last_fit (launcher);
 
-  for (guint i = 0; i < MIN (signature->n_parameters, G_N_ELEMENTS (amounts)); i++)
-    amounts[i] =
+  launch.shape = (ClxLaunchShape){ 0 };
+  for (guint d = 0; d < 3; d++)
+    {
+      launch.shape.global[d] = call->range.global[d];
+      launch.shape.offset[d] = call->range.offset[d];
+    }
+
+  for (guint i = 0; i < n_amounts; i++)
+    launch.amounts[i] =
         facts->parameters[i].decides_layout
-            ? clx_number_load (signature->parameters[i]->type.scalar, call->arguments[i].bytes).i
-            : (gint64) call->arguments[i].size_bytes;
+            ? clx_amount_from_value (signature->parameters[i], call->arguments[i].bytes)
+        : signature->parameters[i]->kind == CLX_PARAMETER_KIND_BUFFER
+            ? (ClxAmount){ TRUE, { call->arguments[i].size_bytes } }
+            : (ClxAmount){ FALSE };
 
-  if (clx_check_overrun (facts, call->range.global, call->range.offset, amounts, &culprit, error))
+  if (passed->len == size_bytes && memcmp (passed->data, &launch, size_bytes) == 0)
     return TRUE;
 
+  g_byte_array_append (g_byte_array_set_size (passed, 0), (const guint8 *) &launch, size_bytes);
+  launch.shape.amounts = launch.amounts;
+  if (clx_check_overrun (facts, &launch.shape, &culprit, error))
+    return TRUE;
+
+  g_byte_array_set_size (passed, 0);
   clx_argument_prefix_error (error, signature, culprit);
   g_prefix_error (error, "Cannot launch: ");
   return FALSE;
@@ -230,7 +252,7 @@ clx_call_apply (const ClxCall *call, ClxLauncher *launcher, GError **error)
   const ClxSignature *signature = clx_kernel_get_signature (call->kernel);
 
   /* The checks can say more. */
-  if (clx_launcher_get_checker (launcher) == NULL && !check_overrun (call, signature, error))
+  if (clx_launcher_get_checker (launcher) == NULL && !check_overrun (call, launcher, error))
     return FALSE;
 
   for (guint i = 0; i < signature->n_parameters; i++)

@@ -56,6 +56,9 @@ gboolean clx_launcher_wants_timing (ClxLauncher *self, gboolean eager);
 gboolean clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxFence **mark,
                               GError **error);
 
+/* Room for the caller to note the last launch that it has found to fit its buffers. */
+GByteArray *clx_launcher_get_last_fit (ClxLauncher *self);
+
 /* The range with the local size of the last launch. */
 const ClxRange *clx_launcher_get_range (ClxLauncher *self);
 

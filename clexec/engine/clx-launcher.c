@@ -50,6 +50,7 @@ struct _ClxLauncher
   gboolean wants_checks;
   ClxChecker *checker; /* or NULL */
 
+  GByteArray *last_fit;
   GPtrArray *choices; /* the current one first */
   int trial;          /* the tuner's candidate that the next launch tries, or -1 */
 };
@@ -64,6 +65,7 @@ clx_launcher_new (ClxKernel *kernel, ClxLauncherFlags flags)
   self->flags = flags;
   self->binding = clx_binding_new (self->signature);
   self->choices = g_ptr_array_new_with_free_func (g_free);
+  self->last_fit = g_byte_array_new ();
   self->trial = -1;
   return self;
 }
@@ -75,6 +77,7 @@ clx_launcher_free (ClxLauncher *self)
   for (guint i = 0; i < G_N_ELEMENTS (self->guarded); i++)
     g_clear_pointer (&self->guarded[i].kernel, clx_driver_kernel_free);
   g_clear_pointer (&self->checker, clx_checker_free);
+  g_byte_array_unref (self->last_fit);
   g_ptr_array_unref (self->choices);
   clx_binding_free (self->binding);
   clx_binary_unref (self->binary);
@@ -470,4 +473,10 @@ const ClxRange *
 clx_launcher_get_range (ClxLauncher *self)
 {
   return &((Choice *) self->choices->pdata[0])->used;
+}
+
+GByteArray *
+clx_launcher_get_last_fit (ClxLauncher *self)
+{
+  return self->last_fit;
 }

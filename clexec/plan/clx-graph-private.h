@@ -35,7 +35,7 @@ typedef struct
   gsize alignment_bytes; /* what the kernels need otherwise */
 
   /* Of scalars and sizes. */
-  gboolean shapes_plan;   /* a shape or a work size depends on it */
+  gboolean shapes_plan;   /* a shape, a work size or a stride depends on it */
   const GValue *fallback; /* the default, or NULL */
   gsize offset_bytes;     /* among the values of a run */
 } ClxVariable;
@@ -60,7 +60,8 @@ typedef struct
   ClxExpression *expression;
   ClxUseFlags declared; /* READ: it needs the contents; WRITE: it may change them, or do both */
   ClxUseFlags actual;
-  gboolean is_walked; /* a map gives each item one element of it */
+  gboolean is_walked;        /* a map gives each item one element of it */
+  gboolean is_plain_sampler; /* as for a ClxAmount */
 } ClxOperand;
 
 /* A kernel or a map has an operand for each parameter. The other kinds have these. */

@@ -10,6 +10,7 @@ clear_candidate (gpointer data)
 
   clx_vertex_clear (&candidate->vertex);
   g_free ((gpointer) candidate->stage.arguments);
+  g_clear_pointer (&candidate->stage.memo, clx_stage_memo_free);
   g_free ((gpointer) candidate->reduction);
 }
 
@@ -77,17 +78,19 @@ describe_kernel (const ClxPlanner *self, guint index, ClxCandidate *candidate)
       const ClxOperand *operand = &stage->operands[i];
 
       arguments[i].buffer = operand->kind == CLX_OPERAND_MEMORY ? operand->variable : CLX_NO_BUFFER;
-      arguments[i].is_known =
-          facts->parameters[i].decides_layout &&
-          clx_scalars_get_fixed (&self->plan->scalars, operand, &arguments[i].value);
+      arguments[i].amount = clx_scalars_get_amount (&self->plan->scalars, stage, i);
     }
 
   candidate->flags = stage->flags;
   candidate->stage.facts = facts;
   candidate->stage.arguments = arguments;
   candidate->stage.n_dims = self->ranges[index].n_dims;
+  candidate->stage.memo = clx_stage_memo_new ();
   for (guint d = 0; d < 3; d++)
-    candidate->stage.range[d] = self->ranges[index].global[d];
+    {
+      candidate->stage.range[d] = self->ranges[index].global[d];
+      candidate->stage.local[d] = self->ranges[index].local[d];
+    }
 }
 
 static void
@@ -222,25 +225,11 @@ check_overrun (const ClxPlanner *self, guint candidate, GError **error)
   const ClxFusionStage *described = &self->all.candidates[candidate].stage;
   guint index = clx_indices_get (self->stage_of, candidate);
   const ClxStage *stage = clx_graph_get_stage (self->graph, index);
-  g_autofree gint64 *amounts = g_new (gint64, stage->n_operands);
+  ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
+  ClxLaunchShape shape = clx_fusion_stage_get_shape (described, self->buffers, amounts);
   guint culprit;
 
-  if (settle_checks (self, stage))
-    return TRUE;
-
-  for (guint i = 0; i < stage->n_operands; i++)
-    {
-      const ClxFusionArgument *argument = &described->arguments[i];
-
-      amounts[i] = argument->buffer != CLX_NO_BUFFER
-                       ? (gint64) self->buffers[argument->buffer].size_bytes
-                   : stage->operands[i].kind == CLX_OPERAND_NULL ? 0
-                   : argument->is_known                          ? argument->value
-                                                                 : -1;
-    }
-
-  if (clx_check_overrun (described->facts, self->ranges[index].global, self->ranges[index].offset,
-                         amounts, &culprit, error))
+  if (settle_checks (self, stage) || clx_check_overrun (described->facts, &shape, &culprit, error))
     return TRUE;
 
   clx_argument_prefix_error (error, stage->signature, culprit);

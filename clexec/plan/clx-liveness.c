@@ -30,27 +30,6 @@ clx_find_live_ranges (const ClxCandidates *all, const GPtrArray *groups)
   return reaches;
 }
 
-/* Whether the group sees nothing of what it wrote to @buffer a round earlier: its first use
- * assigns every element that it ever writes, and is that stage's only one. */
-static gboolean
-starts_afresh (const ClxFusionGroup *group, guint buffer)
-{
-  guint first_stage = CLX_NONE;
-
-  for (guint s = 0; s < group->n_stages; s++)
-    for (guint p = 0; p < group->stages[s].facts->n_parameters; p++)
-      if (group->stages[s].arguments[p].buffer == buffer)
-        {
-          const ClxParameterFacts *facts = &group->stages[s].facts->parameters[p];
-
-          if (first_stage == CLX_NONE ? !facts->overwritten : s == first_stage || facts->written)
-            return FALSE;
-          first_stage = MIN (first_stage, s);
-        }
-
-  return first_stage != CLX_NONE;
-}
-
 const ClxFusionGroup *
 clx_fusion_view_show_live (ClxFusionView *view, const GArray *members, guint group,
                            const ClxLiveRange *reaches)
@@ -63,12 +42,12 @@ clx_fusion_view_show_live (ClxFusionView *view, const GArray *members, guint gro
     {
       ClxFusionBuffer *buffer = &g_array_index (view->buffers, ClxFusionBuffer, i);
       const ClxLiveRange *reach = &reaches[clx_indices_get (view->originals, i)];
-      gboolean is_carried = in_loop && (reach->first_use != here || reach->last_use != here ||
-                                        !starts_afresh (shown, i));
+      gboolean is_carried = in_loop && (reach->first_use != here || reach->last_use != here);
 
       buffer->defined_before |= is_carried || reach->first_write < here;
       buffer->needed_after |= is_carried || reach->last_use != here;
     }
 
+  view->group.is_repeated = in_loop;
   return shown;
 }

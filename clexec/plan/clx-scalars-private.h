@@ -26,8 +26,8 @@ gboolean clx_scalars_store_fill (const ClxScalars *self, const ClxStage *stage, 
 gboolean clx_scalars_get_repeat (const ClxScalars *self, const ClxStage *loop, guint64 *repeat,
                                  GError **error);
 
-/* FALSE if @operand is no integer, or is not the same in every run of the plan. */
-gboolean clx_scalars_get_fixed (const ClxScalars *self, const ClxOperand *operand, gint64 *value);
+/* What parameter @index of the stage's kernel is in every run of the plan, if it is no memory. */
+ClxAmount clx_scalars_get_amount (const ClxScalars *self, const ClxStage *stage, guint index);
 
 /* Fails if, with these numbers of rounds, a stage or the caller would read an unwritten buffer.
  * Without values, every loop makes one round. */

@@ -129,17 +129,23 @@ clx_scalars_get_repeat (const ClxScalars *self, const ClxStage *loop, guint64 *r
   return clx_graph_blame (self->graph, loop, error);
 }
 
-gboolean
-clx_scalars_get_fixed (const ClxScalars *self, const ClxOperand *operand, gint64 *value)
+ClxAmount
+clx_scalars_get_amount (const ClxScalars *self, const ClxStage *stage, guint index)
 {
-  const GValue *evaluated;
+  const ClxParameter *parameter = stage->signature->parameters[index];
+  const ClxOperand *operand = &stage->operands[index];
+  guint8 bytes[CLX_MAX_ELEMENT_BYTES];
+  const GValue *value;
   Evaluated room;
 
-  if (operand->kind < CLX_OPERAND_CONSTANT || operand->kind > CLX_OPERAND_EXPRESSION ||
+  if (operand->kind == CLX_OPERAND_NULL || operand->kind == CLX_OPERAND_SAMPLER)
+    return (ClxAmount){ TRUE, { operand->is_plain_sampler } };
+  if (parameter->kind != CLX_PARAMETER_KIND_VALUE || clx_scalar_is_float (parameter->type.scalar) ||
       clx_operand_varies (self->graph, operand))
-    return FALSE;
+    return (ClxAmount){ FALSE };
 
-  evaluated = evaluate (self, operand, &room, NULL);
-  return evaluated != NULL &&
-         clx_value_store (evaluated, (ClxElementType){ CLX_SCALAR_LONG, 1 }, value, NULL);
+  value = evaluate (self, operand, &room, NULL);
+  return value != NULL && clx_argument_store (parameter, value, bytes, NULL)
+             ? clx_amount_from_value (parameter, bytes)
+             : (ClxAmount){ FALSE };
 }

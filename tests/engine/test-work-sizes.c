@@ -16,7 +16,11 @@ static const char source[] =
     "  for (int k = 0; k < 4096; k++) t[k] = k + 7;\n"
     "  a[i] = t[a[i] & 4095]; }\n"
     "kernel void groups (global int *a)\n"
-    "{ a[get_global_id (0)] = get_local_size (0) * get_num_groups (0); }\n";
+    "{ a[get_global_id (0)] = get_local_size (0) * (get_num_groups (0) + 1) - get_local_size (0); "
+    "}\n"
+    "kernel void cuda_style (global int *a)\n"
+    "{ a[get_group_id (0) * get_local_size (0) + get_local_id (0)] =\n"
+    "    get_local_size (0) * get_num_groups (0); }\n";
 
 static GError *
 try_sizes (Fixture *f, const char *name, const gsize *global, gsize n_dims, const gsize *local,
@@ -102,6 +106,7 @@ static void
 test_never_pads_what_depends_on_groups (Fixture *f)
 {
   g_assert_cmpuint (check_exact (f, "groups", CLX_SIZE (100003), 100003), ==, 1);
+  g_assert_cmpuint (check_exact (f, "cuda_style", CLX_SIZE (100003), 100003), >, 1);
 }
 
 static void

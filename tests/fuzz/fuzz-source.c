@@ -24,7 +24,7 @@ generate (const Analysed *kernel, guint n_dims, gboolean is_cpu)
 
       arguments[i] =
           (ClxFusionArgument){ parameter->kind == CLX_PARAMETER_KIND_BUFFER ? i % 2 : CLX_NO_BUFFER,
-                               TRUE, 7 };
+                               { TRUE, { 7 } } };
     }
 
   g_autoptr (ClxFused) fused = clx_generate_fused (&group);
@@ -35,14 +35,22 @@ generate (const Analysed *kernel, guint n_dims, gboolean is_cpu)
 static void
 check_reach (const Analysed *kernel)
 {
-  gint64 amounts[CLX_MAX_ANALYSED_PARAMETERS];
+  ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
+  ClxLaunchShape shape = { { 7, 5, 3 }, { 1, 0, 2 }, .amounts = amounts };
   guint culprit = 0;
 
   for (guint i = 0; i < G_N_ELEMENTS (amounts); i++)
-    amounts[i] = 64;
-  if (!clx_check_overrun (kernel->facts, (gsize[]){ 7, 5, 3 }, (gsize[]){ 1, 0, 2 }, amounts,
-                          &culprit, NULL))
+    amounts[i] = (ClxAmount){ i % 5 != 4, { 64, 3, G_MAXINT32, -1 } };
+  if (!clx_check_overrun (kernel->facts, &shape, &culprit, NULL))
     g_assert_cmpuint (culprit, <, kernel->parameters->len);
+
+  for (guint i = 0; i < kernel->parameters->len; i++)
+    {
+      ClxFootprint footprint = clx_find_footprint (kernel->facts, &shape, i);
+
+      g_assert_true (footprint.written.is_empty || kernel->facts->parameters[i].written ||
+                     ((ClxParameter *) kernel->parameters->pdata[i])->is_constant);
+    }
 }
 
 int

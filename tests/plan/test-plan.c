@@ -174,7 +174,7 @@ test_branches (gconstpointer target)
   const ClxStep *join = clx_plan_get_step (self->plan, self->plan->steps->len - 1);
 
   assert_launches (self, "b0 c1 d1 y'1");
-  assert_reason (self, 0, "turn() may reach other items’ elements");
+  assert_reason (self, 0, "has another form than ids times strides");
   g_assert_cmpuint (self->plan->n_lanes, ==, 2);
   g_assert_cmpuint (join->n_waits, ==, 1);
 }

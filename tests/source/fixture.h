@@ -8,7 +8,8 @@
 
 #define UFO_FOLDER "/usr/share/ufo"
 
-/* The element-wise kernels of ufo-filters. Those of the first two files run in one dimension. */
+/* Kernels of ufo-filters that are element-wise with one index. Those of the first two files run in
+ * one dimension. */
 static const char *const ufo_elementwise[][2] = {
   { "arithmetics.cl", "subtract" },
   { "binarize.cl", "binarize" },
@@ -52,6 +53,10 @@ describe_parameter (const ClxSymbol *symbol)
   for (const ClxToken *token = symbol->first; token < symbol->name; token++)
     if (clx_token_is_in (token, " image2d_t image3d_t "))
       parameter->kind = CLX_PARAMETER_KIND_IMAGE;
+    else if (clx_token_is (token, "sampler_t"))
+      parameter->kind = CLX_PARAMETER_KIND_SAMPLER;
+    else if (clx_token_is_in (token, " write_only __write_only "))
+      parameter->access = CLX_ACCESS_WRITE;
     else if (clx_token_is_in (token, " local __local "))
       parameter->kind = CLX_PARAMETER_KIND_LOCAL;
 

@@ -196,6 +196,25 @@ pass_memory (const ClxGraph *graph, ClxOperand *operand, const ClxParameter *par
   variable->alignment_bytes = MAX (variable->alignment_bytes, parameter->size_bytes);
 }
 
+/* The planner can merge by a stride only if the plan is for one value of it. */
+static void
+pass_value (const ClxGraph *graph, ClxOperand *operand, const ClxParameterFacts *facts)
+{
+  if (operand->kind == CLX_OPERAND_SAMPLER)
+    {
+      const ClxSamplerMode *mode = g_value_get_boxed (operand->value);
+
+      operand->is_plain_sampler = !mode->normalized_coords && mode->filter == CLX_FILTER_NEAREST;
+    }
+  else if (facts->is_stride && operand->kind == CLX_OPERAND_SCALAR)
+    get_variable (graph, operand)->shapes_plan = TRUE;
+  else if (facts->is_stride && operand->kind == CLX_OPERAND_EXPRESSION)
+    for (const char *const *name = clx_expression_get_names (operand->expression); *name != NULL;
+         name++)
+      clx_graph_get_variable (graph, clx_graph_find_variable (graph, *name, NULL))->shapes_plan =
+          TRUE;
+}
+
 static gboolean
 bind_arguments (ClxGraph *graph, ClxStage *stage, GError **error)
 {
@@ -219,6 +238,8 @@ bind_arguments (ClxGraph *graph, ClxStage *stage, GError **error)
 
       if (operand->kind == CLX_OPERAND_MEMORY)
         pass_memory (graph, operand, signature->parameters[i], &facts->parameters[i]);
+      else
+        pass_value (graph, operand, &facts->parameters[i]);
     }
 
   return TRUE;

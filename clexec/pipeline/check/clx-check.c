@@ -21,8 +21,13 @@ clx_graph_new (const ClxDescription *description, ClxRuntime *runtime, GCancella
   self->runtime = runtime;
   self->name = self->description->name;
   self->file_name = self->description->file_name;
-  self->target = (ClxTarget){ device->kind == CLX_DEVICE_KIND_CPU, device->max_parameter_bytes,
-                              device->max_constant_args, device->max_group_size };
+  self->target = (ClxTarget){ device->kind == CLX_DEVICE_KIND_CPU,
+                              device->max_parameter_bytes,
+                              device->max_constant_args,
+                              device->max_group_size,
+                              device->max_read_images,
+                              device->max_written_images,
+                              device->max_samplers };
   memcpy (self->max_local_size, device->max_local_size, sizeof self->max_local_size);
   clx_graph_init (self);
 

@@ -18,7 +18,7 @@ struct _ClxDevice
   cl_uint compute_units;
   cl_ulong global_memory_bytes, local_memory_bytes, max_allocation_bytes;
   cl_ulong max_constant_bytes;
-  cl_uint max_constant_args;
+  cl_uint max_constant_args, max_read_images, max_written_images, max_samplers;
   gsize max_parameter_bytes;
   cl_uint base_alignment_bytes;
   cl_uint preferred_float_width;

@@ -180,6 +180,9 @@ query_limits (ClxDevice *self, cl_int *status)
   QUERY (CL_DEVICE_MAX_MEM_ALLOC_SIZE, self->max_allocation_bytes);
   QUERY (CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, self->max_constant_bytes);
   QUERY (CL_DEVICE_MAX_CONSTANT_ARGS, self->max_constant_args);
+  QUERY (CL_DEVICE_MAX_READ_IMAGE_ARGS, self->max_read_images);
+  QUERY (CL_DEVICE_MAX_WRITE_IMAGE_ARGS, self->max_written_images);
+  QUERY (CL_DEVICE_MAX_SAMPLERS, self->max_samplers);
   QUERY (CL_DEVICE_MAX_PARAMETER_SIZE, self->max_parameter_bytes);
   QUERY (CL_DEVICE_MEM_BASE_ADDR_ALIGN, alignment_bits);
   QUERY (CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, self->preferred_float_width);

@@ -207,8 +207,10 @@ clx_kernel_get_max_work_group_size (ClxKernel *self)
  * clx_kernel_is_elementwise:
  * @self: a kernel
  *
- * Says whether each item touches only its own element of every buffer, so that a pipeline can merge
- * the kernel with the stages before and after it. The first call for a program analyses its source.
+ * Says whether each item touches only its own element of every buffer and image, so that a
+ * pipeline can merge the kernel with the stages before and after it. Beside that element it may
+ * read coefficients that are the same for all items. The first call for a program analyses its
+ * source.
  *
  * Returns: %TRUE if the analysis shows that it does
  */

@@ -21,11 +21,12 @@ typedef struct
 {
   gboolean read;
   gboolean written;
-  gboolean escapes; /* cast, copied or passed on */
+  gboolean escapes; /* cast to another type, or lost from sight */
   ClxImageUse image_use;
   gboolean own_element;    /* each item touches only the element that its ids select */
   gboolean overwritten;    /* each item within the guard assigns that element before reading it */
-  gboolean decides_layout; /* an integer that is a row stride or the bound of a guard */
+  gboolean decides_layout; /* an integer that is a stride or the bound of a guard */
+  gboolean is_stride;      /* an integer without whose value those elements cannot be told */
 } ClxParameterFacts;
 
 /* The private arrays and structs of one item, with those of its helpers. */
@@ -73,12 +74,52 @@ void clx_kernel_facts_free (ClxKernelFacts *facts);
 /* Whether the program of @first sets extensions, and that of @second is another with pragmas. */
 gboolean clx_kernel_facts_pragmas_clash (const ClxKernelFacts *first, const ClxKernelFacts *second);
 
-/* Refuses a launch in which an item is sure to pass the end of a buffer, and sets @culprit to that
- * parameter. @amounts has each buffer's size in bytes and the value of each integer that decides
- * the layout, or -1 if that is not known. The message is a clause to follow "but". */
-gboolean clx_check_overrun (const ClxKernelFacts *facts, const gsize global[3],
-                            const gsize offset[3], const gint64 *amounts, guint *culprit,
-                            GError **error);
+/* What is known of an argument: an integer's components, a buffer's size in bytes (0 for null), an
+ * image's width, height and depth, or whether a sampler is plain: nearest, with coordinates in
+ * pixels. Equal amounts have equal bytes. */
+typedef struct
+{
+  gint64 is_known;
+  gint64 values[4];
+} ClxAmount;
+
+/* Of the @bytes that a kernel is given for a value. */
+ClxAmount clx_amount_from_value (const ClxParameter *parameter, gconstpointer bytes);
+
+typedef struct
+{
+  guint64 global[3];
+  guint64 offset[3];
+  guint64 local[3];         /* all 0 if it is not known */
+  const ClxAmount *amounts; /* one for each parameter */
+} ClxLaunchShape;
+
+/* Bytes on the first axis, or pixels; both ends included. It may reach beyond the memory. */
+typedef struct
+{
+  gboolean is_empty;
+  gint64 first[3];
+  gint64 last[3];
+} ClxBox;
+
+/* What one launch may do to the memory of one parameter. */
+typedef struct
+{
+  gboolean is_understood; /* if not, the rest says that anything may happen */
+  gboolean reads_old;     /* an item may read what it has not written itself */
+  ClxBox read;
+  ClxBox written;
+  guint64 most_written;    /* bytes or pixels */
+  gboolean writes_by_data; /* its one write is to the item's own element, if the data says so */
+} ClxFootprint;
+
+ClxFootprint clx_find_footprint (const ClxKernelFacts *facts, const ClxLaunchShape *shape,
+                                 guint parameter);
+
+/* Refuses a launch in which an item is sure to pass the end of a buffer at its own element, and
+ * sets @culprit to that parameter. The message is a clause to follow "but". */
+gboolean clx_check_overrun (const ClxKernelFacts *facts, const ClxLaunchShape *shape,
+                            guint *culprit, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxTranslationUnit, clx_translation_unit_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxKernelFacts, clx_kernel_facts_free)

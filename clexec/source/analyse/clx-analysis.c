@@ -26,7 +26,7 @@ matches_signature (const ClxKernelFacts *facts, const ClxSymbol *function)
       const ClxSymbol *symbol = function->parameters->pdata[i];
       ClxParameterKind kind = facts->model->parameters[i]->kind;
 
-      if ((clx_type_is_reference (symbol->type)) !=
+      if (clx_type_is_reference (symbol->type) !=
           (kind == CLX_PARAMETER_KIND_BUFFER || kind == CLX_PARAMETER_KIND_LOCAL ||
            kind == CLX_PARAMETER_KIND_IMAGE))
         return FALSE;
@@ -86,9 +86,6 @@ find_kernel (ClxKernelFacts *facts, const char *name)
 
   model->function = function;
   model->declarations = g_steal_pointer (&declarations);
-  for (guint i = 0; i < facts->n_parameters; i++)
-    model->pointers[i].symbol = function->parameters->pdata[i];
-
   return NULL;
 }
 
@@ -108,32 +105,32 @@ note_dependence (ClxKernelFacts *facts, const ClxToken *token)
 }
 
 static void
-note_range_query (ClxKernelModel *model, const ClxNode *call)
+note_query (ClxKernelModel *model, const ClxToken *name, gboolean in_helper)
 {
-  gboolean is_unsigned;
-  guint64 dimension;
+  gboolean is_of_groups = clx_token_is_in (name, CLX_GROUP_QUERIES);
 
-  model->asks_size |= clx_token_is (call->token, "get_global_size");
-  if (clx_token_is (call->token, "get_work_dim"))
-    model->asks_dimensions = call->token;
-  if (clx_token_is (call->token, "get_global_id") && call->child != NULL &&
-      clx_token_to_integer (call->child->token, &dimension, &is_unsigned) && dimension < 3)
-    model->asks_id[dimension] = TRUE;
+  model->helpers_ask |= in_helper;
+  model->asks_size |= clx_token_is_in (name, " get_global_size get_num_groups ");
+  if (clx_token_is (name, "get_work_dim"))
+    model->asks_dimensions = name;
+  if (is_of_groups && model->asks_groups == NULL)
+    model->asks_groups = name;
 }
 
 static void
-survey_node (ClxKernelFacts *facts, const ClxNode *node)
+survey_node (ClxKernelFacts *facts, const ClxNode *node, gboolean in_helper)
 {
   if (node->kind == CLX_NODE_CALL && node->symbol == NULL)
     {
-      ClxBuiltin kind = clx_builtin_classify (node->token->text);
+      ClxBuiltin kind = node->builtin;
 
       facts->has_barrier |= kind == CLX_BUILTIN_BARRIER;
       facts->may_print |= clx_token_is (node->token, "printf");
-      if (kind == CLX_BUILTIN_BARRIER || kind == CLX_BUILTIN_GROUPED)
+      if (kind == CLX_BUILTIN_RANGE ||
+          (kind == CLX_BUILTIN_GROUPED && clx_token_is_in (node->token, CLX_GROUP_QUERIES)))
+        note_query (facts->model, node->token, in_helper);
+      else if (kind == CLX_BUILTIN_BARRIER || kind == CLX_BUILTIN_GROUPED)
         note_dependence (facts, node->token);
-      else if (kind == CLX_BUILTIN_RANGE)
-        note_range_query (facts->model, node);
     }
 
   if (node->kind == CLX_NODE_DECLARE && node->symbol != NULL)
@@ -141,14 +138,15 @@ survey_node (ClxKernelFacts *facts, const ClxNode *node)
         node->symbol->type->kind == CLX_KIND_ARRAY || node->symbol->type->kind == CLX_KIND_RECORD;
 
   for (const ClxNode *child = node->child; child != NULL; child = child->next)
-    survey_node (facts, child);
+    survey_node (facts, child, in_helper);
 }
 
 static void
 survey (ClxKernelFacts *facts, const ClxSourceDeclaration *declaration)
 {
   if (declaration->function != NULL)
-    survey_node (facts, declaration->function->body);
+    survey_node (facts, declaration->function->body,
+                 declaration->function != facts->model->function);
 
   if (declaration->shared != NULL && !declaration->declares_type)
     note_dependence (facts, declaration->shared);
@@ -159,55 +157,6 @@ survey (ClxKernelFacts *facts, const ClxSourceDeclaration *declaration)
   for (const ClxToken *token = declaration->first; token <= declaration->last; token++)
     if (g_str_has_prefix (token->text, "clx_"))
       note_obstacle (facts->model, token, "uses a name with the prefix of generated code:");
-}
-
-static gboolean
-decides_layout (const ClxKernelFacts *facts, guint position)
-{
-  const ClxKernelModel *model = facts->model;
-  guint factor = CLX_FACTOR_PARAMETER + position;
-
-  for (guint i = 0; i < facts->n_parameters; i++)
-    if (facts->parameters[i].own_element &&
-        clx_polynomial_has_factor (&model->pointers[i].index, factor))
-      return TRUE;
-
-  for (guint i = 0; i < model->guards->len; i++)
-    if (clx_polynomial_has_factor (&g_array_index (model->guards, ClxGuard, i).bound, factor))
-      return TRUE;
-
-  return FALSE;
-}
-
-static char *
-explain_not_elementwise (const ClxKernelFacts *facts)
-{
-  const ClxKernelModel *model = facts->model;
-  const ClxToken *name = model->function->name;
-  const ClxPointerModel *first = NULL;
-
-  if (model->obstacle != NULL)
-    return g_strdup (model->obstacle);
-  if (model->asks_dimensions != NULL)
-    return clx_format_reason (model->asks_dimensions, "%s() calls get_work_dim()", name->text);
-
-  for (guint i = 0; i < facts->n_parameters; i++)
-    {
-      const ClxPointerModel *pointer = &model->pointers[i];
-
-      if (pointer->reason != NULL)
-        return g_strdup (pointer->reason);
-      if (pointer->sites->len == 0)
-        continue;
-
-      first = first != NULL ? first : pointer;
-      if (!clx_polynomial_equal (&first->index, &pointer->index))
-        return clx_format_reason (((const ClxNode *) pointer->sites->pdata[0])->token,
-                                  "%s() indexes “%s” and “%s” with different strides", name->text,
-                                  first->symbol->name->text, pointer->symbol->name->text);
-    }
-
-  return first == NULL ? clx_format_reason (name, "%s() uses no buffer", name->text) : NULL;
 }
 
 static void
@@ -237,23 +186,9 @@ analyse (ClxKernelFacts *facts)
     note_obstacle (model, model->unit->lasting,
                    "is in a program with a pragma that would reach other code, before");
 
-  clx_find_own_elements (facts);
-  clx_find_guards (facts);
-  for (guint i = 0; i < facts->n_parameters; i++)
-    facts->parameters[i].decides_layout = decides_layout (facts, i);
-
-  facts->reason = explain_not_elementwise (facts);
-  facts->elementwise = facts->reason == NULL;
-}
-
-/* A const pointer can be cast to a plain one; everything else that forbids writing holds. */
-static gboolean
-can_be_written (const ClxParameter *parameter)
-{
-  if (parameter->kind == CLX_PARAMETER_KIND_BUFFER)
-    return !parameter->is_constant;
-
-  return parameter->kind == CLX_PARAMETER_KIND_LOCAL || parameter->access != CLX_ACCESS_READ;
+  clx_list_accesses (facts);
+  facts->depends_on_groups |= model->asks_groups != NULL;
+  clx_classify_kernel (facts);
 }
 
 ClxKernelFacts *
@@ -267,24 +202,12 @@ clx_kernel_facts_new (const ClxTranslationUnit *unit, const char *kernel_name,
   facts->parameters = g_new0 (ClxParameterFacts, n_parameters);
   model->unit = unit;
   model->parameters = parameters;
-  model->guards = g_array_new (FALSE, FALSE, sizeof (ClxGuard));
-  model->narrow = g_array_new (FALSE, FALSE, sizeof (ClxPolynomial));
-  model->pointers = g_new0 (ClxPointerModel, n_parameters);
-  for (guint i = 0; i < n_parameters; i++)
-    {
-      model->pointers[i].sites = g_ptr_array_new ();
-      model->pointers[i].tests = g_ptr_array_new ();
-      model->pointers[i].narrow = g_array_new (FALSE, FALSE, sizeof (ClxPolynomial));
-    }
-
+  model->n_parameters = n_parameters;
   facts->private_size = clx_find_private_size (unit, kernel_name);
   model->obstacle = find_kernel (facts, kernel_name);
-  if (model->obstacle == NULL && !clx_find_effects (facts))
-    note_obstacle (model, model->function->name, "passes pointers on too often to follow, in");
-
   (model->obstacle == NULL ? analyse : assume_the_worst) (facts);
   for (guint i = 0; i < n_parameters; i++)
-    facts->parameters[i].written &= can_be_written (parameters[i]);
+    facts->parameters[i].written &= clx_parameter_can_be_written (parameters[i]);
 
   return facts;
 }
@@ -294,18 +217,8 @@ clx_kernel_facts_free (ClxKernelFacts *facts)
 {
   ClxKernelModel *model = facts->model;
 
-  for (guint i = 0; i < facts->n_parameters; i++)
-    {
-      g_ptr_array_unref (model->pointers[i].sites);
-      g_ptr_array_unref (model->pointers[i].tests);
-      g_array_unref (model->pointers[i].narrow);
-      g_free (model->pointers[i].reason);
-    }
-
+  clx_model_clear_table (model);
   g_clear_pointer (&model->declarations, g_ptr_array_unref);
-  g_array_unref (model->guards);
-  g_array_unref (model->narrow);
-  g_free (model->pointers);
   g_free (model->obstacle);
   g_free (model);
   g_free (facts->parameters);

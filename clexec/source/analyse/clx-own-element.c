@@ -1,213 +1,326 @@
-/* Finds the pointers through which each item reaches only its own element. Every mention of such a
- * pointer in the kernel's body is an access or a test for null, and all accesses have one index. */
+#include "clexec/source/analyse/clx-own-element-private.h"
 
-#include "clexec/source/analyse/clx-model-private.h"
-#include "clexec/source/parse/clx-builtin-private.h"
+/* An element has to fit a few registers, unless it is one struct. */
+#define MAX_ELEMENT_BYTES 256
+#define MAX_PLANES 32
+#define MAX_PLACES 256
 
-static void walk (ClxKernelFacts *facts, const ClxNode *node, gboolean is_addressed);
+/* Sums of a few products of these cannot overflow. */
+#define MAX_FACTOR ((gint64) 1 << 40)
 
-/* The position of the buffer parameter that @node names, or -1. */
-static int
-find_pointer (const ClxKernelFacts *facts, const ClxNode *node)
+typedef struct
 {
-  const ClxSymbol *symbol = node != NULL && node->kind == CLX_NODE_NAME ? node->symbol : NULL;
+  gint64 step;
+  gint64 count;
+} Axis;
 
-  if (symbol == NULL || symbol->position >= facts->n_parameters ||
-      facts->model->pointers[symbol->position].symbol != symbol ||
-      facts->model->parameters[symbol->position]->kind != CLX_PARAMETER_KIND_BUFFER)
-    return -1;
+static gboolean
+is_exact (const ClxBounds *bounds)
+{
+  for (guint i = 0; i < CLX_N_AXES; i++)
+    if (ABS (bounds->factors[i]) > MAX_FACTOR)
+      return FALSE;
 
-  return symbol->position;
+  return clx_interval_is_point (bounds->rest) && ABS (bounds->rest.low) <= MAX_FACTOR;
 }
 
-static void
-refuse (ClxKernelFacts *facts, guint position, const ClxToken *where, const char *why)
+/* @items are the axes of ids and groups before anything was assumed. */
+static gboolean
+read_index (ClxPattern *pattern, ClxEvaluator *evaluator, const ClxTerm *index,
+            const ClxInterval *items)
 {
-  ClxPointerModel *pointer = &facts->model->pointers[position];
+  ClxBounds bounds = clx_evaluator_get_bounds (evaluator, index);
+  gint64 n_places = 1;
 
-  if (pointer->reason == NULL)
-    pointer->reason = clx_format_reason (where, "%s() %s “%s”", facts->model->function->name->text,
-                                         why, pointer->symbol->name->text);
+  pattern->first = bounds.rest.low;
+  pattern->is_near = bounds.factors[CLX_AXIS_ID] != 0;
+  for (guint d = 0; d < 3; d++)
+    {
+      pattern->factors[d] = items[CLX_AXIS_ID + d].high > 0 ? bounds.factors[CLX_AXIS_ID + d] : 0;
+      if (bounds.factors[CLX_AXIS_GROUP + d] != 0 && items[CLX_AXIS_GROUP + d].high > 0)
+        return FALSE;
+    }
+
+  for (guint i = 0; i < CLX_MAX_LOOP_DEPTH; i++)
+    {
+      pattern->round_factors[i] = bounds.factors[CLX_AXIS_ROUND + i];
+      pattern->rounds[i] = pattern->round_factors[i] != 0
+                               ? clx_evaluator_get_axis (evaluator, CLX_AXIS_ROUND + i)
+                               : (ClxInterval){ 0, 0 };
+      if (pattern->rounds[i].high >= MAX_PLACES ||
+          (n_places *= pattern->rounds[i].high - pattern->rounds[i].low + 1) > MAX_PLACES)
+        return FALSE;
+    }
+
+  return is_exact (&bounds);
 }
 
-static void
-note_escape (ClxKernelFacts *facts, guint position, const ClxToken *where)
+/* Whether it is the item's own pixel, and within the image. */
+static gboolean
+read_pixel (ClxPattern *pattern, ClxEvaluator *evaluator, const ClxAmount *image,
+            const ClxInterval *items)
 {
-  facts->parameters[position].escapes = TRUE;
-  refuse (facts, position, where, "copies, casts or passes on the pointer");
+  const ClxAccessEntry *access = pattern->access;
+  gint64 step = 1;
+
+  for (guint d = 0; d < 3; d++)
+    {
+      ClxPattern axis = { 0 }, own = { 0 };
+      gint64 length = MAX (image->values[d], 1);
+
+      own.factors[d] = items[CLX_AXIS_ID + d].high > 0;
+      if (!image->is_known || !read_index (&axis, evaluator, access->index[d], items) ||
+          memcmp (&axis.first, &own.first, sizeof own - offsetof (ClxPattern, first)) != 0 ||
+          clx_evaluator_get_range (evaluator, access->index[d]).high >= length)
+        return FALSE;
+
+      pattern->factors[d] = own.factors[d] * step;
+      step *= length;
+    }
+
+  return clx_evaluator_get_range (evaluator, access->sampler).low == 1;
 }
 
 static gboolean
-covers_asked_ids (const ClxKernelModel *model, const ClxPolynomial *index)
+read_access (ClxPattern *pattern, ClxEvaluator *evaluator, const ClxLaunchShape *shape,
+             const ClxInterval *items)
 {
-  for (guint i = 0; i < 3; i++)
-    if (model->asks_id[i] && !clx_polynomial_has_factor (index, CLX_FACTOR_ID + i))
+  const ClxAccessEntry *access = pattern->access;
+
+  return access->site == CLX_SITE_IMAGE
+             ? read_pixel (pattern, evaluator, &shape->amounts[access->parameter], items)
+             : access->size_bytes > 0 && read_index (pattern, evaluator, access->index[0], items);
+}
+
+ClxPattern
+clx_pattern_find (ClxEvaluator *evaluator, const ClxLaunchShape *shape,
+                  const ClxAccessEntry *access)
+{
+  ClxPattern pattern = { access, .is_exact = access->size_bytes > 0 };
+  ClxInterval items[CLX_AXIS_ROUND];
+
+  if (!clx_evaluator_enter (evaluator, access->loop))
+    return pattern;
+
+  for (guint i = 0; i < CLX_AXIS_ROUND; i++)
+    items[i] = clx_evaluator_get_axis (evaluator, i);
+
+  pattern.is_sure = clx_evaluator_get_range (evaluator, access->written_if).low == 1 &&
+                    read_access (&pattern, evaluator, shape, items);
+  pattern.is_made = pattern.is_sure || clx_evaluator_assume (evaluator, access->condition);
+  if (pattern.is_made && !pattern.is_sure)
+    pattern.is_exact = read_access (&pattern, evaluator, shape, items);
+
+  return pattern;
+}
+
+static guint
+count_places (const ClxPattern *pattern)
+{
+  guint n_places = pattern->is_made;
+
+  for (guint i = 0; i < CLX_MAX_LOOP_DEPTH; i++)
+    n_places *= pattern->rounds[i].high - pattern->rounds[i].low + 1;
+
+  return n_places;
+}
+
+/* first + Σ factor × round, for combination @number of the pattern's rounds. */
+static gint64
+sum_rounds (const ClxPattern *pattern, guint number, gint64 first, const gint64 *factors)
+{
+  for (guint i = 0; i < CLX_MAX_LOOP_DEPTH; i++)
+    {
+      guint n_rounds = pattern->rounds[i].high - pattern->rounds[i].low + 1;
+
+      first += factors[i] * (pattern->rounds[i].low + number % n_rounds);
+      number /= n_rounds;
+    }
+
+  return first;
+}
+
+/* The index that item 0 would have. */
+static gint64
+get_place (const ClxPattern *pattern, guint number)
+{
+  return sum_rounds (pattern, number, pattern->first, pattern->round_factors);
+}
+
+static gint64
+to_offset (const ClxElementMap *map, gint64 place)
+{
+  place -= map->first;
+  return map->plane_step == 0 ? place
+                              : place / map->plane_step * map->run_bytes + place % map->plane_step;
+}
+
+static int
+compare_axes (const void *a, const void *b)
+{
+  gint64 first = ((const Axis *) a)->step, second = ((const Axis *) b)->step;
+
+  return (first > second) - (first < second);
+}
+
+/* As with the digits of a number, each axis must step over all that the finer ones reach. */
+static gboolean
+keeps_items_apart (const ClxElementMap *map, const guint64 extent[3])
+{
+  Axis axes[4] = { [3] = { map->plane_step, map->n_planes } };
+  gint64 reach = map->run_bytes, span;
+
+  for (guint d = 0; d < 3; d++)
+    axes[d] = (Axis){ ABS (map->steps[d]), extent[d] };
+
+  qsort (axes, G_N_ELEMENTS (axes), sizeof *axes, compare_axes);
+  for (guint i = 0; i < G_N_ELEMENTS (axes); i++)
+    if (axes[i].count > 1 &&
+        (axes[i].step < reach || __builtin_mul_overflow (axes[i].step, axes[i].count - 1, &span) ||
+         span > CLX_ENDLESS || (reach += span) > CLX_ENDLESS))
       return FALSE;
 
   return TRUE;
 }
 
+static gint64
+find_common_divisor (gint64 a, gint64 b)
+{
+  return b == 0 ? a : find_common_divisor (b, a % b);
+}
+
+/* Places that lie beyond the nearest neighbour's element are in other planes. */
 static void
-note_site (ClxKernelFacts *facts, guint position, const ClxNode *site, const ClxNode *index_node,
-           guint vector_width)
+find_planes (ClxElementMap *map, const ClxPattern *patterns, guint n_patterns)
 {
-  ClxKernelModel *model = facts->model;
-  ClxPointerModel *pointer = &model->pointers[position];
-  ClxPolynomial index;
+  gint64 finest = 0;
 
-  if (pointer->reason != NULL)
-    return;
+  for (guint d = 0; d < 3; d++)
+    if (map->steps[d] != 0 && (finest == 0 || ABS (map->steps[d]) < finest))
+      finest = ABS (map->steps[d]);
 
-  if (!clx_polynomial_from_node (index_node, model->function, pointer->narrow, &index) ||
-      !clx_polynomial_is_own_index (&index) || !covers_asked_ids (model, &index) ||
-      (pointer->sites->len > 0 &&
-       (!clx_polynomial_equal (&index, &pointer->index) || vector_width != pointer->vector_width)))
-    refuse (facts, position, site->token, "may reach other items’ elements of");
+  for (guint i = 0; finest != 0 && i < n_patterns; i++)
+    for (guint n = count_places (&patterns[i]); n-- > 0;)
+      map->plane_step = find_common_divisor (
+          (get_place (&patterns[i], n) - map->first) / finest * finest, map->plane_step);
 
-  pointer->index = index;
-  pointer->vector_width = vector_width;
-  g_ptr_array_add (pointer->sites, (gpointer) site);
+  for (guint i = 0; i < n_patterns; i++)
+    for (guint n = count_places (&patterns[i]); n-- > 0;)
+      {
+        gint64 place = get_place (&patterns[i], n) - map->first;
+        gint64 plane = map->plane_step != 0 ? place / map->plane_step : 0;
+
+        map->n_planes = MAX (map->n_planes, plane + 1);
+        map->run_bytes = MAX (map->run_bytes, place - plane * map->plane_step +
+                                                  (gint64) patterns[i].access->size_bytes);
+      }
 }
 
-static gboolean
-walk_subscript (ClxKernelFacts *facts, const ClxNode *node, gboolean is_addressed)
+gboolean
+clx_element_map_find (ClxElementMap *map, const ClxPattern *patterns, guint n_patterns,
+                      const guint64 extent[3])
 {
-  const ClxNode *sum = node->kind == CLX_NODE_INDEX ? node : node->child;
-  int position = -1;
+  const ClxPattern *model = NULL;
+  gint64 largest_bytes = 1;
 
-  if (sum == node || clx_node_is (sum, CLX_NODE_BINARY, "+"))
-    position = find_pointer (facts, sum->child);
-  if (position < 0)
-    return FALSE;
-
-  /* The rewriting replaces whole nodes, which it cannot do for the left of an arrow. */
-  if (is_addressed || clx_type_is_reference (node->type) || clx_token_is (node->token, "->"))
-    note_escape (facts, position, node->token);
-
-  note_site (facts, position, node, sum->last_child, 0);
-  walk (facts, sum->last_child, FALSE);
-  return TRUE;
-}
-
-static gboolean
-walk_vector_access (ClxKernelFacts *facts, const ClxNode *node)
-{
-  int position = node->symbol == NULL ? find_pointer (facts, node->last_child) : -1;
-  const char *name = node->token->text;
-  ClxBuiltin kind = position >= 0 ? clx_builtin_classify (name) : CLX_BUILTIN_UNKNOWN;
-  guint n_arguments = kind == CLX_BUILTIN_LOAD ? 2 : 3;
-  const ClxNode *index;
-
-  if ((kind != CLX_BUILTIN_LOAD && kind != CLX_BUILTIN_STORE) ||
-      clx_node_count_children (node) != n_arguments)
-    return FALSE;
-
-  if (strstr (name, "half") != NULL)
-    refuse (facts, position, node->token, "converts halves as it accesses");
-  else if (facts->model->parameters[position]->type.width != 1)
-    note_escape (facts, position, node->token);
-
-  index = kind == CLX_BUILTIN_LOAD ? node->child : node->child->next;
-  note_site (facts, position, node, index,
-             g_ascii_strtoull (name + strcspn (name, "123456789"), NULL, 10));
-  for (const ClxNode *child = node->child; child != node->last_child; child = child->next)
-    walk (facts, child, FALSE);
-
-  return TRUE;
-}
-
-static gboolean
-is_null (const ClxNode *node)
-{
-  return clx_node_is (node, CLX_NODE_LITERAL, "0") ||
-         (clx_node_is (node, CLX_NODE_NAME, "NULL") && node->symbol == NULL);
-}
-
-static gboolean
-is_condition_of (const ClxNode *node, const ClxNode *parent)
-{
-  if (parent->kind == CLX_NODE_IF || parent->kind == CLX_NODE_CHOICE)
-    return node == parent->child;
-
-  return clx_node_is (parent, CLX_NODE_UNARY, "!") || clx_node_is (parent, CLX_NODE_BINARY, "&&") ||
-         clx_node_is (parent, CLX_NODE_BINARY, "||");
-}
-
-/* "p == NULL", "p != 0", or "p" as a condition. */
-static gboolean
-walk_null_test (ClxKernelFacts *facts, const ClxNode *node, const ClxNode *parent)
-{
-  int position = is_condition_of (node, parent) ? find_pointer (facts, node) : -1;
-
-  if (node->kind == CLX_NODE_BINARY && clx_token_is_in (node->token, " == != ") &&
-      (is_null (node->child) || is_null (node->last_child)))
-    position = find_pointer (facts, is_null (node->child) ? node->last_child : node->child);
-  if (position >= 0)
-    g_ptr_array_add (facts->model->pointers[position].tests, (gpointer) node);
-
-  return position >= 0;
-}
-
-/* @is_addressed: the address of @node, or of a part of it, is taken. */
-static void
-walk (ClxKernelFacts *facts, const ClxNode *node, gboolean is_addressed)
-{
-  int position = find_pointer (facts, node);
-
-  if (position >= 0)
-    note_escape (facts, position, node->token);
-
-  if ((node->kind == CLX_NODE_INDEX || node->kind == CLX_NODE_DEREFERENCE) &&
-      walk_subscript (facts, node, is_addressed))
-    return;
-  if (node->kind == CLX_NODE_CALL && walk_vector_access (facts, node))
-    return;
-
-  if (node->kind == CLX_NODE_MEMBER || node->kind == CLX_NODE_INDEX)
-    is_addressed |= clx_type_is_reference (node->type);
-  else
-    is_addressed = node->kind == CLX_NODE_ADDRESS;
-
-  for (const ClxNode *child = node->child; child != NULL; child = child->next)
-    if (!walk_null_test (facts, child, node))
-      walk (facts, child, is_addressed && child == node->child);
-}
-
-/* Generated code declares a struct with the words of the parameter, less its address space. */
-static gboolean
-can_name_element (const ClxKernelModel *model, guint position)
-{
-  const ClxParameter *parameter = model->parameters[position];
-  const ClxSymbol *symbol = model->pointers[position].symbol;
-
-  for (const ClxToken *token = symbol->first; token < symbol->name; token++)
-    if (clx_token_is_in (token, " global __global constant __constant "))
-      return TRUE;
-
-  return parameter->type.width != 0 && !parameter->is_enum;
-}
-
-void
-clx_find_own_elements (ClxKernelFacts *facts)
-{
-  const ClxKernelModel *model = facts->model;
-
-  walk (facts, model->function->body, FALSE);
-  for (guint i = 0; i < facts->n_parameters; i++)
+  *map = (ClxElementMap){ .n_planes = 1 };
+  for (const ClxPattern *pattern = patterns; pattern < patterns + n_patterns; pattern++)
     {
-      const ClxPointerModel *pointer = &model->pointers[i];
-      ClxParameterKind kind = model->parameters[i]->kind;
+      largest_bytes = MAX (largest_bytes, (gint64) pattern->access->size_bytes);
+      if (!pattern->is_exact || (pattern->is_made && model != NULL &&
+                                 memcmp (pattern->factors, map->steps, sizeof map->steps) != 0))
+        return FALSE;
 
-      if (kind == CLX_PARAMETER_KIND_IMAGE)
-        refuse (facts, i, pointer->symbol->name, "takes the image");
-      if (pointer->tests->len > 0 && pointer->sites->len == 0)
-        refuse (facts, i, pointer->symbol->name, "only tests the pointer");
-      if (pointer->sites->len > 0 && !can_name_element (model, i))
-        refuse (facts, i, pointer->symbol->name, "hides in a typedef the address space of");
+      if (pattern->is_made && model == NULL)
+        {
+          model = pattern;
+          memcpy (map->steps, model->factors, sizeof map->steps);
+          map->first = get_place (model, 0);
+        }
 
-      facts->parameters[i].own_element =
-          kind == CLX_PARAMETER_KIND_BUFFER && pointer->reason == NULL;
-      if (facts->parameters[i].own_element)
-        g_array_append_vals (model->narrow, pointer->narrow->data, pointer->narrow->len);
+      for (guint n = count_places (pattern); n-- > 0;)
+        map->first = MIN (map->first, get_place (pattern, n));
     }
+
+  if (model == NULL)
+    {
+      *map = (ClxElementMap){ .n_planes = 1, .run_bytes = largest_bytes };
+      return TRUE;
+    }
+
+  find_planes (map, patterns, n_patterns);
+  return map->n_planes <= MAX_PLANES &&
+         map->n_planes * map->run_bytes <= MAX (largest_bytes, MAX_ELEMENT_BYTES) &&
+         keeps_items_apart (map, extent);
+}
+
+gboolean
+clx_element_map_locate (const ClxElementMap *map, const ClxPattern *pattern,
+                        ClxElementOffset *offset)
+{
+  gint64 first = get_place (pattern, 0);
+
+  *offset = (ClxElementOffset){ pattern->is_made ? to_offset (map, first) : 0 };
+  for (guint i = 0; pattern->is_made && i < CLX_MAX_LOOP_DEPTH; i++)
+    if (pattern->rounds[i].high > pattern->rounds[i].low)
+      {
+        offset->round_factors[i] =
+            to_offset (map, first + pattern->round_factors[i]) - to_offset (map, first);
+        offset->first -= offset->round_factors[i] * pattern->rounds[i].low;
+      }
+
+  for (guint n = count_places (pattern); n-- > 0;)
+    if (sum_rounds (pattern, n, offset->first, offset->round_factors) !=
+        to_offset (map, get_place (pattern, n)))
+      return FALSE;
+
+  return TRUE;
+}
+
+static const ClxLoop *
+get_outermost (const ClxLoop *loop)
+{
+  return loop != NULL && loop->outer != NULL ? get_outermost (loop->outer) : loop;
+}
+
+/* Whether the access surely touches, or else whether it may touch, this byte of its object. */
+static gboolean
+touches (const ClxAccessEntry *access, guint64 byte, gboolean surely)
+{
+  if (access->components == 0 || access->components == CLX_ALL_COMPONENTS)
+    return access->components != 0 || !surely;
+
+  return access->components >> byte / clx_scalar_get_size (access->type->element.scalar) & 1;
+}
+
+ClxCoverage
+clx_element_map_cover (const ClxElementMap *map, const ClxPattern *patterns, guint n_patterns)
+{
+  gsize size_bytes = map->n_planes * map->run_bytes;
+  g_autofree const ClxAccessEntry **writers = g_new0 (const ClxAccessEntry *, size_bytes);
+  ClxCoverage coverage = { FALSE, TRUE };
+
+  for (const ClxPattern *pattern = patterns; pattern < patterns + n_patterns; pattern++)
+    for (guint n = count_places (pattern); n-- > 0;)
+      {
+        const ClxAccessEntry *access = pattern->access;
+        const ClxAccessEntry **writer = writers + to_offset (map, get_place (pattern, n));
+        const ClxLoop *loop = get_outermost (access->loop);
+
+        /* A write in the same loop may belong to a later round. */
+        for (guint64 i = 0; i < access->size_bytes; i++)
+          {
+            coverage.reads_old |=
+                access->reads && !access->reads_own_write && touches (access, i, FALSE) &&
+                (writer[i] == NULL || (loop != NULL && get_outermost (writer[i]->loop) == loop));
+            if (writer[i] == NULL && access->writes && pattern->is_sure &&
+                touches (access, i, TRUE))
+              writer[i] = access;
+          }
+      }
+
+  for (gsize i = 0; i < size_bytes; i++)
+    coverage.is_complete &= writers[i] != NULL;
+
+  return coverage;
 }

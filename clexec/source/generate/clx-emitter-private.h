@@ -13,6 +13,7 @@ typedef struct
   GArray *arguments;    /* ClxFusedArgument */
   GHashTable *declared; /* the parameters' names */
   guint *programs;      /* for each stage, the first stage from the same program */
+  guint64 *literals;    /* for each stage, the parameters whose values stand in the text */
 } ClxEmitter;
 
 /* Starts the text with every stage as a function. */
@@ -29,6 +30,9 @@ const char *clx_emitter_use_scratch (ClxEmitter *self, gboolean written);
 
 /* Whether the buffer's register is loaded from memory or stored to it. */
 gboolean clx_emitter_moves (const ClxEmitter *self, guint buffer);
+
+/* The item's element of a buffer or an image, as a value of @type. */
+char *clx_emitter_format_element (const ClxEmitter *self, guint buffer, ClxElementType type);
 
 /* Declares clx_x, clx_y and clx_z for element clx_e of a dense layout. */
 void clx_emit_coordinates (ClxEmitter *self);

@@ -1,6 +1,9 @@
 #include "clexec/source/generate/clx-emitter-private.h"
 
-#include "clexec/source/generate/clx-rewrite-private.h"
+#include "clexec/source/generate/clx-stage-copy-private.h"
+
+/* A step along a row is a literal up to this many units, which lets a CPU vectorise. */
+#define MAX_LITERAL_STEP 64
 
 static ClxRewriter
 get_rewriter (const ClxEmitter *self, guint stage, GString *out)
@@ -12,21 +15,34 @@ get_rewriter (const ClxEmitter *self, guint stage, GString *out)
 static void
 append_program (ClxEmitter *self, guint first)
 {
-  const ClxFusionGroup *group = self->layout->group;
-  g_autoptr (GArray) copies = g_array_new (FALSE, FALSE, sizeof (ClxKernelCopy));
+  g_autoptr (GPtrArray) copies =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) clx_function_copy_free);
   ClxRewriter rewriter = get_rewriter (self, first, self->text);
 
-  for (guint i = first; i < group->n_stages; i++)
+  for (guint i = first; i < self->layout->group->n_stages; i++)
     if (self->programs[i] == first)
-      {
-        const ClxStageLayout *stage = &self->layout->stages[i];
-        ClxKernelCopy copy = { group->stages[i].facts, "", stage->in_register, stage->drop_guards };
+      self->literals[i] = clx_copy_stage (self->layout, i, &rewriter, copies);
 
-        g_snprintf (copy.name, sizeof copy.name, "clx_stage%u", i);
-        g_array_append_val (copies, copy);
-      }
+  clx_rewriter_append_program (&rewriter, copies);
+}
 
-  clx_rewriter_append_program (&rewriter, (const ClxKernelCopy *) copies->data, copies->len);
+/* clx_writeN() leaves in a register what would be read back from image N: integers are saturated,
+ * missing colours are 0, and a missing alpha is 1. */
+static void
+append_pixel_writer (ClxEmitter *self, guint number)
+{
+  ClxElementType stored = self->layout->group->buffers[number].shape.type;
+  const char *type = clx_element_type_get_name (self->layout->buffers[number].type);
+
+  g_string_append_printf (self->text, "void clx_write%u (void *pixel, %s v)\n{\n", number, type);
+  if (clx_scalar_get_size (stored.scalar) < sizeof (gint32))
+    g_string_append_printf (self->text, "  v = convert_%s (convert_%s4_sat (v));\n", type,
+                            clx_scalar_get_name (stored.scalar));
+
+  g_string_append_printf (self->text, "  *(%s *) pixel = (%s) (%s);\n}\n", type, type,
+                          stored.width == 4   ? "v"
+                          : stored.width == 2 ? "v.x, v.y, 0, 1"
+                                              : "v.x, 0, 0, 1");
 }
 
 static gboolean
@@ -83,6 +99,7 @@ void
 clx_emitter_init (ClxEmitter *self, const ClxLayout *layout)
 {
   const ClxFusionGroup *group = layout->group;
+  gboolean has_sampler = FALSE;
 
   *self = (ClxEmitter){
     .layout = layout,
@@ -92,6 +109,7 @@ clx_emitter_init (ClxEmitter *self, const ClxLayout *layout)
     .arguments = g_array_new (FALSE, FALSE, sizeof (ClxFusedArgument)),
     .declared = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .programs = g_new0 (guint, group->n_stages),
+    .literals = g_new0 (guint64, group->n_stages),
   };
 
   /* GPUs compute faster in 32 bits; on CPUs a narrow index hinders the vectoriser. */
@@ -103,6 +121,14 @@ clx_emitter_init (ClxEmitter *self, const ClxLayout *layout)
     while (group->stages[self->programs[i]].facts->model->unit !=
            group->stages[i].facts->model->unit)
       self->programs[i]++;
+
+  for (guint i = 0; i < group->n_buffers; i++)
+    if (layout->buffers[i].in_register && layout->buffers[i].is_written &&
+        clx_layout_is_image (layout, i))
+      append_pixel_writer (self, i);
+    else if (clx_layout_loads (layout, i) && clx_layout_is_image (layout, i) && !has_sampler++)
+      g_string_append (self->text, "constant sampler_t clx_nearest = CLK_NORMALIZED_COORDS_FALSE | "
+                                   "CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;\n");
 
   append_programs (self);
   for (guint i = 0; i < group->n_buffers; i++)
@@ -119,6 +145,7 @@ clx_emitter_clear (ClxEmitter *self)
   g_array_unref (self->arguments);
   g_hash_table_unref (self->declared);
   g_free (self->programs);
+  g_free (self->literals);
 }
 
 /* Takes @name. Without a @type, the declaration is that of the argument's stage and parameter. */
@@ -179,62 +206,113 @@ clx_emitter_use_scratch (ClxEmitter *self, gboolean written)
                   (ClxFusedArgument){ CLX_FUSED_ARGUMENT_SCRATCH, 0, !written, written });
 }
 
-static gboolean
-is_stored (const ClxEmitter *self, guint buffer)
-{
-  const ClxBufferLayout *layout = &self->layout->buffers[buffer];
-
-  return layout->in_register && layout->is_written &&
-         self->layout->group->buffers[buffer].needed_after;
-}
-
-static gboolean
-is_loaded (const ClxEmitter *self, guint buffer)
-{
-  const ClxBufferLayout *layout = &self->layout->buffers[buffer];
-
-  return layout->in_register && layout->needs_old &&
-         (self->layout->group->buffers[buffer].defined_before || !layout->is_written);
-}
-
 gboolean
 clx_emitter_moves (const ClxEmitter *self, guint buffer)
 {
-  return is_loaded (self, buffer) || is_stored (self, buffer);
+  return clx_layout_loads (self->layout, buffer) || clx_layout_stores (self->layout, buffer);
 }
 
-/* An element past the end of a buffer is one that no stage touches. */
-static void
-emit_length_check (ClxEmitter *self, guint number)
+char *
+clx_emitter_format_element (const ClxEmitter *self, guint buffer, ClxElementType type)
 {
-  const ClxBufferLayout *buffer = &self->layout->buffers[number];
-  g_autofree char *name = g_strdup_printf ("clx_length%u", number);
-  guint64 length = self->layout->group->buffers[number].size_bytes / buffer->element_bytes;
+  const char *name = clx_element_type_get_name (type);
 
-  if (buffer->is_short)
-    clx_emit (self, "    if (clx_e < %s)\n", clx_emitter_use_size (self, name, length));
+  if (!clx_layout_is_image (self->layout, buffer))
+    return g_strdup_printf ("(*(%s *) clx_r%u)", name, buffer);
+
+  return g_strdup_printf ("convert_%s (clx_r%u[0].%.*s)", name, buffer, type.width, "xyzw");
 }
 
+/* A negative amount wraps around, and so does the sum that it goes into. */
+static void
+emit_amount (ClxEmitter *self, const char *kind, guint buffer, gint64 amount)
+{
+  g_autofree char *name = g_strdup_printf ("clx_%s%u", kind, buffer);
+
+  clx_emit (self, "(clx_index) %s", clx_emitter_use_size (self, name, amount));
+}
+
+/* The number of the first unit of the item's run in plane clx_plane. */
+static void
+emit_place (ClxEmitter *self, guint number)
+{
+  static const char *const kinds[] = { "step", "row", "slice" };
+  const ClxBufferLayout *buffer = &self->layout->buffers[number];
+  const ClxElementMap *map = &buffer->map;
+  gint64 unit_bytes = buffer->unit_bytes, step = map->steps[0] / unit_bytes;
+
+  if (buffer->is_dense)
+    clx_emit (self, "clx_e * %u", (guint) (map->run_bytes / unit_bytes));
+  else if (ABS (step) <= MAX_LITERAL_STEP)
+    clx_emit (self, "clx_x * (clx_index) %d", (int) step);
+  else
+    clx_emit (self, "0");
+
+  for (guint d = ABS (step) <= MAX_LITERAL_STEP; !buffer->is_dense && d < self->layout->n_dims; d++)
+    {
+      clx_emit (self, " + clx_%c * ", "xyz"[d]);
+      emit_amount (self, kinds[d], number, map->steps[d] / unit_bytes);
+    }
+
+  if (map->first != 0)
+    {
+      clx_emit (self, " + ");
+      emit_amount (self, "start", number, map->first / unit_bytes);
+    }
+}
+
+static void
+emit_pixel_transfer (ClxEmitter *self, guint number, gboolean stores)
+{
+  guint n_dims = self->layout->group->buffers[number].shape.n_axes;
+  g_autofree char *type = g_strdup_printf ("%s_only image%ud_t", stores ? "write" : "read", n_dims);
+  const char *name =
+      declare (self, g_strdup_printf ("clx_b%u", number), type,
+               (ClxFusedArgument){ CLX_FUSED_ARGUMENT_BUFFER, number, !stores, stores });
+  const char *suffix = clx_pixel_get_suffix (self->layout->buffers[number].type);
+  const char *position = n_dims == 2 ? "(int2) ((int) clx_x, (int) clx_y)"
+                                     : "(int4) ((int) clx_x, (int) clx_y, (int) clx_z, 0)";
+
+  if (stores)
+    clx_emit (self, "    write_image%s (%s, %s, clx_r%u[0]);\n", suffix, name, position, number);
+  else
+    clx_emit (self, "    clx_r%u[0] = read_image%s (%s, clx_nearest, %s);\n", number, suffix, name,
+              position);
+}
+
+/* A run outside the buffer is one that no stage touches. */
 static void
 emit_transfer (ClxEmitter *self, guint number, gboolean stores)
 {
   const ClxBufferLayout *buffer = &self->layout->buffers[number];
+  guint run = buffer->map.run_bytes / buffer->unit_bytes;
   const char *name = clx_emitter_use_buffer (self, number, !stores, stores);
-  const char *scalar = clx_scalar_get_name (buffer->type.scalar);
-  gboolean is_packed =
-      buffer->is_packed && (self->layout->group->target.is_cpu || buffer->type.width == 3);
 
-  emit_length_check (self, number);
-  if (is_packed && stores)
-    clx_emit (self, "    vstore%u (clx_r%u, clx_e, (global %s *) %s);\n", buffer->type.width,
-              number, scalar, name);
-  else if (is_packed)
-    clx_emit (self, "    clx_r%u = vload%u (clx_e, (global const %s *) %s);\n", number,
-              buffer->type.width, scalar, name);
-  else if (stores)
-    clx_emit (self, "    ((global clx_t%u *) %s)[clx_e] = clx_r%u;\n", number, name, number);
-  else
-    clx_emit (self, "    clx_r%u = ((global const clx_t%u *) %s)[clx_e];\n", number, number, name);
+  for (guint plane = 0; plane < buffer->map.n_planes; plane++)
+    {
+      clx_emit (self, "    { const clx_index clx_u = ");
+      emit_place (self, number);
+      if (plane > 0)
+        {
+          clx_emit (self, " + %u * ", plane);
+          emit_amount (self, "plane", number, buffer->map.plane_step / buffer->unit_bytes);
+        }
+
+      clx_emit (self, buffer->is_short ? "; if (clx_u < " : ";");
+      if (buffer->is_short)
+        emit_amount (self, "length", number,
+                     self->layout->group->buffers[number].size_bytes / buffer->unit_bytes);
+      clx_emit (self, buffer->is_short ? ") {" : " {");
+
+      for (guint i = 0; i < run; i++)
+        if (stores)
+          clx_emit (self, " ((global clx_t%u *) %s)[clx_u + %u] = clx_r%u[%u];", number, name, i,
+                    number, plane * run + i);
+        else
+          clx_emit (self, " clx_r%u[%u] = ((global const clx_t%u *) %s)[clx_u + %u];", number,
+                    plane * run + i, number, name, i);
+      clx_emit (self, " } }\n");
+    }
 }
 
 static void
@@ -248,10 +326,10 @@ emit_argument (ClxEmitter *self, guint position, guint i)
     CLX_FUSED_ARGUMENT_BUFFER, buffer, facts->read, facts->written, position, i,
   };
 
-  if (self->layout->stages[position].in_register[i])
-    clx_emit (self, ", &clx_r%u", buffer);
-  else if (clx_stage_ignores (stage, i))
+  if (self->layout->stages[position].removed >> i & 1)
     clx_emit (self, ", 0");
+  else if (self->literals[position] >> i & 1)
+    clx_emit (self, ", %d", (int) stage->arguments[i].amount.values[0]);
   else if (buffer == CLX_NO_BUFFER || parameter->is_constant ||
            parameter->kind == CLX_PARAMETER_KIND_IMAGE)
     {
@@ -265,24 +343,56 @@ emit_argument (ClxEmitter *self, guint position, guint i)
 }
 
 static void
+emit_extra (ClxEmitter *self, ClxStageExtra extra)
+{
+  static const char *const kinds[] = { "columns", "rows", "slices" };
+  const ClxShape *shape = &self->layout->group->buffers[extra.buffer].shape;
+
+  if (!extra.is_size)
+    {
+      clx_emit (self, ", clx_r%u", extra.buffer);
+      return;
+    }
+
+  clx_emit (self, ", (int4) (");
+  for (guint d = 0; d < shape->n_axes; d++)
+    {
+      clx_emit (self, "(int) ");
+      emit_amount (self, kinds[d], extra.buffer, shape->axes[shape->n_axes - 1 - d]);
+      clx_emit (self, ", ");
+    }
+  clx_emit (self, shape->n_axes == 2 ? "0, 0)" : "0)");
+}
+
+static void
 emit_call (ClxEmitter *self, guint position)
 {
   const ClxFusionStage *stage = &self->layout->group->stages[position];
+  const ClxStageLayout *placed = &self->layout->stages[position];
+  g_autoptr (GArray) extras = clx_stage_list_extras (self->layout, position);
 
   clx_emit (self, "    clx_stage%u ((clx_item) { %s", position,
-            self->layout->stages[position].is_flat ? "clx_x + clx_w * (clx_y + clx_h * clx_z), 0, 0"
-                                                   : "clx_x, clx_y, clx_z");
+            placed->is_flat ? "clx_e, 0, 0" : "clx_x, clx_y, clx_z");
   for (guint d = 0; d < 3; d++)
     {
       g_autofree char *name = g_strdup_printf ("clx_size%u_%u", position, d);
 
       clx_emit (self, ", %s",
                 stage->facts->model->asks_size && d < stage->n_dims
-                    ? clx_emitter_use_size (self, name, stage->range[d])
+                    ? clx_emitter_use_size (self, name, placed->memo->range[d])
                     : "1");
     }
 
+  /* Any local size will do for a kernel that only makes its id from it. */
+  for (guint d = 0; d < 3; d++)
+    clx_emit (self, ", %u",
+              stage->facts->model->asks_groups != NULL && d < stage->n_dims
+                  ? (guint) stage->local[d]
+                  : 1);
+
   clx_emit (self, " }");
+  for (guint i = 0; i < extras->len; i++)
+    emit_extra (self, g_array_index (extras, ClxStageExtra, i));
   for (guint i = 0; i < stage->facts->n_parameters; i++)
     emit_argument (self, position, i);
   clx_emit (self, ");\n");
@@ -293,37 +403,51 @@ static const char *
 get_wide_type (const ClxEmitter *self, guint number, guint n_components)
 {
   const ClxBufferLayout *buffer = &self->layout->buffers[number];
-  gsize size_bytes = buffer->element_bytes * n_components;
+  gsize size_bytes = buffer->map.run_bytes * n_components;
 
-  if (n_components == 1 || !clx_emitter_moves (self, number) || buffer->is_short)
+  if (n_components == 1 || !clx_emitter_moves (self, number) || buffer->is_short ||
+      !buffer->is_dense || buffer->map.n_planes > 1 || buffer->map.first != 0)
     return NULL;
 
   return size_bytes == 16 ? "uint4" : size_bytes == 8 ? "uint2" : size_bytes == 4 ? "uint" : NULL;
 }
 
+/* Copies the register from or into row @row of the array @name. */
 static void
-emit_register (ClxEmitter *self, guint number, guint n_components, ClxLoopPart part)
+emit_copy (ClxEmitter *self, guint number, gboolean stores, const char *name, const char *row)
 {
-  clx_emit (self, "    clx_t%u clx_r%u%s;\n", number, number,
-            self->layout->buffers[number].type.width != 0 ? " = 0" : "");
-
-  if (clx_layout_carries (self->layout, number, part.first))
-    clx_emit (self, "    clx_r%u = clx_kept%u[clx_x - clx_first];\n", number, number);
-  else if (is_loaded (self, number) && get_wide_type (self, number, n_components) != NULL)
-    clx_emit (self, "    clx_r%u = clx_v%u.lanes[clx_lane];\n", number, number);
-  else if (is_loaded (self, number))
-    emit_transfer (self, number, FALSE);
+  for (guint i = 0; i < clx_buffer_layout_count_units (&self->layout->buffers[number]); i++)
+    if (stores)
+      clx_emit (self, "    clx_%s%u.all[%s][%u] = clx_r%u[%u];\n", name, number, row, i, number, i);
+    else
+      clx_emit (self, "    clx_r%u[%u] = clx_%s%u.all[%s][%u];\n", number, i, name, number, row, i);
 }
 
 static void
-emit_result (ClxEmitter *self, guint number, guint n_components, ClxLoopPart part)
+emit_move (ClxEmitter *self, guint number, guint n_components, guint cut, gboolean stores)
 {
-  if (clx_layout_carries (self->layout, number, part.end))
-    clx_emit (self, "    clx_kept%u[clx_x - clx_first] = clx_r%u;\n", number, number);
-  else if (is_stored (self, number) && get_wide_type (self, number, n_components) != NULL)
-    clx_emit (self, "    clx_v%u.lanes[clx_lane] = clx_r%u;\n", number, number);
-  else if (is_stored (self, number))
-    emit_transfer (self, number, TRUE);
+  if (clx_layout_carries (self->layout, number, cut))
+    emit_copy (self, number, stores, "kept", "clx_x - clx_first");
+  else if (!(stores ? clx_layout_stores : clx_layout_loads) (self->layout, number))
+    return;
+  else if (clx_layout_is_image (self->layout, number))
+    emit_pixel_transfer (self, number, stores);
+  else if (get_wide_type (self, number, n_components) != NULL)
+    emit_copy (self, number, stores, "v", "clx_lane");
+  else
+    emit_transfer (self, number, stores);
+}
+
+static void
+emit_register (ClxEmitter *self, guint number)
+{
+  const ClxBufferLayout *buffer = &self->layout->buffers[number];
+
+  clx_emit (self, "    clx_t%u clx_r%u[%u]", number, number,
+            clx_buffer_layout_count_units (buffer));
+  if (buffer->alignment_bytes > buffer->unit_bytes)
+    clx_emit (self, " __attribute__ ((aligned (%zu)))", buffer->alignment_bytes);
+  clx_emit (self, buffer->type.width != 0 ? " = { (clx_t%u) 0 };\n" : " = { 0 };\n", number);
 }
 
 static ClxLoopPart
@@ -348,14 +472,17 @@ emit_component (ClxEmitter *self, guint n_components, ClxLoopPart part)
 
   for (guint i = 0; i < n_buffers; i++)
     if (has_register (self, i, part))
-      emit_register (self, i, n_components, part);
+      {
+        emit_register (self, i);
+        emit_move (self, i, n_components, part.first, FALSE);
+      }
 
   for (guint i = part.first; i < part.end; i++)
     emit_call (self, i);
 
   for (guint i = 0; i < n_buffers; i++)
     if (has_register (self, i, part))
-      emit_result (self, i, n_components, part);
+      emit_move (self, i, n_components, part.end, TRUE);
 }
 
 void
@@ -379,7 +506,7 @@ clx_emit_coordinates (ClxEmitter *self)
     "clx_x = clx_e % clx_w, clx_y = clx_e / clx_w % clx_h, clx_z = clx_e / clx_w / clx_h",
   };
 
-  if (self->layout->group->n_stages > 0)
+  if (self->layout->group->n_stages > 0 || self->layout->n_dims > 1)
     clx_emit (self, "    const clx_index %s;\n", coordinates[self->layout->n_dims - 1]);
 }
 
@@ -394,10 +521,10 @@ clx_emit_vector (ClxEmitter *self, guint n_components, const char *epilogue)
       const char *wide = get_wide_type (self, i, n_components);
 
       if (wide != NULL)
-        clx_emit (self, "    union { %s all; clx_t%u lanes[%u]; } clx_v%u;\n", wide, i,
-                  n_components, i);
-      if (wide != NULL && is_loaded (self, i))
-        clx_emit (self, "    clx_v%u.all = ((global const %s *) %s)[clx_first / %u];\n", i, wide,
+        clx_emit (self, "    union { %s wide; clx_t%u all[%u][%u]; } clx_v%u;\n", wide, i,
+                  n_components, clx_buffer_layout_count_units (&self->layout->buffers[i]), i);
+      if (wide != NULL && clx_layout_loads (self->layout, i))
+        clx_emit (self, "    clx_v%u.wide = ((global const %s *) %s)[clx_first / %u];\n", i, wide,
                   clx_emitter_use_buffer (self, i, TRUE, FALSE), n_components);
     }
 
@@ -411,8 +538,8 @@ clx_emit_vector (ClxEmitter *self, guint n_components, const char *epilogue)
   clx_emit (self, "%s    }\n", epilogue);
 
   for (guint i = 0; i < n_buffers; i++)
-    if (is_stored (self, i) && get_wide_type (self, i, n_components) != NULL)
-      clx_emit (self, "    ((global %s *) %s)[clx_first / %u] = clx_v%u.all;\n",
+    if (clx_layout_stores (self->layout, i) && get_wide_type (self, i, n_components) != NULL)
+      clx_emit (self, "    ((global %s *) %s)[clx_first / %u] = clx_v%u.wide;\n",
                 get_wide_type (self, i, n_components),
                 clx_emitter_use_buffer (self, i, FALSE, TRUE), n_components, i);
   clx_emit (self, "  }\n");

@@ -28,11 +28,16 @@ typedef struct
 {
   guint buffer; /* an index into the group's buffers; CLX_NO_BUFFER for null and for values */
 
-  /* Looked at only where the parameter's facts say decides_layout. The generated code is right for
-   * this value alone, so it belongs in the key of the plan. Leaving it unknown is always safe. */
-  gboolean is_known;
-  gint64 value;
+  /* Of what is no buffer. The generated code is right for this amount alone, so it belongs in the
+   * key of the plan. Leaving it unknown is always safe. */
+  ClxAmount amount;
 } ClxFusionArgument;
+
+/* What checks have worked out for one stage, for later checks of other groups with it. */
+typedef struct _ClxStageMemo ClxStageMemo;
+
+ClxStageMemo *clx_stage_memo_new (void);
+void clx_stage_memo_free (ClxStageMemo *self);
 
 typedef struct
 {
@@ -40,8 +45,14 @@ typedef struct
   const ClxKernelFacts *facts;
   const ClxFusionArgument *arguments; /* one for each parameter */
   guint n_dims;
-  guint64 range[3]; /* no offset; entries past n_dims are ignored */
+  guint64 range[3];   /* no offset; entries past n_dims are ignored */
+  guint64 local[3];   /* all 0 unless it is given */
+  ClxStageMemo *memo; /* or NULL */
 } ClxFusionStage;
+
+/* Fills in @amounts, one for each analysed parameter, which the shape borrows. */
+ClxLaunchShape clx_fusion_stage_get_shape (const ClxFusionStage *stage,
+                                           const ClxFusionBuffer *buffers, ClxAmount *amounts);
 
 typedef enum
 {
@@ -68,6 +79,9 @@ typedef struct
   gsize max_parameter_bytes; /* CL_DEVICE_MAX_PARAMETER_SIZE */
   guint max_constant_args;   /* CL_DEVICE_MAX_CONSTANT_ARGS */
   gsize max_group_size;      /* CL_DEVICE_MAX_WORK_GROUP_SIZE */
+  guint max_read_images;
+  guint max_written_images;
+  guint max_samplers;
 } ClxTarget;
 
 /* A reduction by itself is a group of no stages, which always passes the check. */
@@ -80,6 +94,7 @@ typedef struct
   guint n_stages;
   const ClxFusionReduction *reductions; /* they see what the last stage leaves */
   guint n_reductions;
+  gboolean is_repeated; /* by a loop, so that it may find what it left itself */
 } ClxFusionGroup;
 
 /* NULL if @group can be one kernel, else a sentence that says why not. It is quick, and does not

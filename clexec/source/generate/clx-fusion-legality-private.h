@@ -1,39 +1,52 @@
 #pragma once
 
-#include "clexec/source/analyse/clx-model-private.h"
+#include "clexec/source/analyse/clx-own-element-private.h"
 #include "clexec/source/generate/clx-fusion-group-private.h"
+
+struct _ClxStageMemo
+{
+  gboolean is_measured;
+  guint64 range[3];      /* as given, or one item for each round of a grid-stride loop */
+  guint64 live[3];       /* items from these ids on write nothing */
+  gboolean takes_rounds; /* the latter */
+
+  guint64 items[3];     /* that the patterns are for */
+  ClxPattern *patterns; /* one for each access of the table, or NULL */
+};
 
 typedef struct
 {
-  guint64 range[3];
-  gboolean is_flat;     /* it has one dimension and the group has more */
-  gboolean drop_guards; /* they hold for every item of the group */
-  gboolean in_register[CLX_MAX_ANALYSED_PARAMETERS];
+  ClxStageMemo *memo;
+  gboolean is_flat;    /* it has one dimension and the group has more */
+  guint64 in_register; /* parameters, as bits */
+  guint64 removed;     /* those, and the ones that lead to no access */
 } ClxStageLayout;
 
+/* A buffer in a register is an array of units in each item: its element, with the planes end to
+ * end. An image's register is one vector of four. */
 typedef struct
 {
   gboolean is_written;
-  gboolean in_register; /* each item keeps its own element in a variable */
-  gboolean needs_old;   /* and the value that it had before the group may matter */
-  gboolean is_short;    /* the buffer ends before the range does */
-  guint stage;          /* where that variable gets its type */
+  gboolean in_register;
+  ClxElementMap map;
+  ClxCoverage coverage;
+  gboolean is_dense; /* the items' runs follow each other without gaps */
+  gboolean is_short; /* some lie outside the buffer */
+
+  ClxElementType type; /* of a unit; none for a struct or an enum */
+  gsize unit_bytes;
+  gsize alignment_bytes;
+  guint stage; /* whose parameter points to that struct or enum */
   guint parameter;
-  ClxElementType type; /* none for a struct */
-  gboolean is_packed;  /* it is reached by vloadN() and vstoreN() */
-  gsize element_bytes;
 } ClxBufferLayout;
 
-/* How a group runs as one kernel. Item (x, y, z) owns element x + y × stride[1] + z × stride[2] of
- * every buffer that is in a register. */
+/* How a group runs as one kernel. */
 typedef struct
 {
   const ClxFusionGroup *group;
   guint n_dims;
   guint64 extent[3];
-  guint64 stride[3];
   guint64 n_items;
-  gboolean is_dense;
   ClxStageLayout *stages;
   ClxBufferLayout *buffers;
 } ClxLayout;
@@ -41,6 +54,13 @@ typedef struct
 /* NULL, and why, if @group cannot be one kernel. */
 ClxLayout *clx_layout_new (const ClxFusionGroup *group, char **reason);
 void clx_layout_free (ClxLayout *layout);
+
+/* For the items that the group has of one stage. @shape gets @amounts, and must outlive it. */
+ClxEvaluator *clx_layout_new_evaluator (const ClxLayout *layout, guint stage, ClxLaunchShape *shape,
+                                        ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS]);
+
+/* The second half of clx_layout_new(): decides for each buffer. Returns why it cannot, or NULL. */
+char *clx_layout_place_buffers (ClxLayout *layout);
 
 /* Whether a stage from @first to before @end has its element of @buffer in a register. */
 gboolean clx_layout_holds (const ClxLayout *layout, guint buffer, guint first, guint end);
@@ -51,12 +71,27 @@ gboolean clx_layout_carries (const ClxLayout *layout, guint buffer, guint cut);
 /* Whether any stage reaches memory by itself, as a stencil or a lookup does. */
 gboolean clx_layout_reaches_memory (const ClxLayout *layout);
 
-/* Whether the kernel never mentions this pointer. */
+/* Whether a register is loaded before the stages, and whether it is stored after them. */
+gboolean clx_layout_loads (const ClxLayout *layout, guint buffer);
+gboolean clx_layout_stores (const ClxLayout *layout, guint buffer);
+
 static inline gboolean
-clx_stage_ignores (const ClxFusionStage *stage, guint parameter)
+clx_layout_is_image (const ClxLayout *layout, guint buffer)
 {
-  return stage->facts->parameters[parameter].own_element &&
-         stage->facts->model->pointers[parameter].sites->len == 0;
+  return layout->group->buffers[buffer].storage != CLX_STORAGE_BUFFER;
+}
+
+static inline guint
+clx_buffer_layout_count_units (const ClxBufferLayout *buffer)
+{
+  return MAX (buffer->map.n_planes * buffer->map.run_bytes / buffer->unit_bytes, 1);
+}
+
+/* What follows read_image or write_image for pixels in a register of this type. */
+static inline const char *
+clx_pixel_get_suffix (ClxElementType type)
+{
+  return type.scalar == CLX_SCALAR_FLOAT ? "f" : type.scalar == CLX_SCALAR_INT ? "i" : "ui";
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxLayout, clx_layout_free)

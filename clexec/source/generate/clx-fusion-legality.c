@@ -1,108 +1,179 @@
-/* Decides whether a group can be one kernel. The rule: a buffer that the group writes and that two
- * stages use must be reached only at each item's own element, the same one in every stage. Then no
- * item can see another's work, and running the stages item by item changes nothing. */
+/* Decides whether a group can be one kernel: whether its stages have the same items, and whether
+ * the device allows it. clx-registers.c has the rule for its buffers. */
 
 #include "clexec/source/generate/clx-fusion-legality-private.h"
 
 #include "clexec/source/generate/clx-reduction-order-private.h"
-#include "clexec/source/generate/clx-rewrite-private.h"
-
-#define UNKNOWN G_MAXUINT32
-
-/* What every device with images allows. */
-#define MAX_IMAGES 8
-#define MAX_SAMPLERS 8
 
 /* What every device allows one constant buffer. A GPU may have no more for all of them. */
 #define MAX_CONSTANT_BYTES 65536
 
-/* One pointer or image parameter of one stage. */
-typedef struct
-{
-  guint buffer;
-  guint stage;
-  guint parameter;
-  const ClxKernelFacts *facts;
-  gboolean is_own;
-  guint64 stride[3];
-} Use;
+/* What every device with images allows, for a target that does not say. */
+#define LEAST_IMAGES 8
 
-/* The values of a stage's factors for its last item. FALSE if mad24() would overflow. */
-static gboolean
-get_factors (const ClxLayout *layout, guint position, guint32 factors[CLX_N_FACTORS])
+ClxLaunchShape
+clx_fusion_stage_get_shape (const ClxFusionStage *stage, const ClxFusionBuffer *buffers,
+                            ClxAmount *amounts)
 {
-  const ClxFusionStage *stage = &layout->group->stages[position];
+  ClxLaunchShape shape = { .amounts = amounts };
 
   for (guint d = 0; d < 3; d++)
     {
-      factors[CLX_FACTOR_SIZE + d] = layout->stages[position].range[d];
-      factors[CLX_FACTOR_ID + d] = MAX (layout->stages[position].range[d], 1) - 1;
+      shape.global[d] = d < stage->n_dims ? stage->range[d] : 1;
+      shape.local[d] = d < stage->n_dims ? stage->local[d] : stage->local[0] != 0;
     }
 
-  for (guint i = 0; i < stage->facts->n_parameters; i++)
+  for (guint i = 0; i < MIN (stage->facts->n_parameters, CLX_MAX_ANALYSED_PARAMETERS); i++)
     {
-      const ClxFusionArgument *argument = &stage->arguments[i];
-      gboolean is_known = stage->facts->parameters[i].decides_layout && argument->is_known;
+      guint number = stage->arguments[i].buffer;
+      const ClxFusionBuffer *buffer = number != CLX_NO_BUFFER ? &buffers[number] : NULL;
 
-      factors[CLX_FACTOR_PARAMETER + i] =
-          is_known ? MIN ((guint64) argument->value, UNKNOWN) : UNKNOWN;
+      amounts[i] =
+          buffer != NULL ? (ClxAmount){ TRUE, { buffer->size_bytes } } : stage->arguments[i].amount;
+      for (guint d = 0;
+           buffer != NULL && buffer->storage != CLX_STORAGE_BUFFER && d < buffer->shape.n_axes; d++)
+        amounts[i].values[d] = buffer->shape.axes[buffer->shape.n_axes - 1 - d];
     }
 
-  return clx_model_is_exact (stage->facts->model, factors);
+  return shape;
 }
 
-/* The part of a stage's range that its guards let through. Returns whether all of them are known.
- */
-static gboolean
-get_live_range (const ClxLayout *layout, guint position, guint64 live[3])
+ClxStageMemo *
+clx_stage_memo_new (void)
 {
-  guint32 factors[CLX_N_FACTORS];
+  return g_new0 (ClxStageMemo, 1);
+}
 
-  get_factors (layout, position, factors);
-  memcpy (live, layout->stages[position].range, 3 * sizeof *live);
-  return clx_model_apply_guards (layout->group->stages[position].facts->model, factors, live);
+void
+clx_stage_memo_free (ClxStageMemo *self)
+{
+  g_free (self->patterns);
+  g_free (self);
+}
+
+/* The number of rounds of a grid-stride loop over all items, or -1. */
+static gint64
+count_grid_rounds (const ClxKernelModel *model, const ClxLaunchShape *shape)
+{
+  g_autoptr (ClxEvaluator) evaluator = NULL;
+  ClxInterval bound;
+
+  if (model->grid_loop == NULL || shape->global[0] == 0 || shape->global[1] != 1 ||
+      shape->global[2] != 1)
+    return -1;
+
+  evaluator = clx_evaluator_new (model, shape);
+  bound = clx_evaluator_get_range (evaluator, model->grid_bound);
+  return clx_interval_is_point (bound) &&
+                 bound.low + MAX (bound.low, (gint64) shape->global[0]) <= G_MAXINT32
+             ? MAX (bound.low, 0)
+             : -1;
+}
+
+static void
+measure (const ClxFusionGroup *group, const ClxFusionStage *stage, ClxStageMemo *memo)
+{
+  ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
+  ClxLaunchShape shape = clx_fusion_stage_get_shape (stage, group->buffers, amounts);
+  gint64 n_rounds = count_grid_rounds (stage->facts->model, &shape);
+  g_autoptr (ClxEvaluator) evaluator = NULL;
+  ClxInterval ids[3];
+  gboolean is_live;
+
+  memo->takes_rounds = n_rounds >= 0;
+  if (memo->takes_rounds)
+    shape.global[0] = n_rounds;
+
+  evaluator = clx_evaluator_new (stage->facts->model, &shape);
+  is_live = clx_evaluator_find_live_items (evaluator, ids);
+  for (guint d = 0; d < 3; d++)
+    {
+      memo->range[d] = shape.global[d];
+      memo->live[d] = is_live ? (guint64) ids[d].high + 1 : d == 0 ? 0 : MIN (shape.global[d], 1);
+    }
+
+  memo->is_measured = TRUE;
 }
 
 static char *
 admit_stage (ClxLayout *layout, guint position)
 {
   const ClxFusionStage *stage = &layout->group->stages[position];
-  const ClxKernelModel *model = stage->facts->model;
+  char *reason = clx_model_explain_obstacle (stage->facts->model, stage->local[0] != 0);
+  ClxStageMemo *memo = stage->memo != NULL ? stage->memo : clx_stage_memo_new ();
   guint64 n_items = 1;
 
-  if (model->obstacle != NULL || model->asks_dimensions != NULL)
-    return g_strdup (stage->facts->reason);
-
-  for (guint d = 0; d < 3; d++)
-    {
-      guint64 size = layout->stages[position].range[d] = d < stage->n_dims ? stage->range[d] : 1;
-
-      if (size > G_MAXINT32 || (n_items *= MAX (size, 1)) > G_MAXINT32)
-        return g_strdup_printf ("“%s” has more items than an int can count", stage->name);
-    }
-
+  layout->stages[position].memo = memo;
   layout->n_dims = MAX (layout->n_dims, stage->n_dims);
-  return NULL;
+  for (guint d = 0; reason == NULL && d < stage->n_dims; d++)
+    if (stage->range[d] > G_MAXINT32 || (n_items *= MAX (stage->range[d], 1)) > G_MAXINT32)
+      return g_strdup_printf ("“%s” has more items than an int can count", stage->name);
+
+  if (reason == NULL && !memo->is_measured)
+    measure (layout->group, stage, memo);
+  return reason;
+}
+
+static void
+get_items (const ClxLayout *layout, guint position, guint64 items[3])
+{
+  const guint64 flat[3] = { layout->n_items, 1, 1 };
+
+  memcpy (items, layout->stages[position].is_flat ? flat : layout->extent, sizeof flat);
 }
 
 static char *
-fit_stage (ClxLayout *layout, guint position)
+describe_range (const ClxLayout *layout, guint position)
 {
-  ClxStageLayout *stage = &layout->stages[position];
-  const guint64 flat[3] = { layout->n_items, 1, 1 };
-  const guint64 *extent = stage->is_flat ? flat : layout->extent;
-  guint64 live[3];
+  const ClxFusionStage *stage = &layout->group->stages[position];
+  const guint64 *live = layout->stages[position].memo->live;
+  GString *text = g_string_new (NULL);
 
-  stage->drop_guards = get_live_range (layout, position, live);
-  for (guint d = 0; d < 3; d++)
+  g_string_printf (text, "“%s” works on ", stage->name);
+  for (guint d = 0; d < stage->n_dims; d++)
+    g_string_append_printf (text, "%s%" G_GUINT64_FORMAT, d > 0 ? " × " : "", live[d]);
+  return g_string_free (g_string_append (text, " items"), FALSE);
+}
+
+/* Names a stage that has items beyond the range of @position, or any that gives the extent. */
+static char *
+explain_range (const ClxLayout *layout, guint position)
+{
+  const guint64 *range = layout->stages[position].memo->range;
+  g_autofree char *ours = describe_range (layout, position), *theirs = NULL;
+  guint other = position;
+
+  for (guint i = layout->group->n_stages; i-- > 0;)
     {
-      if (stage->range[d] < extent[d] || live[d] > extent[d])
-        return g_strdup_printf ("“%s” runs over a different range than the other stages",
-                                layout->group->stages[position].name);
-      stage->drop_guards &= live[d] == extent[d];
+      const guint64 *live = layout->stages[i].memo->live;
+
+      if (i != position && !layout->stages[i].is_flat &&
+          (other == position || live[0] > range[0] || live[1] > range[1] || live[2] > range[2]))
+        other = i;
     }
 
-  return NULL;
+  theirs = describe_range (layout, other);
+  return g_strdup_printf ("%s and %s; they need the same range, or checks that make it so",
+                          other < position ? theirs : ours, other < position ? ours : theirs);
+}
+
+static void
+measure_reductions (ClxLayout *layout)
+{
+  const ClxFusionGroup *group = layout->group;
+
+  layout->extent[0] = group->buffers[group->reductions[0].from].size_bytes /
+                      clx_element_type_get_size (group->reductions[0].from_type);
+  layout->extent[1] = layout->extent[2] = 1;
+  for (guint i = 0; i < group->n_reductions && layout->n_dims == 1; i++)
+    if (clx_layout_is_image (layout, group->reductions[i].from))
+      {
+        const ClxShape *shape = &group->buffers[group->reductions[i].from].shape;
+
+        layout->n_dims = shape->n_axes;
+        for (guint d = 0; d < shape->n_axes; d++)
+          layout->extent[d] = shape->axes[shape->n_axes - 1 - d];
+      }
 }
 
 static char *
@@ -113,361 +184,175 @@ find_extent (ClxLayout *layout)
 
   for (guint i = 0; reason == NULL && i < group->n_stages; i++)
     reason = admit_stage (layout, i);
-
-  for (guint i = 0; reason == NULL && i < group->n_stages; i++)
-    {
-      guint64 live[3];
-
-      layout->stages[i].is_flat = group->stages[i].n_dims == 1 && layout->n_dims > 1;
-      get_live_range (layout, i, live);
-      for (guint d = 0; !layout->stages[i].is_flat && d < 3; d++)
-        layout->extent[d] = MAX (layout->extent[d], live[d]);
-    }
-
-  if (group->n_stages == 0)
-    {
-      layout->extent[0] = group->buffers[group->reductions[0].from].size_bytes /
-                          clx_element_type_get_size (group->reductions[0].from_type);
-      layout->extent[1] = layout->extent[2] = 1;
-    }
-
-  layout->n_items = layout->extent[0] * layout->extent[1] * layout->extent[2];
-  for (guint i = 0; reason == NULL && i < group->n_stages; i++)
-    reason = fit_stage (layout, i);
-
-  return reason;
-}
-
-/* Whether the index gives every item an element of its own. */
-static gboolean
-find_strides (const ClxLayout *layout, Use *use)
-{
-  const ClxPolynomial *index = &use->facts->model->pointers[use->parameter].index;
-  guint32 factors[CLX_N_FACTORS];
-
-  if (!use->facts->parameters[use->parameter].own_element ||
-      !get_factors (layout, use->stage, factors) ||
-      clx_polynomial_evaluate (index, factors) > G_MAXINT32)
-    return FALSE;
-
-  use->stride[0] = 1;
-  for (guint d = 1; d < 3; d++)
-    {
-      guint64 least = use->stride[d - 1] * layout->extent[d - 1];
-
-      for (guint i = 0; i < 3; i++)
-        factors[CLX_FACTOR_ID + i] = i == d;
-
-      use->stride[d] = layout->stages[use->stage].is_flat || layout->extent[d] <= 1
-                           ? least
-                           : clx_polynomial_evaluate (index, factors);
-      if (use->stride[d] < least)
-        return FALSE;
-    }
-
-  return TRUE;
-}
-
-static GArray *
-list_uses (ClxLayout *layout)
-{
-  GArray *uses = g_array_new (FALSE, FALSE, sizeof (Use));
-
-  for (guint i = 0; i < layout->group->n_stages; i++)
-    {
-      const ClxFusionStage *stage = &layout->group->stages[i];
-
-      for (guint j = 0; j < stage->facts->n_parameters; j++)
-        {
-          Use use = { stage->arguments[j].buffer, i, j, stage->facts };
-
-          if (use.buffer == CLX_NO_BUFFER || clx_stage_ignores (stage, j))
-            continue;
-
-          use.is_own = find_strides (layout, &use);
-          layout->buffers[use.buffer].is_written |= stage->facts->parameters[j].written;
-          g_array_append_val (uses, use);
-        }
-    }
-
-  return uses;
-}
-
-/* Whether a value passes between two stages through this use's buffer. */
-static gboolean
-is_link (const ClxLayout *layout, const GArray *uses, const Use *use)
-{
-  gboolean is_shared = FALSE;
-
-  for (guint i = 0; i < layout->group->n_reductions; i++)
-    is_shared |= layout->group->reductions[i].from == use->buffer;
-  for (guint i = 0; i < uses->len; i++)
-    is_shared |= g_array_index (uses, Use, i).buffer == use->buffer &&
-                 g_array_index (uses, Use, i).stage != use->stage;
-
-  return is_shared && layout->buffers[use->buffer].is_written;
-}
-
-static void
-choose_strides (ClxLayout *layout, const GArray *uses)
-{
-  const guint64 dense[3] = { 1, layout->extent[0], layout->extent[0] * layout->extent[1] };
-  const guint64 *chosen = NULL;
-
-  for (guint i = 0; layout->group->n_reductions == 0 && i < uses->len; i++)
-    {
-      const Use *use = &g_array_index (uses, Use, i);
-      gboolean decides = use->is_own && is_link (layout, uses, use);
-
-      if (decides || (use->is_own && chosen == NULL))
-        chosen = use->stride;
-      if (decides)
-        break;
-    }
-
-  memcpy (layout->stride, chosen != NULL ? chosen : dense, sizeof dense);
-  layout->is_dense = memcmp (layout->stride, dense, sizeof dense) == 0;
-}
-
-static char *
-spell_struct (const ClxKernelModel *model, guint parameter)
-{
-  ClxRewriter rewriter = { g_string_new (NULL), model->unit };
-
-  clx_rewriter_append_pointee (&rewriter, model->pointers[parameter].symbol);
-  return g_string_free (rewriter.out, FALSE);
-}
-
-/* Gives the buffer's register the type of this use, or returns whether it has it. */
-static gboolean
-take_type (ClxLayout *layout, const Use *use)
-{
-  ClxBufferLayout *buffer = &layout->buffers[use->buffer];
-  const ClxKernelModel *model = use->facts->model;
-  ClxElementType type = clx_model_get_element_type (model, use->parameter);
-  guint width = model->pointers[use->parameter].vector_width;
-  gsize element_bytes = model->parameters[use->parameter]->size_bytes * MAX (width, 1);
-  const ClxKernelModel *first = layout->group->stages[buffer->stage].facts->model;
-
-  if (!buffer->in_register)
-    {
-      *buffer = (ClxBufferLayout){ .is_written = buffer->is_written,
-                                   .in_register = TRUE,
-                                   .stage = use->stage,
-                                   .parameter = use->parameter,
-                                   .type = type,
-                                   .element_bytes = element_bytes };
-    }
-  else if (!clx_element_type_equal (type, buffer->type) || element_bytes != buffer->element_bytes)
-    return FALSE;
-  else if (type.width == 0)
-    {
-      g_autofree char *ours = spell_struct (model, use->parameter);
-      g_autofree char *theirs = spell_struct (first, buffer->parameter);
-
-      return first->unit == model->unit && g_str_equal (ours, theirs);
-    }
-
-  buffer->is_packed |= width != 0;
-  return TRUE;
-}
-
-/* Puts the use in a register, or returns why not. */
-static char *
-place (ClxLayout *layout, const Use *use)
-{
-  const ClxPointerModel *pointer = &use->facts->model->pointers[use->parameter];
-  const char *stage = layout->group->stages[use->stage].name;
-  const char *buffer = layout->group->buffers[use->buffer].name;
-  const ClxToken *where;
-
-  if (pointer->reason != NULL)
-    return g_strdup (pointer->reason);
-
-  where = ((const ClxNode *) pointer->sites->pdata[0])->token;
-  if (!use->is_own)
-    return clx_format_reason (where, "over this range, items of “%s” may share elements of “%s”",
-                              stage, buffer);
-  if (memcmp (use->stride, layout->stride, sizeof use->stride) != 0)
-    return clx_format_reason (where, "“%s” walks “%s” with a different row stride", stage, buffer);
-  if (pointer->tests->len > 0 && layout->group->buffers[use->buffer].size_bytes == 0)
-    return clx_format_reason (where, "“%s” tests “%s”, which is empty, for null", stage, buffer);
-  if (use->facts->model->parameters[use->parameter]->size_bytes == 0 || !take_type (layout, use))
-    return clx_format_reason (where, "“%s” takes “%s” as a different element type", stage, buffer);
-
-  layout->stages[use->stage].in_register[use->parameter] = TRUE;
-  return NULL;
-}
-
-/* Leaves a written buffer that one stage has to itself in memory. Returns whether that stage only
- * writes it, so that the order of its items cannot matter. */
-static gboolean
-leave_in_memory (ClxLayout *layout, const GArray *uses, guint buffer)
-{
-  gboolean is_read = FALSE;
-
-  layout->buffers[buffer].in_register = FALSE;
-  for (guint i = 0; i < uses->len; i++)
-    {
-      const Use *use = &g_array_index (uses, Use, i);
-
-      if (use->buffer == buffer)
-        {
-          layout->stages[use->stage].in_register[use->parameter] = FALSE;
-          is_read |= use->facts->parameters[use->parameter].read;
-        }
-    }
-
-  return !is_read;
-}
-
-static char *
-place_all (ClxLayout *layout, const GArray *uses)
-{
-  g_autoptr (GArray) scattered = g_array_new (FALSE, FALSE, sizeof (guint));
-
-  for (guint i = 0; i < uses->len; i++)
-    {
-      const Use *use = &g_array_index (uses, Use, i);
-      g_autofree char *reason = place (layout, use);
-
-      if (reason == NULL || !layout->buffers[use->buffer].is_written)
-        continue;
-      if (is_link (layout, uses, use) || !leave_in_memory (layout, uses, use->buffer))
-        return g_steal_pointer (&reason);
-      g_array_append_val (scattered, use->buffer);
-    }
-
-  for (guint i = 0; i < scattered->len; i++)
-    leave_in_memory (layout, uses, g_array_index (scattered, guint, i));
-
-  return NULL;
-}
-
-/* The old value is dead if the first stage that uses the buffer assigns it and reads nothing. */
-static gboolean
-needs_old_value (const ClxLayout *layout, const GArray *uses, guint buffer)
-{
-  guint first_stage = G_MAXUINT;
-  gboolean is_assigned = FALSE;
-
-  for (guint i = 0; i < uses->len; i++)
-    {
-      const Use *use = &g_array_index (uses, Use, i);
-      const ClxParameterFacts *facts = &use->facts->parameters[use->parameter];
-
-      if (use->buffer != buffer || use->stage > first_stage)
-        continue;
-
-      first_stage = use->stage;
-      if (facts->overwritten && layout->stages[use->stage].drop_guards)
-        is_assigned = TRUE;
-      else if (facts->read)
-        return TRUE;
-    }
-
-  return !is_assigned;
-}
-
-static char *
-place_reduction (ClxLayout *layout, const GArray *uses, const ClxFusionReduction *reduction)
-{
-  const ClxFusionBuffer *from = &layout->group->buffers[reduction->from];
-  ClxBufferLayout *buffer = &layout->buffers[reduction->from];
-  gsize element_bytes = clx_element_type_get_size (reduction->from_type);
-
-  for (guint i = 0; i < uses->len; i++)
-    if (g_array_index (uses, Use, i).buffer == reduction->into)
-      return g_strdup_printf ("a stage uses the buffer that “%s” writes", reduction->name);
-
-  if (from->size_bytes / element_bytes != layout->n_items)
-    return g_strdup_printf ("“%s” takes all of “%s”, which is not the range of the stages",
-                            reduction->name, from->name);
-
-  if (buffer->in_register &&
-      (!clx_element_type_equal (buffer->type, reduction->from_type) ||
-       buffer->element_bytes != element_bytes || buffer->type.scalar == CLX_SCALAR_HALF))
-    return g_strdup_printf ("“%s” takes “%s” as a different element type", reduction->name,
-                            from->name);
-
-  buffer->in_register = reduction->from_type.scalar != CLX_SCALAR_HALF;
-  buffer->type = reduction->from_type;
-  buffer->element_bytes = element_bytes;
-  return NULL;
-}
-
-/* Counts as if nothing were shared or left out, and every parameter padded. */
-static char *
-check_limits (const ClxFusionGroup *group)
-{
-  gsize size_bytes = (8 + 2 * group->n_reductions) * sizeof (guint64);
-  guint n_constants = 0, n_images = 0, n_samplers = 0;
-  guint64 constant_bytes = 0;
+  if (reason != NULL)
+    return reason;
 
   for (guint i = 0; i < group->n_stages; i++)
     {
-      const ClxKernelModel *model = group->stages[i].facts->model;
-
-      size_bytes += model->asks_size ? group->stages[i].n_dims * sizeof (guint64) : 0;
-      for (guint j = 0; j < group->stages[i].facts->n_parameters; j++)
-        {
-          const ClxParameter *parameter = model->parameters[j];
-          gboolean is_value = !clx_type_is_reference (model->pointers[j].symbol->type);
-          guint buffer = group->stages[i].arguments[j].buffer;
-
-          if (parameter->is_constant && buffer != CLX_NO_BUFFER)
-            constant_bytes += group->buffers[buffer].size_bytes;
-          size_bytes += is_value ? MAX (2 * parameter->size_bytes, 8) : 16;
-          n_constants += parameter->is_constant;
-          n_images += parameter->kind == CLX_PARAMETER_KIND_IMAGE;
-          n_samplers += parameter->kind == CLX_PARAMETER_KIND_SAMPLER;
-        }
+      layout->stages[i].is_flat = group->stages[i].n_dims == 1 && layout->n_dims > 1;
+      for (guint d = 0; !layout->stages[i].is_flat && d < 3; d++)
+        layout->extent[d] = MAX (layout->extent[d], layout->stages[i].memo->live[d]);
     }
 
-  if (group->n_stages > CLX_MAX_FUSED_STAGES)
-    return g_strdup_printf ("one kernel takes at most %u stages", CLX_MAX_FUSED_STAGES);
-  if (group->n_stages > 0 &&
-      (size_bytes > group->target.max_parameter_bytes || n_images > MAX_IMAGES ||
-       n_constants > group->target.max_constant_args || n_samplers > MAX_SAMPLERS))
-    return g_strdup ("the merged kernel would pass the device’s limit on parameters");
-  if (!group->target.is_cpu && n_constants > 1 && constant_bytes > MAX_CONSTANT_BYTES)
-    return g_strdup ("the merged kernel would need more than 64 KiB of constant memory");
+  if (group->n_stages == 0)
+    measure_reductions (layout);
+
+  for (guint i = 0; i < group->n_stages; i++)
+    for (guint d = 0; !layout->stages[i].is_flat && d < 3; d++)
+      if (layout->stages[i].memo->range[d] < layout->extent[d])
+        return explain_range (layout, i);
+
+  layout->n_items = layout->extent[0] * layout->extent[1] * layout->extent[2];
+  for (guint i = 0; i < group->n_stages; i++)
+    if (layout->stages[i].is_flat && (layout->stages[i].memo->range[0] < layout->n_items ||
+                                      layout->stages[i].memo->live[0] > layout->n_items))
+      return explain_range (layout, i);
 
   return NULL;
+}
+
+ClxEvaluator *
+clx_layout_new_evaluator (const ClxLayout *layout, guint position, ClxLaunchShape *shape,
+                          ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS])
+{
+  const ClxFusionStage *stage = &layout->group->stages[position];
+  ClxEvaluator *evaluator;
+  ClxInterval ids[3];
+  guint64 items[3];
+
+  *shape = clx_fusion_stage_get_shape (stage, layout->group->buffers, amounts);
+  shape->global[0] = layout->stages[position].memo->range[0];
+  get_items (layout, position, items);
+  for (guint d = 0; d < 3; d++)
+    ids[d] = (ClxInterval){ 0, (gint64) items[d] - 1 };
+
+  evaluator = clx_evaluator_new (stage->facts->model, shape);
+  clx_evaluator_set_items (evaluator, ids);
+  return evaluator;
+}
+
+static void
+find_patterns (const ClxLayout *layout, guint position)
+{
+  const GPtrArray *accesses = layout->group->stages[position].facts->model->accesses;
+  ClxStageMemo *memo = layout->stages[position].memo;
+  ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
+  g_autoptr (ClxEvaluator) evaluator = NULL;
+  ClxLaunchShape shape;
+  guint64 items[3];
+
+  get_items (layout, position, items);
+  if (memo->patterns != NULL && memcmp (items, memo->items, sizeof items) == 0)
+    return;
+
+  memcpy (memo->items, items, sizeof items);
+  memo->patterns = g_renew (ClxPattern, memo->patterns, accesses->len);
+  evaluator = clx_layout_new_evaluator (layout, position, &shape, amounts);
+  for (guint i = 0; i < accesses->len; i++)
+    memo->patterns[i] = clx_pattern_find (evaluator, &shape, accesses->pdata[i]);
+}
+
+typedef struct
+{
+  gsize size_bytes;
+  guint64 constant_bytes;
+  guint n_constants, n_read_images, n_written_images, n_samplers;
+} Demand;
+
+static void
+add_stage_demand (const ClxLayout *layout, guint position, Demand *demand)
+{
+  const ClxFusionStage *stage = &layout->group->stages[position];
+  const ClxKernelModel *model = stage->facts->model;
+
+  demand->size_bytes += model->asks_size ? stage->n_dims * sizeof (guint64) : 0;
+  for (guint i = 0; i < model->n_parameters; i++)
+    {
+      const ClxParameter *parameter = model->parameters[i];
+      guint buffer = stage->arguments[i].buffer;
+
+      if (layout->stages[position].removed >> i & 1)
+        continue;
+
+      if (parameter->is_constant && buffer != CLX_NO_BUFFER)
+        demand->constant_bytes += layout->group->buffers[buffer].size_bytes;
+      demand->size_bytes += clx_type_is_reference (model->pointers[i].symbol->type)
+                                ? 16
+                                : MAX (2 * parameter->size_bytes, 8);
+      demand->n_constants += parameter->is_constant;
+      demand->n_samplers += parameter->kind == CLX_PARAMETER_KIND_SAMPLER;
+      if (parameter->kind == CLX_PARAMETER_KIND_IMAGE)
+        ++*(parameter->access == CLX_ACCESS_READ ? &demand->n_read_images
+                                                 : &demand->n_written_images);
+    }
+}
+
+static char *
+check_count (guint count, guint limit, const char *things)
+{
+  return count > limit ? g_strdup_printf ("the merged kernel would take %u %s, and the device "
+                                          "allows %u",
+                                          count, things, limit)
+                       : NULL;
+}
+
+/* Counts as if every register were loaded and stored, and every parameter padded. */
+static char *
+check_limits (const ClxLayout *layout)
+{
+  const ClxFusionGroup *group = layout->group;
+  const ClxTarget *target = &group->target;
+  Demand demand = { (8 + 2 * group->n_reductions) * sizeof (guint64) };
+  char *reason;
+
+  for (guint i = 0; i < group->n_stages; i++)
+    add_stage_demand (layout, i, &demand);
+
+  for (guint i = 0; i < group->n_buffers; i++)
+    if (layout->buffers[i].in_register)
+      {
+        const ClxBufferLayout *buffer = &layout->buffers[i];
+
+        demand.size_bytes +=
+            buffer->is_dense && !buffer->is_short && buffer->map.n_planes == 1 ? 16 : 64;
+        if (clx_layout_is_image (layout, i))
+          ++*(buffer->is_written ? &demand.n_written_images : &demand.n_read_images);
+      }
+
+  if (!target->is_cpu && demand.n_constants > 1 && demand.constant_bytes > MAX_CONSTANT_BYTES)
+    return g_strdup ("the merged kernel would need more than 64 KiB of constant memory");
+  if (group->n_stages > 0 && demand.size_bytes > target->max_parameter_bytes)
+    return g_strdup_printf ("the merged kernel might pass the device’s limit on parameters, which "
+                            "is %zu bytes",
+                            target->max_parameter_bytes);
+
+  if ((reason = check_count (demand.n_constants, target->max_constant_args, "constant buffers")) ||
+      (reason =
+           check_count (demand.n_samplers, MAX (target->max_samplers, LEAST_IMAGES), "samplers")) ||
+      (reason = check_count (demand.n_read_images, MAX (target->max_read_images, LEAST_IMAGES),
+                             "images to read")))
+    return reason;
+
+  return check_count (demand.n_written_images, MAX (target->max_written_images, LEAST_IMAGES),
+                      "images to write");
 }
 
 static char *
 lay_out (ClxLayout *layout)
 {
   const ClxFusionGroup *group = layout->group;
-  g_autoptr (GArray) uses = NULL;
-  char *reason = find_extent (layout);
-  guint64 last = 0;
+  char *reason;
 
-  if (reason != NULL || (reason = check_limits (group)) != NULL ||
-      (reason = clx_check_reductions (group)) != NULL)
+  if (group->n_stages > CLX_MAX_FUSED_STAGES)
+    return g_strdup_printf ("one kernel takes at most %u stages", CLX_MAX_FUSED_STAGES);
+  if ((reason = find_extent (layout)) != NULL || (reason = clx_check_reductions (group)) != NULL)
     return reason;
 
-  uses = list_uses (layout);
-  choose_strides (layout, uses);
-  reason = place_all (layout, uses);
-  for (guint i = 0; reason == NULL && i < group->n_reductions; i++)
-    reason = place_reduction (layout, uses, &group->reductions[i]);
+  for (guint i = 0; i < group->n_stages; i++)
+    find_patterns (layout, i);
 
-  for (guint d = 0; d < 3; d++)
-    last += (layout->extent[d] - 1) * layout->stride[d];
-
-  for (guint i = 0; i < group->n_buffers; i++)
-    if (layout->buffers[i].in_register)
-      {
-        ClxBufferLayout *buffer = &layout->buffers[i];
-
-        buffer->needs_old = needs_old_value (layout, uses, i);
-        buffer->is_short =
-            layout->n_items > 0 && last >= group->buffers[i].size_bytes / buffer->element_bytes;
-      }
-
-  return reason;
+  reason = clx_layout_place_buffers (layout);
+  return reason != NULL ? reason : check_limits (layout);
 }
 
 ClxLayout *
@@ -486,6 +371,10 @@ clx_layout_new (const ClxFusionGroup *group, char **reason)
 void
 clx_layout_free (ClxLayout *layout)
 {
+  for (guint i = 0; i < layout->group->n_stages; i++)
+    if (layout->group->stages[i].memo == NULL)
+      g_clear_pointer (&layout->stages[i].memo, clx_stage_memo_free);
+
   g_free (layout->stages);
   g_free (layout->buffers);
   g_free (layout);
@@ -498,39 +387,4 @@ clx_fusion_group_check (const ClxFusionGroup *group)
   g_autoptr (ClxLayout) layout = clx_layout_new (group, &reason);
 
   return layout == NULL ? reason : NULL;
-}
-
-gboolean
-clx_layout_holds (const ClxLayout *layout, guint buffer, guint first, guint end)
-{
-  for (guint s = first; s < end; s++)
-    for (guint i = 0; i < layout->group->stages[s].facts->n_parameters; i++)
-      if (layout->stages[s].in_register[i] &&
-          layout->group->stages[s].arguments[i].buffer == buffer)
-        return TRUE;
-
-  return FALSE;
-}
-
-gboolean
-clx_layout_carries (const ClxLayout *layout, guint buffer, guint cut)
-{
-  return layout->buffers[buffer].is_written && clx_layout_holds (layout, buffer, 0, cut) &&
-         clx_layout_holds (layout, buffer, cut, layout->group->n_stages);
-}
-
-gboolean
-clx_layout_reaches_memory (const ClxLayout *layout)
-{
-  for (guint s = 0; s < layout->group->n_stages; s++)
-    {
-      const ClxFusionStage *stage = &layout->group->stages[s];
-
-      for (guint i = 0; i < stage->facts->n_parameters; i++)
-        if (stage->arguments[i].buffer != CLX_NO_BUFFER && !clx_stage_ignores (stage, i) &&
-            !layout->stages[s].in_register[i])
-          return TRUE;
-    }
-
-  return FALSE;
 }

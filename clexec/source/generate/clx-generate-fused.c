@@ -14,7 +14,7 @@ static guint
 count_gpu_components (const ClxEmitter *emitter)
 {
   const ClxLayout *layout = emitter->layout;
-  guint n_components = layout->is_dense ? GPU_MAX_COMPONENTS : 1;
+  guint n_components = GPU_MAX_COMPONENTS;
 
   /* A stencil wants work-groups that are tiles, for the sake of the cache. */
   if (layout->n_dims > 1 && clx_layout_reaches_memory (layout))
@@ -22,7 +22,8 @@ count_gpu_components (const ClxEmitter *emitter)
 
   for (guint i = 0; i < layout->group->n_buffers; i++)
     while (n_components > 1 && clx_emitter_moves (emitter, i) &&
-           layout->buffers[i].element_bytes * n_components > GPU_LOAD_BYTES)
+           (!layout->buffers[i].is_dense || layout->buffers[i].map.n_planes > 1 ||
+            layout->buffers[i].map.run_bytes * n_components > GPU_LOAD_BYTES))
       n_components /= 2;
 
   return n_components;
@@ -60,13 +61,8 @@ emit_flat (ClxEmitter *emitter, guint n_components, ClxFusedPass *pass)
 static void
 emit_part (ClxEmitter *emitter, const char *opening, ClxLoopPart part)
 {
-  const ClxLayout *layout = emitter->layout;
-
-  clx_emit (emitter, "  %s {\n    const clx_index clx_e = clx_x", opening);
-  for (guint d = 1; d < layout->n_dims; d++)
-    clx_emit (emitter, " + clx_%c * (clx_index) %s", "xyz"[d],
-              clx_emitter_use_size (emitter, d == 1 ? "clx_row" : "clx_slice", layout->stride[d]));
-  clx_emit (emitter, ";\n");
+  clx_emit (emitter, "  %s {\n    const clx_index clx_e = clx_x%s;\n", opening,
+            emitter->layout->n_dims > 1 ? " + clx_w * (clx_y + clx_h * clx_z)" : "");
   clx_emit_loop_part (emitter, part);
   clx_emit (emitter, "  }\n");
 }
@@ -105,7 +101,8 @@ emit_rows (ClxEmitter *emitter, guint run, ClxFusedPass *pass)
             run, width, run, width);
   for (guint i = 0; i < layout->group->n_buffers; i++)
     if (clx_loop_parts_keep (parts, layout, i))
-      clx_emit (emitter, "  clx_t%u clx_kept%u[%u];\n", i, i, run);
+      clx_emit (emitter, "  struct { clx_t%u all[%u][%u]; } clx_kept%u;\n", i, run,
+                clx_buffer_layout_count_units (&layout->buffers[i]), i);
 
   for (guint i = 0; i < parts->len; i++)
     emit_part (emitter,

@@ -43,14 +43,19 @@ clx_generate_guarded (const ClxKernelFacts *facts, guint n_dims, gboolean for_cp
 {
   const ClxKernelModel *model = facts->model;
   ClxRewriter rewriter = { .unit = model->unit };
+  g_autoptr (GPtrArray) copies =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) clx_function_copy_free);
+  ClxFunctionCopy *copy;
   GString *out;
 
-  if (model->obstacle != NULL)
+  if (model->obstacle != NULL || model->asks_groups != NULL)
     return NULL;
 
+  g_ptr_array_add (copies, copy = clx_function_copy_new (model, model->function));
+  copy->name = g_strdup ("clx_kernel");
   out = rewriter.out = g_string_new (NULL);
   clx_rewrite_append_prelude (out, "size_t", FALSE);
-  clx_rewriter_append_program (&rewriter, &(ClxKernelCopy){ facts, "clx_kernel" }, 1);
+  clx_rewriter_append_program (&rewriter, copies);
   clx_rewriter_append_extensions (&rewriter);
 
   g_string_append (out, "kernel void " CLX_GUARDED_KERNEL_NAME " (");
@@ -65,7 +70,7 @@ clx_generate_guarded (const ClxKernelFacts *facts, guint n_dims, gboolean for_cp
   g_string_append (out, "ulong clx_size0, ulong clx_size1, ulong clx_size2)\n"
                         "{\n"
                         "  clx_item clx_it = { get_global_id (0), get_global_id (1), "
-                        "get_global_id (2), clx_size0, clx_size1, clx_size2 };\n");
+                        "get_global_id (2), clx_size0, clx_size1, clx_size2, 1, 1, 1 };\n");
 
   if (for_cpu)
     append_cpu_body (out, facts);

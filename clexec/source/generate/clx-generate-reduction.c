@@ -125,7 +125,7 @@ format_value (ClxEmitter *emitter, const ClxFusionReduction *reduction)
       reduction->from_type.scalar == CLX_SCALAR_HALF
           ? g_strdup_printf ("vload%s (clx_e, (global const half *) %s)", suffix,
                              clx_emitter_use_buffer (emitter, reduction->from, TRUE, FALSE))
-          : g_strdup_printf ("clx_r%u", reduction->from);
+          : clx_emitter_format_element (emitter, reduction->from, reduction->from_type);
 
   if (clx_element_type_equal (widen_half (reduction->from_type), total))
     return g_steal_pointer (&element);

@@ -33,7 +33,9 @@ is_worth_cutting (const ClxLayout *layout)
   guint n_operations = 0;
 
   for (guint i = 0; i < group->n_buffers; i++)
-    has_vectors |= layout->buffers[i].in_register && layout->buffers[i].type.width > 1;
+    has_vectors |= layout->buffers[i].in_register &&
+                   (layout->buffers[i].type.width > 1 ||
+                    (layout->buffers[i].map.run_bytes > (gint64) layout->buffers[i].unit_bytes));
   for (guint i = 0; i < group->n_stages; i++)
     n_operations += count_operations (&group->stages[i]);
 
@@ -71,7 +73,8 @@ clx_split_loop (const ClxLayout *layout)
 
   for (guint i = 0; i < layout->group->n_buffers; i++)
     if (clx_loop_parts_keep (parts, layout, i))
-      kept_bytes += layout->buffers[i].element_bytes;
+      kept_bytes +=
+          layout->buffers[i].unit_bytes * clx_buffer_layout_count_units (&layout->buffers[i]);
 
   if (parts->len == 0 || kept_bytes > MAX_KEPT_BYTES)
     g_array_append_val (g_array_set_size (parts, 0), whole);

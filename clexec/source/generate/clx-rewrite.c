@@ -1,13 +1,26 @@
 #include "clexec/source/generate/clx-rewrite-private.h"
 
+#include "clexec/source/parse/clx-source-file-private.h"
+
 #define POINTER_QUALIFIERS " const global __global constant __constant "
 
-/* Text that takes the place of the tokens from its key up to @last. */
+/* Further ahead than this, a #line mark is shorter than empty lines. */
+#define MAX_EMPTY_LINES 4
+
 typedef struct
 {
+  char *before;
+  char *text; /* takes the place of the tokens from the key up to @last; or NULL */
   const ClxToken *last;
-  char text[];
+  char *after;
 } Edit;
+
+/* Where the compiler believes the end of the text to be. */
+typedef struct
+{
+  const char *file;
+  guint line;
+} Position;
 
 /* PoCL's library converts a vector one component at a time. Conversions from floats to integers are
  * left to it, as a value out of range might come out differently. */
@@ -21,22 +34,28 @@ static const char vector_conversion[] =
     "#define clx_convert(type, ...) convert_##type (__VA_ARGS__)\n"
     "#endif\n";
 
+/* The removed pointers of stages are given an address that is not null, and is never followed. */
+static const char item_functions[] =
+    "typedef struct { clx_index id0, id1, id2, size0, size1, size2, local0, local1, local2; } "
+    "clx_item;\n"
+    "#define CLX_QUERY(name, field, beyond) size_t clx_get_##name (clx_item it, uint d) \\\n"
+    "  { return d == 0 ? it.field##0 : d == 1 ? it.field##1 : d == 2 ? it.field##2 : beyond; }\n"
+    "CLX_QUERY (global_id, id, 0) CLX_QUERY (global_size, size, 1) CLX_QUERY (local_size, local, "
+    "1)\n"
+    "size_t clx_get_local_id (clx_item it, uint d)\n"
+    "{ return (clx_get_global_id (it, d) - get_global_offset (d)) % clx_get_local_size (it, d); }\n"
+    "size_t clx_get_group_id (clx_item it, uint d)\n"
+    "{ return (clx_get_global_id (it, d) - get_global_offset (d)) / clx_get_local_size (it, d); }\n"
+    "size_t clx_get_num_groups (clx_item it, uint d) { return clx_get_global_size (it, d) / "
+    "clx_get_local_size (it, d); }\n"
+    "global void *clx_no_global (void) { return (global void *) 1024; }\n"
+    "constant void *clx_no_constant (void) { return (constant void *) 1024; }\n";
+
 void
 clx_rewrite_append_prelude (GString *out, const char *index_type, gboolean is_cpu)
 {
-  if (is_cpu)
-    g_string_append (out, vector_conversion);
-
-  g_string_append_printf (out,
-                          "typedef %s clx_index;\n"
-                          "typedef struct { clx_index id0, id1, id2, size0, size1, size2; } "
-                          "clx_item;\n"
-                          "size_t clx_get_global_id (clx_item it, uint d)\n"
-                          "{ return d == 0 ? it.id0 : d == 1 ? it.id1 : d == 2 ? it.id2 : 0; }\n"
-                          "size_t clx_get_global_size (clx_item it, uint d)\n"
-                          "{ return d == 0 ? it.size0 : d == 1 ? it.size1 : d == 2 ? it.size2 : 1; "
-                          "}\n",
-                          index_type);
+  g_string_append_printf (out, "%stypedef %s clx_index;\n%s", is_cpu ? vector_conversion : "",
+                          index_type, item_functions);
 }
 
 static void
@@ -101,7 +120,7 @@ append_token (const ClxRewriter *self, const ClxToken *token)
 
   if (role != CLX_ROLE_NONE)
     g_string_append_printf (self->out, "clx_%u_", self->number);
-  else if (clx_token_is_in (token, " get_global_id get_global_size ") &&
+  else if (clx_token_is_in (token, " get_global_id get_global_size" CLX_GROUP_QUERIES) &&
            clx_token_is (token + 1, "("))
     {
       g_string_append (self->out, "clx_");
@@ -117,142 +136,193 @@ append_token (const ClxRewriter *self, const ClxToken *token)
 }
 
 static void
-append_tokens (const ClxRewriter *self, const ClxToken *first, const ClxToken *last)
+edit_free (gpointer data)
+{
+  g_autofree Edit *edit = data;
+
+  g_free (edit->before);
+  g_free (edit->text);
+  g_free (edit->after);
+}
+
+static Edit *
+ensure_edit (const ClxRewriter *self, const ClxToken *token)
+{
+  Edit *edit = g_hash_table_lookup (self->edits, token);
+
+  if (edit == NULL)
+    g_hash_table_insert (self->edits, (gpointer) token, edit = g_new0 (Edit, 1));
+  return edit;
+}
+
+static const Edit *
+get_edit (const ClxRewriter *self, const ClxToken *token)
+{
+  static const Edit none;
+  const Edit *edit = self->edits != NULL ? g_hash_table_lookup (self->edits, token) : NULL;
+
+  return edit != NULL ? edit : &none;
+}
+
+void
+clx_rewriter_replace (const ClxRewriter *self, const ClxToken *first, const ClxToken *last,
+                      const char *text)
+{
+  Edit *edit = ensure_edit (self, first);
+
+  g_free (edit->text);
+  edit->text = g_strdup (text);
+  edit->last = last;
+}
+
+void
+clx_rewriter_insert_before (const ClxRewriter *self, const ClxToken *token, const char *text)
+{
+  Edit *edit = ensure_edit (self, token);
+  g_autofree char *inner = edit->before;
+
+  edit->before = g_strconcat (text, " ", inner, NULL);
+}
+
+void
+clx_rewriter_insert_after (const ClxRewriter *self, const ClxToken *token, const char *text)
+{
+  Edit *edit = ensure_edit (self, token);
+  g_autofree char *inner = edit->after;
+
+  edit->after = g_strconcat (inner != NULL ? inner : "", " ", text, NULL);
+}
+
+/* Marks stand only between statements, as a built-in function may be a macro. */
+static void
+move_to (GString *out, Position *position, const ClxToken *token)
+{
+  if (g_strcmp0 (position->file, token->file) == 0 && token->line >= position->line &&
+      token->line <= position->line + MAX_EMPTY_LINES)
+    for (; position->line < token->line; position->line++)
+      g_string_append_c (out, '\n');
+  else if (position->file == NULL || clx_token_is_in (token - 1, " ; { } "))
+    {
+      start_line (out);
+      clx_append_line_mark (out, token->line, token->file);
+      *position = (Position){ token->file, token->line };
+    }
+}
+
+/* Without a @position, all goes on one line. */
+static void
+append_tokens (const ClxRewriter *self, Position *position, const ClxToken *first,
+               const ClxToken *last)
 {
   for (const ClxToken *token = first; token <= last; token++)
     {
-      const Edit *edit = self->edits != NULL ? g_hash_table_lookup (self->edits, token) : NULL;
+      const Edit *edit = get_edit (self, token);
 
-      append_pragmas (self, token);
-      if (edit != NULL)
+      if (edit->before != NULL && (position != NULL || token > first))
+        g_string_append (self->out, edit->before);
+      if (position != NULL || token > first)
+        append_pragmas (self, token);
+      if (position != NULL && token->pragmas != NULL)
+        position->file = NULL;
+      if (position != NULL)
+        move_to (self->out, position, token);
+
+      if (edit->text != NULL)
         g_string_append (self->out, edit->text);
+      token = edit->text != NULL ? edit->last : append_token (self, token);
 
-      token = edit != NULL ? edit->last : append_token (self, token);
-      g_string_append_c (self->out, clx_token_is_in (token, " ; { } ") ? '\n' : ' ');
+      if (get_edit (self, token)->after != NULL)
+        g_string_append (self->out, get_edit (self, token)->after);
+      g_string_append_c (self->out, ' ');
     }
+}
+
+void
+clx_rewriter_append_inline (const ClxRewriter *self, GString *out, const ClxToken *first,
+                            const ClxToken *last)
+{
+  ClxRewriter inner = *self;
+
+  inner.out = out;
+  append_tokens (&inner, NULL, first, last);
 }
 
 void
 clx_rewriter_append_parameter (const ClxRewriter *self, const ClxSymbol *parameter,
                                const char *name)
 {
-  append_tokens (self, parameter->first, parameter->name - 1);
+  append_tokens (self, NULL, parameter->first, parameter->name - 1);
   g_string_append (self->out, name);
   g_string_append (self->out, parameter->last > parameter->name ? " " : "");
-  append_tokens (self, parameter->name + 1, parameter->last);
+  append_tokens (self, NULL, parameter->name + 1, parameter->last);
 }
 
 void
 clx_rewriter_append_pointee (const ClxRewriter *self, const ClxSymbol *parameter)
 {
+  ClxRewriter plain = *self;
+
+  plain.edits = NULL;
   for (const ClxToken *token = parameter->first;
        token < parameter->name && !clx_token_is (token, "*"); token++)
     if (!clx_token_is_in (token, POINTER_QUALIFIERS))
-      append_tokens (self, token, token);
+      append_tokens (&plain, NULL, token, token);
 }
 
-ClxElementType
-clx_model_get_element_type (const ClxKernelModel *model, guint position)
+ClxFunctionCopy *
+clx_function_copy_new (const ClxKernelModel *model, const ClxSymbol *function)
 {
-  ClxElementType type = model->parameters[position]->type;
+  ClxFunctionCopy *copy = g_new0 (ClxFunctionCopy, 1);
 
-  if (model->parameters[position]->is_enum)
-    return (ClxElementType){ 0 };
-  if (model->pointers[position].vector_width != 0)
-    type.width = model->pointers[position].vector_width;
-
-  return type;
+  copy->model = model;
+  copy->function = function;
+  copy->edits = g_hash_table_new_full (NULL, NULL, NULL, edit_free);
+  return copy;
 }
 
+void
+clx_function_copy_free (ClxFunctionCopy *copy)
+{
+  g_hash_table_unref (copy->edits);
+  g_free (copy->name);
+  g_free (copy->extras);
+  g_free (copy);
+}
+
+/* Left to itself, PoCL calls a long stage, and passes its registers through memory. */
 static void
-add_edit (GHashTable *edits, const ClxToken *first, const ClxToken *last, const char *text)
+append_copy (const ClxRewriter *self, Position *position, const ClxFunctionCopy *copy,
+             gboolean with_body)
 {
-  gsize size = strlen (text) + 1;
-  Edit *edit = g_malloc (sizeof (Edit) + size);
+  const ClxSymbol *function = copy->function;
+  const ClxToken *first = function->definition->first, *head = first;
+  ClxRewriter editor = *self;
 
-  edit->last = last;
-  memcpy (edit->text, text, size);
-  g_hash_table_insert (edits, (gpointer) first, edit);
-}
+  while (self->unit->roles[head - clx_tokens_get (self->unit->tokens)] != CLX_ROLE_FUNCTION_HEAD)
+    head++;
 
-static void
-edit_sites (GHashTable *edits, const ClxPointerModel *pointer)
-{
-  g_autofree char *element = g_strdup_printf ("(*clx_own_%s)", pointer->symbol->name->text);
-  g_autofree char *assignment = g_strdup_printf ("(%s = (", element);
-
-  for (guint i = 0; i < pointer->sites->len; i++)
-    {
-      const ClxNode *site = pointer->sites->pdata[i];
-
-      if (site->kind == CLX_NODE_CALL && g_str_has_prefix (site->token->text, "vstore"))
-        {
-          add_edit (edits, site->first, site->child->first - 1, assignment);
-          add_edit (edits, site->child->last + 1, site->last, "))");
-        }
-      else
-        add_edit (edits, site->first, site->last, element);
-    }
-
-  for (guint i = 0; i < pointer->tests->len; i++)
-    {
-      const ClxNode *test = pointer->tests->pdata[i];
-
-      add_edit (edits, test->first, test->last,
-                clx_token_is (test->token, "==") ? "(false)" : "(true)");
-    }
-}
-
-static void
-append_own_parameter (const ClxRewriter *self, const ClxKernelModel *model, guint position)
-{
-  ClxElementType type = clx_model_get_element_type (model, position);
-  const ClxSymbol *symbol = model->pointers[position].symbol;
-
-  if (type.width != 0)
-    g_string_append_printf (self->out, "%s ", clx_element_type_get_name (type));
+  editor.edits = copy->edits;
+  position->file = NULL;
+  move_to (self->out, position, head);
+  g_string_append (self->out, "__attribute__ ((always_inline)) ");
+  if (function->is_kernel)
+    g_string_append (self->out, "void ");
   else
-    clx_rewriter_append_pointee (self, symbol);
+    append_tokens (self, NULL, first, head - 1);
 
-  g_string_append_printf (self->out, "*clx_own_%s", symbol->name->text);
-}
-
-static void
-append_copy (const ClxRewriter *self, const ClxKernelCopy *copy)
-{
-  const ClxKernelFacts *facts = copy->facts;
-  const ClxKernelModel *model = facts->model;
-  g_autoptr (GHashTable) edits = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  ClxRewriter editor = { self->out, self->unit, self->number, self->is_cpu, edits };
-
-  for (guint i = 0; copy->drop_guards && i < model->guards->len; i++)
+  g_string_append_printf (self->out, "%s (clx_item clx_it%s", copy->name,
+                          copy->extras != NULL ? copy->extras : "");
+  for (guint i = 0; i < function->parameters->len; i++)
     {
-      const ClxGuard *guard = &g_array_index (model->guards, ClxGuard, i);
-
-      add_edit (edits, guard->comparison->first, guard->comparison->last,
-                guard->holds_inside ? "(true)" : "(false)");
-    }
-
-  /* Left to itself, PoCL calls a long stage, and passes its registers through memory. */
-  start_line (self->out);
-  g_string_append_printf (self->out, "__attribute__ ((always_inline)) void %s (clx_item clx_it",
-                          copy->name);
-  for (guint i = 0; i < facts->n_parameters; i++)
-    {
-      const ClxPointerModel *pointer = &model->pointers[i];
+      const ClxSymbol *parameter = function->parameters->pdata[i];
 
       g_string_append (self->out, ", ");
-      if (copy->in_register != NULL && copy->in_register[i])
-        {
-          append_own_parameter (self, model, i);
-          edit_sites (edits, pointer);
-        }
-      else
-        append_tokens (self, pointer->symbol->first, pointer->symbol->last);
+      append_tokens (&editor, NULL, parameter->first, parameter->last);
     }
 
-  g_string_append (self->out, ")\n");
-  append_tokens (&editor, model->function->body->first, model->function->body->last);
+  g_string_append (self->out, with_body ? ") " : ");");
+  if (with_body)
+    append_tokens (&editor, position, function->body->first, function->body->last);
 }
 
 static void
@@ -264,17 +334,17 @@ switch_extensions (const ClxRewriter *self, const char *behaviour)
                             (const char *) self->unit->extensions->pdata[i], behaviour);
 }
 
-void
-clx_rewriter_append_program (const ClxRewriter *self, const ClxKernelCopy *copies, guint n_copies)
+static gboolean *
+find_needed (const ClxTranslationUnit *unit, const GPtrArray *copies)
 {
-  const GPtrArray *declarations = self->unit->declarations;
-  g_autofree gboolean *is_needed = g_new0 (gboolean, declarations->len);
+  gboolean *is_needed = g_new0 (gboolean, unit->declarations->len);
 
-  for (guint i = 0; i < n_copies; i++)
+  for (guint i = 0; i < copies->len; i++)
     {
-      const ClxKernelModel *model = copies[i].facts->model;
+      const ClxFunctionCopy *copy = copies->pdata[i];
+      const ClxKernelModel *model = copy->model;
 
-      for (guint j = 0; j < model->declarations->len; j++)
+      for (guint j = 0; copy->function == model->function && j < model->declarations->len; j++)
         {
           const ClxSourceDeclaration *declaration = model->declarations->pdata[j];
 
@@ -282,20 +352,49 @@ clx_rewriter_append_program (const ClxRewriter *self, const ClxKernelCopy *copie
         }
     }
 
+  return is_needed;
+}
+
+static void
+resume_generated_lines (GString *out)
+{
+  guint line = 2;
+
+  start_line (out);
+  for (const char *at = out->str; (at = strchr (at, '\n')) != NULL; at++)
+    line++;
+  clx_append_line_mark (out, line, "generated.cl");
+}
+
+void
+clx_rewriter_append_program (const ClxRewriter *self, const GPtrArray *copies)
+{
+  const GPtrArray *declarations = self->unit->declarations;
+  g_autofree gboolean *is_needed = find_needed (self->unit, copies);
+  Position position = { 0 };
+
   for (guint i = 0; i < declarations->len; i++)
     {
       const ClxSourceDeclaration *declaration = declarations->pdata[i];
 
+      position.file = NULL;
       if (is_needed[i])
-        append_tokens (self, declaration->first, declaration->last);
+        append_tokens (self, &position, declaration->first, declaration->last);
       else
         append_pragmas (self, declaration->first);
 
-      for (guint j = 0; j < n_copies; j++)
-        if (copies[j].facts->model->function == declaration->function)
-          append_copy (self, &copies[j]);
+      for (guint j = 0; j < copies->len; j++)
+        {
+          const ClxFunctionCopy *copy = copies->pdata[j];
+
+          if (copy->function == declaration->function ||
+              (copy->function != copy->model->function &&
+               copy->function->declarations->pdata[0] == declaration))
+            append_copy (self, &position, copy, copy->function == declaration->function);
+        }
     }
 
+  resume_generated_lines (self->out);
   switch_extensions (self, "disable");
   if (self->unit->sets_contraction)
     g_string_append (self->out, "#pragma OPENCL FP_CONTRACT DEFAULT\n");

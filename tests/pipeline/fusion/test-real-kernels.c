@@ -187,7 +187,7 @@ execute (const Step *steps, guint n_steps, guint n_floats, Way way)
           arguments[i][j] =
               (ClxFusionArgument){ parameter->kind == CLX_PARAMETER_KIND_BUFFER ? (guint) value
                                                                                 : CLX_NO_BUFFER,
-                                   TRUE, value };
+                                   { TRUE, { value } } };
         }
 
       if (way == PLAIN || way == GUARDED)

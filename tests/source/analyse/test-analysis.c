@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include "clexec/source/analyse/clx-model-private.h"
+
 static Analysed *
 analyse_body (const char *before, const char *body)
 {
@@ -30,7 +32,7 @@ static const char *const bodies[][3] = {
   { "#define a a\n#define V(...) __VA_ARGS__", "V (b[i] = min (a[i], 1));", "r-o- -wo! -" },
   { "", "int v = (a) ? a[i] : n; b[i] = v;", "r-o- -wo! -" },
   { "", "if (!a || NULL == b) return; if (b != 0) b[i] = a[i];", "r-o- -wo- -" },
-  { "", "b[i] = a ? 1 : 2;", "---- -wo! -" },
+  { "", "b[i] = a ? 1 : 2;", "--o- -wo! -" },
   { "", "b[i] = a == b ? a[i] : 0;", "r--- -w-- -" },
   { "", "(n ? a : b)[i] = 1;", "-w-- -w-- -" },
   { "#define S(x) sizeof #x", "b[i] = S (a[0]++);", "--o- -wo! -" },
@@ -40,26 +42,38 @@ static const char *const bodies[][3] = {
   { "", "{ int a[1]; a[0] = 1; b[i] = a[0]; }", "--o- -wo! -" },
   { "", "short j = i; b[j] = 1;", "--o- -w-- -" },
   { "", "b++; b[i] = 1;", "--o- -w-- -" },
-  { "", "b = a; b[i] = 1;", "-w-- -w-- -" },
+  { "", "b = a; b[i] = 1;", "-w-- ---- -" },
   { "", "global int *p = n ? a : 0; p[1] = b[i];", "-w-- r-o- -" },
   { "", "(&a[i])[1] = 1;", "-w-- --o- -" },
-  { "", "((global char *) a)[i] = 1;", "-w-- --o- -" },
+  { "", "((global char *) a)[i] = 1;", "-wo! --o- -" },
   { "", "ulong p = (ulong) a; *(global int *) p = 1;", "rw-- --o- -" },
   { "", "struct { global int *p; } s = { a }; s.p[0] = 1;", "rw-- --o- -" },
   { "", "global int *p, **q = &p; *q = a; p[0] = 1;", "rw-- --o- -" },
   { "typedef struct { int v[2]; } S;", "global int *p = ((global S *) a)->v; *p = 1;",
-    "rw-- --o- -" },
+    "-w-- --o- -" },
   { "int get (global int *p) { return *p; } void put (global int *p, int v) { *p = v; }",
     "put (b, get (a));", "r--- -w-- -" },
   { "void f (const global int *p) { *(global int *) p = 1; }", "f (a);", "-w-- --o- -" },
   { "kernel void j (global int *p) { p[get_local_id (0)] = 1; }", "j (a);", "-w-- --o- g" },
   { "void unused (void) { barrier (0); __asm__ volatile (\"\" :::); }", "b[i] = 1;",
     "--o- -wo! -" },
-  { "", "({ i++; a; })[0] = b[i];", "-w-- r--- -" },
+  { "", "({ i++; a; })[0] = 1; b[i] = 1;", "-w-- -w-- -" },
   { "kernel __attribute__ ((reqd_work_group_size (8, 1, 1))) void k (global int *, global int *, "
     "int);",
     "b[i] = 1;", "--o- -wo! g" },
   { "kernel void fract (int x, global int *p) {}", "fract (1.5f, a);", "rw-- rw-- g" },
+  { "", "for (int c = 0; c < 3; c++) b[3 * i + c] = a[i + c * n];", "r-o- -wo! -" },
+  { "", "global int *p = b + 2 * i; *p++ = 1; *p = a[n - 1 - i];", "r-o- -wo! -" },
+  { "void put (global int *p, int j) { p[j] = 1; }", "put (a, i); put (b + i, 1);", "-wo! -w-- -" },
+  { "", "b[get_group_id (0) * get_local_size (0) + get_local_id (0)] = 1;", "--o- -wo! -" },
+  { "", "int t = 0; while (n--) if (a[i]) { t = get_local_id (0); break; } b[i] = t;",
+    "r-o- -wo! g" },
+  { "", "for (; i < n; i += get_global_size (0)) b[i] = a[i];", "r-o- -wo! -" },
+  { "", "global int *p = 0, *q = a; while (n--) { if (p) *p = 1; p = q; q = b; }", "-w-- -w-- -" },
+  { "", "global int *p; goto set; use: *p = 1; return; set: p = a; goto use;", "-w-- --o- -" },
+  { "", "switch (n) { case 0: i++; case 1: b[i] = 1; }", "--o- -w-- -" },
+  { "", "if (a[i]) { b[i] = 1; return; } b[i] = 2; b[i]++;", "r-o- rwo! -" },
+  { "", "b[i] = a[b - a];", "rw-- rw-- -" },
   { "", "atomic_inc (&a[0]);", "rw-- --o- g" },
   { "", "local int s; b[i] = 1;", "--o- -wo! g" },
   { "", "b[i] = sub_group_reduce_add (1);", "--o- -wo! g" },
@@ -89,8 +103,11 @@ static const struct
   { "b[i] = i < 8 ? a[i] : 0;", FALSE },
   { "b[i] = i < 8 && a[i];", FALSE },
   { "b[i] = i == 8 || a[i];", FALSE },
-  { "b[i] = a ? a[i] : 0;", FALSE },
-  { "if (!a) return; b[i] = a[i];", FALSE },
+  { "if (!a) return; b[i] = a ? a[i] : 0;", TRUE },
+  { "if (a) return; b[i] = a[i];", FALSE },
+  { "for (int c = 0; c < 2; c++) if (i < 5) a[2 * i + c] = 0;", TRUE },
+  { "for (int c = 0; c < 2; c++) if (i < 4) a[2 * i + c] = 0;", FALSE },
+  { "for (int c = 0; c < 2; c++) if (2 * i + c < 8) a[2 * i + c] = 0;", FALSE },
   { "b[i] = sizeof a[i];", FALSE },
   { "b[i] = vec_step (a[i]);", FALSE },
   { "for (int k = i; k < 8; k++) a[i]++;", FALSE },
@@ -109,10 +126,11 @@ test_reach (void)
   for (guint i = 0; i < G_N_ELEMENTS (reaches); i++)
     {
       g_autoptr (Analysed) kernel = analyse_body ("", reaches[i].body);
+      const ClxAmount amounts[] = { { TRUE, { 32 } }, { TRUE, { 36 } }, { TRUE, { 9 } } };
+      ClxLaunchShape shape = { { 9, 1, 1 }, .amounts = amounts };
       guint culprit;
 
-      if (clx_check_overrun (kernel->facts, (gsize[]){ 9, 1, 1 }, (gsize[3]){ 0 },
-                             (gint64[]){ 32, 36, 9 }, &culprit, NULL) == reaches[i].overruns)
+      if (clx_check_overrun (kernel->facts, &shape, &culprit, NULL) == reaches[i].overruns)
         g_test_fail_printf ("%s", reaches[i].body);
     }
 }
@@ -224,6 +242,23 @@ test_bounds (void)
   g_assert_true (wide->facts->depends_on_groups);
   g_assert_true (tall->facts->depends_on_groups);
   g_assert_true (deep->facts->depends_on_groups);
+}
+
+/* Expanded in full, these helpers would make 2⁴⁰ calls. */
+static void
+test_nested_helpers (void)
+{
+  g_autoptr (GString) helpers = g_string_new ("void f0 (global int *p) { *p = 1; }\n");
+
+  for (guint i = 1; i <= 40; i++)
+    g_string_append_printf (helpers, "void f%u (global int *p) { f%u (p); f%u (p); }\n", i, i - 1,
+                            i - 1);
+
+  g_autoptr (Analysed) kernel = analyse_body (helpers->str, "f40 (a + i); b[i] = 1;");
+  g_assert_cmpuint (kernel->facts->model->expansions->len, <, CLX_MAX_VISITED_NODES);
+  g_assert_true (kernel->facts->parameters[0].read && kernel->facts->parameters[0].written);
+  g_assert_false (kernel->facts->parameters[0].own_element);
+  g_assert_true (kernel->facts->parameters[1].overwritten);
 }
 
 static void
@@ -374,7 +409,7 @@ static void
 test_package (gconstpointer folder)
 {
   g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
-  guint n_kernels = 0, n_unknown = 0;
+  guint n_kernels = 0, n_unknown = 0, n_elementwise = 0;
   const char *name;
 
   g_assert_nonnull (dir);
@@ -391,13 +426,18 @@ test_package (gconstpointer folder)
         if (g_str_equal (name, ufo_elementwise[i][0]))
           expected = ufo_elementwise[i][1];
 
-      if (g_str_equal (folder, UFO_FOLDER) && !g_str_equal (found, expected))
-        g_test_fail_printf ("%s: found “%s”, not “%s”", name, found, expected);
-      else if (*found != '\0')
+      g_auto (GStrv) wanted = g_strsplit (expected, " ", -1), have = g_strsplit (found, " ", -1);
+      for (guint i = 0; g_str_equal (folder, UFO_FOLDER) && wanted[i] != NULL; i++)
+        if (!g_strv_contains ((const char *const *) have, wanted[i]))
+          g_test_fail_printf ("%s: found “%s”, without %s", name, found, wanted[i]);
+
+      n_elementwise += g_strv_length (have);
+      if (*found != '\0')
         g_test_message ("%s: %s", name, found);
     }
 
-  g_test_message ("%u kernels, %u not understood", n_kernels, n_unknown);
+  g_test_message ("%u kernels, %u element-wise", n_kernels, n_elementwise);
+  g_assert_cmpuint (n_elementwise, >=, g_str_equal (folder, UFO_FOLDER) ? 40 : 110);
   g_assert_cmpuint (n_kernels, >, 80);
   g_assert_cmpuint (n_unknown, ==, 0);
 }
@@ -411,6 +451,7 @@ main (int argc, char **argv)
   g_test_add_func ("/source/analysis/names-the-line", test_reason);
   g_test_add_func ("/source/analysis/keeps-pragmas-from-other-programs", test_pragmas);
   g_test_add_func ("/source/analysis/gives-up-on-huge-input", test_bounds);
+  g_test_add_func ("/source/analysis/gives-up-on-nested-helpers", test_nested_helpers);
   g_test_add_data_func ("/source/analysis/reads-ufo", UFO_FOLDER, test_package);
   g_test_add_data_func ("/source/analysis/reads-darktable", "/usr/share/darktable/kernels",
                         test_package);

@@ -44,7 +44,7 @@ fuse (const Stage stages[2], guint *n_buffer_arguments)
 
       arguments[i][0] = (ClxFusionArgument){ stage->from };
       arguments[i][1] = (ClxFusionArgument){ stage->from + 1 };
-      arguments[i][2] = (ClxFusionArgument){ CLX_NO_BUFFER, stage->n != 0, stage->n };
+      arguments[i][2] = (ClxFusionArgument){ CLX_NO_BUFFER, { stage->n != 0, { stage->n } } };
       members[i] = (ClxFusionStage){ stage->kernel,
                                      (i ? second : first)->facts,
                                      arguments[i],
@@ -76,17 +76,19 @@ test_decisions (void)
     { { { "guarded", { 16 }, 9 }, { "flat", { 9 }, 0, 1 } } },
     { { { "rows", { 3, 3 }, 3 }, { "flat", { 9 }, 0, 1 } } },
     { { { "rows", { 3, 3 }, 5 }, { "rows", { 3, 3 }, 5, 1 } } },
-    { { { "flat", { 9 } }, { "shift", { 9 }, 0, 1 } }, "elements of “a” (<source>:8)" },
+    { { { "flat", { 9 } }, { "shift", { 9 }, 0, 1 } },
+      "by another stride or offset than the stages before it (<source>:8)" },
     { { { "shift", { 9 } }, { "back", { 9 } } }, "other items’ elements" },
-    { { { "flat", { 9 } }, { "flat", { 8 }, 0, 1 } }, "different range" },
-    { { { "guarded", { 16 } }, { "flat", { 9 }, 0, 1 } }, "different range" },
-    { { { "rows", { 3, 3 }, 3 }, { "rows", { 3, 3 }, 4, 1 } }, "different row stride" },
-    { { { "rows", { 3, 3 }, 2 }, { "rows", { 3, 3 }, 2, 1 } }, "may share elements" },
-    { { { "rows", { 3, 3 } }, { "rows", { 3, 3 }, 0, 1 } }, "may share elements" },
-    { { { "flat", { 3, 3 } }, { "flat", { 3, 3 }, 0, 1 } }, "may share elements" },
-    { { { "narrow", { 1 << 24 } }, { "flat", { 1 << 24 }, 0, 1 } }, "may share elements" },
+    { { { "flat", { 9 } }, { "flat", { 8 }, 0, 1 } }, "on 9 items and “flat” works on 8 items" },
+    { { { "guarded", { 16 } }, { "flat", { 9 }, 0, 1 } }, "“guarded” works on 16 items and" },
+    { { { "rows", { 3, 3 }, 3 }, { "rows", { 3, 3 }, 4, 1 } }, "by another stride" },
+    { { { "rows", { 3, 3 }, 2 }, { "rows", { 3, 3 }, 2, 1 } }, "other items’ elements" },
+    { { { "rows", { 3, 3 } }, { "rows", { 3, 3 }, 0, 1 } }, "changes from run to run" },
+    { { { "flat", { 3, 3 } }, { "flat", { 3, 3 }, 0, 1 } }, "other items’ elements" },
+    { { { "narrow", { 1 << 24 } }, { "flat", { 1 << 24 }, 0, 1 } }, "may overflow" },
     { { { "flat", { 9 } }, { "real", { 9 }, 0, 1 } }, "different element type" },
-    { { { "grouped", { 9 } }, { "flat", { 9 }, 0, 1 } }, "“get_group_id” (<source>:11)" },
+    { { { "grouped", { 9 } }, { "flat", { 9 }, 0, 1 } },
+      "“get_group_id”, and has no local size (<source>:11)" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
