@@ -71,6 +71,7 @@ static const Case memory_cases[] = {
   { "o[0] = *(global int *) ((size_t) a + 4 * k);", 7, 8, READS (8, "a", 8) },
   { "int i = 0; while (a[i] != k) i++; o[0] = i;", 103, 1, READS (8, "a", 8) },
   { "for (int i = 0;; i++) if (a[i] == k) { o[0] = i; return; }", 103, 1, READS (8, "a", 8) },
+  { "int s = 0; for (long i = 0; s < k; i++) s += a[i]; o[0] = s;", 500, 9000, READS (8, "a", 8) },
   { "o[0] = c[k];", 7, 8, READS (8, "c", 8) },
   { "o[0] = table[k];", 4, 5, READS (5, "table", 5) },
   { "constant int *p = table + 1; o[0] = p[k];", 3, 4, READS (5, "table", 5) },

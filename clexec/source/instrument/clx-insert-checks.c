@@ -373,17 +373,17 @@ visit_access (ClxInstrumenter *self, const ClxNode *node, ClxSiteFlags flags)
 static const char *
 visit_sampler (ClxInstrumenter *self, const ClxNode *node)
 {
-  if (node->type->kind != CLX_KIND_SAMPLER)
-    return format ("clxc_sampler (%s)", spell (self, node));
-  if (has_shadow (node))
-    return get_shadow (self, node);
-  if (node->kind == CLX_NODE_CAST)
-    return visit_sampler (self, node->child);
-  if (node->kind == CLX_NODE_NAME && node->symbol->value != NULL &&
-      node->symbol->value->last < node->first)
-    return visit_sampler (self, node->symbol->value);
+  while (node->type->kind == CLX_KIND_SAMPLER && !has_shadow (node))
+    if (node->kind == CLX_NODE_CAST)
+      node = node->child;
+    else if (node->kind == CLX_NODE_NAME && node->symbol->value != NULL &&
+             node->symbol->value->last < node->first)
+      node = node->symbol->value;
+    else
+      return refuse (node->token, "is a sampler that clexec cannot follow");
 
-  return refuse (node->token, "is a sampler that clexec cannot follow");
+  return node->type->kind == CLX_KIND_SAMPLER ? get_shadow (self, node)
+                                              : format ("clxc_sampler (%s)", spell (self, node));
 }
 
 static const char *
@@ -705,35 +705,34 @@ may_meet_barrier (const ClxInstrumenter *self, const ClxNode *node)
   return FALSE;
 }
 
-/* A search that has left its array reads zeros for ever, so it is ended after many faults. A loop
- * that only counts ends by itself. */
+/* Whether the loop steps a variable towards a limit, as in “i < n; i++”. */
+static gboolean
+only_counts (const ClxNode *condition, const ClxNode *step)
+{
+  return condition->kind == CLX_NODE_BINARY && clx_token_is_in (condition->token, " < <= > >= ") &&
+         condition->child->kind == CLX_NODE_NAME &&
+         (step->kind == CLX_NODE_STEP || step->kind == CLX_NODE_ASSIGN) &&
+         step->child->symbol == condition->child->symbol;
+}
+
+/* A search that has left its array reads zeros for ever, so it is ended after many faults. */
 static void
 visit_loop (ClxInstrumenter *self, const ClxNode *node)
 {
   const ClxNode *condition = node->child->next;
   const ClxToken *semicolon = node->token;
-  guint n_sites;
 
-  visit (node->child);
-  n_sites = self->log->sites->len;
-  visit (condition);
-  if (!clx_token_is (node->token, "for") || condition->kind != CLX_NODE_BINARY ||
-      self->log->sites->len > n_sites)
-    {
-      while (semicolon < node->last && !clx_token_is (semicolon, ";"))
-        semicolon++;
+  for (const ClxNode *child = node->child; child != NULL; child = child->next)
+    visit (child);
+  if (only_counts (condition, condition->next) || may_meet_barrier (self, node))
+    return;
 
-      if (may_meet_barrier (self, node))
-        ;
-      else if (condition->kind == CLX_NODE_EMPTY)
-        clx_instrumenter_replace (self, semicolon, semicolon, "; clxc_goes_on (clxc_s)");
-      else
-        replace (self, condition,
-                 format ("clxc_goes_on (clxc_s) && (%s)", spell (self, condition)));
-    }
-
-  visit (condition->next);
-  visit (node->last_child);
+  while (semicolon < node->last && !clx_token_is (semicolon, ";"))
+    semicolon++;
+  if (condition->kind == CLX_NODE_EMPTY)
+    clx_instrumenter_replace (self, semicolon, semicolon, "; clxc_goes_on (clxc_s)");
+  else
+    replace (self, condition, format ("clxc_goes_on (clxc_s) && (%s)", spell (self, condition)));
 }
 
 static void
