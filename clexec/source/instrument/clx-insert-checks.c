@@ -490,8 +490,10 @@ visit_async_copy (ClxInstrumenter *self, const ClxNode *node, gboolean is_stride
   const char *n = add_temporary (self, "size_t"), *stride = add_temporary (self, "size_t");
   const char *before = "", *arguments = "", *condition = "true";
 
-  for (const ClxNode *argument = count; argument != NULL; argument = argument->next)
-    visit (argument);
+  visit (count);
+  if (is_strided)
+    visit (count->next);
+  visit (node->last_child);
 
   for (; pointer != count && pointer->type->target != NULL; pointer = pointer->next)
     {

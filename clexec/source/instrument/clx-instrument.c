@@ -148,7 +148,7 @@ declare_sink (ClxInstrumenter *self, ClxAddressSpace space, const char *member)
                  "  clxc_%2$s[clxc_i] = 0;\n"
                  "clxc_s->%2$s = clxc_%2$s;\n",
                  clx_address_space_get_name (space), member, n_words,
-                 4U << g_bit_nth_msf (MIN (n_words, 32), -1));
+                 n_words >= 32 ? 128U : 2U << g_bit_storage (n_words));
 }
 
 static const char *
