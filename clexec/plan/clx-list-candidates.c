@@ -96,11 +96,12 @@ describe_kernel (const ClxPlanner *self, guint index, ClxCandidate *candidate)
 static void
 describe_reduction (const ClxPlanner *self, const ClxStage *stage, ClxCandidate *candidate)
 {
+  const ClxFusionBuffer *from = &self->buffers[stage->operands[CLX_SOURCE].variable];
   ClxFusionReduction reduction = {
     .name = stage->name,
     .operation = stage->operation,
     .from = stage->operands[CLX_SOURCE].variable,
-    .from_type = clx_planner_get_shape (self, &stage->operands[CLX_SOURCE])->type,
+    .from_type = clx_storage_get_value_type (from->storage, from->shape.type),
     .into = stage->operands[CLX_DESTINATION].variable,
     .into_type = clx_planner_get_shape (self, &stage->operands[CLX_DESTINATION])->type,
   };

@@ -488,12 +488,16 @@ resolve_copy_or_reduce (ClxGraph *graph, ClxStage *stage, GError **error)
     return refuse (error, "%u is not a ClxReduction", stage->statement->number);
 
   stage->operation = operations[stage->statement->number];
-  if (from->storage != CLX_STORAGE_BUFFER || into->storage != CLX_STORAGE_BUFFER)
-    return refuse_pair ("a reduction works on buffers", from, into, error);
+  if (into->storage != CLX_STORAGE_BUFFER)
+    return refuse_pair ("a reduction gives a buffer", from, into, error);
+  if (!check_pixels (graph, from, FALSE, error))
+    return FALSE;
   if (from->type.width != into->type.width)
     return refuse_pair ("a reduction keeps the number of components", from, into, error);
   if (clx_scalar_is_float (from->type.scalar) && !clx_scalar_is_float (into->type.scalar))
     return refuse_pair ("a reduction of floats gives a float", from, into, error);
+  if (from->storage == CLX_STORAGE_NORMALIZED_IMAGE && !clx_scalar_is_float (into->type.scalar))
+    return refuse_pair ("a reduction of a normalised image gives a float", from, into, error);
 
   return check_doubles (graph,
                         from->type.scalar == CLX_SCALAR_DOUBLE   ? from->name

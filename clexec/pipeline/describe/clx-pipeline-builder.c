@@ -353,12 +353,12 @@ clx_pipeline_builder_add_map (ClxPipelineBuilder *self, const char *name, const 
  * @self: a builder
  * @name: (nullable): the name of the stage, or %NULL to have one made up
  * @reduction: what to work out
- * @source: a buffer of any length
+ * @source: a buffer of any length, or since 1.1 an image
  * @destination: a buffer of one element
  *
  * Adds a stage that folds a buffer into one element, the same in every run. Elements are converted
  * to the type of @destination first, so bytes can be summed into a `ulong`. Each component of a
- * vector is reduced by itself.
+ * vector is reduced by itself. The pixels of a normalised or half image count as floats.
  */
 void
 clx_pipeline_builder_add_reduce (ClxPipelineBuilder *self, const char *name, ClxReduction reduction,

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* Several blocks or work-groups, and a remainder. */
-#define LENGTH FIXTURE_SIZE (70003, 1203)
+#define LENGTH ((gsize) 47 * FIXTURE_SIZE (1489, 27))
 
 /* Their sum is far smaller than they are, so its last bits tell the order of the additions. */
 static ClxArray *
@@ -113,6 +113,19 @@ test_behind_rows (void)
       ==, 2);
 }
 
+/* The pixels are those of the buffer, so the order and the sum are too. */
+static void
+test_image (void)
+{
+  g_autoptr (ClxPipelineResult) result = run_both_ways (
+      "'outputs': ['a', 'b'], 'buffers': {'a': 'float', 'b': 'float', 'p': 'image<float>[47, n / 47]'},"
+      "'stages': [{'copy': 'x', 'into': 'p'}," REDUCE ("sum", "p", "a") "," REDUCE ("sum", "x", "b") "]");
+  g_autoptr (GBytes) of_image = read_output (result, "a");
+  g_autoptr (GBytes) of_buffer = read_output (result, "b");
+
+  g_assert_true (g_bytes_equal (of_image, of_buffer));
+}
+
 /* An item of a GPU takes four floats at a time, but only one float4. */
 static void
 test_different_orders (void)
@@ -168,6 +181,7 @@ main (int argc, char **argv)
   add_cases ("share-a-pass-behind-stages", test_behind_stages);
   add_cases ("stay-ahead-of-what-changes-their-source-or-uses-their-result", test_later_stages);
   add_cases ("follow-the-rows-of-a-kernel", test_behind_rows);
+  add_cases ("take-an-image-as-a-buffer", test_image);
   add_cases ("keep-their-own-order", test_different_orders);
   return workbench_run ();
 }

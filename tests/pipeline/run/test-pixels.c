@@ -6,13 +6,20 @@
 #define W 5
 #define N (H * W)
 
+/* 0, 1, 2, ... */
+static ClxArray *
+make_counts (const gsize *shape, gsize n_axes)
+{
+  g_autoptr (ClxArray) counts = count_from (0, shape[0] * shape[1] * (n_axes == 3 ? shape[2] : 1));
+
+  return make_array ("uint", shape, n_axes, g_bytes_get_data (clx_array_get_bytes (counts), NULL));
+}
+
 static ClxPipelineResult *
 run_on_counts (const char *members, const gsize *shape, gsize n_axes)
 {
   g_autoptr (ClxPipeline) pipeline = load (members);
-  g_autoptr (ClxArray) counts = count_from (0, n_axes == 2 ? N : 2 * N);
-  g_autoptr (ClxArray) x =
-      make_array ("uint", shape, n_axes, g_bytes_get_data (clx_array_get_bytes (counts), NULL));
+  g_autoptr (ClxArray) x = make_counts (shape, n_axes);
 
   return execute (pipeline, INPUT_X (x));
 }
@@ -124,6 +131,88 @@ test_in_place (void)
   g_assert_cmpuint (clx_pipeline_result_get_peak_bytes (result), ==, sizeof (guint32[N]) * (1 + 2 * 6));
 }
 
+/* Runs @members on counts, with fusion and without. */
+static void
+check_both_ways (const char *members, const gsize *shape, gsize n_axes,
+                 void (*check) (ClxPipelineResult *result), guint64 n_launches)
+{
+  g_autoptr (ClxPipeline) pipeline = load (members);
+  g_autoptr (ClxArray) x = make_counts (shape, n_axes);
+
+  for (int fusion = FALSE; fusion <= TRUE; fusion++)
+    {
+      g_autoptr (ClxPipelineResult) result = NULL;
+
+      clx_pipeline_set_fusion (pipeline, fusion);
+      result = execute (pipeline, INPUT_X (x));
+      check (result);
+      if (fusion)
+        g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==, n_launches);
+    }
+}
+
+static void
+check_volume_totals (ClxPipelineResult *result)
+{
+  const int n = 3 * 7 * 41;
+
+  assert_each (result, "total", guint64, 1, n * (n - 1) / 2.0);
+  assert_each (result, "most", guint32, 1, n - 1);
+}
+
+static void
+test_reduces_a_volume (void)
+{
+  check_both_ways ("'inputs': {'x': 'image<uint>[d, h, w]'}, 'outputs': ['total', 'most'],"
+                   "'buffers': {'total': 'ulong', 'most': 'uint'}, 'stages': ["
+                   "{'reduce': 'sum', 'from': 'x', 'into': 'total'},"
+                   "{'reduce': 'max', 'from': 'x', 'into': 'most'}]",
+                   CLX_SIZE (3, 7, 41), check_volume_totals, 2);
+}
+
+static void
+check_mapped_totals (ClxPipelineResult *result)
+{
+  assert_each (result, "total", float, 4, N * (N - 1) / 2.0 + N * i);
+}
+
+static void
+test_reduces_behind_a_map (void)
+{
+  check_both_ways (FROM_X "'outputs': ['total'], 'buffers': {'a': 'image<float4>[h, w]',"
+                   "'total': 'float4'}, 'stages': ["
+                   "{'map': 'a = (float4) (0, 1, 2, 3) + x'},"
+                   "{'reduce': 'sum', 'from': 'a', 'into': 'total'}]",
+                   CLX_SIZE (H, W), check_mapped_totals, 2);
+}
+
+/* What is reduced is what the image holds, after rounding. */
+static void
+test_reduces_rounded_pixels (void)
+{
+  g_autoptr (ClxPipelineResult) result = run_on_counts (
+      FROM_X "'outputs': ['bytes', 'halves', 'least'], 'buffers': {'b': 'image<uchar4, normalized>[h, w]',"
+      "'d': 'image<half4>[h, w]', 'c': 'image<char>[h, w]', 'bytes': 'float4', 'halves': 'float4',"
+      "'least': 'int'}, 'stages': [{'map': 'b = x < 4 ? 1.5f : 0.0001f; d = x + 1.00001f; c = 120 + x'},"
+      "{'reduce': 'sum', 'from': 'b', 'into': 'bytes'}, {'reduce': 'sum', 'from': 'd', 'into': 'halves'},"
+      "{'reduce': 'min', 'from': 'c', 'into': 'least'}]", CLX_SIZE (H, W));
+
+  assert_each (result, "bytes", float, 4, 4);
+  assert_each (result, "halves", float, 4, N * (N + 1) / 2.0);
+  assert_each (result, "least", gint32, 1, -128);
+}
+
+static void
+test_refused_reductions (void)
+{
+  assert_load_fails ("'inputs': {'x': 'image<uchar, normalized>[h, w]'}, 'buffers': {'y': 'uint'},"
+                     "'outputs': ['y'], 'stages': [{'reduce': 'sum', 'from': 'x', 'into': 'y'}]",
+                     CLX_ERROR_INVALID_ARGUMENT, "a normalised image gives a float");
+  assert_load_fails (FROM_X "'buffers': {'y': 'image<uint>[1, 1]'}, 'outputs': ['y'],"
+                     "'stages': [{'reduce': 'sum', 'from': 'x', 'into': 'y'}]",
+                     CLX_ERROR_INVALID_ARGUMENT, "gives a buffer");
+}
+
 static void
 test_refusals (void)
 {
@@ -157,5 +246,10 @@ main (int argc, char **argv)
                    test_format_from_a_kernel);
   g_test_add_func ("/pipeline/pixels/map/updates-in-place", test_in_place);
   g_test_add_func ("/pipeline/pixels/map/names-what-does-not-fit", test_refusals);
+  g_test_add_func ("/pipeline/pixels/reduce/takes-a-volume-in-one-pass", test_reduces_a_volume);
+  g_test_add_func ("/pipeline/pixels/reduce/merges-with-a-map", test_reduces_behind_a_map);
+  g_test_add_func ("/pipeline/pixels/reduce/takes-what-the-format-keeps",
+                   test_reduces_rounded_pixels);
+  g_test_add_func ("/pipeline/pixels/reduce/names-what-does-not-fit", test_refused_reductions);
   return workbench_run ();
 }
