@@ -278,7 +278,7 @@ describe_groups (Pass *pass, const GArray *links)
       group->dependant = no_need;
       group->n_branches |= candidate->reduction == NULL;
       if (candidate->obstacle == NULL && group->risky == CLX_NONE &&
-          clx_candidate_get_risk (candidate) != NULL)
+          clx_candidate_get_risk (pass->all, candidate) != NULL)
         group->risky = i;
     }
 
@@ -315,10 +315,11 @@ unite_groups (Pass *pass, Group *from, Group *into, ClxLink *link)
         g_array_append_val (pass->useful, *link);
     }
   else if (risky != CLX_NONE && (from->has_reduction || into->has_reduction))
-    keep_apart (pass, link,
-                g_strdup_printf ("“%s” %s, and could be slower in one pass with a reduction",
-                                 get_name (pass, risky),
-                                 clx_candidate_get_risk (&pass->all->candidates[risky])));
+    keep_apart (
+        pass, link,
+        g_strdup_printf ("“%s” %s, and could be slower in one pass with a reduction",
+                         get_name (pass, risky),
+                         clx_candidate_get_risk (pass->all, &pass->all->candidates[risky])));
   else
     unite (pass, from, into, link);
 }

@@ -6,6 +6,6 @@
  * the memory traffic of both. Each is paired with only the last few before it. */
 GArray *clx_find_shared_reads (const ClxCandidates *all);
 
-/* Why the candidate could take longer in a kernel of another form than its own, to follow its name;
- * or NULL if all it does is to stream through memory. */
-const char *clx_candidate_get_risk (const ClxCandidate *candidate);
+/* Why the candidate could take longer in a merged kernel than by itself, to follow its name; or
+ * NULL if all it does is to stream through memory. */
+const char *clx_candidate_get_risk (const ClxCandidates *all, const ClxCandidate *candidate);

@@ -1,11 +1,14 @@
 #include "clexec/plan/clx-shared-reads-private.h"
 
-#include "clexec/source/generate/clx-control-flow-private.h"
+#include "clexec/source/analyse/clx-evaluator-private.h"
 
 #define N_PARTNERS 4
 
 /* At least one in so many of a stage's bytes must be the shared ones. */
 #define MAX_TRAFFIC_RATIO 8
+
+/* Enough for a loop over channels or a small matrix. */
+#define MAX_SHORT_ROUNDS 16
 
 /* The latest that have read a buffer since it was written, as a ring. */
 typedef struct
@@ -97,20 +100,78 @@ clx_find_shared_reads (const ClxCandidates *all)
   return links;
 }
 
-/* A merged kernel has fewer items, which may be too few for long ones. And it loads and stores each
- * element that a stage may write. */
+/* With the loops around it. Each round of a grid-stride loop becomes an item, if their number is
+ * known. */
+static gboolean
+is_short (const ClxKernelModel *model, ClxEvaluator *evaluator, const ClxLoop *loop)
+{
+  gint64 n_rounds = 1;
+
+  if (loop->depth >= CLX_MAX_LOOP_DEPTH)
+    return FALSE;
+  if (!clx_evaluator_enter (evaluator, loop))
+    return TRUE;
+
+  for (; loop != NULL && n_rounds <= MAX_SHORT_ROUNDS; loop = loop->outer)
+    if (loop != model->grid_loop ||
+        !clx_interval_is_point (clx_evaluator_get_range (evaluator, model->grid_bound)))
+      n_rounds *= MIN (clx_evaluator_get_axis (evaluator, CLX_AXIS_ROUND + loop->depth).high,
+                       MAX_SHORT_ROUNDS) +
+                  1;
+
+  return n_rounds <= MAX_SHORT_ROUNDS;
+}
+
+static gboolean
+runs_long (const ClxCandidates *all, const ClxFusionStage *stage)
+{
+  const ClxKernelModel *model = stage->facts->model;
+  ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
+  g_autoptr (ClxEvaluator) evaluator = NULL;
+  ClxLaunchShape shape;
+
+  if (model->loops->len == 0)
+    return FALSE;
+
+  shape = clx_fusion_stage_get_shape (stage, all->buffers, amounts);
+  evaluator = clx_evaluator_new (model, &shape);
+  for (guint i = 0; i < model->loops->len; i++)
+    if (!is_short (model, evaluator, model->loops->pdata[i]))
+      return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
+may_skip_reads (const ClxKernelFacts *facts, guint parameter)
+{
+  const GPtrArray *accesses = facts->model->pointers[parameter].accesses;
+  const ClxParameterFacts *use = &facts->parameters[parameter];
+
+  if (!use->read || use->written || !use->own_element)
+    return FALSE;
+
+  for (guint i = 0; i < accesses->len; i++)
+    if (!(((const ClxAccessEntry *) accesses->pdata[i])->condition->dependence &
+          CLX_DEPENDS_ON_DATA))
+      return FALSE;
+
+  return TRUE;
+}
+
+/* A merged kernel has fewer items, which may be too few for long ones, and it loads every element.
+ */
 const char *
-clx_candidate_get_risk (const ClxCandidate *candidate)
+clx_candidate_get_risk (const ClxCandidates *all, const ClxCandidate *candidate)
 {
   const ClxKernelFacts *facts = candidate->stage.facts;
-  ClxControlFlow flow = facts != NULL ? clx_find_control_flow (facts) : 0;
 
-  if (flow & CLX_CONTROL_LOOPS)
-    return "has a loop";
+  if (facts == NULL || facts->model->loops == NULL)
+    return NULL;
 
-  for (guint i = 0; (flow & CLX_CONTROL_BRANCHES) && i < facts->n_parameters; i++)
-    if (facts->parameters[i].written && !facts->parameters[i].overwritten)
-      return "may write only a few elements";
+  for (guint i = 0; i < facts->n_parameters; i++)
+    if (may_skip_reads (facts, i))
+      return "reads a buffer only where the data says so";
 
-  return NULL;
+  return runs_long (all, &candidate->stage) ? "has a long loop" : NULL;
 }

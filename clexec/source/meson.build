@@ -15,7 +15,6 @@ layer_sources = files(
   'analyse/clx-walk-statement.c',
   'analyse/clx-walk-variables.c',
   'analyse/clx-walk.c',
-  'generate/clx-control-flow.c',
   'generate/clx-definite-assignment.c',
   'generate/clx-emitter.c',
   'generate/clx-fusion-legality.c',

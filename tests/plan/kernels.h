@@ -10,15 +10,19 @@
   "{ size_t i = get_global_id (0); " body " }\n"
 
 /* A stage is written like "c=a+b", with one of these signs. */
-static const char signs[] = "+~@?";
-static const char *const kernel_names[] = { "add", "turn", "spin", "pick" };
+static const char signs[] = "+~@?%#&";
+static const char *const kernel_names[] = { "add",    "turn",   "spin", "pick",
+                                            "thrice", "stride", "skip" };
 
 /* clang-format off */
 static const char source[] =
     KERNEL ("add", "out[i] = a[i] + b[i];")
     KERNEL ("turn", "out[i] = a[i ^ 1] + b[i];")
     KERNEL ("spin", "int v = a[i]; for (int j = b[i]; j > 0; j--) v ^= v >> 3; out[i] = v;")
-    KERNEL ("pick", "if (a[i] > b[i]) out[i] = 1;");
+    KERNEL ("pick", "if (a[i] > b[i]) out[i] = 1;")
+    KERNEL ("thrice", "int v = a[i]; for (int j = 0; j < 3; j++) v ^= v >> 3; out[i] = v + b[i];")
+    KERNEL ("stride", "for (size_t j = i; j < 100; j += get_global_size (0)) out[j] = a[j] + b[j];")
+    KERNEL ("skip", "out[i] = a[i] > 0 ? b[i] : 0;");
 /* clang-format on */
 
 static ClxKernelFacts *kernel_facts[G_N_ELEMENTS (kernel_names)];

@@ -61,9 +61,10 @@ describe (Graph *graph, guint index)
   clx_vertex_add_use (&candidate->vertex, into, CLX_USE_WRITE);
 }
 
-/* "c=a+b" is element-wise, "c=a~b" reads a neighbour in a, "c=a@b" has a loop, "c=a?b" writes some
- * elements, and "s=a!" is a sum. A closing / halves the range. Buffers have 100 elements, but k has
- * 1,000 and r, s and t have one. Buffer z is an output. */
+/* "c=a+b" is element-wise, "c=a~b" reads a neighbour in a, "c=a?b" writes some elements, "c=a&b"
+ * reads some of b, and "s=a!" is a sum. "c=a@b" has a long loop, "c=a%b" a short one and "c=a#b" a
+ * grid-stride loop. A closing / halves the range. Buffers have 100 elements, but k has 1,000 and r,
+ * s and t have one. Buffer z is an output. */
 static Graph *
 merge (const char *description)
 {
@@ -139,6 +140,7 @@ test_shared_reads (void)
   assert_groups ("r=a! s=a! t=a!", "rst");
   assert_groups ("b=a+a s=a! x=a+a c=b+b y=x+x", "bsxcy");
   assert_groups ("b=a+a s=b! t=b! c=b+b r=c!", "bstcr");
+  assert_groups ("b=a?a c=a%a d=a#a/ s=a!", "bcds");
 
   /* One rises past a stencil, and one sinks. A stage that does not fit is passed over. */
   assert_groups ("b=a+a c=b~b d=a+a", "bd c");
@@ -160,7 +162,7 @@ static void
 test_costly_shares (void)
 {
   assert_groups ("b=a@a c=a+a", "b c");
-  assert_groups ("b=a?a s=a!", "b s");
+  assert_groups ("b=a&w c=a+a", "b c");
   assert_groups ("b=a@a s=b! t=b! r=a!", "bstr");
   assert_groups ("b=a@a s=b! c=a@a t=c!", "bs ct");
   assert_groups ("b=a+a c=a+a d=a+a e=a+a f=a+a g=a+a h=a+a i=a+a j=a+a", "bcdefghi j");
@@ -208,7 +210,7 @@ test_reasons (void)
   assert_reason ("b=a+a c=b+b d=b~b e=d~d z=e~c", 'c',
                  "“d=b~b” has to run after “b=a+a”, and “z=e~c” only after “e=d~d”");
   assert_reason ("b=a+a s=b! b=b+b", 'b', "The kernel would also hold “s=b!”: “b=b+b” changes “b”");
-  assert_reason ("b=a+a s=b! z=b@b", 'b', "“z=b@b” has a loop");
+  assert_reason ("b=a+a s=b! z=b@b", 'b', "“z=b@b” has a long loop");
 }
 
 static gboolean
