@@ -36,6 +36,7 @@ typedef struct
 
   /* Of scalars and sizes. */
   gboolean shapes_plan;   /* a shape, a work size or a stride depends on it */
+  gboolean gives_size;    /* a shape or a work size does */
   const GValue *fallback; /* the default, or NULL */
   gsize offset_bytes;     /* among the values of a run */
 } ClxVariable;

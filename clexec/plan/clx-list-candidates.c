@@ -67,7 +67,7 @@ describe_buffers (ClxPlanner *self)
 }
 
 static void
-describe_kernel (const ClxPlanner *self, guint index, ClxCandidate *candidate)
+describe_kernel (ClxPlanner *self, guint index, ClxCandidate *candidate)
 {
   const ClxStage *stage = clx_graph_get_stage (self->graph, index);
   const ClxKernelFacts *facts = stage->facts;
@@ -79,6 +79,8 @@ describe_kernel (const ClxPlanner *self, guint index, ClxCandidate *candidate)
 
       arguments[i].buffer = operand->kind == CLX_OPERAND_MEMORY ? operand->variable : CLX_NO_BUFFER;
       arguments[i].amount = clx_scalars_get_amount (&self->plan->scalars, stage, i);
+      arguments[i].origin = ++self->n_origins;
+      arguments[i].is_adjustable = clx_operand_is_adjustable (self->graph, operand);
     }
 
   candidate->flags = stage->flags;

@@ -16,6 +16,7 @@ typedef struct
   /* From clx_planner_list_candidates(). */
   ClxCandidates all;
   GArray *candidates;
+  guint n_origins;
   GArray *stage_of;         /* for each candidate */
   guint *candidate_of;      /* for each stage; the end of a loop */
   guint *hazards;           /* for each input, the buffer that stands for all that it overlaps */

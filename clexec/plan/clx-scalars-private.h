@@ -16,6 +16,9 @@ gboolean clx_scalars_look_up (const char *name, gint64 *value, gconstpointer sca
 /* Whether the value of @operand can change from run to run of one plan. */
 gboolean clx_operand_varies (const ClxGraph *graph, const ClxOperand *operand);
 
+/* Whether it comes from a scalar input that no shape or work size uses. */
+gboolean clx_operand_is_adjustable (const ClxGraph *graph, const ClxOperand *operand);
+
 /* Writes the value for parameter @index of the stage's kernel. */
 gboolean clx_scalars_store_argument (const ClxScalars *self, const ClxStage *stage, guint index,
                                      gpointer bytes, GError **error);

@@ -43,6 +43,27 @@ clx_operand_varies (const ClxGraph *graph, const ClxOperand *operand)
   return FALSE;
 }
 
+static gboolean
+is_adjustable (const ClxGraph *graph, const ClxVariable *variable)
+{
+  return variable < clx_graph_get_variable (graph, 0) + graph->n_inputs && !variable->gives_size;
+}
+
+gboolean
+clx_operand_is_adjustable (const ClxGraph *graph, const ClxOperand *operand)
+{
+  if (operand->kind == CLX_OPERAND_SCALAR)
+    return is_adjustable (graph, clx_graph_get_variable (graph, operand->variable));
+
+  if (operand->kind == CLX_OPERAND_EXPRESSION)
+    for (const char *const *name = clx_expression_get_names (operand->expression); *name != NULL;
+         name++)
+      if (is_adjustable (graph, find (graph, *name)))
+        return TRUE;
+
+  return FALSE;
+}
+
 static const GValue *
 load_variable (const ClxScalars *self, const ClxVariable *variable, Evaluated *room)
 {

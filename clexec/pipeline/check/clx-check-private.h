@@ -33,9 +33,9 @@ const GPtrArray *clx_graph_parse_sizes (ClxGraph *self, const char *text, GError
 /* Like clx_graph_find_variable(), for a buffer or an image. */
 guint clx_graph_find_memory (const ClxGraph *self, const char *name, GError **error);
 
-/* Checks that every name in @expression is an integer. With @shapes_plan, notes that they do. */
+/* Checks that every name in @expression is an integer. With @gives_size, notes that they do. */
 gboolean clx_graph_use_expression (ClxGraph *self, const ClxExpression *expression,
-                                   gboolean shapes_plan, GError **error);
+                                   gboolean gives_size, GError **error);
 gboolean clx_graph_use_sizes (ClxGraph *self, const GPtrArray *expressions, GError **error);
 
 /* The shape of memory as far as it is known without a run: an axis that has a name in it is 0. */

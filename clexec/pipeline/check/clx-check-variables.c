@@ -38,7 +38,7 @@ clx_graph_find_memory (const ClxGraph *self, const char *name, GError **error)
 }
 
 gboolean
-clx_graph_use_expression (ClxGraph *self, const ClxExpression *expression, gboolean shapes_plan,
+clx_graph_use_expression (ClxGraph *self, const ClxExpression *expression, gboolean gives_size,
                           GError **error)
 {
   for (const char *const *name = clx_expression_get_names (expression); *name != NULL; name++)
@@ -53,7 +53,8 @@ clx_graph_use_expression (ClxGraph *self, const ClxExpression *expression, gbool
       if (variable->is_memory || variable->type.width != 1 ||
           clx_scalar_is_float (variable->type.scalar))
         return refuse (variable, "a size expression is made of integers", error);
-      variable->shapes_plan |= shapes_plan;
+      variable->shapes_plan |= gives_size;
+      variable->gives_size |= gives_size;
     }
 
   return TRUE;

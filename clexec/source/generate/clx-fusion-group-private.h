@@ -31,6 +31,12 @@ typedef struct
   /* Of what is no buffer. The generated code is right for this amount alone, so it belongs in the
    * key of the plan. Leaving it unknown is always safe. */
   ClxAmount amount;
+
+  guint origin; /* values with the same one, unless it is 0, are equal in every run */
+
+  /* It comes from a scalar input that no shape or work size uses, such as a radius on a slider. So
+   * the text should be the same for a range of amounts. */
+  gboolean is_adjustable;
 } ClxFusionArgument;
 
 /* What checks have worked out for one stage, for later checks of other groups with it. */
@@ -48,6 +54,9 @@ typedef struct
   guint64 range[3];   /* no offset; entries past n_dims are ignored */
   guint64 local[3];   /* all 0 unless it is given */
   ClxStageMemo *memo; /* or NULL */
+
+  /* Counts up from 0 without gaps. A later phase may read neighbours in what an earlier wrote. */
+  guint phase;
 } ClxFusionStage;
 
 /* Fills in @amounts, one for each analysed parameter, which the shape borrows. */
