@@ -27,6 +27,7 @@ layer_sources = files(
   'generate/clx-registers.c',
   'generate/clx-rewrite.c',
   'generate/clx-stage-copy.c',
+  'generate/clx-stage-cost.c',
   'instrument/clx-fault-log.c',
   'instrument/clx-insert-checks.c',
   'instrument/clx-instrument.c',

@@ -1,6 +1,7 @@
 programs = [
   'analyse/analysis',
   'generate/group',
+  'generate/stage-cost',
   'instrument/instrument',
   'parse/assemble',
   'parse/preprocess',

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clexec/source/analyse/clx-own-element-private.h"
-#include "clexec/source/generate/clx-fusion-group-private.h"
+#include "clexec/source/generate/clx-stage-cost-private.h"
 
 struct _ClxStageMemo
 {
@@ -12,6 +12,9 @@ struct _ClxStageMemo
 
   guint64 items[3];     /* that the patterns are for */
   ClxPattern *patterns; /* one for each access of the table, or NULL */
+
+  gboolean has_cost;
+  ClxStageCost cost;
 };
 
 typedef struct

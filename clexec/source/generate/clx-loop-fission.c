@@ -5,41 +5,25 @@
 #include "clexec/source/generate/clx-loop-fission-private.h"
 
 /* With less arithmetic than this, a group waits for memory however it is cut. */
-#define MIN_GROUP_OPERATIONS 24
+#define MIN_GROUP_OPERATIONS 28
 #define MIN_PART_OPERATIONS 6
 
 /* For each element. */
 #define MAX_KEPT_BYTES 128
-
-static guint
-count_operations (const ClxFusionStage *stage)
-{
-  const ClxNode *body = stage->facts->model->function->body;
-  guint count = 0;
-
-  for (const ClxToken *token = body->first; token < body->last; token++)
-    count += clx_token_is_in (token, " + - * / % & ^ | << >> += -= *= /= ") ||
-             (token->kind == CLX_TOKEN_NAME && clx_token_is (token + 1, "(") &&
-              !clx_token_is_in (token, " if return get_global_id get_global_size "));
-
-  return count;
-}
 
 static gboolean
 is_worth_cutting (const ClxLayout *layout)
 {
   const ClxFusionGroup *group = layout->group;
   gboolean has_vectors = FALSE;
-  guint n_operations = 0;
 
   for (guint i = 0; i < group->n_buffers; i++)
     has_vectors |= layout->buffers[i].in_register &&
                    (layout->buffers[i].type.width > 1 ||
                     (layout->buffers[i].map.run_bytes > (gint64) layout->buffers[i].unit_bytes));
-  for (guint i = 0; i < group->n_stages; i++)
-    n_operations += count_operations (&group->stages[i]);
 
-  return group->target.is_cpu && n_operations >= MIN_GROUP_OPERATIONS &&
+  return group->target.is_cpu &&
+         clx_fusion_group_sum_costs (group).n_compiled >= MIN_GROUP_OPERATIONS &&
          (has_vectors || clx_layout_reaches_memory (layout));
 }
 
@@ -47,11 +31,11 @@ static void
 cut (const ClxFusionGroup *group, GArray *parts)
 {
   ClxLoopPart part = { 0 };
-  guint n_operations = 0;
+  double n_operations = 0;
 
   while (part.end < group->n_stages)
     {
-      n_operations += count_operations (&group->stages[part.end++]);
+      n_operations += clx_stage_estimate (&group->stages[part.end++], group->buffers).n_compiled;
       if (n_operations >= MIN_PART_OPERATIONS || part.end == group->n_stages)
         {
           g_array_append_val (parts, part);
