@@ -61,6 +61,7 @@ typedef struct
   ClxExpression *expression;
   ClxUseFlags declared; /* READ: it needs the contents; WRITE: it may change them, or do both */
   ClxUseFlags actual;
+  gboolean is_write_only;    /* by a stated access */
   gboolean is_walked;        /* a map gives each item one element of it */
   gboolean is_plain_sampler; /* as for a ClxAmount */
 } ClxOperand;
@@ -179,8 +180,8 @@ gboolean clx_graph_blame_variable (const ClxGraph *self, const ClxVariable *vari
                                    GError **error);
 
 /* Adds a sentence about @stage to @warnings, which are the graph's or those of a plan's report,
- * unless it is there. It follows the stage's place and name, as an error does. It should give no
- * sizes, so that runs on other data repeat it word for word. */
+ * unless it is there or they are many. It follows the stage's place and name, as an error does. It
+ * should give no sizes, so that runs on other data repeat it word for word. */
 void clx_graph_warn (const ClxGraph *self, GPtrArray *warnings, const ClxStage *stage,
                      const char *format, ...) G_GNUC_PRINTF (4, 5);
 

@@ -225,14 +225,13 @@ settle_checks (const ClxPlanner *self, const ClxStage *stage)
 static gboolean
 check_overrun (const ClxPlanner *self, guint candidate, GError **error)
 {
-  const ClxFusionStage *described = &self->all.candidates[candidate].stage;
   guint index = clx_indices_get (self->stage_of, candidate);
   const ClxStage *stage = clx_graph_get_stage (self->graph, index);
   ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
-  ClxLaunchShape shape = clx_fusion_stage_get_shape (described, self->buffers, amounts);
+  ClxLaunchShape shape = clx_planner_get_launch (self, index, amounts);
   guint culprit;
 
-  if (settle_checks (self, stage) || clx_check_overrun (described->facts, &shape, &culprit, error))
+  if (settle_checks (self, stage) || clx_check_overrun (stage->facts, &shape, &culprit, error))
     return TRUE;
 
   clx_argument_prefix_error (error, stage->signature, culprit);

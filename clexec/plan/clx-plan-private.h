@@ -47,7 +47,7 @@ typedef struct
   guint first_attachment;
   guint n_attachments;
   guint end;   /* the step after it and its body */
-  guint unit;  /* in the report; CLX_NONE for a copy that is no stage */
+  guint unit;  /* in the report; CLX_NONE for a copy or a fill with zeros that is no stage */
   guint stage; /* in the graph, to blame; likewise */
   guint loop;  /* the number of a loop */
 

@@ -11,6 +11,7 @@ clear_planner (ClxPlanner *planner)
   g_free (planner->hazards);
   g_free (planner->buffers);
   g_free (planner->parts);
+  g_free (planner->needs_zeros);
   g_clear_pointer (&planner->links, g_array_unref);
   g_clear_pointer (&planner->groups, g_ptr_array_unref);
   g_clear_pointer (&planner->vertices, g_array_unref);
@@ -80,7 +81,11 @@ apply_placements (const ClxPlanner *planner, const ClxPlacement *placements)
       guint start = clx_indices_get (planner->first_steps, vertex);
       guint end = clx_indices_get (planner->first_steps, vertex + 1);
       ClxStep *first = clx_plan_get_step (plan, start);
-      ClxStep *last = first->kind == CLX_STEP_LOOP ? first : clx_plan_get_step (plan, end - 1);
+      ClxStep *last = first;
+
+      /* A loop stands for its body. */
+      while (last->end < end)
+        last = clx_plan_get_step (plan, last->end);
 
       for (ClxStep *step = first; step < first + (end - start); step++)
         {
@@ -209,12 +214,15 @@ clx_plan_new (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks,
       !clx_planner_list_candidates (&planner, error))
     return NULL;
 
+  clx_planner_find_unwritten (&planner);
+  clx_planner_find_aliases (&planner);
   report_stages (&planner, self->report);
   planner.links = clx_find_links (&planner.all, &needs);
   planner.groups = clx_fuse_candidates (&planner.all, needs, planner.links, &planner.parts);
   if (!clx_planner_lower (&planner, error))
     return NULL;
 
+  clx_planner_insert_fills (&planner);
   report_fusions (&planner, self->report, FALSE);
   report_fusions (&planner, self->report, TRUE);
   placements = clx_place_steps ((const ClxVertex *) planner.vertices->data, planner.vertices->len,

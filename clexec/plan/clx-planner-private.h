@@ -22,6 +22,9 @@ typedef struct
   guint *hazards;           /* for each input, the buffer that stands for all that it overlaps */
   ClxFusionBuffer *buffers; /* for each variable */
 
+  /* From clx_planner_find_unwritten(): for each variable, whether it has yet to be filled. */
+  gboolean *needs_zeros;
+
   /* From clx_find_links() and clx_fuse_candidates(). */
   GArray *links;
   GPtrArray *groups;
@@ -35,7 +38,10 @@ typedef struct
 /* The passes, in order. */
 gboolean clx_planner_resolve_sizes (ClxPlanner *self, GError **error);
 gboolean clx_planner_list_candidates (ClxPlanner *self, GError **error);
+void clx_planner_find_unwritten (ClxPlanner *self);
+void clx_planner_find_aliases (ClxPlanner *self);
 gboolean clx_planner_lower (ClxPlanner *self, GError **error);
+void clx_planner_insert_fills (ClxPlanner *self);
 
 /* No kernel may read and write one image, so a map reads a copy of an image that it changes. */
 gboolean clx_planner_needs_copy (const ClxPlanner *self, const ClxStage *stage, guint operand);
@@ -54,6 +60,14 @@ clx_planner_is_image (const ClxPlanner *self, const ClxOperand *operand)
 {
   return operand->kind == CLX_OPERAND_MEMORY &&
          clx_plan_get_buffer (self->plan, operand->variable)->storage != CLX_STORAGE_BUFFER;
+}
+
+/* Of a kernel or a map. It borrows @amounts, which have room for each analysed parameter. */
+static inline ClxLaunchShape
+clx_planner_get_launch (const ClxPlanner *self, guint stage, ClxAmount *amounts)
+{
+  return clx_fusion_stage_get_shape (&self->all.candidates[self->candidate_of[stage]].stage,
+                                     self->buffers, amounts);
 }
 
 static inline guint

@@ -3,8 +3,10 @@ layer_headers = []
 layer_sources = files(
   'analyse/clx-analysis.c',
   'analyse/clx-classify.c',
+  'analyse/clx-collision.c',
   'analyse/clx-evaluator.c',
   'analyse/clx-footprint.c',
+  'analyse/clx-idle-items.c',
   'analyse/clx-interval.c',
   'analyse/clx-own-element.c',
   'analyse/clx-private-size.c',

@@ -12,6 +12,8 @@ const char scenario_source[] =
     "{ y[get_global_id (0)] = x[get_global_id (0)] + amount; }\n"
     "kernel void mirror (global const int *x, global int *y)\n"
     "{ y[get_global_id (0)] = x[get_global_size (0) - 1 - get_global_id (0)]; }\n"
+    "kernel void gather (global const int *x, global int *y)\n"
+    "{ y[get_global_id (0)] += x[get_global_id (0)]; }\n"
     "kernel void below (global const int *x, global int *flag, int limit)\n"
     "{ *flag = x[0] < limit; }\n";
 
@@ -293,6 +295,53 @@ run_loop (Trial *trial, GError **error)
 }
 
 const Scenario loop_scenario = { "loop", describe_loop, run_loop };
+
+/* Adds the input twice to a buffer that nothing has written, and that is no output. */
+static void
+describe_unwritten (ClxPipelineBuilder *builder, Fixture *fixture)
+{
+  clx_pipeline_builder_add_input (builder, "x", "int[n]");
+  clx_pipeline_builder_add_buffer (builder, "sum", "int[n]");
+  clx_pipeline_builder_begin_loop (builder, NULL, CLX_VALUE (2));
+  clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (fixture, "gather"), "n",
+                                  CLX_ARGS ("x", "sum"));
+  clx_pipeline_builder_end_loop (builder);
+}
+
+static ClxArray *
+get_array (Trial *trial, ClxPipelineResult *result, const char *name, GError **error)
+{
+  if (!trial->async)
+    return clx_pipeline_result_get_array (result, name, error);
+
+  clx_pipeline_result_get_array_async (result, name, trial->cancellable, keep_result,
+                                       trial_add_slot (trial));
+  return clx_pipeline_result_get_array_finish (result, trial_await (trial), error);
+}
+
+static gboolean
+run_unwritten (Trial *trial, GError **error)
+{
+  int first = pick_first ();
+  g_autoptr (GHashTable) inputs = make_inputs (trial, first);
+  g_autoptr (ClxPipeline) pipeline =
+      clx_pipeline_with_outputs (trial->pipeline, (const char *[]){ "sum", NULL }, error);
+  g_autoptr (ClxExplanation) explanation = NULL;
+  g_autoptr (ClxPipelineResult) result = NULL;
+  g_autoptr (ClxArray) sum = NULL;
+
+  if (pipeline == NULL ||
+      (explanation = CALL (trial, error, clx_pipeline_explain, pipeline, inputs)) == NULL ||
+      (result = CALL (trial, error, clx_pipeline_execute, pipeline, inputs)) == NULL ||
+      (sum = get_array (trial, result, "sum", error)) == NULL)
+    return FALSE;
+
+  g_assert_nonnull (clx_explanation_get_warnings (explanation)[0]);
+  assert_ramp (sum, COUNT, 2 * first, 2);
+  return TRUE;
+}
+
+const Scenario unwritten_scenario = { "unwritten", describe_unwritten, run_unwritten };
 
 static void
 describe_stream (ClxPipelineBuilder *builder, Fixture *fixture)

@@ -11,6 +11,7 @@ programs = [
   'run/pixels',
   'run/run',
   'run/saturation',
+  'run/unwritten',
   'stream/stream',
 ]
 layer_test_deps = declare_dependency(

@@ -33,7 +33,7 @@ static const Kind kinds[] = {
   { "scale", PLAIN, "$O = $A * $K + 1" },
   { "add", PLAIN, "$O = $A + $B + $K" },
   { "accumulate", PARTIAL, "$O += $A ^ $K" },
-  { "accumulate", PARTIAL },
+  { "accumulate" }, /* an output that is not defined starts as zeros */
   { "early", PARTIAL },
   { "some", PARTIAL },
   { "twice" },
@@ -420,6 +420,9 @@ random_run_new (const RandomGraph *graph, guint32 variant)
   for (guint i = 0; i < N_BUFFERS; i++)
     interpreter.memory[i] = i == 1 && graph->inputs_are_one ? g_object_ref (interpreter.memory[0])
                                                             : upload (i == 0 ? run->x : run->y);
+  for (guint i = N_INPUTS; i < N_BUFFERS; i++)
+    g_object_unref (
+        clx_memory_fill (CLX_MEMORY (interpreter.memory[i]), CLX_VALUE (0), NULL, NULL));
 
   interpret (&interpreter, 0, graph->operations->len);
   memcpy (run->totals, interpreter.totals, sizeof run->totals);

@@ -252,7 +252,10 @@ amend_kernel (ClxGraph *graph, ClxStage *stage, const ClxStatement *statement, G
   if (statement->kind == CLX_STATEMENT_ARGUMENT)
     operand->value = clx_statement_get_value (statement, 0);
   else
-    operand->declared = statement->number == CLX_ACCESS_READ ? CLX_USE_READ : CLX_USE_WRITE;
+    {
+      operand->declared = statement->number == CLX_ACCESS_READ ? CLX_USE_READ : CLX_USE_WRITE;
+      operand->is_write_only = statement->number == CLX_ACCESS_WRITE;
+    }
   return TRUE;
 }
 

@@ -175,7 +175,7 @@ clx_plan_executor_new (const ClxPlan *plan, const GPtrArray *kernels, GError **e
       const ClxStep *step = clx_plan_get_step (plan, i);
 
       if (step->kind == CLX_STEP_FILL)
-        self->step_states[i].element = g_malloc (CLX_MAX_ELEMENT_BYTES);
+        self->step_states[i].element = g_malloc0 (CLX_MAX_ELEMENT_BYTES);
       if (step->kind != CLX_STEP_LAUNCH)
         continue;
 

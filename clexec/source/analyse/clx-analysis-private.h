@@ -110,11 +110,16 @@ typedef struct
   ClxBox read;
   ClxBox written;
   guint64 most_written;    /* bytes or pixels */
-  gboolean writes_by_data; /* its one write is to the item's own element, if the data says so */
+  gboolean writes_by_data; /* all its writes are under one condition on data */
 } ClxFootprint;
 
 ClxFootprint clx_find_footprint (const ClxKernelFacts *facts, const ClxLaunchShape *shape,
                                  guint parameter);
+
+/* Whether an item may read through @source what another writes through @destination, if those are
+ * the same memory. Unless they @start_together, only their overlap is known. */
+gboolean clx_items_may_collide (const ClxKernelFacts *facts, const ClxLaunchShape *shape,
+                                guint source, guint destination, gboolean start_together);
 
 /* Refuses a launch in which an item is sure to pass the end of a buffer at its own element, and
  * sets @culprit to that parameter. The message is a clause to follow "but". */

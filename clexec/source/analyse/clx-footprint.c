@@ -104,7 +104,8 @@ refine (ClxFootprint *footprint, ClxEvaluator *evaluator, const ClxLaunchShape *
 
   footprint->reads_old = clx_element_map_cover (&map, patterns, accesses->len).reads_old;
   if (g_uint64_checked_mul (&count, extent[0] * extent[1], extent[2]) &&
-      g_uint64_checked_mul (&count, count, map.n_planes * map.run_bytes))
+      g_uint64_checked_mul (&count, count - clx_has_idle_item (evaluator, accesses, extent),
+                            map.n_planes * map.run_bytes))
     footprint->most_written = MIN (footprint->most_written, count);
 }
 
@@ -120,7 +121,7 @@ clx_find_footprint (const ClxKernelFacts *facts, const ClxLaunchShape *shape, gu
                              .written.is_empty = TRUE };
   g_autoptr (ClxEvaluator) evaluator = NULL;
   const GPtrArray *accesses;
-  guint n_writes = 0;
+  const ClxTerm *condition = NULL;
 
   if (model->pointers == NULL || model->pointers[parameter].is_lost)
     return (ClxFootprint){ .reads_old = TRUE,
@@ -134,6 +135,7 @@ clx_find_footprint (const ClxKernelFacts *facts, const ClxLaunchShape *shape, gu
   for (guint i = 0; i < accesses->len; i++)
     {
       const ClxAccessEntry *access = accesses->pdata[i];
+      gboolean is_sure = clx_evaluator_always_holds (evaluator, access->loop, access->condition);
 
       if (!clx_evaluator_reach (evaluator, access))
         continue;
@@ -147,9 +149,10 @@ clx_find_footprint (const ClxKernelFacts *facts, const ClxLaunchShape *shape, gu
       widen (&footprint.written, evaluator, access, &shape->amounts[parameter]);
       footprint.most_written =
           clx_bytes_add (footprint.most_written, count_written (evaluator, access));
-      footprint.writes_by_data = n_writes++ == 0 && access->is_decided_by_data &&
-                                 facts->parameters[parameter].own_element &&
-                                 clx_evaluator_get_range (evaluator, access->condition).low == 0;
+      footprint.writes_by_data =
+          access->is_decided_by_data && !is_sure &&
+          (condition == NULL || (footprint.writes_by_data && condition == access->condition));
+      condition = access->condition;
     }
 
   refine (&footprint, evaluator, shape, accesses);

@@ -56,3 +56,8 @@ gboolean clx_element_map_locate (const ClxElementMap *map, const ClxPattern *pat
 /* @patterns are in the order in which an item makes them. */
 ClxCoverage clx_element_map_cover (const ClxElementMap *map, const ClxPattern *patterns,
                                    guint n_patterns);
+
+/* Whether one of a few of the @extent items is sure to make none of the writes among @accesses.
+ * It changes the items of @evaluator. */
+gboolean clx_has_idle_item (ClxEvaluator *evaluator, const GPtrArray *accesses,
+                            const guint64 extent[3]);

@@ -177,6 +177,9 @@ test_source (void)
                   TRUE);
   g_autofree char *none = get_source (WITH_Y "'stages': [" STAGE ("add", "x", "y", "1") "]", TRUE);
 
+  g_assert_true (
+      g_regex_match_simple ("^#line \\d+ \"[^\"]*kernels.cl\"$", merged, G_REGEX_MULTILINE, 0));
+  g_assert_nonnull (strstr (map, "#line 1 \"map\""));
   assert_builds (merged, "// Stages “shift + map”\n", 1);
   assert_builds (map, "// Stage “map”\n", 1);
   assert_builds (sum, "// Stage “a #error */ \\”\n", 2);
