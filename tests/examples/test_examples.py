@@ -69,8 +69,13 @@ def test_no_pipeline_file_has_a_warning(clexec, root):
 
 
 def test_digits(run, root):
-    report = run(sys.executable, root / "examples/digits/digits.py").stdout
-    agreement, accuracy = report.splitlines()
+    report = run(sys.executable, "-c", """if True:
+        import runpy, sys
+        it = runpy.run_path(sys.argv[1])
+        inputs = {"images": it["unseen"].astype("u1"), **it["weights"]}
+        print(it["pipeline"].explain(inputs).get_warnings())""", root / "examples/digits/digits.py")
+    agreement, accuracy, warnings = report.stdout.splitlines()
+    assert warnings == "[]"
     assert agreement.startswith("898 of 898") and float(accuracy.partition("%")[0]) > 90
 
 
