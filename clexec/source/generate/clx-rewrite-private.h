@@ -24,7 +24,8 @@ typedef struct
   const ClxKernelModel *model;
   const ClxSymbol *function;
   char *name;
-  char *extras; /* parameters after the item, each after a comma; or NULL */
+  char *extras;       /* parameters after the item, each after a comma; or NULL */
+  const char *result; /* a helper's type, if it is another; or NULL */
   GHashTable *edits;
 } ClxFunctionCopy;
 

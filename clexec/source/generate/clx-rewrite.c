@@ -26,11 +26,13 @@ typedef struct
  * left to it, as a value out of range might come out differently. */
 static const char vector_conversion[] =
     "#ifdef __clang__\n"
+    "#define clx_cast(type, ...) __builtin_convertvector ((__VA_ARGS__), type)\n"
     "#define CLX_IS_FLOAT(vector) ((__typeof__ ((vector).s0)) 0.5f != 0)\n"
     "#define clx_convert(type, ...) ({ __auto_type clx_from = (__VA_ARGS__); \\\n"
     "  CLX_IS_FLOAT (clx_from) && !CLX_IS_FLOAT ((type) 0) ? convert_##type (clx_from) \\\n"
     "  : __builtin_convertvector (clx_from, type); })\n"
     "#else\n"
+    "#define clx_cast(type, ...) convert_##type (__VA_ARGS__)\n"
     "#define clx_convert(type, ...) convert_##type (__VA_ARGS__)\n"
     "#endif\n";
 
@@ -305,8 +307,8 @@ append_copy (const ClxRewriter *self, Position *position, const ClxFunctionCopy 
   position->file = NULL;
   move_to (self->out, position, head);
   g_string_append (self->out, "__attribute__ ((always_inline)) ");
-  if (function->is_kernel)
-    g_string_append (self->out, "void ");
+  if (function->is_kernel || copy->result != NULL)
+    g_string_append_printf (self->out, "%s ", function->is_kernel ? "void" : copy->result);
   else
     append_tokens (self, NULL, first, head - 1);
 
