@@ -1,68 +1,6 @@
 #include "clx-bench.h"
 
-#include <malloc.h>
 #include <stdio.h>
-#include <time.h>
-
-#define WARM_UP_ROUNDS 2
-
-double
-bench_now_us (void)
-{
-  struct timespec now;
-
-  clock_gettime (CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
-}
-
-double
-bench_heap_bytes (void)
-{
-  struct mallinfo2 heap = mallinfo2 ();
-
-  return (double) (heap.uordblks + heap.hblkhd);
-}
-
-static int
-compare_doubles (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
-double
-bench_median (double *values, guint n_values)
-{
-  qsort (values, n_values, sizeof *values, compare_doubles);
-  return (values[(n_values - 1) / 2] + values[n_values / 2]) / 2;
-}
-
-void
-bench_measure (BenchCase *cases, guint n_cases, guint n_rounds)
-{
-  g_autofree double *times = g_new (double, n_cases *n_rounds);
-
-  for (int round = -WARM_UP_ROUNDS; round < (int) n_rounds; round++)
-    for (guint i = 0; i < n_cases; i++)
-      {
-        double start_us = bench_now_us ();
-
-        cases[i].run (cases[i].data);
-        times[i * n_rounds + MAX (round, 0)] = bench_now_us () - start_us;
-      }
-
-  for (guint i = 0; i < n_cases; i++)
-    cases[i].median_us = bench_median (&times[i * n_rounds], n_rounds);
-}
-
-void
-bench_report (const char *what, double value, double baseline, const char *unit, double limit)
-{
-  printf ("%-58s %10.3f %10.3f %-3s %6.2f×", what, value, baseline, unit, value / baseline);
-  if (limit > 0)
-    printf ("  ≤ %.2f× %s", limit, value / baseline <= limit ? "met" : "MISSED");
-  printf ("\n");
-  fflush (stdout);
-}
 
 gboolean
 bench_is_gpu (Fixture *fixture)

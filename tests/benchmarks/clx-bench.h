@@ -1,27 +1,11 @@
 #pragma once
 
 #include "clx-fixture.h"
+#include "clx-measure.h"
 
 #include <clexec/clexec-cl.h>
 
 G_BEGIN_DECLS
-
-/* One side of a comparison. @run does the work once and waits for it. */
-typedef struct
-{
-  void (*run) (gpointer data);
-  gpointer data;
-  double median_us;
-} BenchCase;
-
-/* Warms the cases up, and then runs them in turn, so that they see the same machine. */
-void bench_measure (BenchCase *cases, guint n_cases, guint n_rounds);
-double bench_median (double *values, guint n_values);
-double bench_now_us (void);
-double bench_heap_bytes (void);
-
-/* Prints a row: both figures, their ratio, and whether that is within @limit, unless that is 0. */
-void bench_report (const char *what, double value, double baseline, const char *unit, double limit);
 
 /* Prints the device, and runs the named benchmarks, or all. */
 typedef struct

@@ -1,4 +1,6 @@
+bench_measure = static_library('bench-measure', 'clx-measure.c', dependencies: gio_dep)
 bench_support = static_library('bench-support', 'clx-bench.c',
+  link_with: bench_measure,
   dependencies: [clx_internal_dep, test_support_dep],
 )
 
@@ -23,3 +25,18 @@ soak = executable('bench-soak', 'bench-soak.c',
   dependencies: [clx_internal_dep, test_support_dep, fault_layer_dep],
 )
 benchmark('soak', soak, args: '0.02', env: test_env, timeout: 0)
+
+# With the shared library, so that LD_LIBRARY_PATH can put another release in its place.
+stencils = executable('bench-stencils', 'bench-stencils.c',
+  link_with: bench_measure,
+  dependencies: [clx_dep, math_dep, dependency('dl')],
+)
+halide_modules = []
+foreach target : get_option('halide')
+  halide_modules += custom_target(
+    input: 'stencils/halide_baselines.py',
+    output: 'halide-@0@.so'.format(target),
+    command: [find_program(get_option('python')), '@INPUT@', target, '@OUTPUT@', cc.cmd_array()],
+  )
+endforeach
+benchmark('stencils', stencils, env: test_env, timeout: 0, depends: halide_modules)
