@@ -51,4 +51,7 @@ layer_sources = files(
   'parse/clx-source-file.c',
   'parse/clx-translation-unit.c',
   'parse/clx-type.c',
+  'vectorise/clx-lanes.c',
+  'vectorise/clx-widen-expression.c',
+  'vectorise/clx-widen.c',
 )

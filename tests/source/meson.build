@@ -6,5 +6,6 @@ programs = [
   'parse/assemble',
   'parse/preprocess',
   'parse/types',
+  'vectorise/widen',
 ]
 layer_test_deps = []
