@@ -61,9 +61,9 @@ typedef struct
   ClxExpression *expression;
   ClxUseFlags declared; /* READ: it needs the contents; WRITE: it may change them, or do both */
   ClxUseFlags actual;
-  gboolean is_write_only;    /* by a stated access */
-  gboolean is_walked;        /* a map gives each item one element of it */
-  gboolean is_plain_sampler; /* as for a ClxAmount */
+  gboolean is_write_only; /* by a stated access */
+  gboolean is_walked;     /* a map gives each item one element of it */
+  ClxSampling sampling;
 } ClxOperand;
 
 /* A kernel or a map has an operand for each parameter. The other kinds have these. */

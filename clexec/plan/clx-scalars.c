@@ -160,9 +160,8 @@ clx_scalars_get_amount (const ClxScalars *self, const ClxStage *stage, guint ind
   Evaluated room;
 
   if (operand->kind == CLX_OPERAND_NULL || operand->kind == CLX_OPERAND_SAMPLER)
-    return (ClxAmount){ TRUE, { operand->is_plain_sampler } };
-  if (parameter->kind != CLX_PARAMETER_KIND_VALUE || clx_scalar_is_float (parameter->type.scalar) ||
-      clx_operand_varies (self->graph, operand))
+    return (ClxAmount){ TRUE, { operand->sampling } };
+  if (parameter->kind != CLX_PARAMETER_KIND_VALUE || clx_operand_varies (self->graph, operand))
     return (ClxAmount){ FALSE };
 
   value = evaluate (self, operand, &room, NULL);

@@ -204,7 +204,11 @@ pass_value (const ClxGraph *graph, ClxOperand *operand, const ClxParameterFacts 
     {
       const ClxSamplerMode *mode = g_value_get_boxed (operand->value);
 
-      operand->is_plain_sampler = !mode->normalized_coords && mode->filter == CLX_FILTER_NEAREST;
+      operand->sampling = mode->normalized_coords || mode->filter != CLX_FILTER_NEAREST
+                              ? CLX_SAMPLING_OTHER
+                          : mode->addressing == CLX_ADDRESSING_CLAMP_TO_EDGE ? CLX_SAMPLING_EDGE
+                          : mode->addressing == CLX_ADDRESSING_CLAMP         ? CLX_SAMPLING_BORDER
+                                                                             : CLX_SAMPLING_INSIDE;
     }
   else if (facts->is_stride && operand->kind == CLX_OPERAND_SCALAR)
     get_variable (graph, operand)->shapes_plan = TRUE;

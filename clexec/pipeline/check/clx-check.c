@@ -27,7 +27,10 @@ clx_graph_new (const ClxDescription *description, ClxRuntime *runtime, GCancella
                               device->max_group_size,
                               device->max_read_images,
                               device->max_written_images,
-                              device->max_samplers };
+                              device->max_samplers,
+                              device->local_memory_bytes,
+                              device->compute_units,
+                              device->zeroes_integer_alpha };
   memcpy (self->max_local_size, device->max_local_size, sizeof self->max_local_size);
   clx_graph_init (self);
 

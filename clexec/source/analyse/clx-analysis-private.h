@@ -26,7 +26,7 @@ typedef struct
   gboolean own_element;    /* each item touches only the element that its ids select */
   gboolean overwritten;    /* each item within the guard assigns that element before reading it */
   gboolean decides_layout; /* an integer that is a stride or the bound of a guard */
-  gboolean is_stride;      /* an integer without whose value those elements cannot be told */
+  gboolean is_stride;      /* a stride or a radius, without whose value no elements can be told */
 } ClxParameterFacts;
 
 /* The private arrays and structs of one item, with those of its helpers. */
@@ -74,9 +74,19 @@ void clx_kernel_facts_free (ClxKernelFacts *facts);
 /* Whether the program of @first sets extensions, and that of @second is another with pragmas. */
 gboolean clx_kernel_facts_pragmas_clash (const ClxKernelFacts *first, const ClxKernelFacts *second);
 
-/* What is known of an argument: an integer's components, a buffer's size in bytes (0 for null), an
- * image's width, height and depth, or whether a sampler is plain: nearest, with coordinates in
- * pixels. Equal amounts have equal bytes. */
+/* What a sampler gives for whole coordinates. All but the first give that very pixel, if it is
+ * inside the image. */
+typedef enum
+{
+  CLX_SAMPLING_OTHER,
+  CLX_SAMPLING_INSIDE, /* outside, nothing is defined */
+  CLX_SAMPLING_EDGE,
+  CLX_SAMPLING_BORDER,
+} ClxSampling;
+
+/* What is known of an argument: an integer's components, a real's bits as a double, a buffer's size
+ * in bytes (0 for null), an image's width, height and depth, or a ClxSampling. Equal amounts have
+ * equal bytes. */
 typedef struct
 {
   gint64 is_known;

@@ -7,17 +7,22 @@
 #define SIDE 4
 
 #define MAX_GUARD_DEPTH 3
+#define MAX_NEAR_TERMS 200
 
-static guint64
-collect_parameters (const ClxAccessEntry *access)
+guint64
+clx_access_get_parameters (const ClxAccessEntry *access)
 {
+  ClxDependence dependence = 0;
   guint64 parameters = 0;
 
   for (guint d = 0; d < 3; d++)
-    parameters |= access->index[d]->parameters;
+    {
+      dependence |= access->index[d]->dependence;
+      parameters |= access->index[d]->parameters;
+    }
 
-  for (const ClxLoop *loop = access->loop;
-       loop != NULL && (access->index[0]->dependence & CLX_DEPENDS_ON_ROUND); loop = loop->outer)
+  for (const ClxLoop *loop = access->loop; loop != NULL && (dependence & CLX_DEPENDS_ON_ROUND);
+       loop = loop->outer)
     parameters |= loop->condition->parameters;
 
   return parameters;
@@ -133,11 +138,49 @@ collect_guard_bounds (const ClxTerm *truth, guint depth)
              : bounds;
 }
 
+/* Whether it is made as a neighbour's index is: of sums, products, clamps and choices. */
+static gboolean
+may_be_near (const ClxTerm *term, guint *budget)
+{
+  if (term == NULL || term->is_linear)
+    return TRUE;
+
+  return (*budget -= *budget > 0) > 0 && !(term->dependence & CLX_DEPENDS_ON_DATA) &&
+         (term->kind < CLX_TERM_DIVIDE || term->kind >= CLX_TERM_MIN) &&
+         may_be_near (term->a, budget) && may_be_near (term->b, budget);
+}
+
+/* The parameters on which the reach of a stencil in this buffer or image depends; or 0. */
+static guint64
+collect_radii (const ClxPointerModel *pointer)
+{
+  gboolean has_several = pointer->accesses->len > 1;
+  guint64 parameters = 0;
+
+  for (guint i = 0; i < pointer->accesses->len; i++)
+    {
+      const ClxAccessEntry *access = pointer->accesses->pdata[i];
+      guint budget = MAX_NEAR_TERMS;
+
+      if (access->writes || !(access->index[0]->dependence & CLX_DEPENDS_ON_ID) ||
+          !may_be_near (access->index[0], &budget) || !may_be_near (access->index[1], &budget))
+        return 0;
+
+      has_several |=
+          (access->index[0]->dependence | access->index[1]->dependence) & CLX_DEPENDS_ON_ROUND;
+      parameters |= clx_access_get_parameters (access) |
+                    collect_guard_bounds (access->condition, MAX_GUARD_DEPTH);
+    }
+
+  return has_several ? parameters : 0;
+}
+
 static void
 find_layout_parameters (ClxKernelFacts *facts)
 {
   const ClxKernelModel *model = facts->model;
-  guint64 strides = model->grid_loop != NULL ? model->grid_bound->parameters : 0, bounds = 0;
+  guint64 strides = model->grid_loop != NULL ? model->grid_bound->parameters : 0;
+  guint64 bounds = 0, radii = 0;
 
   for (guint i = 0; i < model->accesses->len; i++)
     {
@@ -146,7 +189,7 @@ find_layout_parameters (ClxKernelFacts *facts)
       if (!facts->parameters[access->parameter].own_element)
         continue;
 
-      strides |= collect_parameters (access);
+      strides |= clx_access_get_parameters (access);
       bounds |= collect_guard_bounds (access->condition, MAX_GUARD_DEPTH);
 
       /* An image stays in a register only if it is known that all of its pixels are written. */
@@ -155,9 +198,12 @@ find_layout_parameters (ClxKernelFacts *facts)
     }
 
   for (guint i = 0; i < facts->n_parameters; i++)
+    radii |= facts->parameters[i].own_element ? 0 : collect_radii (&model->pointers[i]);
+
+  for (guint i = 0; i < facts->n_parameters; i++)
     if (model->parameters[i]->kind == CLX_PARAMETER_KIND_VALUE)
       {
-        facts->parameters[i].is_stride = model->obstacle == NULL && (strides >> i & 1);
+        facts->parameters[i].is_stride = model->obstacle == NULL && ((strides | radii) >> i & 1);
         facts->parameters[i].decides_layout = (strides | bounds) >> i & 1;
       }
 }
@@ -242,7 +288,7 @@ clx_classify_kernel (ClxKernelFacts *facts)
     shape.global[d] = d < MAX (model->n_dims, 1) ? SIDE : 1;
   for (guint i = 0; i < facts->n_parameters; i++)
     amounts[i] = model->parameters[i]->kind == CLX_PARAMETER_KIND_SAMPLER
-                     ? (ClxAmount){ TRUE, { TRUE } }
+                     ? (ClxAmount){ TRUE, { CLX_SAMPLING_EDGE } }
                      : (ClxAmount){ TRUE, { SIDE, SIDE, SIDE, SIDE } };
 
   evaluator = clx_evaluator_new (model, &shape);

@@ -37,6 +37,17 @@ gboolean clx_evaluator_enter (ClxEvaluator *self, const ClxLoop *loop);
 /* Keeps to where the truth holds. FALSE if that is nowhere. */
 gboolean clx_evaluator_assume (ClxEvaluator *self, const ClxTerm *truth);
 
+typedef struct
+{
+  guint trail_length;
+  ClxInterval axes[CLX_N_AXES];
+} ClxAssumption;
+
+/* The same for a while, with either outcome. It has to be retracted even if it fails. */
+gboolean clx_evaluator_suppose (ClxEvaluator *self, ClxAssumption *assumption, const ClxTerm *truth,
+                                gboolean holds);
+void clx_evaluator_retract (ClxEvaluator *self, const ClxAssumption *assumption);
+
 ClxBounds clx_evaluator_get_bounds (ClxEvaluator *self, const ClxTerm *term);
 ClxInterval clx_evaluator_get_axis (const ClxEvaluator *self, guint axis);
 

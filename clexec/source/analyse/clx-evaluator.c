@@ -4,8 +4,14 @@
 
 #include "clexec/source/analyse/clx-evaluator-private.h"
 
+#include "clexec/source/analyse/clx-real-private.h"
+
 #define NOT_COUNTED (-1)
 #define MAX_ROUNDS_TRIED_IN_TURN 16
+
+/* Looking at each side of a choice by itself starts the evaluation afresh. */
+#define MAX_SUPPOSITIONS 400
+#define MAX_SUPPOSITION_DEPTH 3
 
 typedef struct
 {
@@ -15,6 +21,13 @@ typedef struct
   ClxInterval limit;
   ClxBounds bounds;
 } Memo;
+
+typedef struct
+{
+  Memo *memo;
+  guint limited_in, assumed_in;
+  ClxInterval limit;
+} Change;
 
 struct _ClxEvaluator
 {
@@ -28,6 +41,10 @@ struct _ClxEvaluator
   guint version;
   guint entry;
   Memo *memos; /* for each term */
+
+  GArray *trail; /* Change, for retracting */
+  guint n_suppositions;
+  guint supposition_depth;
 };
 
 static ClxInterval
@@ -149,6 +166,42 @@ pick (const ClxEvaluator *self, ClxTermKind kind, const ClxBounds *a, const ClxB
   return tighten (self, result);
 }
 
+static gboolean
+follows_ids (const ClxBounds *bounds)
+{
+  return bounds->factors[0] > 0 || bounds->factors[1] > 0 || bounds->factors[2] > 0;
+}
+
+/* Each side counts only where it is taken: “-x” is near x where x is below 0. */
+static ClxBounds
+choose (ClxEvaluator *self, const ClxTerm *term, const ClxBounds *a, const ClxBounds *b)
+{
+  ClxBounds result = follows_ids (b) ? *b : *a;
+  guint n_possible = 0;
+
+  if (!follows_ids (&result) || self->supposition_depth == MAX_SUPPOSITION_DEPTH ||
+      self->n_suppositions > MAX_SUPPOSITIONS)
+    return pick (self, CLX_TERM_CHOICE, a, b);
+
+  for (int holds = FALSE; holds <= TRUE; holds++)
+    {
+      ClxAssumption assumption;
+
+      if (clx_evaluator_suppose (self, &assumption, term->c, holds))
+        {
+          ClxBounds side = clx_evaluator_get_bounds (self, holds ? term->a : term->b);
+          ClxInterval rest = restate (self, &side, result);
+
+          result.all = n_possible > 0 ? clx_interval_join (result.all, side.all) : side.all;
+          result.rest = n_possible++ > 0 ? clx_interval_join (result.rest, rest) : rest;
+        }
+
+      clx_evaluator_retract (self, &assumption);
+    }
+
+  return tighten (self, result);
+}
+
 /* Division and shifts keep a form whose factors they divide. */
 static ClxBounds
 divide (ClxTermKind kind, const ClxBounds *a, const ClxBounds *b)
@@ -196,7 +249,7 @@ evaluate_binary (ClxEvaluator *self, const ClxTerm *term)
       return pick (self, term->kind, &a, &b);
     case CLX_TERM_CHOICE:
       truth = clx_evaluator_get_range (self, term->c);
-      return truth.low == 1 ? a : truth.high == 0 ? b : pick (self, term->kind, &a, &b);
+      return truth.low == 1 ? a : truth.high == 0 ? b : choose (self, term, &a, &b);
     case CLX_TERM_LESS:
     case CLX_TERM_EQUAL:
       truth = sum_up (self, CLX_TERM_SUBTRACT, &a, &b).all;
@@ -237,6 +290,12 @@ evaluate_argument (const ClxEvaluator *self, const ClxTerm *term)
   return within (amount->is_known && clx_interval_holds (term->range, value) ? value : term->range);
 }
 
+static ClxInterval
+get_range (gpointer self, const ClxTerm *term)
+{
+  return clx_evaluator_get_range (self, term);
+}
+
 static ClxBounds
 evaluate (ClxEvaluator *self, const ClxTerm *term)
 {
@@ -250,6 +309,9 @@ evaluate (ClxEvaluator *self, const ClxTerm *term)
       return within (term->range);
     case CLX_TERM_ARGUMENT:
       return evaluate_argument (self, term);
+    case CLX_TERM_ROUNDED:
+      return within (clx_real_evaluate (self->model->terms.reals->pdata[term->value],
+                                        self->shape.amounts, get_range, self));
     case CLX_TERM_ID:
       return follow (self, CLX_AXIS_ID + term->value);
     case CLX_TERM_SIZE:
@@ -286,8 +348,8 @@ clx_evaluator_get_bounds (ClxEvaluator *self, const ClxTerm *term)
   if (memo->evaluated_in == self->version)
     return memo->bounds;
 
-  memo->evaluated_in = self->version;
   memo->bounds = evaluate (self, term);
+  memo->evaluated_in = self->version;
   limited = clx_interval_meet (memo->bounds.all,
                                memo->limited_in == self->entry ? memo->limit : CLX_EVERYTHING);
   if (limited.low <= limited.high)
@@ -298,36 +360,45 @@ clx_evaluator_get_bounds (ClxEvaluator *self, const ClxTerm *term)
   return memo->bounds;
 }
 
-static gint64
-divide_down (gint64 a, gint64 b)
+/* Narrows each axis that @bounds follow to where the others leave them within @limit. */
+static gboolean
+limit_axes (ClxEvaluator *self, const ClxBounds *bounds, ClxInterval limit)
 {
-  return a / b - (a % b < 0);
+  for (guint axis = 0; axis < CLX_N_AXES; axis++)
+    {
+      ClxBounds others = *bounds;
+      gint64 factor = ABS (bounds->factors[axis]);
+      ClxInterval *range = &self->axes[axis], room;
+
+      if (factor == 0)
+        continue;
+
+      others.factors[axis] = 0;
+      room = clx_interval_apply (
+          CLX_TERM_SUBTRACT, limit,
+          clx_interval_apply (CLX_TERM_ADD, sweep (self, others.factors), bounds->rest));
+      if (!clx_interval_is_closed (room))
+        continue;
+
+      room = bounds->factors[axis] < 0 ? (ClxInterval){ -room.high, -room.low } : room;
+      *range = clx_interval_meet (*range, (ClxInterval){ -clx_divide_down (-room.low, factor),
+                                                         clx_divide_down (room.high, factor) });
+      if (range->low > range->high)
+        return FALSE;
+    }
+
+  return TRUE;
 }
 
-/* Narrows the one axis that @bounds follow, if there is just one. */
-static gboolean
-limit_axis (ClxEvaluator *self, const ClxBounds *bounds, ClxInterval limit)
+static Memo *
+change_memo (ClxEvaluator *self, const ClxTerm *term)
 {
-  guint axis = CLX_N_AXES;
-  ClxInterval *range;
-  gint64 factor;
+  Memo *memo = &self->memos[term->number];
+  Change change = { memo, memo->limited_in, memo->assumed_in, memo->limit };
 
-  for (guint i = 0; i < CLX_N_AXES; i++)
-    if (bounds->factors[i] != 0 && axis != CLX_N_AXES)
-      return TRUE;
-    else if (bounds->factors[i] != 0)
-      axis = i;
-
-  limit = clx_interval_apply (CLX_TERM_SUBTRACT, limit, bounds->rest);
-  if (axis == CLX_N_AXES || !clx_interval_is_closed (limit))
-    return TRUE;
-
-  factor = ABS (bounds->factors[axis]);
-  limit = bounds->factors[axis] < 0 ? (ClxInterval){ -limit.high, -limit.low } : limit;
-  range = &self->axes[axis];
-  *range = clx_interval_meet (
-      *range, (ClxInterval){ -divide_down (-limit.low, factor), divide_down (limit.high, factor) });
-  return range->low <= range->high;
+  if (self->supposition_depth > 0)
+    g_array_append_val (self->trail, change);
+  return memo;
 }
 
 /* Whether a value of @inner can be cut to one within @limit only by being that value. */
@@ -346,7 +417,7 @@ static gboolean
 limit_term (ClxEvaluator *self, const ClxTerm *term, ClxInterval limit)
 {
   ClxBounds bounds = clx_evaluator_get_bounds (self, term);
-  Memo *memo = &self->memos[term->number];
+  Memo *memo;
 
   limit = clx_interval_meet (limit, bounds.all);
   if (limit.low > limit.high)
@@ -354,6 +425,7 @@ limit_term (ClxEvaluator *self, const ClxTerm *term, ClxInterval limit)
   if (limit.low == bounds.all.low && limit.high == bounds.all.high)
     return TRUE;
 
+  memo = change_memo (self, term);
   memo->limit = limit;
   memo->limited_in = self->entry;
   if (((term->kind == CLX_TERM_CARRIED && term->a != NULL) ||
@@ -363,7 +435,7 @@ limit_term (ClxEvaluator *self, const ClxTerm *term, ClxInterval limit)
     return FALSE;
 
   self->version++;
-  return limit_axis (self, &bounds, limit);
+  return limit_axes (self, &bounds, limit);
 }
 
 /* Assumes that @a + @gap ≤ @b. */
@@ -376,6 +448,19 @@ assume_order (ClxEvaluator *self, const ClxTerm *a, const ClxTerm *b, gint64 gap
          limit_term (self, b, (ClxInterval){ low + (low > -CLX_ENDLESS) * gap, CLX_ENDLESS });
 }
 
+/* An interval can lose only its ends. */
+static gboolean
+assume_other (ClxEvaluator *self, const ClxTerm *term, const ClxTerm *other)
+{
+  ClxInterval range = clx_evaluator_get_range (self, term),
+              value = clx_evaluator_get_range (self, other);
+
+  return !clx_interval_is_point (value) ||
+         limit_term (self, term,
+                     (ClxInterval){ range.low + (range.low == value.low),
+                                    range.high - (range.high == value.low) });
+}
+
 static gboolean
 assume (ClxEvaluator *self, const ClxTerm *truth, gboolean holds)
 {
@@ -385,7 +470,7 @@ assume (ClxEvaluator *self, const ClxTerm *truth, gboolean holds)
   if (known.low == known.high || memo->assumed_in == self->entry)
     return known.low != known.high || known.low == holds;
 
-  memo->assumed_in = self->entry;
+  change_memo (self, truth)->assumed_in = self->entry;
   if (truth->kind == CLX_TERM_NOT)
     return assume (self, truth->a, !holds);
   if (truth->kind == CLX_TERM_AND && holds)
@@ -398,7 +483,10 @@ assume (ClxEvaluator *self, const ClxTerm *truth, gboolean holds)
     return holds ? assume_order (self, truth->a, truth->b, 1)
                  : assume_order (self, truth->b, truth->a, 0);
 
-  return truth->kind != CLX_TERM_EQUAL || !holds ||
+  if (truth->kind == CLX_TERM_EQUAL && !holds)
+    return assume_other (self, truth->a, truth->b) && assume_other (self, truth->b, truth->a);
+
+  return truth->kind != CLX_TERM_EQUAL ||
          (assume_order (self, truth->a, truth->b, 0) && assume_order (self, truth->b, truth->a, 0));
 }
 
@@ -406,6 +494,35 @@ gboolean
 clx_evaluator_assume (ClxEvaluator *self, const ClxTerm *truth)
 {
   return self->is_huge || assume (self, truth, TRUE);
+}
+
+gboolean
+clx_evaluator_suppose (ClxEvaluator *self, ClxAssumption *assumption, const ClxTerm *truth,
+                       gboolean holds)
+{
+  assumption->trail_length = self->trail->len;
+  memcpy (assumption->axes, self->axes, sizeof self->axes);
+  self->supposition_depth++;
+  self->n_suppositions++;
+  return self->is_huge || assume (self, truth, holds);
+}
+
+void
+clx_evaluator_retract (ClxEvaluator *self, const ClxAssumption *assumption)
+{
+  for (guint i = self->trail->len; i-- > assumption->trail_length;)
+    {
+      const Change *change = &g_array_index (self->trail, Change, i);
+
+      change->memo->limited_in = change->limited_in;
+      change->memo->assumed_in = change->assumed_in;
+      change->memo->limit = change->limit;
+    }
+
+  g_array_set_size (self->trail, assumption->trail_length);
+  memcpy (self->axes, assumption->axes, sizeof self->axes);
+  self->supposition_depth--;
+  self->version++;
 }
 
 static gboolean
@@ -459,6 +576,7 @@ clx_evaluator_enter (ClxEvaluator *self, const ClxLoop *loop)
   gboolean has_items = TRUE;
 
   self->entry++;
+  self->n_suppositions = 0;
   self->version++;
   memset (self->entered, 0, sizeof self->entered);
   memset (self->axes, 0, sizeof self->axes);
@@ -527,6 +645,7 @@ clx_evaluator_new (const ClxKernelModel *model, const ClxLaunchShape *shape)
   self->model = model;
   self->shape = *shape;
   self->n_rounds = g_new (gint64, model->loops->len);
+  self->trail = g_array_new (FALSE, FALSE, sizeof (Change));
   self->memos = g_new0 (Memo, model->terms.all->len);
   for (guint d = 0; d < 3; d++)
     {
@@ -544,6 +663,7 @@ void
 clx_evaluator_free (ClxEvaluator *self)
 {
   g_free (self->n_rounds);
+  g_array_unref (self->trail);
   g_free (self->memos);
   g_free (self);
 }

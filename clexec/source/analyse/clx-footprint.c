@@ -11,6 +11,15 @@ clx_amount_from_value (const ClxParameter *parameter, gconstpointer bytes)
   ClxAmount amount = { parameter->kind == CLX_PARAMETER_KIND_VALUE &&
                        !clx_scalar_is_float (type.scalar) };
 
+  if (parameter->kind == CLX_PARAMETER_KIND_VALUE && type.width == 1 &&
+      (type.scalar == CLX_SCALAR_FLOAT || type.scalar == CLX_SCALAR_DOUBLE))
+    {
+      double real = clx_number_load (type.scalar, bytes).d;
+
+      memcpy (amount.values, &real, sizeof real);
+      return (ClxAmount){ TRUE, { amount.values[0] } };
+    }
+
   for (guint i = 0; amount.is_known && i < MIN (type.width, G_N_ELEMENTS (amount.values)); i++)
     {
       ClxNumber number = clx_number_load (type.scalar, (const guint8 *) bytes +
@@ -41,7 +50,7 @@ widen (ClxBox *box, ClxEvaluator *evaluator, const ClxAccessEntry *access, const
         {
           gint64 last = MAX (amount->values[d], 1) - 1;
 
-          range = clx_evaluator_get_range (evaluator, access->sampler).low == 1
+          range = clx_evaluator_get_range (evaluator, access->sampler).low != CLX_SAMPLING_OTHER
                       ? (ClxInterval){ CLAMP (range.low, 0, last), CLAMP (range.high, 0, last) }
                       : (ClxInterval){ 0, last };
         }

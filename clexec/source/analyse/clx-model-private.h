@@ -33,7 +33,7 @@ typedef struct
   const ClxTerm *index[3];  /* in bytes, on one axis; or a pixel's coordinates */
   guint64 size_bytes;       /* 1 for a pixel; 0 if it is not known */
   guint components;         /* of a vector, as bits; 0 for an unknown part of the object */
-  const ClxTerm *sampler;   /* whether a pixel's coordinates give just that pixel */
+  const ClxTerm *sampler;   /* a ClxSampling */
   const ClxTerm *condition; /* it is made just when this holds */
   const ClxLoop *loop;      /* the innermost around it, or NULL */
 
@@ -47,6 +47,9 @@ typedef struct
   const ClxType *type; /* of the object, or what a call's pointer points to */
   guint number;        /* in the table */
 } ClxAccessEntry;
+
+/* Those on which its index depends, also through the lengths of loops. */
+guint64 clx_access_get_parameters (const ClxAccessEntry *access);
 
 /* The size of its type. */
 static inline guint64
@@ -73,7 +76,8 @@ typedef struct
   const ClxAccessEntry *access;
   const ClxExpansion *callee;
   const ClxLoop *loop;
-  const ClxTerm *guard; /* it compares an id with a bound, to this effect, and does nothing else */
+  const ClxTerm *guard;      /* it compares integers, to this effect, and does nothing else */
+  const ClxLoop *guard_loop; /* around that */
 } ClxNote;
 
 typedef struct

@@ -78,7 +78,7 @@ read_pixel (ClxPattern *pattern, ClxEvaluator *evaluator, const ClxAmount *image
       step *= length;
     }
 
-  return clx_evaluator_get_range (evaluator, access->sampler).low == 1;
+  return clx_evaluator_get_range (evaluator, access->sampler).low != CLX_SAMPLING_OTHER;
 }
 
 static gboolean

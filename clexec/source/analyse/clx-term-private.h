@@ -30,6 +30,8 @@ typedef enum
   CLX_TERM_UNKNOWN,  /* data, or anything else that is not followed */
   CLX_TERM_ARGUMENT, /* number @value % 4 of the ClxAmount of parameter @value / 4 */
 
+  CLX_TERM_ROUNDED, /* the whole number that ClxReal number @value is */
+
   /* Along axis @value. */
   CLX_TERM_ID,
   CLX_TERM_SIZE,
@@ -92,6 +94,7 @@ struct _ClxTerm
 typedef struct
 {
   GPtrArray *all;
+  GPtrArray *reals;
   GHashTable *interned;
 } ClxTerms;
 
@@ -108,6 +111,8 @@ const ClxIntegerType *clx_integer_type_get_narrow (gboolean is_signed);
 const ClxTerm *clx_term_constant (ClxTerms *self, gint64 value);
 const ClxTerm *clx_term_leaf (ClxTerms *self, ClxTermKind kind, gint64 value,
                               const ClxIntegerType *type);
+
+const ClxTerm *clx_term_rounded (ClxTerms *self, guint real, guint64 parameters, guint height);
 
 /* Each of these is new. @type may be NULL. */
 const ClxTerm *clx_term_unknown (ClxTerms *self, const ClxIntegerType *type);
@@ -152,6 +157,13 @@ clx_term_unwrap (const ClxTerm *term)
     term = term->a;
 
   return term;
+}
+
+/* @b is positive. */
+static inline gint64
+clx_divide_down (gint64 a, gint64 b)
+{
+  return a / b - (a % b < 0);
 }
 
 static inline gboolean

@@ -79,6 +79,7 @@ void
 clx_terms_init (ClxTerms *self)
 {
   self->all = g_ptr_array_new_with_free_func (g_free);
+  self->reals = g_ptr_array_new_with_free_func (g_free);
   self->interned = g_hash_table_new (hash_term, terms_equal);
 }
 
@@ -86,6 +87,7 @@ void
 clx_terms_clear (ClxTerms *self)
 {
   g_clear_pointer (&self->interned, g_hash_table_unref);
+  g_clear_pointer (&self->reals, g_ptr_array_unref);
   g_clear_pointer (&self->all, g_ptr_array_unref);
 }
 
@@ -170,6 +172,13 @@ clx_term_leaf (ClxTerms *self, ClxTermKind kind, gint64 value, const ClxIntegerT
                                                : CLX_DEPENDS_ON_GROUPS;
 
   return intern (self, term);
+}
+
+const ClxTerm *
+clx_term_rounded (ClxTerms *self, guint real, guint64 parameters, guint height)
+{
+  return add (self, (ClxTerm){ CLX_TERM_ROUNDED, .value = real, .height = height,
+                               .range = CLX_EVERYTHING, .parameters = parameters });
 }
 
 const ClxTerm *

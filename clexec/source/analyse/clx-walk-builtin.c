@@ -95,7 +95,7 @@ walk_image_access (ClxWalk *self, const ClxNode *call, guint n_arguments)
                             .writes = writes,
                             .size_bytes = 1,
                             .components = CLX_ALL_COMPONENTS,
-                            .sampler = clx_term_constant (self->terms, 1),
+                            .sampler = clx_term_constant (self->terms, CLX_SAMPLING_INSIDE),
                             .site = CLX_SITE_IMAGE,
                             .node = call };
   guint n_dims = call->child->type->image_dims;
@@ -187,10 +187,18 @@ calculate (ClxWalk *self, const ClxNode *call, const ClxTerm *const *operands)
   const ClxIntegerType *type = clx_integer_type_get (call->type);
   const ClxIntegerType *narrow = clx_integer_type_get_narrow (type->kept.low < 0);
   ClxTerms *terms = self->terms;
-  const ClxTerm *first;
+  const ClxTerm *zero = clx_term_constant (terms, 0), *first;
 
   if (g_str_has_prefix (call->token->text, "convert_"))
     return operands[0];
+
+  if (clx_token_is (call->token, "abs"))
+    return clx_term_convert (
+        terms,
+        clx_term_choose (terms, clx_term_combine (terms, CLX_TERM_LESS, operands[0], zero, NULL),
+                         clx_term_combine (terms, CLX_TERM_SUBTRACT, zero, operands[0], NULL),
+                         operands[0]),
+        type);
 
   if (g_str_has_suffix (call->token->text, "24"))
     first =
@@ -217,7 +225,10 @@ get_integer_arity (const ClxNode *call)
   if (clx_walk_count_components (call->type) == 0 || call->builtin != CLX_BUILTIN_PURE)
     return 0;
   if (g_str_has_prefix (name, "convert_"))
-    return strstr (name, "_sat") == NULL;
+    return strstr (name, "_sat") == NULL &&
+           (!clx_type_is_float (call->child->type) || strstr (name, "_rt") == NULL);
+  if (g_str_equal (name, "abs"))
+    return clx_walk_count_components (call->child->type) == clx_walk_count_components (call->type);
 
   return clx_word_is_in (name, " min max mul24 ") ? 2 : 3 * clx_word_is_in (name, " clamp mad24 ");
 }
@@ -229,8 +240,12 @@ walk_integer_function (ClxWalk *self, const ClxNode *call)
   guint n_arguments = 0;
 
   for (const ClxNode *child = call->child; child != NULL; child = child->next)
-    arguments[n_arguments++] =
-        clx_walk_fill_in (self, clx_walk_value_as (self, child, call->type), call->type);
+    {
+      const ClxType *type = clx_token_is (call->token, "abs") ? child->type : call->type;
+
+      arguments[n_arguments++] =
+          clx_walk_fill_in (self, clx_walk_value_as (self, child, type), type);
+    }
 
   for (guint i = 0; i < clx_walk_count_components (call->type); i++)
     result.terms[i] = calculate (
@@ -238,6 +253,17 @@ walk_integer_function (ClxWalk *self, const ClxNode *call)
         (const ClxTerm *[]){ arguments[0].terms[i], arguments[1].terms[i], arguments[2].terms[i] });
 
   return result;
+}
+
+static ClxValue
+walk_real_function (ClxWalk *self, const ClxNode *call)
+{
+  const ClxReal *a = clx_walk_value_as (self, call->child, call->type).real;
+  const ClxReal *b = call->child->next != NULL
+                         ? clx_walk_value_as (self, call->last_child, call->type).real
+                         : NULL;
+
+  return (ClxValue){ .real = clx_walk_combine_reals (self, call->token->text, a, b) };
 }
 
 ClxValue
@@ -272,6 +298,8 @@ clx_walk_builtin (ClxWalk *self, const ClxNode *call)
   else if (g_str_has_prefix (call->token->text, "atom") &&
            clx_type_is_pointer_or_array (call->child->type))
     walk_with_pointer (self, call, call->child);
+  else if (kind == CLX_BUILTIN_PURE && n_arguments <= 2 && clx_type_is_real (call->type))
+    return walk_real_function (self, call);
   else
     lose_arguments (self, call->child, NULL);
 

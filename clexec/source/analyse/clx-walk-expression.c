@@ -37,6 +37,16 @@ clx_walk_convert (ClxWalk *self, ClxValue value, const ClxType *from, const ClxT
   if (to->kind == CLX_KIND_POINTER ? clx_type_is_pointer_or_array (from) || value.targets == 0
                                    : n_to == 0 && from->kind == to->kind && value.targets != 0)
     return value;
+  if (clx_type_is_real (to))
+    {
+      clx_walk_lose (self, value);
+      return (ClxValue){ .real = clx_walk_get_real (self, &value, from) };
+    }
+
+  if (value.real != NULL && clx_type_is_integer (to))
+    return (ClxValue){ { clx_term_convert (
+        self->terms, clx_real_to_term (self->terms, value.real, CLX_REAL_TRUNC),
+        clx_integer_type_get (to)) } };
   if (n_to == 0 || (n_from != 1 && n_from != n_to))
     return clx_walk_lose (self, value);
 
@@ -51,17 +61,28 @@ clx_walk_convert (ClxWalk *self, ClxValue value, const ClxType *from, const ClxT
   return from->kind == CLX_KIND_BOOL && n_to > 1 ? clx_walk_lose (self, result) : result;
 }
 
-/* Whether the flags of a sampler take integer coordinates for the pixel that they name. */
-static gboolean
-are_plain_flags (const ClxNode *node)
+static ClxSampling
+read_sampler_flags (const ClxNode *node)
 {
   if (clx_node_is (node, CLX_NODE_BINARY, "|"))
-    return are_plain_flags (node->child) && are_plain_flags (node->last_child);
+    {
+      ClxSampling left = read_sampler_flags (node->child),
+                  right = read_sampler_flags (node->last_child);
 
-  return node->kind == CLX_NODE_NAME && node->symbol == NULL &&
-         clx_token_is_in (node->token, " CLK_NORMALIZED_COORDS_FALSE CLK_FILTER_NEAREST "
-                                       "CLK_ADDRESS_NONE CLK_ADDRESS_CLAMP "
-                                       "CLK_ADDRESS_CLAMP_TO_EDGE ");
+      return left == CLX_SAMPLING_OTHER || right == CLX_SAMPLING_OTHER ? CLX_SAMPLING_OTHER
+                                                                       : MAX (left, right);
+    }
+
+  if (node->kind != CLX_NODE_NAME || node->symbol != NULL)
+    return CLX_SAMPLING_OTHER;
+  if (clx_token_is_in (node->token, " CLK_ADDRESS_CLAMP CLK_ADDRESS_CLAMP_TO_EDGE "))
+    return clx_token_is (node->token, "CLK_ADDRESS_CLAMP") ? CLX_SAMPLING_BORDER
+                                                           : CLX_SAMPLING_EDGE;
+
+  return clx_token_is_in (node->token,
+                          " CLK_NORMALIZED_COORDS_FALSE CLK_FILTER_NEAREST CLK_ADDRESS_NONE ")
+             ? CLX_SAMPLING_INSIDE
+             : CLX_SAMPLING_OTHER;
 }
 
 /* The parts of a vector, in parentheses or braces. */
@@ -99,7 +120,7 @@ clx_walk_value_as (ClxWalk *self, const ClxNode *node, const ClxType *type)
   if (type->kind == CLX_KIND_SAMPLER && node->type->kind != CLX_KIND_SAMPLER)
     {
       lose_node (self, node);
-      return constant (self, are_plain_flags (node));
+      return constant (self, read_sampler_flags (node));
     }
 
   return clx_walk_convert (self, clx_walk_value (self, node), node->type, type);
@@ -347,7 +368,7 @@ walk_name (ClxWalk *self, const ClxNode *node)
     return walk_object (self, node);
 
   return symbol->type->kind == CLX_KIND_SAMPLER && symbol->value != NULL
-             ? constant (self, are_plain_flags (symbol->value))
+             ? constant (self, read_sampler_flags (symbol->value))
              : (ClxValue){ 0 };
 }
 
@@ -438,7 +459,12 @@ apply (ClxWalk *self, char op, ClxValue a, const ClxType *a_type, ClxValue b, co
     return clx_walk_convert (self, result, common, type);
 
   clx_walk_lose (self, a);
-  return clx_walk_lose (self, b);
+  clx_walk_lose (self, b);
+  if (clx_type_is_real (type) && (a.real != NULL || b.real != NULL))
+    return (ClxValue){ .real = clx_walk_combine_reals (self, (char[]){ op, '\0' },
+                                                       clx_walk_get_real (self, &a, a_type),
+                                                       clx_walk_get_real (self, &b, b_type)) };
+  return (ClxValue){ 0 };
 }
 
 static ClxValue
@@ -526,6 +552,11 @@ walk_comparison (ClxWalk *self, const ClxNode *node)
 
   clx_walk_lose (self, a);
   clx_walk_lose (self, b);
+  if ((a.real != NULL && clx_type_is_integer (right->type)) ||
+      (b.real != NULL && clx_type_is_integer (left->type)))
+    return (ClxValue){ { clx_walk_compare_with_real (
+        self, node->token->text, a.real != NULL ? b.terms[0] : a.terms[0],
+        a.real != NULL ? a.real : b.real, a.real != NULL) } };
   if (common == NULL || clx_type_is_vector (common))
     return (ClxValue){ { node->type->element.width == 1 && node->type->kind == CLX_KIND_NUMBER
                              ? clx_term_unknown_truth (self->terms)
@@ -533,8 +564,8 @@ walk_comparison (ClxWalk *self, const ClxNode *node)
 
   truth = compare (self, node->token->text, a.terms[0], b.terms[0], clx_integer_type_get (common));
   if (self->n_effects == n_effects &&
-      (truth->dependence & ~CLX_DEPENDS_ON_SIZE) == CLX_DEPENDS_ON_ID)
-    clx_walk_note (self, node)->guard = truth;
+      (truth->dependence & (CLX_DEPENDS_ON_ID | CLX_DEPENDS_ON_ROUND)))
+    *clx_walk_note (self, node) = (ClxNote){ .guard = truth, .guard_loop = self->loop };
   return (ClxValue){ { truth } };
 }
 
@@ -687,6 +718,8 @@ walk_kind (ClxWalk *self, const ClxNode *node)
   switch (node->kind)
     {
     case CLX_NODE_LITERAL:
+      if (clx_type_is_real (node->type))
+        return (ClxValue){ .real = clx_walk_read_real (self, node->token) };
       return clx_token_to_integer (node->token, &number, &is_unsigned) && number < CLX_ENDLESS
                  ? constant (self, number)
                  : (ClxValue){ 0 };

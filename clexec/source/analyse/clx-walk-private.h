@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clexec/source/analyse/clx-model-private.h"
+#include "clexec/source/analyse/clx-real-private.h"
 
 /* The one pass over a kernel, which makes its table of accesses. It goes through the text once, as
  * an item would, with terms for values. Branches are merged, each loop is walked once for all of
@@ -11,11 +12,12 @@
 /* All zero stands for a value of which nothing is known, and that points into no parameter. */
 typedef struct
 {
-  /* An integer's components; a pointer's offset in bytes; whether a sampler is plain. */
+  /* An integer's components; a pointer's offset in bytes; a ClxSampling. */
   const ClxTerm *terms[CLX_MAX_COMPONENTS];
   guint64 targets;   /* the parameters that a pointer or an image may stand for */
   gboolean is_mixed; /* it may also be something else */
   gboolean is_unset;
+  const ClxReal *real;
 } ClxValue;
 
 /* An object that an expression names. */
@@ -106,6 +108,16 @@ ClxValue clx_walk_advance (ClxWalk *self, ClxValue pointer, const ClxTerm *count
 
 /* An integer that becomes part of an index. */
 const ClxTerm *clx_walk_index (ClxWalk *self, const ClxNode *node);
+
+/* clx-walk-real.c. These give NULL where an operand is not followed. */
+const ClxReal *clx_walk_get_real (ClxWalk *self, const ClxValue *value, const ClxType *type);
+const ClxReal *clx_walk_read_real (ClxWalk *self, const ClxToken *literal);
+const ClxReal *clx_walk_combine_reals (ClxWalk *self, const char *operation, const ClxReal *a,
+                                       const ClxReal *b);
+
+/* @integer @op @real, for one of <, <=, > and >=; or @real @op @integer if it @is_swapped. */
+const ClxTerm *clx_walk_compare_with_real (ClxWalk *self, const char *op, const ClxTerm *integer,
+                                           const ClxReal *real, gboolean is_swapped);
 
 /* clx-walk-builtin.c */
 ClxValue clx_walk_builtin (ClxWalk *self, const ClxNode *call);

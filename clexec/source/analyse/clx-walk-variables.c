@@ -49,7 +49,8 @@ is_followed (const ClxSymbol *symbol)
 {
   return !symbol->is_address_taken && symbol->type->kind != CLX_KIND_ARRAY &&
          !symbol->type->is_volatile && symbol->type->space != CLX_SPACE_LOCAL &&
-         (clx_type_is_reference (symbol->type) || clx_walk_count_components (symbol->type) > 0);
+         (clx_type_is_reference (symbol->type) || clx_type_is_real (symbol->type) ||
+          clx_walk_count_components (symbol->type) > 0);
 }
 
 /* The pointer variable of this expansion, with what earlier walks found it to hold. */
@@ -154,7 +155,8 @@ ClxValue
 clx_walk_merge (ClxWalk *self, const ClxTerm *truth, ClxValue a, ClxValue b)
 {
   ClxValue merged = { .targets = a.targets | b.targets,
-                      .is_mixed = a.is_mixed || b.is_mixed || a.targets != b.targets };
+                      .is_mixed = a.is_mixed || b.is_mixed || a.targets != b.targets,
+                      .real = a.real == b.real ? a.real : NULL };
 
   if (a.is_unset || b.is_unset)
     return a.is_unset ? b : a;

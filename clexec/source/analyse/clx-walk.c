@@ -284,6 +284,11 @@ describe_argument (ClxWalk *self, guint position)
   if (clx_type_is_reference (type))
     return (ClxValue){ { clx_term_constant (self->terms, 0) }, (guint64) 1 << position };
 
+  if (clx_type_is_real (type))
+    value.real = clx_real_new (
+        self->terms,
+        (ClxReal){ CLX_REAL_ARGUMENT,
+                   .term = clx_term_leaf (self->terms, CLX_TERM_ARGUMENT, 4 * position, NULL) });
   for (guint i = 0; i < clx_walk_count_components (type); i++)
     value.terms[i] = clx_term_leaf (self->terms, CLX_TERM_ARGUMENT, 4 * position + i,
                                     clx_integer_type_get (type));

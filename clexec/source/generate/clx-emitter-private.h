@@ -2,22 +2,26 @@
 
 #include "clexec/source/generate/clx-generate-fused-private.h"
 #include "clexec/source/generate/clx-loop-fission-private.h"
+#include "clexec/source/generate/clx-stage-copy-private.h"
 
 /* Writes the pieces of a fused kernel. A parameter is declared when the body first asks for it. */
 typedef struct
 {
-  const ClxLayout *layout;
-  GString *text; /* the program so far */
+  const ClxFusionGroup *group;
+  const ClxTiling *tiling; /* or NULL */
+  const ClxLayout *layout; /* the group's, or that of the phase being written */
+  GString *text;           /* the program so far */
   GString *signature;
   GString *body;
   GArray *arguments;    /* ClxFusedArgument */
   GHashTable *declared; /* the parameters' names */
   guint *programs;      /* for each stage, the first stage from the same program */
   guint64 *literals;    /* for each stage, the parameters whose values stand in the text */
+  guint *n_lanes;       /* for each stage, of its inner copy if that is wide; else 0 */
 } ClxEmitter;
 
 /* Starts the text with every stage as a function. */
-void clx_emitter_init (ClxEmitter *self, const ClxLayout *layout);
+void clx_emitter_init (ClxEmitter *self, const ClxLayout *layout, const ClxTiling *tiling);
 void clx_emitter_clear (ClxEmitter *self);
 
 #define clx_emit(self, ...) g_string_append_printf ((self)->body, __VA_ARGS__)
@@ -33,6 +37,19 @@ gboolean clx_emitter_moves (const ClxEmitter *self, guint buffer);
 
 /* The item's element of a buffer or an image, as a value of @type. */
 char *clx_emitter_format_element (const ClxEmitter *self, guint buffer, ClxElementType type);
+
+/* Declares clx_tN, the type of a unit of buffer N's register. */
+void clx_emit_register_types (ClxEmitter *self);
+
+/* Declares clx_@nameN, with room for @n_rows registers. */
+void clx_emit_register (ClxEmitter *self, guint buffer, const char *name, guint n_rows);
+
+/* Loads the register clx_rN from memory, or stores it. */
+void clx_emit_transfer (ClxEmitter *self, guint buffer, gboolean stores);
+
+/* The call of a stage up to its registers, and its own arguments. @near parameters get none. */
+void clx_emit_call_start (ClxEmitter *self, guint stage, ClxCopyKind kind);
+void clx_emit_call_end (ClxEmitter *self, guint stage, guint64 near);
 
 /* Declares clx_x, clx_y and clx_z for element clx_e of a dense layout. */
 void clx_emit_coordinates (ClxEmitter *self);
@@ -53,6 +70,9 @@ void clx_emit_remainder (ClxEmitter *self, const char *epilogue);
 
 /* Appends the kernel to the text, gives @pass its arguments, and starts afresh. */
 void clx_emitter_finish_kernel (ClxEmitter *self, const char *name, ClxFusedPass *pass);
+
+ClxFused *clx_fused_new (const ClxFusionGroup *group);
+ClxFused *clx_generate_elementwise (const ClxLayout *layout);
 
 /* Both passes of a group that ends in reductions. */
 void clx_emit_reductions (ClxEmitter *self, ClxFused *fused);

@@ -1,15 +1,38 @@
 #include "clexec/source/generate/clx-emitter-private.h"
 
-#include "clexec/source/generate/clx-stage-copy-private.h"
+#include "clexec/source/tile/clx-tile-access-private.h"
 
 /* A step along a row is a literal up to this many units, which lets a CPU vectorise. */
 #define MAX_LITERAL_STEP 64
 
+/* @stage counts through the whole group. */
 static ClxRewriter
 get_rewriter (const ClxEmitter *self, guint stage, GString *out)
 {
-  return (ClxRewriter){ out, self->layout->group->stages[stage].facts->model->unit,
-                        self->programs[stage], self->layout->group->target.is_cpu };
+  return (ClxRewriter){ out, self->group->stages[stage].facts->model->unit, self->programs[stage],
+                        self->group->target.is_cpu };
+}
+
+static void
+copy_stage (ClxEmitter *self, guint number, const ClxRewriter *rewriter, GPtrArray *copies)
+{
+  const ClxPhase *phase =
+      self->tiling != NULL ? &self->tiling->phases[self->group->stages[number].phase] : NULL;
+  const ClxLayout *layout = phase != NULL ? phase->layout : self->layout;
+  ClxCopyRequest request = { layout, number - layout->first_stage,
+                             phase != NULL ? CLX_COPY_BORDER : CLX_COPY_PLAIN, self->tiling,
+                             rewriter };
+
+  self->literals[number] = clx_copy_stage (&request, copies).literals;
+  if (phase != NULL)
+    {
+      ClxStageCopy inner;
+
+      request.kind = CLX_COPY_INNER;
+      inner = clx_copy_stage (&request, copies);
+      self->literals[number] |= inner.literals;
+      self->n_lanes[number] = inner.n_lanes;
+    }
 }
 
 static void
@@ -19,30 +42,56 @@ append_program (ClxEmitter *self, guint first)
       g_ptr_array_new_with_free_func ((GDestroyNotify) clx_function_copy_free);
   ClxRewriter rewriter = get_rewriter (self, first, self->text);
 
-  for (guint i = first; i < self->layout->group->n_stages; i++)
+  for (guint i = first; i < self->group->n_stages; i++)
     if (self->programs[i] == first)
-      self->literals[i] = clx_copy_stage (self->layout, i, &rewriter, copies);
+      copy_stage (self, i, &rewriter, copies);
 
   clx_rewriter_append_program (&rewriter, copies);
 }
 
 /* clx_writeN() leaves in a register what would be read back from image N: integers are saturated,
- * missing colours are 0, and a missing alpha is 1. */
+ * and missing channels filled in. */
 static void
-append_pixel_writer (ClxEmitter *self, guint number)
+append_pixel_writer (ClxEmitter *self, const ClxLayout *layout, guint number)
 {
-  ClxElementType stored = self->layout->group->buffers[number].shape.type;
-  const char *type = clx_element_type_get_name (self->layout->buffers[number].type);
+  ClxElementType stored = self->group->buffers[number].shape.type;
+  const char *type = clx_element_type_get_name (layout->buffers[number].type);
 
   g_string_append_printf (self->text, "void clx_write%u (void *pixel, %s v)\n{\n", number, type);
   if (clx_scalar_get_size (stored.scalar) < sizeof (gint32))
     g_string_append_printf (self->text, "  v = convert_%s (convert_%s4_sat (v));\n", type,
                             clx_scalar_get_name (stored.scalar));
 
-  g_string_append_printf (self->text, "  *(%s *) pixel = (%s) (%s);\n}\n", type, type,
-                          stored.width == 4   ? "v"
-                          : stored.width == 2 ? "v.x, v.y, 0, 1"
-                                              : "v.x, 0, 0, 1");
+  g_string_append_printf (self->text, "  *(%s *) pixel = (%s) (v.%.*s%s);\n}\n", type, type,
+                          stored.width, "xyzw",
+                          clx_target_get_missing_channels (&self->group->target, stored));
+}
+
+/* What the copies of the stages need for the images that are in registers. */
+static void
+append_image_functions (ClxEmitter *self)
+{
+  guint n_layouts = self->tiling != NULL ? self->tiling->n_phases : 1;
+  gboolean has_sampler = FALSE;
+
+  for (guint i = 0; i < self->group->n_buffers; i++)
+    for (guint l = 0; l < n_layouts; l++)
+      {
+        const ClxLayout *layout =
+            self->tiling != NULL ? self->tiling->phases[l].layout : self->layout;
+
+        if (!layout->buffers[i].in_register || !clx_layout_is_image (layout, i))
+          continue;
+
+        if (layout->buffers[i].is_written)
+          append_pixel_writer (self, layout, i);
+        has_sampler |= !layout->buffers[i].is_written;
+        break;
+      }
+
+  if (has_sampler)
+    g_string_append (self->text, "constant sampler_t clx_nearest = CLK_NORMALIZED_COORDS_FALSE | "
+                                 "CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;\n");
 }
 
 static gboolean
@@ -56,7 +105,7 @@ sets_state (const ClxTranslationUnit *unit)
 static void
 append_programs (ClxEmitter *self)
 {
-  const ClxFusionGroup *group = self->layout->group;
+  const ClxFusionGroup *group = self->group;
 
   for (int with_state = FALSE; with_state <= TRUE; with_state++)
     for (guint i = 0; i < group->n_stages; i++)
@@ -76,32 +125,41 @@ append_programs (ClxEmitter *self)
                                "#endif\n");
 }
 
-static void
-append_register_type (ClxEmitter *self, guint number)
+void
+clx_emit_register_types (ClxEmitter *self)
 {
-  const ClxBufferLayout *buffer = &self->layout->buffers[number];
-
-  g_string_append (self->text, "typedef ");
-  if (buffer->type.width != 0)
-    g_string_append (self->text, clx_element_type_get_name (buffer->type));
-  else
+  for (guint i = 0; i < self->group->n_buffers; i++)
     {
-      const ClxKernelModel *model = self->layout->group->stages[buffer->stage].facts->model;
-      ClxRewriter rewriter = get_rewriter (self, buffer->stage, self->text);
+      const ClxBufferLayout *buffer = &self->layout->buffers[i];
+      guint stage = self->layout->first_stage + buffer->stage;
 
-      clx_rewriter_append_pointee (&rewriter, model->pointers[buffer->parameter].symbol);
+      if (!buffer->in_register)
+        continue;
+
+      clx_emit (self, "  typedef ");
+      if (buffer->type.width != 0)
+        clx_emit (self, "%s", clx_element_type_get_name (buffer->type));
+      else
+        {
+          ClxRewriter rewriter = get_rewriter (self, stage, self->body);
+
+          clx_rewriter_append_pointee (
+              &rewriter,
+              self->group->stages[stage].facts->model->pointers[buffer->parameter].symbol);
+        }
+
+      clx_emit (self, " clx_t%u;\n", i);
     }
-
-  g_string_append_printf (self->text, " clx_t%u;\n", number);
 }
 
 void
-clx_emitter_init (ClxEmitter *self, const ClxLayout *layout)
+clx_emitter_init (ClxEmitter *self, const ClxLayout *layout, const ClxTiling *tiling)
 {
-  const ClxFusionGroup *group = layout->group;
-  gboolean has_sampler = FALSE;
+  const ClxFusionGroup *group = tiling != NULL ? tiling->group : layout->group;
 
   *self = (ClxEmitter){
+    .group = group,
+    .tiling = tiling,
     .layout = layout,
     .text = g_string_new (NULL),
     .signature = g_string_new (NULL),
@@ -110,6 +168,7 @@ clx_emitter_init (ClxEmitter *self, const ClxLayout *layout)
     .declared = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .programs = g_new0 (guint, group->n_stages),
     .literals = g_new0 (guint64, group->n_stages),
+    .n_lanes = g_new0 (guint, group->n_stages),
   };
 
   /* GPUs compute faster in 32 bits; on CPUs a narrow index hinders the vectoriser. */
@@ -122,18 +181,13 @@ clx_emitter_init (ClxEmitter *self, const ClxLayout *layout)
            group->stages[i].facts->model->unit)
       self->programs[i]++;
 
-  for (guint i = 0; i < group->n_buffers; i++)
-    if (layout->buffers[i].in_register && layout->buffers[i].is_written &&
-        clx_layout_is_image (layout, i))
-      append_pixel_writer (self, i);
-    else if (clx_layout_loads (layout, i) && clx_layout_is_image (layout, i) && !has_sampler++)
-      g_string_append (self->text, "constant sampler_t clx_nearest = CLK_NORMALIZED_COORDS_FALSE | "
-                                   "CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;\n");
+  append_image_functions (self);
+  if (tiling != NULL)
+    clx_tiling_append_functions (tiling, self->text);
 
   append_programs (self);
-  for (guint i = 0; i < group->n_buffers; i++)
-    if (layout->buffers[i].in_register)
-      append_register_type (self, i);
+  if (tiling == NULL)
+    clx_emit_register_types (self);
 }
 
 void
@@ -146,6 +200,7 @@ clx_emitter_clear (ClxEmitter *self)
   g_hash_table_unref (self->declared);
   g_free (self->programs);
   g_free (self->literals);
+  g_free (self->n_lanes);
 }
 
 /* Takes @name. Without a @type, the declaration is that of the argument's stage and parameter. */
@@ -170,7 +225,7 @@ declare (ClxEmitter *self, char *name, const char *type, ClxFusedArgument argume
     g_string_append_printf (self->signature, "%s %s", type, name);
   else
     {
-      const ClxKernelModel *model = self->layout->group->stages[argument.stage].facts->model;
+      const ClxKernelModel *model = self->group->stages[argument.stage].facts->model;
       ClxRewriter rewriter = get_rewriter (self, argument.stage, self->signature);
 
       clx_rewriter_append_parameter (&rewriter, model->pointers[argument.parameter].symbol, name);
@@ -282,7 +337,7 @@ emit_pixel_transfer (ClxEmitter *self, guint number, gboolean stores)
 
 /* A run outside the buffer is one that no stage touches. */
 static void
-emit_transfer (ClxEmitter *self, guint number, gboolean stores)
+emit_run_transfer (ClxEmitter *self, guint number, gboolean stores)
 {
   const ClxBufferLayout *buffer = &self->layout->buffers[number];
   guint run = buffer->map.run_bytes / buffer->unit_bytes;
@@ -315,27 +370,49 @@ emit_transfer (ClxEmitter *self, guint number, gboolean stores)
     }
 }
 
+void
+clx_emit_transfer (ClxEmitter *self, guint number, gboolean stores)
+{
+  (clx_layout_is_image (self->layout, number) ? emit_pixel_transfer
+                                              : emit_run_transfer) (self, number, stores);
+}
+
+/* The first stage with an argument of this @origin, which is @stage if that is 0. */
+static guint
+find_first_with (const ClxEmitter *self, guint origin, guint stage)
+{
+  for (guint s = 0; origin != 0 && s < stage; s++)
+    for (guint i = 0; i < self->group->stages[s].facts->n_parameters; i++)
+      if (self->group->stages[s].arguments[i].origin == origin)
+        return s;
+
+  return stage;
+}
+
 static void
 emit_argument (ClxEmitter *self, guint position, guint i)
 {
   const ClxFusionStage *stage = &self->layout->group->stages[position];
   const ClxParameter *parameter = stage->facts->model->parameters[i];
   const ClxParameterFacts *facts = &stage->facts->parameters[i];
-  guint buffer = stage->arguments[i].buffer;
+  guint buffer = stage->arguments[i].buffer, number = self->layout->first_stage + position;
+  guint origin = buffer == CLX_NO_BUFFER ? stage->arguments[i].origin : 0;
   ClxFusedArgument argument = {
-    CLX_FUSED_ARGUMENT_BUFFER, buffer, facts->read, facts->written, position, i,
+    CLX_FUSED_ARGUMENT_BUFFER, buffer, facts->read, facts->written, number, i,
   };
 
   if (self->layout->stages[position].removed >> i & 1)
     clx_emit (self, ", 0");
-  else if (self->literals[position] >> i & 1)
+  else if (self->literals[number] >> i & 1)
     clx_emit (self, ", %d", (int) stage->arguments[i].amount.values[0]);
   else if (buffer == CLX_NO_BUFFER || parameter->is_constant ||
            parameter->kind == CLX_PARAMETER_KIND_IMAGE)
     {
       argument.kind = buffer == CLX_NO_BUFFER ? CLX_FUSED_ARGUMENT_STAGE : argument.kind;
       clx_emit (self, ", %s",
-                declare (self, g_strdup_printf ("clx_a%u_%u", position, i), NULL, argument));
+                declare (self,
+                         g_strdup_printf ("clx_a%u_%u", find_first_with (self, origin, number), i),
+                         NULL, argument));
     }
   else
     clx_emit (self, ", (global void *) %s",
@@ -364,18 +441,19 @@ emit_extra (ClxEmitter *self, ClxStageExtra extra)
   clx_emit (self, shape->n_axes == 2 ? "0, 0)" : "0)");
 }
 
-static void
-emit_call (ClxEmitter *self, guint position)
+void
+clx_emit_call_start (ClxEmitter *self, guint position, ClxCopyKind kind)
 {
   const ClxFusionStage *stage = &self->layout->group->stages[position];
   const ClxStageLayout *placed = &self->layout->stages[position];
-  g_autoptr (GArray) extras = clx_stage_list_extras (self->layout, position);
+  g_autoptr (GArray) extras = clx_stage_list_extras (self->layout, self->tiling, position);
+  guint number = self->layout->first_stage + position;
 
-  clx_emit (self, "    clx_stage%u ((clx_item) { %s", position,
+  clx_emit (self, "    clx_%s%u ((clx_item) { %s", clx_copy_kind_get_name (kind), number,
             placed->is_flat ? "clx_e, 0, 0" : "clx_x, clx_y, clx_z");
   for (guint d = 0; d < 3; d++)
     {
-      g_autofree char *name = g_strdup_printf ("clx_size%u_%u", position, d);
+      g_autofree char *name = g_strdup_printf ("clx_size%u_%u", number, d);
 
       clx_emit (self, ", %s",
                 stage->facts->model->asks_size && d < stage->n_dims
@@ -393,8 +471,19 @@ emit_call (ClxEmitter *self, guint position)
   clx_emit (self, " }");
   for (guint i = 0; i < extras->len; i++)
     emit_extra (self, g_array_index (extras, ClxStageExtra, i));
-  for (guint i = 0; i < stage->facts->n_parameters; i++)
-    emit_argument (self, position, i);
+}
+
+void
+clx_emit_call_end (ClxEmitter *self, guint position, guint64 near)
+{
+  const ClxKernelModel *model = self->layout->group->stages[position].facts->model;
+
+  for (guint i = 0; i < model->n_parameters; i++)
+    if (near >> i & 1)
+      clx_emit (self, ", clx_no_%s ()", model->parameters[i]->is_constant ? "constant" : "global");
+    else
+      emit_argument (self, position, i);
+
   clx_emit (self, ");\n");
 }
 
@@ -405,8 +494,9 @@ get_wide_type (const ClxEmitter *self, guint number, guint n_components)
   const ClxBufferLayout *buffer = &self->layout->buffers[number];
   gsize size_bytes = buffer->map.run_bytes * n_components;
 
-  if (n_components == 1 || !clx_emitter_moves (self, number) || buffer->is_short ||
-      !buffer->is_dense || buffer->map.n_planes > 1 || buffer->map.first != 0)
+  if (n_components == 1 || clx_layout_is_image (self->layout, number) ||
+      !clx_emitter_moves (self, number) || buffer->is_short || !buffer->is_dense ||
+      buffer->map.n_planes > 1 || buffer->map.first != 0)
     return NULL;
 
   return size_bytes == 16 ? "uint4" : size_bytes == 8 ? "uint2" : size_bytes == 4 ? "uint" : NULL;
@@ -430,24 +520,27 @@ emit_move (ClxEmitter *self, guint number, guint n_components, guint cut, gboole
     emit_copy (self, number, stores, "kept", "clx_x - clx_first");
   else if (!(stores ? clx_layout_stores : clx_layout_loads) (self->layout, number))
     return;
-  else if (clx_layout_is_image (self->layout, number))
-    emit_pixel_transfer (self, number, stores);
   else if (get_wide_type (self, number, n_components) != NULL)
     emit_copy (self, number, stores, "v", "clx_lane");
   else
-    emit_transfer (self, number, stores);
+    clx_emit_transfer (self, number, stores);
 }
 
-static void
-emit_register (ClxEmitter *self, guint number)
+void
+clx_emit_register (ClxEmitter *self, guint number, const char *name, guint n_rows)
 {
   const ClxBufferLayout *buffer = &self->layout->buffers[number];
 
-  clx_emit (self, "    clx_t%u clx_r%u[%u]", number, number,
-            clx_buffer_layout_count_units (buffer));
+  clx_emit (self, "    clx_t%u clx_%s%u[%u]", number, name, number,
+            n_rows * clx_buffer_layout_count_units (buffer));
   if (buffer->alignment_bytes > buffer->unit_bytes)
     clx_emit (self, " __attribute__ ((aligned (%zu)))", buffer->alignment_bytes);
-  clx_emit (self, buffer->type.width != 0 ? " = { (clx_t%u) 0 };\n" : " = { 0 };\n", number);
+
+  /* What nothing has written is zero. */
+  if (buffer->coverage.is_complete && !buffer->coverage.reads_old)
+    clx_emit (self, ";\n");
+  else
+    clx_emit (self, buffer->type.width != 0 ? " = { (clx_t%u) 0 };\n" : " = { 0 };\n", number);
 }
 
 static ClxLoopPart
@@ -473,12 +566,15 @@ emit_component (ClxEmitter *self, guint n_components, ClxLoopPart part)
   for (guint i = 0; i < n_buffers; i++)
     if (has_register (self, i, part))
       {
-        emit_register (self, i);
+        clx_emit_register (self, i, "r", 1);
         emit_move (self, i, n_components, part.first, FALSE);
       }
 
   for (guint i = part.first; i < part.end; i++)
-    emit_call (self, i);
+    {
+      clx_emit_call_start (self, i, CLX_COPY_PLAIN);
+      clx_emit_call_end (self, i, 0);
+    }
 
   for (guint i = 0; i < n_buffers; i++)
     if (has_register (self, i, part))

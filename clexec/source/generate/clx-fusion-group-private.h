@@ -91,6 +91,9 @@ typedef struct
   guint max_read_images;
   guint max_written_images;
   guint max_samplers;
+  guint64 local_memory_bytes;
+  guint n_compute_units;
+  gboolean zeroes_integer_alpha; /* in images that lack one, where the standard says 1 */
 } ClxTarget;
 
 /* A reduction by itself is a group of no stages, which always passes the check. */
@@ -106,6 +109,28 @@ typedef struct
   gboolean is_repeated; /* by a loop, so that it may find what it left itself */
 } ClxFusionGroup;
 
-/* NULL if @group can be one kernel, else a sentence that says why not. It is quick, and does not
- * look at defined_before or needed_after. */
+/* NULL if @group can be one kernel, else a sentence that says why not. It is quick. Only for a
+ * group with phases does it look at defined_before, needed_after and is_repeated. */
 char *clx_fusion_group_check (const ClxFusionGroup *group);
+
+/* Whether it reads neighbours, so that generating a kernel pays even for a lone stage. */
+gboolean clx_fusion_group_has_stencil (const ClxFusionGroup *group);
+
+typedef struct
+{
+  double run_ns;
+  double compile_s;
+} ClxFusionCost;
+
+/* For a group without reductions. One that fails the check takes for ever. */
+ClxFusionCost clx_fusion_group_estimate (const ClxFusionGroup *group);
+
+/* What follows a pixel of this type in a vector literal of four, as in ", 0, 0, 1". */
+static inline const char *
+clx_target_get_missing_channels (const ClxTarget *target, ClxElementType type)
+{
+  if (type.width == 1 && target->zeroes_integer_alpha && !clx_scalar_is_float (type.scalar))
+    return ", 0, 0, 0";
+
+  return type.width == 1 ? ", 0, 0, 1" : type.width == 2 ? ", 0, 1" : "";
+}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clexec/source/analyse/clx-neighbourhood-private.h"
 #include "clexec/source/analyse/clx-own-element-private.h"
 #include "clexec/source/generate/clx-stage-cost-private.h"
 
@@ -12,6 +13,12 @@ struct _ClxStageMemo
 
   guint64 items[3];     /* that the patterns are for */
   ClxPattern *patterns; /* one for each access of the table, or NULL */
+
+  guint grid_dims; /* that the reaches are for */
+  guint64 grid[3];
+  ClxReach *reaches; /* likewise */
+  gint64 margin[3];  /* that the neighbours are for */
+  ClxNeighbour *neighbours;
 
   gboolean has_cost;
   ClxStageCost cost;
@@ -52,7 +59,30 @@ typedef struct
   guint64 n_items;
   ClxStageLayout *stages;
   ClxBufferLayout *buffers;
+  guint first_stage; /* in the whole group, if this is one of its phases */
 } ClxLayout;
+
+typedef struct _ClxTiling ClxTiling;
+
+/* What a phase has to agree on with the others. */
+typedef struct
+{
+  guint n_dims;
+  const guint64 *extent;
+  const gboolean *is_shared; /* for each buffer: if it is written, it needs a register */
+  guint first_stage;
+} ClxLayoutFrame;
+
+/* It leaves the device's limits to clx_layouts_check_limits(). */
+ClxLayout *clx_layout_new_within (const ClxFusionGroup *group, const ClxLayoutFrame *frame,
+                                  char **reason);
+char *clx_layouts_check_limits (const ClxLayout *const *layouts, guint n_layouts);
+
+/* The items of all stages together, or why they differ. */
+char *clx_fusion_group_find_extent (const ClxFusionGroup *group, guint64 extent[3]);
+
+/* Of an access to an image. */
+ClxSampling clx_access_get_sampling (const ClxAccessEntry *access, const ClxFusionStage *stage);
 
 /* NULL, and why, if @group cannot be one kernel. */
 ClxLayout *clx_layout_new (const ClxFusionGroup *group, char **reason);
@@ -63,7 +93,7 @@ ClxEvaluator *clx_layout_new_evaluator (const ClxLayout *layout, guint stage, Cl
                                         ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS]);
 
 /* The second half of clx_layout_new(): decides for each buffer. Returns why it cannot, or NULL. */
-char *clx_layout_place_buffers (ClxLayout *layout);
+char *clx_layout_place_buffers (ClxLayout *layout, const gboolean *is_shared);
 
 /* Whether a stage from @first to before @end has its element of @buffer in a register. */
 gboolean clx_layout_holds (const ClxLayout *layout, guint buffer, guint first, guint end);

@@ -48,6 +48,8 @@ void
 clx_stage_memo_free (ClxStageMemo *self)
 {
   g_free (self->patterns);
+  g_free (self->reaches);
+  g_free (self->neighbours);
   g_free (self);
 }
 
@@ -137,11 +139,16 @@ describe_range (const ClxLayout *layout, guint position)
 
 /* Names a stage that has items beyond the range of @position, or any that gives the extent. */
 static char *
-explain_range (const ClxLayout *layout, guint position)
+explain_range (const ClxLayout *layout, guint position, const guint64 *given)
 {
   const guint64 *range = layout->stages[position].memo->range;
   g_autofree char *ours = describe_range (layout, position), *theirs = NULL;
   guint other = position;
+
+  if (given != NULL)
+    return g_strdup_printf ("%s, and the tiles would cover %" G_GUINT64_FORMAT
+                            " × %" G_GUINT64_FORMAT " × %" G_GUINT64_FORMAT,
+                            ours, given[0], given[1], given[2]);
 
   for (guint i = layout->group->n_stages; i-- > 0;)
     {
@@ -177,7 +184,7 @@ measure_reductions (ClxLayout *layout)
 }
 
 static char *
-find_extent (ClxLayout *layout)
+find_extent (ClxLayout *layout, const guint64 *given)
 {
   const ClxFusionGroup *group = layout->group;
   char *reason = NULL;
@@ -197,16 +204,23 @@ find_extent (ClxLayout *layout)
   if (group->n_stages == 0)
     measure_reductions (layout);
 
+  for (guint d = 0; given != NULL && d < 3; d++)
+    {
+      if (layout->extent[d] > given[d])
+        return explain_range (layout, 0, given);
+      layout->extent[d] = given[d];
+    }
+
   for (guint i = 0; i < group->n_stages; i++)
     for (guint d = 0; !layout->stages[i].is_flat && d < 3; d++)
       if (layout->stages[i].memo->range[d] < layout->extent[d])
-        return explain_range (layout, i);
+        return explain_range (layout, i, given);
 
   layout->n_items = layout->extent[0] * layout->extent[1] * layout->extent[2];
   for (guint i = 0; i < group->n_stages; i++)
     if (layout->stages[i].is_flat && (layout->stages[i].memo->range[0] < layout->n_items ||
                                       layout->stages[i].memo->live[0] > layout->n_items))
-      return explain_range (layout, i);
+      return explain_range (layout, i, given);
 
   return NULL;
 }
@@ -257,6 +271,7 @@ typedef struct
   gsize size_bytes;
   guint64 constant_bytes;
   guint n_constants, n_read_images, n_written_images, n_samplers;
+  GHashTable *origins; /* those that have been counted */
 } Demand;
 
 static void
@@ -271,8 +286,18 @@ add_stage_demand (const ClxLayout *layout, guint position, Demand *demand)
       const ClxParameter *parameter = model->parameters[i];
       guint buffer = stage->arguments[i].buffer;
 
-      if (layout->stages[position].removed >> i & 1)
+      if ((layout->stages[position].removed >> i & 1) ||
+          (buffer == CLX_NO_BUFFER && stage->arguments[i].origin != 0 &&
+           !g_hash_table_add (demand->origins, GUINT_TO_POINTER (stage->arguments[i].origin))))
         continue;
+
+      /* An offset for each axis of each access. */
+      if (stage->arguments[i].is_adjustable && layout->stages[position].memo->reaches != NULL)
+        for (guint j = 0; j < model->accesses->len; j++)
+          demand->size_bytes +=
+              (((const ClxAccessEntry *) model->accesses->pdata[j])->index[0]->parameters >> i &
+               1) *
+              layout->n_dims * sizeof (guint64);
 
       if (parameter->is_constant && buffer != CLX_NO_BUFFER)
         demand->constant_bytes += layout->group->buffers[buffer].size_bytes;
@@ -296,28 +321,38 @@ check_count (guint count, guint limit, const char *things)
                        : NULL;
 }
 
-/* Counts as if every register were loaded and stored, and every parameter padded. */
-static char *
-check_limits (const ClxLayout *layout)
+static void
+add_register_demand (const ClxLayout *layout, guint number, Demand *demand)
 {
-  const ClxFusionGroup *group = layout->group;
+  const ClxBufferLayout *buffer = &layout->buffers[number];
+
+  if (clx_layout_is_image (layout, number))
+    ++*(buffer->is_written ? &demand->n_written_images : &demand->n_read_images);
+
+  demand->size_bytes += clx_layout_is_image (layout, number) ||
+                                (buffer->is_dense && !buffer->is_short && buffer->map.n_planes == 1)
+                            ? 16
+                            : 64;
+}
+
+/* Counts as if every register were loaded and stored, and every parameter padded. */
+char *
+clx_layouts_check_limits (const ClxLayout *const *layouts, guint n_layouts)
+{
+  const ClxFusionGroup *group = layouts[0]->group;
   const ClxTarget *target = &group->target;
-  Demand demand = { (8 + 2 * group->n_reductions) * sizeof (guint64) };
+  g_autoptr (GHashTable) origins = g_hash_table_new (NULL, NULL);
+  Demand demand = { (8 + 2 * group->n_reductions) * sizeof (guint64), .origins = origins };
   char *reason;
 
-  for (guint i = 0; i < group->n_stages; i++)
-    add_stage_demand (layout, i, &demand);
-
-  for (guint i = 0; i < group->n_buffers; i++)
-    if (layout->buffers[i].in_register)
-      {
-        const ClxBufferLayout *buffer = &layout->buffers[i];
-
-        demand.size_bytes +=
-            buffer->is_dense && !buffer->is_short && buffer->map.n_planes == 1 ? 16 : 64;
-        if (clx_layout_is_image (layout, i))
-          ++*(buffer->is_written ? &demand.n_written_images : &demand.n_read_images);
-      }
+  for (guint l = 0; l < n_layouts; l++)
+    {
+      for (guint i = 0; i < layouts[l]->group->n_stages; i++)
+        add_stage_demand (layouts[l], i, &demand);
+      for (guint i = 0; i < group->n_buffers; i++)
+        if (layouts[l]->buffers[i].in_register)
+          add_register_demand (layouts[l], i, &demand);
+    }
 
   if (!target->is_cpu && demand.n_constants > 1 && demand.constant_bytes > MAX_CONSTANT_BYTES)
     return g_strdup ("the merged kernel would need more than 64 KiB of constant memory");
@@ -337,35 +372,67 @@ check_limits (const ClxLayout *layout)
                       "images to write");
 }
 
-static char *
-lay_out (ClxLayout *layout)
+static ClxLayout *
+allocate (const ClxFusionGroup *group, guint n_dims)
 {
-  const ClxFusionGroup *group = layout->group;
-  char *reason;
+  ClxLayout *layout = g_new0 (ClxLayout, 1);
 
-  if (group->n_stages > CLX_MAX_FUSED_STAGES)
-    return g_strdup_printf ("one kernel takes at most %u stages", CLX_MAX_FUSED_STAGES);
-  if ((reason = find_extent (layout)) != NULL || (reason = clx_check_reductions (group)) != NULL)
-    return reason;
+  layout->group = group;
+  layout->n_dims = n_dims;
+  layout->stages = g_new0 (ClxStageLayout, group->n_stages);
+  layout->buffers = g_new0 (ClxBufferLayout, group->n_buffers);
+  return layout;
+}
+
+char *
+clx_fusion_group_find_extent (const ClxFusionGroup *group, guint64 extent[3])
+{
+  g_autoptr (ClxLayout) layout = allocate (group, 1);
+  char *reason = find_extent (layout, NULL);
+
+  memcpy (extent, layout->extent, sizeof layout->extent);
+  return reason;
+}
+
+ClxLayout *
+clx_layout_new_within (const ClxFusionGroup *group, const ClxLayoutFrame *frame, char **reason)
+{
+  g_autoptr (ClxLayout) layout = allocate (group, frame->n_dims);
+
+  layout->first_stage = frame->first_stage;
+  if ((*reason = find_extent (layout, frame->extent)) != NULL ||
+      (*reason = clx_check_reductions (group)) != NULL)
+    return NULL;
 
   for (guint i = 0; i < group->n_stages; i++)
     find_patterns (layout, i);
 
-  reason = clx_layout_place_buffers (layout);
-  return reason != NULL ? reason : check_limits (layout);
+  *reason = clx_layout_place_buffers (layout, frame->is_shared);
+  return *reason == NULL ? g_steal_pointer (&layout) : NULL;
 }
 
 ClxLayout *
 clx_layout_new (const ClxFusionGroup *group, char **reason)
 {
-  g_autoptr (ClxLayout) layout = g_new0 (ClxLayout, 1);
+  g_autoptr (ClxLayout) layout = NULL;
 
-  layout->group = group;
-  layout->n_dims = 1;
-  layout->stages = g_new0 (ClxStageLayout, group->n_stages);
-  layout->buffers = g_new0 (ClxBufferLayout, group->n_buffers);
-  *reason = lay_out (layout);
+  if (group->n_stages > CLX_MAX_FUSED_STAGES)
+    *reason = g_strdup_printf ("one kernel takes at most %u stages", CLX_MAX_FUSED_STAGES);
+  else if ((layout = clx_layout_new_within (group, &(ClxLayoutFrame){ 1 }, reason)) != NULL)
+    *reason = clx_layouts_check_limits ((const ClxLayout *[]){ layout }, 1);
+
   return *reason == NULL ? g_steal_pointer (&layout) : NULL;
+}
+
+ClxSampling
+clx_access_get_sampling (const ClxAccessEntry *access, const ClxFusionStage *stage)
+{
+  const ClxTerm *sampler = access->sampler;
+
+  if (sampler->kind == CLX_TERM_ARGUMENT && stage->arguments[sampler->value / 4].amount.is_known)
+    return stage->arguments[sampler->value / 4].amount.values[0];
+
+  return sampler->kind == CLX_TERM_CONSTANT ? sampler->value : CLX_SAMPLING_OTHER;
 }
 
 void
@@ -378,13 +445,4 @@ clx_layout_free (ClxLayout *layout)
   g_free (layout->stages);
   g_free (layout->buffers);
   g_free (layout);
-}
-
-char *
-clx_fusion_group_check (const ClxFusionGroup *group)
-{
-  char *reason;
-  g_autoptr (ClxLayout) layout = clx_layout_new (group, &reason);
-
-  return layout == NULL ? reason : NULL;
 }

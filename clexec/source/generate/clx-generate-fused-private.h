@@ -39,6 +39,7 @@ typedef struct
   guint n_passes; /* 2 with reductions, to be run in order; else 1 */
   ClxFusedPass passes[2];
   guint64 scratch_bytes;
+  GPtrArray *notes; /* for each buffer, NULL or how it is kept in tiles, to follow its name */
 } ClxFused;
 
 /* NULL if clx_fusion_group_check() refuses @group. A group of one stage is allowed. */

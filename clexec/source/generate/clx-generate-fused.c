@@ -132,25 +132,14 @@ emit_stages (ClxEmitter *emitter, ClxFusedPass *pass)
 }
 
 ClxFused *
-clx_generate_fused (const ClxFusionGroup *group)
+clx_generate_elementwise (const ClxLayout *layout)
 {
-  g_autofree char *reason = NULL;
-  g_autoptr (ClxLayout) layout = clx_layout_new (group, &reason);
-  ClxFused *fused;
-
-  if (layout == NULL)
-    return NULL;
-
+  ClxFused *fused = clx_fused_new (layout->group);
   g_auto (ClxEmitter) emitter;
-  clx_emitter_init (&emitter, layout);
 
-  fused = g_new0 (ClxFused, 1);
-  fused->n_passes = group->n_reductions > 0 ? 2 : 1;
-  for (guint i = 0; i < fused->n_passes; i++)
-    fused->passes[i] = (ClxFusedPass){ .n_dims = 1, .range = { 1, 1, 1 } };
-
+  clx_emitter_init (&emitter, layout, NULL);
   emit_extent (&emitter);
-  if (group->n_reductions > 0)
+  if (layout->group->n_reductions > 0)
     clx_emit_reductions (&emitter, fused);
   else
     emit_stages (&emitter, &fused->passes[0]);
@@ -159,11 +148,26 @@ clx_generate_fused (const ClxFusionGroup *group)
   return fused;
 }
 
+ClxFused *
+clx_fused_new (const ClxFusionGroup *group)
+{
+  ClxFused *fused = g_new0 (ClxFused, 1);
+
+  fused->n_passes = group->n_reductions > 0 ? 2 : 1;
+  for (guint i = 0; i < fused->n_passes; i++)
+    fused->passes[i] = (ClxFusedPass){ .n_dims = 1, .range = { 1, 1, 1 } };
+
+  fused->notes = g_ptr_array_new_with_free_func (g_free);
+  g_ptr_array_set_size (fused->notes, (int) group->n_buffers);
+  return fused;
+}
+
 void
 clx_fused_free (ClxFused *fused)
 {
   for (guint i = 0; i < fused->n_passes; i++)
     g_array_unref (fused->passes[i].arguments);
+  g_ptr_array_unref (fused->notes);
   g_free (fused->text);
   g_free (fused);
 }

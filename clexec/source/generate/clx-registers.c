@@ -21,8 +21,9 @@ typedef struct
   ClxLayout *layout;
   guint number;
   const ClxFusionBuffer *buffer;
-  GArray *uses;     /* Use, in the order of an item */
-  GArray *patterns; /* ClxPattern, for each of those */
+  GArray *uses;       /* Use, in the order of an item */
+  GArray *patterns;   /* ClxPattern, for each of those */
+  gboolean is_shared; /* with another phase */
   const ClxFusionReduction *reduction;
 } Uses;
 
@@ -80,7 +81,7 @@ static gboolean
 is_link (const Uses *self)
 {
   return self->layout->buffers[self->number].is_written &&
-         (self->reduction != NULL ||
+         (self->reduction != NULL || self->is_shared ||
           get_use (self, 0).stage != get_use (self, self->uses->len - 1).stage);
 }
 
@@ -496,7 +497,7 @@ find_removed (ClxLayout *layout, guint position)
 }
 
 static char *
-place_all (ClxLayout *layout, GArray **all)
+place_all (ClxLayout *layout, GArray **all, const gboolean *is_shared)
 {
   const ClxFusionGroup *group = layout->group;
   g_autoptr (GArray) patterns = g_array_new (FALSE, FALSE, sizeof (ClxPattern));
@@ -509,7 +510,12 @@ place_all (ClxLayout *layout, GArray **all)
 
   for (guint i = 0; reason == NULL && i < group->n_buffers; i++)
     {
-      Uses uses = { layout, i, &group->buffers[i], all[i], g_array_set_size (patterns, 0) };
+      Uses uses = { layout,
+                    i,
+                    &group->buffers[i],
+                    all[i],
+                    g_array_set_size (patterns, 0),
+                    is_shared != NULL && is_shared[i] };
 
       for (guint j = 0; j < group->n_reductions; j++)
         uses.reduction = group->reductions[j].from == i ? &group->reductions[j] : uses.reduction;
@@ -521,7 +527,7 @@ place_all (ClxLayout *layout, GArray **all)
 }
 
 char *
-clx_layout_place_buffers (ClxLayout *layout)
+clx_layout_place_buffers (ClxLayout *layout, const gboolean *is_shared)
 {
   g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   char *reason;
@@ -530,7 +536,7 @@ clx_layout_place_buffers (ClxLayout *layout)
     g_ptr_array_add (all, g_array_new (FALSE, FALSE, sizeof (Use)));
 
   list_uses (layout, (GArray **) all->pdata);
-  reason = place_all (layout, (GArray **) all->pdata);
+  reason = place_all (layout, (GArray **) all->pdata, is_shared);
   for (guint i = 0; i < layout->group->n_stages; i++)
     find_removed (layout, i);
 

@@ -224,7 +224,8 @@ append_tokens (const ClxRewriter *self, Position *position, const ClxToken *firs
         g_string_append (self->out, edit->before);
       if (position != NULL || token > first)
         append_pragmas (self, token);
-      if (position != NULL && token->pragmas != NULL)
+      if (position != NULL &&
+          (token->pragmas != NULL || (edit->before != NULL && strchr (edit->before, '\n') != NULL)))
         position->file = NULL;
       if (position != NULL)
         move_to (self->out, position, token);

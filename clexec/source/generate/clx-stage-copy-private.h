@@ -3,12 +3,39 @@
 #include "clexec/source/generate/clx-fusion-legality-private.h"
 #include "clexec/source/generate/clx-rewrite-private.h"
 
-/* Adds to @copies the function clx_stageN for one stage, and a copy of each helper that it passes a
- * removed parameter to. After the item, these take what clx_stage_list_extras() names. Accesses go
- * to the registers instead, and the pointers that led to them get other names, so that a missed use
- * does not compile. Returns the parameters whose values the copies would like as literals. */
-guint64 clx_copy_stage (const ClxLayout *layout, guint stage, const ClxRewriter *rewriter,
-                        GPtrArray *copies);
+typedef enum
+{
+  CLX_COPY_PLAIN,
+  CLX_COPY_BORDER, /* for any item of a phase: it finds neighbours in tiles by their indices */
+  CLX_COPY_INNER,  /* for the inner region: it knows where its neighbours are */
+} ClxCopyKind;
+
+typedef struct
+{
+  const ClxLayout *layout;
+  guint stage;
+  ClxCopyKind kind;
+  const ClxTiling *tiling; /* NULL for a plain copy */
+  const ClxRewriter *rewriter;
+} ClxCopyRequest;
+
+typedef struct
+{
+  guint64 literals; /* the parameters whose values it would like to see in the text */
+  guint n_lanes;    /* if it does several items at once; else 0 */
+} ClxStageCopy;
+
+/* Adds to @copies a function for one stage, named for its kind and number, and a copy of each
+ * helper that it passes a removed parameter to. After the item, these take what
+ * clx_stage_list_extras() names. Accesses go to the registers instead, and the pointers that led to
+ * them get other names, so that a missed use does not compile. */
+ClxStageCopy clx_copy_stage (const ClxCopyRequest *request, GPtrArray *copies);
+
+static inline const char *
+clx_copy_kind_get_name (ClxCopyKind kind)
+{
+  return kind == CLX_COPY_PLAIN ? "stage" : kind == CLX_COPY_BORDER ? "border" : "inner";
+}
 
 typedef struct
 {
@@ -16,4 +43,4 @@ typedef struct
   gboolean is_size; /* “int4 clx_dN”, an image's sizes; else “void *clx_rN”, its register */
 } ClxStageExtra;
 
-GArray *clx_stage_list_extras (const ClxLayout *layout, guint stage);
+GArray *clx_stage_list_extras (const ClxLayout *layout, const ClxTiling *tiling, guint stage);

@@ -1,7 +1,14 @@
 #include "clexec/source/generate/clx-stage-copy-private.h"
 
+#include "clexec/source/tile/clx-tile-access-private.h"
+#include "clexec/source/vectorise/clx-widen-private.h"
+
 /* A loop over an element is unrolled only if the compiler knows its length. */
 #define MAX_LITERAL 16
+
+/* Of the loops around one read of a neighbour, together. */
+#define MAX_UNROLLED_ROUNDS 128
+#define MAX_UNROLLED_OPERATIONS 4000
 
 typedef struct
 {
@@ -9,6 +16,13 @@ typedef struct
   guint position;
   const ClxFusionStage *stage;
   const ClxStageLayout *placed;
+  const ClxTiling *tiling;
+  const ClxPhase *phase;
+  char *name;
+  guint64 near;    /* the parameters whose accesses have known places */
+  guint64 sought;  /* and those whose places are found from their addresses or coordinates */
+  guint64 removed; /* the near ones, the images among the sought, and the layout's */
+  gboolean *is_unrolled;
   ClxEvaluator *evaluator;
   GPtrArray *copies;
   char *parameters;     /* the extras, as they are declared */
@@ -36,15 +50,15 @@ is_removed_address (const Copier *self, const ClxNode *node)
 {
   const ClxNote *note = get_note (self, node);
 
-  return (note->targets & self->placed->removed) && note->access == NULL && note->callee == NULL;
+  return (note->targets & self->removed) && note->access == NULL && note->callee == NULL;
 }
 
 static gboolean
-is_removed_variable (const Copier *self, const ClxExpansion *expansion, const ClxSymbol *symbol)
+points_into (const ClxExpansion *expansion, const ClxSymbol *symbol, guint64 parameters)
 {
   const ClxPointerVariable *variable = g_hash_table_lookup (expansion->pointers, symbol);
 
-  return variable != NULL && (variable->targets & self->placed->removed);
+  return variable != NULL && (variable->targets & parameters);
 }
 
 static void
@@ -93,7 +107,7 @@ locate (const Copier *self, const ClxAccessEntry *access)
 }
 
 static void
-append_address (const Copier *self, GString *out, const ClxAccessEntry *access)
+append_register_address (const Copier *self, GString *out, const ClxAccessEntry *access)
 {
   const ClxKernelModel *model = self->stage->facts->model;
   gint64 size_bytes = clx_access_get_type_size (access);
@@ -113,6 +127,33 @@ append_address (const Copier *self, GString *out, const ClxAccessEntry *access)
       g_string_append_printf (out, " + %" G_GINT64_FORMAT " * clx_rounds[%u]",
                               offset.round_factors[loop->depth] / size_bytes, loop->number);
   g_string_append_c (out, ')');
+}
+
+static const ClxSource *
+get_source (const Copier *self, const ClxAccessEntry *access)
+{
+  return &self->phase->reads[self->position].sources[access->parameter];
+}
+
+static void
+append_cast (const Copier *self, GString *out, const ClxAccessEntry *access)
+{
+  g_string_append_printf (out, "(%s const %s *) ",
+                          clx_source_get_space (self->tiling, get_source (self, access)),
+                          clx_element_type_get_name (access->type->element));
+}
+
+static void
+append_address (const Copier *self, GString *out, const ClxAccessEntry *access)
+{
+  if (self->placed->in_register >> access->parameter & 1)
+    {
+      append_register_address (self, out, access);
+      return;
+    }
+
+  append_cast (self, out, access);
+  clx_phase_append_address (self->tiling, self->phase, self->position, access, out);
 }
 
 static void
@@ -170,6 +211,64 @@ edit_pixel (Copier *self, const ClxNode *call, const ClxAccessEntry *access)
   replace (self, call, g_string_append_c (text, ')'));
 }
 
+/* The pointer stands for the buffer, and only its distance from the access is used. */
+static void
+edit_sought_element (Copier *self, const ClxNode *node, const ClxAccessEntry *access)
+{
+  const char *space =
+      self->stage->facts->model->parameters[access->parameter]->is_constant ? "constant" : "global";
+  gboolean is_call = access->site == CLX_SITE_CALL;
+  GString *text = g_string_new (NULL);
+
+  for (const ClxNode *child = node->child; child != NULL; child = child->next)
+    edit (self, child);
+
+  g_string_printf (text, is_call ? "%s (0, " : "(*", node->token->text);
+  append_cast (self, text, access);
+  g_string_append_printf (text, "clx_find%u (clx_n%u, clx_at, (%s const char *) ",
+                          get_source (self, access)->tile, access->parameter, space);
+  if (is_call)
+    {
+      g_string_append (text, "((");
+      clx_rewriter_append_inline (&self->rewriter, text, node->last_child->first,
+                                  node->last_child->last);
+      g_string_append (text, ") + (size_t) (");
+      clx_rewriter_append_inline (&self->rewriter, text, node->child->first, node->child->last);
+      g_string_append_printf (text, ") * %u)",
+                              (guint) (access->size_bytes / clx_access_get_type_size (access)));
+    }
+  else
+    {
+      g_string_append_c (text, '&');
+      clx_rewriter_append_inline (&self->rewriter, text, node->first, node->last);
+    }
+
+  g_string_append_printf (text, " - (%s const char *) clx_no_%s ()))", space, space);
+  replace (self, node, text);
+}
+
+static void
+edit_pixel_in_tile (Copier *self, const ClxNode *call, const ClxAccessEntry *access)
+{
+  guint tile = get_source (self, access)->tile;
+  GString *text = g_string_new ("(");
+
+  if (self->near >> access->parameter & 1)
+    {
+      append_effects (self, text, call->last_child);
+      g_string_append_printf (text, "clx_pixel%u (", tile);
+      clx_phase_append_address (self->tiling, self->phase, self->position, access, text);
+      replace (self, call, g_string_append (text, "))"));
+      return;
+    }
+
+  g_string_append_printf (text, "clx_sample%u (clx_n%u, clx_at, %d, (int4) ((", tile,
+                          access->parameter,
+                          clx_access_get_sampling (access, self->stage) == CLX_SAMPLING_BORDER);
+  append_node (self, text, call->last_child);
+  replace (self, call, g_string_append (text, self->tiling->n_dims == 2 ? "), 0, 0)))" : "))))"));
+}
+
 static void
 edit_image_query (Copier *self, const ClxNode *call, guint64 targets)
 {
@@ -212,6 +311,9 @@ edit_loop (Copier *self, const ClxNode *node, const ClxLoop *loop)
       clx_rewriter_insert_after (&self->rewriter, node->last, "break; }");
     }
 
+  if (self->is_unrolled[loop->number] && node->token->pragmas == NULL)
+    clx_rewriter_insert_before (&self->rewriter, node->token, "\n#pragma unroll\n");
+
   if (self->is_counted[loop->number])
     {
       clx_rewriter_insert_before (&self->rewriter, node->token, reset);
@@ -220,14 +322,31 @@ edit_loop (Copier *self, const ClxNode *node, const ClxLoop *loop)
     }
 }
 
-static gboolean
-settle_guard (Copier *self, const ClxNode *node, const ClxTerm *guard)
+/* 0 or 1 if the comparison is that for all items; else -1. One that no id decides is left to the
+ * compiler, so that the text does not change with every argument. */
+static int
+settle (const ClxNote *note, gpointer data)
 {
-  ClxInterval truth = clx_evaluator_get_range (self->evaluator, guard);
+  ClxEvaluator *evaluator = ((Copier *) data)->evaluator;
+  ClxInterval truth;
 
-  if (truth.low == truth.high)
-    clx_rewriter_replace (&self->rewriter, node->first, node->last, truth.low ? "(1)" : "(0)");
-  return truth.low == truth.high;
+  if ((note->guard->dependence & (CLX_DEPENDS_ON_ID | CLX_DEPENDS_ON_DATA)) != CLX_DEPENDS_ON_ID ||
+      !clx_evaluator_enter (evaluator, note->guard_loop))
+    return -1;
+
+  truth = clx_evaluator_get_range (evaluator, note->guard);
+  return truth.low == truth.high ? (int) truth.low : -1;
+}
+
+/* A bare 0 or 1 beside && would draw a warning. */
+static gboolean
+settle_guard (Copier *self, const ClxNode *node, const ClxNote *note)
+{
+  int truth = settle (note, self);
+
+  if (truth >= 0)
+    clx_rewriter_replace (&self->rewriter, node->first, node->last, truth ? "(0 < 1)" : "(1 < 0)");
+  return truth >= 0;
 }
 
 static ClxFunctionCopy *copy_function (const Copier *outer, const ClxExpansion *expansion);
@@ -240,7 +359,7 @@ edit_helper_call (Copier *self, const ClxNode *call, const ClxExpansion *callee)
   gboolean is_affected = FALSE;
 
   for (guint i = 0; i < parameters->len; i++)
-    is_affected |= is_removed_variable (self, callee, parameters->pdata[i]);
+    is_affected |= points_into (callee, parameters->pdata[i], self->removed | self->sought);
   if (!is_affected)
     return;
 
@@ -254,8 +373,13 @@ static gboolean
 edit_whole (Copier *self, const ClxNode *node, const ClxNote *note)
 {
   const ClxAccessEntry *access = note->access;
+  guint64 parameter = access != NULL ? (guint64) 1 << access->parameter : 0;
 
-  if (access != NULL && (self->placed->in_register >> access->parameter & 1))
+  if ((parameter & (self->near | self->sought)) && access->site == CLX_SITE_IMAGE)
+    edit_pixel_in_tile (self, node, access);
+  else if (parameter & self->sought)
+    edit_sought_element (self, node, access);
+  else if (parameter & (self->placed->in_register | self->near))
     (access->site == CLX_SITE_OBJECT ? edit_object
      : access->site == CLX_SITE_CALL ? edit_call
                                      : edit_pixel) (self, node, access);
@@ -265,7 +389,7 @@ edit_whole (Copier *self, const ClxNode *node, const ClxNote *note)
            node->child != NULL && is_removed_address (self, node->child))
     edit_image_query (self, node, get_note (self, node->child)->targets);
   else
-    return note->guard != NULL && settle_guard (self, node, note->guard);
+    return note->guard != NULL && settle_guard (self, node, note);
 
   return TRUE;
 }
@@ -280,7 +404,7 @@ edit (Copier *self, const ClxNode *node)
 
   if (note->callee != NULL)
     edit_helper_call (self, node, note->callee);
-  if (node->kind == CLX_NODE_DECLARE && is_removed_variable (self, self->expansion, node->symbol))
+  if (node->kind == CLX_NODE_DECLARE && points_into (self->expansion, node->symbol, self->removed))
     {
       g_autofree char *name = g_strconcat ("clx_removed_", node->token->text, NULL);
 
@@ -303,8 +427,8 @@ copy_function (const Copier *outer, const ClxExpansion *expansion)
   ClxFunctionCopy *copy = clx_function_copy_new (model, function);
   Copier self = *outer;
 
-  copy->name = is_kernel ? g_strdup_printf ("clx_stage%u", self.position)
-                         : g_strdup_printf ("clx_stage%u_%u", self.position, expansion->number);
+  copy->name =
+      is_kernel ? g_strdup (self.name) : g_strdup_printf ("%s_%u", self.name, expansion->number);
   copy->extras = g_strconcat (self.parameters, is_kernel ? "" : ", int *clx_rounds", NULL);
   self.expansion = expansion;
   self.rewriter.edits = copy->edits;
@@ -314,7 +438,7 @@ copy_function (const Copier *outer, const ClxExpansion *expansion)
       g_autofree char *text = g_strdup_printf ("%s void *clx_removed_%s",
                                                get_space (parameter->type), parameter->name->text);
 
-      if (is_removed_variable (&self, expansion, parameter))
+      if (points_into (expansion, parameter, self.removed))
         clx_rewriter_replace (&self.rewriter, parameter->first, parameter->last, text);
     }
 
@@ -332,10 +456,11 @@ copy_function (const Copier *outer, const ClxExpansion *expansion)
 }
 
 GArray *
-clx_stage_list_extras (const ClxLayout *layout, guint position)
+clx_stage_list_extras (const ClxLayout *layout, const ClxTiling *tiling, guint position)
 {
   const ClxFusionStage *stage = &layout->group->stages[position];
   const ClxStageLayout *placed = &layout->stages[position];
+  guint64 tiled = tiling != NULL ? tiling->phases[stage->phase].reads[position].tiled : 0;
   GArray *extras = g_array_new (FALSE, FALSE, sizeof (ClxStageExtra));
 
   for (guint buffer = 0; buffer < layout->group->n_buffers; buffer++)
@@ -347,69 +472,120 @@ clx_stage_list_extras (const ClxLayout *layout, guint position)
 
       if (given & placed->in_register)
         g_array_append_vals (extras, &(ClxStageExtra){ buffer, FALSE }, 1);
-      if (given & placed->removed & stage->facts->model->measured_images)
+      if (given & (placed->removed | tiled) & stage->facts->model->measured_images)
         g_array_append_vals (extras, &(ClxStageExtra){ buffer, TRUE }, 1);
     }
 
   return extras;
 }
 
-/* Returns the parameters that decide the lengths of those loops. */
-static guint64
-find_counted_loops (Copier *self)
+static gboolean
+moves_with_round (const Copier *self, const ClxAccessEntry *access, const ClxLoop *loop)
 {
-  const GPtrArray *accesses = self->stage->facts->model->accesses;
+  const gint64 *factors;
+
+  if (loop->depth >= CLX_MAX_LOOP_DEPTH)
+    return FALSE;
+  if (self->placed->in_register >> access->parameter & 1)
+    return locate (self, access).round_factors[loop->depth] != 0;
+  if (!(self->near >> access->parameter & 1))
+    return FALSE;
+
+  factors = self->placed->memo->neighbours[access->number].round_factors[loop->depth];
+  return (factors[0] | factors[1] | factors[2]) != 0;
+}
+
+static guint64
+find_small_integers (const ClxFusionStage *stage, gboolean may_be_adjustable)
+{
   guint64 parameters = 0;
 
-  for (guint i = 0; i < accesses->len; i++)
+  for (guint i = 0; i < stage->facts->n_parameters; i++)
     {
-      const ClxAccessEntry *access = accesses->pdata[i];
+      const ClxParameter *parameter = stage->facts->model->parameters[i];
+      const ClxAmount *amount = &stage->arguments[i].amount;
 
-      for (const ClxLoop *loop = access->loop;
-           loop != NULL && (self->placed->in_register >> access->parameter & 1); loop = loop->outer)
-        if (loop->depth < CLX_MAX_LOOP_DEPTH &&
-            locate (self, access).round_factors[loop->depth] != 0)
-          {
-            self->is_counted[loop->number] = TRUE;
-            parameters |= loop->condition->parameters;
-          }
-    }
-
-  for (guint i = 0; i < self->stage->facts->n_parameters; i++)
-    {
-      const ClxParameter *parameter = self->stage->facts->model->parameters[i];
-      const ClxAmount *amount = &self->stage->arguments[i].amount;
-
-      if (parameter->kind != CLX_PARAMETER_KIND_VALUE || parameter->type.width != 1 ||
-          !amount->is_known || amount->values[0] < 0 || amount->values[0] > MAX_LITERAL)
-        parameters &= ~((guint64) 1 << i);
+      if (parameter->kind == CLX_PARAMETER_KIND_VALUE && parameter->type.width == 1 &&
+          !clx_scalar_is_float (parameter->type.scalar) && amount->is_known &&
+          amount->values[0] >= 0 && amount->values[0] <= MAX_LITERAL &&
+          (may_be_adjustable || !stage->arguments[i].is_adjustable))
+        parameters |= (guint64) 1 << i;
     }
 
   return parameters;
 }
 
-guint64
-clx_copy_stage (const ClxLayout *layout, guint position, const ClxRewriter *rewriter,
-                GPtrArray *copies)
+/* Whether the compiler could know the lengths of all loops around @access, and they are short. */
+static gboolean
+can_unroll (const Copier *self, const ClxAccessEntry *access, guint64 literals)
 {
-  const ClxFusionStage *stage = &layout->group->stages[position];
-  const ClxKernelModel *model = stage->facts->model;
-  g_autoptr (GArray) extras = clx_stage_list_extras (layout, position);
-  g_autoptr (GString) parameters = g_string_new (NULL);
-  g_autoptr (GString) arguments = g_string_new (NULL);
-  g_autofree gboolean *is_counted = g_new0 (gboolean, model->loops->len);
-  ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
-  ClxLaunchShape shape;
-  g_autoptr (ClxEvaluator) evaluator = clx_layout_new_evaluator (layout, position, &shape, amounts);
-  Copier self = { layout,
-                  position,
-                  stage,
-                  &layout->stages[position],
-                  evaluator,
-                  copies,
-                  .is_counted = is_counted,
-                  .rewriter = *rewriter };
-  guint64 literals;
+  gint64 n_rounds = 1;
+
+  if (!clx_evaluator_enter (self->evaluator, access->loop) ||
+      clx_stage_estimate (self->stage, self->layout->group->buffers).n_operations >
+          MAX_UNROLLED_OPERATIONS)
+    return FALSE;
+
+  for (const ClxLoop *loop = access->loop; loop != NULL; loop = loop->outer)
+    if (loop->depth >= CLX_MAX_LOOP_DEPTH || (loop->condition->parameters & ~literals) ||
+        loop->condition->dependence != CLX_DEPENDS_ON_ROUND ||
+        (n_rounds *=
+         MIN (clx_evaluator_get_axis (self->evaluator, CLX_AXIS_ROUND + loop->depth).high,
+              MAX_UNROLLED_ROUNDS) +
+         1) > MAX_UNROLLED_ROUNDS)
+      return FALSE;
+
+  return TRUE;
+}
+
+/* Finds the loops that are counted or unrolled, and returns the literals that they need. */
+static guint64
+plan_loops (Copier *self, ClxCopyKind kind)
+{
+  const GPtrArray *accesses = self->stage->facts->model->accesses;
+  guint64 literals = 0;
+
+  for (guint i = 0; i < accesses->len; i++)
+    {
+      const ClxAccessEntry *access = accesses->pdata[i];
+      guint64 possible =
+          find_small_integers (self->stage, self->placed->in_register >> access->parameter & 1);
+      gboolean is_unrolled = kind == CLX_COPY_INNER &&
+                             ((self->near | self->placed->in_register) >> access->parameter & 1) &&
+                             can_unroll (self, access, possible);
+
+      for (const ClxLoop *loop = access->loop; loop != NULL; loop = loop->outer)
+        {
+          self->is_counted[loop->number] |= moves_with_round (self, access, loop);
+          self->is_unrolled[loop->number] |= is_unrolled;
+          if (is_unrolled || moves_with_round (self, access, loop))
+            literals |= loop->condition->parameters & possible;
+        }
+    }
+
+  return literals;
+}
+
+static void
+choose_parameters (Copier *self, ClxCopyKind kind)
+{
+  const ClxStageReads *reads = self->phase != NULL ? &self->phase->reads[self->position] : NULL;
+
+  if (kind == CLX_COPY_INNER)
+    self->near = reads->near;
+  else if (kind == CLX_COPY_BORDER)
+    *(self->placed->is_flat ? &self->near : &self->sought) = reads->tiled;
+
+  self->removed = self->placed->removed | self->near;
+  for (guint i = 0; i < self->stage->facts->n_parameters; i++)
+    if (self->stage->facts->model->parameters[i]->kind == CLX_PARAMETER_KIND_IMAGE)
+      self->removed |= self->sought & (guint64) 1 << i;
+}
+
+static void
+spell_extras (const Copier *self, GString *parameters, GString *arguments)
+{
+  g_autoptr (GArray) extras = clx_stage_list_extras (self->layout, self->tiling, self->position);
 
   for (guint i = 0; i < extras->len; i++)
     {
@@ -420,9 +596,115 @@ clx_copy_stage (const ClxLayout *layout, guint position, const ClxRewriter *rewr
       g_string_append_printf (arguments, extra.is_size ? ", clx_d%u" : ", clx_r%u", extra.buffer);
     }
 
+  if (self->phase != NULL)
+    clx_phase_append_extras (self->tiling, self->phase, self->position, self->near | self->sought,
+                             parameters, arguments);
+}
+
+static char *
+format_lanes_address (const ClxAccessEntry *access, const char **space, gpointer data)
+{
+  const Copier *self = data;
+  gboolean is_near = self->near >> access->parameter & 1;
+  const ClxElementMap *map;
+  GString *text;
+
+  if (!is_near && !(self->placed->in_register >> access->parameter & 1))
+    return NULL;
+
+  map = &self->layout->buffers[get_buffer (self, access)].map;
+  if (access->site == CLX_SITE_IMAGE ||
+      (gint64) access->size_bytes !=
+          (is_near ? get_source (self, access)->steps[0] : map->n_planes * map->run_bytes))
+    return NULL;
+
+  if (is_near)
+    *space = clx_source_get_space (self->tiling, get_source (self, access));
+  append_address (self, text = g_string_new ("("), access);
+  return g_string_free (g_string_append_c (text, ')'), FALSE);
+}
+
+/* A compiler vectorises plain scalar code by itself. */
+static gboolean
+needs_widening (const Copier *self)
+{
+  const ClxKernelModel *model = self->stage->facts->model;
+  gboolean is_needed = FALSE;
+
+  for (guint i = 0; i < model->loops->len; i++)
+    is_needed |= !self->is_unrolled[i];
+
+  for (guint i = 0; i < model->accesses->len; i++)
+    {
+      const ClxAccessEntry *access = model->accesses->pdata[i];
+
+      if (access->site == CLX_SITE_IMAGE || access->site == CLX_SITE_NONE)
+        return FALSE;
+      is_needed |= access->size_bytes > clx_access_get_type_size (access) ||
+                   clx_type_is_vector (access->type);
+    }
+
+  return is_needed && self->layout->group->target.is_cpu && !self->placed->memo->takes_rounds &&
+         model->measured_images == 0;
+}
+
+static guint
+widen (Copier *self)
+{
+  ClxWideningRequest request = { self->stage->facts->model,
+                                 &self->rewriter,
+                                 self->name,
+                                 self->removed,
+                                 self->parameters,
+                                 self->arguments,
+                                 self->is_counted,
+                                 self->is_unrolled,
+                                 format_lanes_address,
+                                 settle,
+                                 self };
+
+  return needs_widening (self) ? clx_widen_stage (&request, self->copies) : 0;
+}
+
+ClxStageCopy
+clx_copy_stage (const ClxCopyRequest *request, GPtrArray *copies)
+{
+  const ClxLayout *layout = request->layout;
+  const ClxFusionStage *stage = &layout->group->stages[request->stage];
+  const ClxPhase *phase = request->tiling != NULL ? &request->tiling->phases[stage->phase] : NULL;
+  const ClxKernelModel *model = stage->facts->model;
+  g_autofree char *name = g_strdup_printf ("clx_%s%u", clx_copy_kind_get_name (request->kind),
+                                           layout->first_stage + request->stage);
+  g_autoptr (GString) parameters = g_string_new (NULL);
+  g_autoptr (GString) arguments = g_string_new (NULL);
+  g_autofree gboolean *is_counted = g_new0 (gboolean, model->loops->len);
+  g_autofree gboolean *is_unrolled = g_new0 (gboolean, model->loops->len);
+  ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
+  ClxLaunchShape shape;
+  g_autoptr (ClxEvaluator) evaluator =
+      request->kind == CLX_COPY_INNER
+          ? clx_phase_new_evaluator (phase, request->stage, &shape, amounts)
+          : clx_layout_new_evaluator (layout, request->stage, &shape, amounts);
+  Copier self = { layout,
+                  request->stage,
+                  stage,
+                  &layout->stages[request->stage],
+                  request->tiling,
+                  phase,
+                  name,
+                  .is_unrolled = is_unrolled,
+                  .evaluator = evaluator,
+                  .copies = copies,
+                  .is_counted = is_counted,
+                  .rewriter = *request->rewriter };
+  ClxStageCopy result = { 0 };
+
+  choose_parameters (&self, request->kind);
+  spell_extras (&self, parameters, arguments);
   self.parameters = parameters->str;
   self.arguments = arguments->str;
-  literals = find_counted_loops (&self);
-  copy_function (&self, model->expansions->pdata[0]);
-  return literals;
+  result.literals = plan_loops (&self, request->kind);
+  if (request->kind != CLX_COPY_INNER || (result.n_lanes = widen (&self)) == 0)
+    copy_function (&self, model->expansions->pdata[0]);
+  return result;
 }

@@ -1,0 +1,501 @@
+/* A work-group has the tile from clx_x0, clx_y0, clx_z0 to before clx_x1, clx_y1, clx_z1. Each
+ * phase comes twice: a fast form for the inner region, and the stages as written for all other
+ * cells. */
+
+#include "clexec/source/tile/clx-generate-tiled-private.h"
+
+#include "clexec/source/tile/clx-tile-access-private.h"
+
+static const char axes[] = "xyz", extents[] = "whd";
+
+typedef struct
+{
+  ClxEmitter *emitter;
+  const ClxTiling *tiling;
+  const ClxPhase *phase;
+} Writer;
+
+#define emit(self, ...) clx_emit ((self)->emitter, __VA_ARGS__)
+
+/* Declares the item at the coordinates that three expressions give. */
+static void
+emit_item (const Writer *self, const char *x, const char *y)
+{
+  emit (self,
+        "    const clx_index clx_x = %s, clx_y = %s, clx_z = clx_cz;\n"
+        "    const clx_index clx_e = clx_x + clx_w * (clx_y + clx_h * clx_z);\n"
+        "    const clx_place clx_at = { clx_x, clx_y, clx_z, clx_w, clx_h, clx_d, clx_per_row, "
+        "clx_per_slice };\n",
+        x, y);
+}
+
+/* The item's cell, but for the row in a ring. */
+static void
+emit_cell (const Writer *self, guint number)
+{
+  const ClxTile *tile = clx_tiling_get_tile (self->tiling, number);
+  gint64 step_bytes = tile->cell_bytes;
+
+  emit (self, "(%s char *) clx_tile%u", clx_source_get_space (self->tiling, &(ClxSource){ number }),
+        tile->slot);
+  for (guint d = 0; d < self->tiling->n_dims && !clx_tiling_is_ring (self->tiling, d);
+       step_bytes *= tile->size[d++])
+    emit (self, " + ((clx_signed) clx_%c - clx_%c0 + %d) * %d", axes[d], axes[d],
+          (int) tile->before[d], (int) step_bytes);
+}
+
+static void
+emit_memory_source (const Writer *self, guint position, guint parameter)
+{
+  const ClxLayout *layout = self->phase->layout;
+  const ClxSource *source = &self->phase->reads[position].sources[parameter];
+  guint buffer = self->phase->group.stages[position].arguments[parameter].buffer;
+  gint64 dense = source->steps[0];
+
+  emit (self, ", (global const char *) %s + clx_x * %" G_GINT64_FORMAT "L",
+        clx_emitter_use_buffer (self->emitter, buffer, TRUE, FALSE), source->steps[0]);
+  for (guint d = 1; d < 3; d++)
+    {
+      g_autofree char *name =
+          g_strdup_printf ("clx_pitch%u_%u_%u", layout->first_stage + position, parameter, d);
+
+      dense *= (gint64) layout->extent[d - 1];
+      if (d >= layout->n_dims)
+        emit (self, ", 0");
+      else if (source->steps[d] == dense)
+        emit (self, ", clx_w%s * %" G_GINT64_FORMAT "L", d == 2 ? " * clx_h" : "",
+              source->steps[0]);
+      else
+        emit (self, ", %s", clx_emitter_use_size (self->emitter, name, source->steps[d]));
+    }
+}
+
+/* Declares clx_offsetsN, for each stage N of the phase. */
+static void
+emit_offsets (const Writer *self, guint position)
+{
+  const GPtrArray *accesses = self->phase->group.stages[position].facts->model->accesses;
+  const ClxStageReads *reads = &self->phase->reads[position];
+  guint number = self->phase->layout->first_stage + position;
+
+  emit (self, "  int clx_offsets%u[%u];\n", number, MAX (3 * accesses->len, 1));
+  for (guint i = 0; i < 3 * accesses->len; i++)
+    {
+      const ClxAccessEntry *access = accesses->pdata[i / 3];
+      g_autofree char *name = g_strdup_printf ("clx_offset%u_%u", number, i);
+
+      if ((reads->near >> access->parameter & 1) &&
+          clx_neighbour_may_move (self->phase, position, access, i % 3))
+        emit (self, "  clx_offsets%u[%u] = %s;\n", number, i,
+              clx_emitter_use_size (
+                  self->emitter, name,
+                  self->phase->layout->stages[position].memo->neighbours[i / 3].first[i % 3]));
+    }
+}
+
+static void
+emit_call (const Writer *self, guint position, ClxCopyKind kind)
+{
+  const ClxStageReads *reads = &self->phase->reads[position];
+  guint64 near = kind == CLX_COPY_BORDER ? reads->tiled : reads->near;
+
+  clx_emit_call_start (self->emitter, position, kind);
+  emit (self, ", clx_at, clx_offsets%u", self->phase->layout->first_stage + position);
+  for (guint64 rest = near; rest != 0; rest &= rest - 1)
+    if (reads->tiled >> __builtin_ctzll (rest) & 1)
+      {
+        emit (self, ", ");
+        emit_cell (self, reads->sources[__builtin_ctzll (rest)].tile);
+      }
+    else
+      emit_memory_source (self, position, __builtin_ctzll (rest));
+
+  clx_emit_call_end (self->emitter, position, near);
+}
+
+static void
+emit_tile_transfer (const Writer *self, guint number, guint tile, gboolean stores)
+{
+  const ClxBufferLayout *buffer = &self->phase->layout->buffers[number];
+  gboolean is_image = clx_layout_is_image (self->phase->layout, number);
+  ClxElementType stored = { buffer->type.scalar,
+                            self->tiling->group->buffers[number].shape.type.width };
+  const char *type = clx_element_type_get_name (is_image ? stored : buffer->type);
+
+  for (guint i = 0; i < clx_buffer_layout_count_units (buffer); i++)
+    {
+      emit (self, stores ? "   " : "    clx_r%u[%u] =", number, i);
+      emit (self, " ((%s %s *) clx_cell%u (",
+            clx_source_get_space (self->tiling, &(ClxSource){ tile }), type, tile);
+      emit_cell (self, tile);
+      emit (self, ", clx_at, %d, 0, 0))[%u]", is_image ? 0 : (int) buffer->map.first, i);
+      emit (self, stores ? " = clx_r%u[%u]" : "", number, i);
+      emit (self, is_image ? ".%.*s;\n" : ";\n", stored.width, "xyzw");
+    }
+}
+
+/* With a @lane, the registers are rows of the arrays clx_lanesN. */
+static void
+emit_registers (const Writer *self, const char *lane)
+{
+  for (guint i = 0; i < self->tiling->group->n_buffers; i++)
+    if (self->phase->layout->buffers[i].in_register && lane == NULL)
+      clx_emit_register (self->emitter, i, "r", 1);
+    else if (self->phase->layout->buffers[i].in_register)
+      emit (self, "    clx_t%u *const clx_r%u = clx_lanes%u + %s * %u;\n", i, i, i, lane,
+            clx_buffer_layout_count_units (&self->phase->layout->buffers[i]));
+}
+
+static void
+emit_lane_arrays (const Writer *self, guint n_lanes)
+{
+  for (guint i = 0; i < self->tiling->group->n_buffers; i++)
+    if (self->phase->layout->buffers[i].in_register)
+      clx_emit_register (self->emitter, i, "lanes", n_lanes);
+}
+
+static void
+emit_loads (const Writer *self)
+{
+  for (guint i = 0; i < self->tiling->group->n_buffers; i++)
+    if (self->phase->routes[i].from != CLX_NO_TILE)
+      emit_tile_transfer (self, i, self->phase->routes[i].from, FALSE);
+    else if (self->phase->routes[i].loads)
+      clx_emit_transfer (self->emitter, i, FALSE);
+}
+
+static void
+emit_stores (const Writer *self)
+{
+  for (guint i = 0; i < self->tiling->group->n_buffers; i++)
+    {
+      if (self->phase->routes[i].into != CLX_NO_TILE)
+        emit_tile_transfer (self, i, self->phase->routes[i].into, TRUE);
+      if (!self->phase->routes[i].stores)
+        continue;
+
+      for (guint d = 0; d < 3; d++)
+        if (self->phase->halo[d] > 0)
+          emit (self, "    if (clx_at.%c >= clx_%c0 && clx_at.%c < clx_%c1)\n", axes[d], axes[d],
+                axes[d], axes[d]);
+      emit (self, "    {\n");
+      clx_emit_transfer (self->emitter, i, TRUE);
+      emit (self, "    }\n");
+    }
+}
+
+static void
+emit_calls (const Writer *self, ClxCopyKind kind)
+{
+  for (guint i = 0; i < self->phase->group.n_stages; i++)
+    emit_call (self, i, kind);
+}
+
+static void
+emit_whole_item (const Writer *self, ClxCopyKind kind, const char *x)
+{
+  emit_item (self, x, "clx_cy");
+  emit_registers (self, NULL);
+  emit_loads (self);
+  emit_calls (self, kind);
+  emit_stores (self);
+}
+
+/* Declares clx_from_x and so on, the first cell of the phase, and clx_to_x, the one after its last.
+ */
+static void
+emit_phase_start (const Writer *self)
+{
+  self->emitter->layout = self->phase->layout;
+  emit (self, "  {\n");
+  clx_emit_register_types (self->emitter);
+  for (guint i = 0; i < self->phase->group.n_stages; i++)
+    emit_offsets (self, i);
+
+  for (guint d = 0; d < 3; d++)
+    emit (self,
+          "  const clx_signed clx_from_%1$c = max (clx_%1$c0 - %3$d, (clx_signed) 0), "
+          "clx_to_%1$c = min (clx_%1$c1 + %3$d, (clx_signed) clx_%2$c);\n",
+          axes[d], extents[d], (int) self->phase->halo[d]);
+}
+
+static void
+open_lane_loop (const Writer *self, const char *hint, guint n_lanes, guint step)
+{
+  emit (self, "#pragma %s\n  for (clx_signed clx_lane = 0; clx_lane < %u; clx_lane += %u) {\n",
+        hint, n_lanes, step);
+}
+
+#define VECTORISE                                                                                  \
+  "clang loop vectorize(assume_safety) vectorize_width(16) interleave_count(1) unroll(disable)"
+
+/* The CLX_CHUNK items from clx_chunk on. */
+static void
+emit_chunk (const Writer *self)
+{
+  const guint *n_lanes = self->emitter->n_lanes + self->phase->layout->first_stage;
+  gboolean has_wide = FALSE;
+
+  for (guint i = 0; i < self->phase->group.n_stages; i++)
+    has_wide |= n_lanes[i] > 0;
+
+  if (!has_wide)
+    {
+      open_lane_loop (self, VECTORISE, CLX_CHUNK, 1);
+      emit_whole_item (self, CLX_COPY_INNER, "clx_chunk + clx_lane");
+      emit (self, "  }\n");
+      return;
+    }
+
+  emit_lane_arrays (self, CLX_CHUNK);
+  for (int i = -1; i <= (int) self->phase->group.n_stages; i++)
+    {
+      gboolean is_stage = i >= 0 && i < (int) self->phase->group.n_stages;
+      guint step = is_stage ? MAX (n_lanes[i], 1) : 1;
+
+      open_lane_loop (self, is_stage && n_lanes[i] == 0 ? VECTORISE : "unroll", CLX_CHUNK, step);
+      emit_item (self, "clx_chunk + clx_lane", "clx_cy");
+      emit_registers (self, "clx_lane");
+      if (is_stage)
+        emit_call (self, i, CLX_COPY_INNER);
+      else
+        (i < 0 ? emit_loads : emit_stores) (self);
+      emit (self, "  }\n");
+    }
+}
+
+/* Chunks are aligned, but for the first and the last, which overlap their neighbours if they may.
+ */
+static void
+emit_cpu_row (const Writer *self)
+{
+  const ClxPhase *phase = self->phase;
+
+  emit (self,
+        "  clx_signed clx_start = max (clx_from_x, (clx_signed) %d), "
+        "clx_end = min (clx_to_x, (clx_signed) clx_w - %d);\n",
+        (int) phase->margin[0], (int) phase->margin[0]);
+  if (!phase->is_repeatable)
+    emit (self, "  clx_start = (clx_start + %1$d - 1) & -%1$d; clx_end &= -%1$d;\n", CLX_CHUNK);
+
+  emit (self, "  if (clx_end - clx_start < %d", CLX_CHUNK);
+  for (guint d = 1; d < self->tiling->n_dims; d++)
+    emit (self, " || clx_c%1$c < %3$d || clx_c%1$c >= (clx_signed) clx_%2$c - %3$d", axes[d],
+          extents[d], (int) phase->margin[d]);
+  emit (self,
+        ")\n    clx_start = clx_end = clx_to_x;\n"
+        "#pragma clang loop vectorize(disable) unroll(disable)\n"
+        "  for (clx_signed clx_c = clx_start < clx_end ? clx_start & -%1$d : clx_end; clx_c < "
+        "clx_end; "
+        "clx_c += %1$d) {\n"
+        "  const clx_signed clx_chunk = clx_c < clx_start ? clx_start : clx_c > clx_end - %1$d ? "
+        "clx_end - %1$d : clx_c;\n",
+        CLX_CHUNK);
+  emit_chunk (self);
+  emit (self, "  }\n"
+              "#pragma clang loop vectorize(disable) unroll(disable)\n"
+              "  for (clx_signed clx_c = clx_from_x; clx_c < clx_to_x - (clx_end - clx_start); "
+              "clx_c++) {\n");
+  emit_whole_item (self, CLX_COPY_BORDER,
+                   "clx_c < clx_start ? clx_c : clx_c + (clx_end - clx_start)");
+  emit (self, "  }\n");
+}
+
+/* In each step along the last axis, a phase is ahead of the last one by its halo. */
+static void
+emit_cpu_phases (Writer *self)
+{
+  const ClxTiling *tiling = self->tiling;
+  guint last = tiling->n_dims - 1;
+  gint64 lead = 0;
+
+  for (guint i = 0; last > 0 && i < tiling->n_phases; i++)
+    lead = MAX (lead, tiling->phases[i].halo[last]);
+  if (last > 0)
+    emit (self,
+          "  for (clx_signed clx_step = clx_%1$c0 - %2$d; clx_step < clx_%1$c1; clx_step++)\n",
+          axes[last], (int) (2 * lead));
+
+  emit (self, "  {\n");
+  for (self->phase = tiling->phases; self->phase < tiling->phases + tiling->n_phases; self->phase++)
+    {
+      emit_phase_start (self);
+      for (guint d = 2; d > 0; d--)
+        if (d == last)
+          emit (self,
+                "  const clx_signed clx_c%1$c = clx_step + %2$d;\n"
+                "  if (clx_c%1$c >= clx_from_%1$c && clx_c%1$c < clx_to_%1$c)\n",
+                axes[d], (int) self->phase->halo[d]);
+        else if (d < last)
+          emit (self, "  for (clx_signed clx_cy = clx_from_y; clx_cy < clx_to_y; clx_cy++)\n");
+        else
+          emit (self, "  const clx_signed clx_c%c = 0;\n", axes[d]);
+
+      emit (self, "  {\n");
+      emit_cpu_row (self);
+      emit (self, "  } }\n");
+    }
+
+  emit (self, "  }\n");
+}
+
+/* An item takes several rows of one column, so that the compiler shares their loads. Where the rows
+ * do not come out even, the last items start higher and store only what is theirs. */
+static void
+emit_gpu_inner (const Writer *self)
+{
+  const ClxTiling *tiling = self->tiling;
+  const gint64 *halo = self->phase->halo;
+  int height = (int) (tiling->size[1] + 2 * halo[1]), width = (int) (tiling->size[0] + 2 * halo[0]);
+  int n_rows = (height + (int) tiling->local[1] - 1) / (int) tiling->local[1];
+
+  emit (self,
+        "  const int clx_mine = (int) get_local_id (1) * %d, clx_top = min (clx_mine, %d);\n"
+        "  for (int clx_cz = clx_from_z; clx_cz < clx_to_z; clx_cz++)\n"
+        "#pragma unroll\n"
+        "  for (int clx_part = 0; clx_part < %d; clx_part += %u) {\n"
+        "  const int clx_c = clx_part + (int) get_local_id (0);\n"
+        "  if (clx_part + %u <= %d || clx_c < %d) {\n",
+        n_rows, height - n_rows, width, tiling->local[0], tiling->local[0], width, width);
+  emit_lane_arrays (self, n_rows);
+  for (int stores = FALSE; stores <= TRUE; stores++)
+    {
+      g_autofree char *x = g_strdup_printf ("clx_x0 - %d + clx_c", (int) halo[0]);
+      g_autofree char *y = g_strdup_printf ("clx_y0 - %d + clx_top + clx_lane", (int) halo[1]);
+
+      open_lane_loop (self, "unroll", n_rows, 1);
+      if (stores && height % tiling->local[1] != 0)
+        emit (self, "    if (clx_top + clx_lane < clx_mine) continue;\n");
+      emit_item (self, x, y);
+      emit_registers (self, "clx_lane");
+      (stores ? emit_stores : emit_loads) (self);
+      if (!stores)
+        emit_calls (self, CLX_COPY_INNER);
+      emit (self, "  }\n");
+    }
+
+  emit (self, "  } }\n");
+}
+
+static void
+emit_gpu_phases (Writer *self)
+{
+  const ClxTiling *tiling = self->tiling;
+
+  for (self->phase = tiling->phases; self->phase < tiling->phases + tiling->n_phases; self->phase++)
+    {
+      if (self->phase > tiling->phases)
+        emit (self, "  barrier (CLK_LOCAL_MEM_FENCE);\n");
+
+      emit_phase_start (self);
+      for (guint d = 0; d < tiling->n_dims; d++)
+        emit (self, "%1$s clx_%2$c0 >= %4$d && clx_%2$c0 + %5$d <= (int) clx_%3$c",
+              d == 0 ? "  if (" : " &&", axes[d], extents[d],
+              (int) (self->phase->halo[d] + self->phase->margin[d]),
+              (int) (tiling->size[d] + self->phase->halo[d] + self->phase->margin[d]));
+      emit (self, ") {\n");
+      emit_gpu_inner (self);
+      emit (self,
+            "  } else\n"
+            "  for (int clx_cz = clx_from_z; clx_cz < clx_to_z; clx_cz++)\n"
+            "#pragma unroll 1\n"
+            "  for (int clx_cy = clx_from_y + (int) get_local_id (1); clx_cy < clx_to_y; clx_cy += "
+            "%u)\n"
+            "#pragma unroll 1\n"
+            "  for (int clx_c = clx_from_x + (int) get_local_id (0); clx_c < clx_to_x; clx_c += "
+            "%u) {\n",
+            tiling->local[1], tiling->local[0]);
+      emit_whole_item (self, CLX_COPY_BORDER, "clx_c");
+      emit (self, "  } }\n");
+    }
+}
+
+static void
+emit_start (const Writer *self)
+{
+  static const char *const names[] = { "clx_width", "clx_height", "clx_depth" };
+  static const char *const taken[] = { "clx_tile_width", "clx_tile_height", "clx_tile_depth" };
+  const ClxTiling *tiling = self->tiling;
+  gboolean is_cpu = tiling->group->target.is_cpu;
+
+  emit (self, "  typedef %s clx_signed;\n", is_cpu ? "long" : "int");
+  for (guint d = 0; d < 3; d++)
+    {
+      g_autofree char *literal = g_strdup_printf ("%d", (int) tiling->size[d]);
+      const char *size = is_cpu && d < tiling->n_dims
+                             ? clx_emitter_use_size (self->emitter, taken[d], tiling->taken[d])
+                             : literal;
+
+      emit (self, "  const clx_index clx_%c = %s;\n", extents[d],
+            d < tiling->n_dims ? clx_emitter_use_size (self->emitter, names[d], tiling->extent[d])
+                               : "1");
+      if (d >= tiling->n_dims)
+        emit (self, "  const clx_signed clx_%1$c0 = 0, clx_%1$c1 = 1;\n", axes[d]);
+      else
+        emit (
+            self,
+            "  const clx_signed clx_%1$c0 = (clx_signed) get_group_id (%3$u) * (clx_signed) %4$s, "
+            "clx_%1$c1 = min (clx_%1$c0 + (clx_signed) %4$s, (clx_signed) clx_%2$c);\n",
+            axes[d], extents[d], d, size);
+    }
+
+  emit (self, "  const float clx_per_row = 1.0f / clx_w, clx_per_slice = clx_per_row / clx_h;\n");
+  for (guint i = 0; i < tiling->tiles->len; i++)
+    {
+      const ClxTile *tile = clx_tiling_get_tile (tiling, i);
+
+      if (tile->slot == i && clx_tile_get_size_bytes (tile) > 0)
+        emit (self, "  %s %s clx_tile%u[%u] __attribute__ ((aligned (128)));\n",
+              is_cpu ? "" : "local", clx_scalar_get_name (tile->scalar), i,
+              (guint) (clx_tile_get_size_bytes (tile) / clx_scalar_get_size (tile->scalar)));
+    }
+}
+
+static char *
+describe_tile (const ClxTiling *tiling, const ClxTile *tile)
+{
+  GString *text =
+      g_string_new (tiling->group->target.is_cpu ? "is kept in the cache, in tiles of "
+                                                 : "is kept in local memory, in tiles of ");
+
+  for (guint d = 0; d < tiling->n_dims; d++)
+    g_string_append_printf (text, "%s%d", d > 0 ? " × " : "",
+                            (int) MIN (tiling->taken[d], (gint64) tiling->extent[d]));
+  for (guint d = 0; d < tiling->n_dims; d++)
+    g_string_append_printf (text, "%s%d", d > 0 ? " × " : " with a recomputed halo of ",
+                            (int) tiling->phases[tile->writer].halo[d]);
+
+  return g_string_free (text, FALSE);
+}
+
+ClxFused *
+clx_generate_tiled (const ClxTiling *tiling)
+{
+  ClxFused *fused = clx_fused_new (tiling->group);
+  ClxFusedPass *pass = &fused->passes[0];
+  g_auto (ClxEmitter) emitter;
+  Writer self = { &emitter, tiling };
+
+  clx_emitter_init (&emitter, tiling->phases[0].layout, tiling);
+  emit_start (&self);
+  (tiling->group->target.is_cpu ? emit_cpu_phases : emit_gpu_phases) (&self);
+  clx_emitter_finish_kernel (&emitter, "clx_fused", pass);
+
+  pass->n_dims = tiling->n_dims;
+  for (guint d = 0; d < 3; d++)
+    {
+      pass->local[d] = tiling->local[d];
+      pass->range[d] = clx_tiling_count_groups (tiling, d) * tiling->local[d];
+    }
+
+  for (guint i = 0; i < tiling->tiles->len; i++)
+    {
+      const ClxTile *tile = clx_tiling_get_tile (tiling, i);
+
+      if (tile->last_reader > tile->writer && fused->notes->pdata[tile->buffer] == NULL)
+        fused->notes->pdata[tile->buffer] = describe_tile (tiling, tile);
+    }
+
+  fused->text = g_strdup (emitter.text->str);
+  return fused;
+}
