@@ -199,8 +199,8 @@ get_binary_type (ClxParser *parser, const ClxToken *op, const ClxType *a, const 
 static gboolean
 is_null (const ClxNode *node)
 {
-  if (node->type->kind != CLX_KIND_POINTER)
-    return node->type->kind != CLX_KIND_ARRAY;
+  if (node->type->target == NULL)
+    return TRUE;
 
   return node->type->target->kind == CLX_KIND_VOID &&
          (node->kind == CLX_NODE_CAST ? node->type->target->space == CLX_SPACE_PRIVATE &&

@@ -75,8 +75,9 @@ write_type_check (GString *out, const char *e, const ClxType *type)
 static gboolean
 has_address (const ClxNode *node)
 {
-  if (node->kind == CLX_NODE_NAME)
-    return node->symbol != NULL && node->symbol->kind != CLX_SYMBOL_ENUMERATOR;
+  if (node->child == NULL)
+    return node->kind == CLX_NODE_NAME && node->symbol != NULL &&
+           node->symbol->kind != CLX_SYMBOL_ENUMERATOR;
   if (node->kind == CLX_NODE_MEMBER)
     return node->child->type->kind == CLX_KIND_RECORD && has_address (node->child);
 
