@@ -5,6 +5,7 @@ bench_support = static_library('bench-support', 'clx-bench.c',
 )
 
 foreach name : [
+  'darktable',
   'launch',
   'pipeline',
   'planning',
