@@ -1,6 +1,8 @@
 programs = [
   'check/build',
+  'fusion/darktable',
   'fusion/fusion',
+  'fusion/kernel-text',
   'fusion/random',
   'fusion/real-kernels',
   'fusion/reductions',
@@ -16,6 +18,7 @@ programs = [
 ]
 layer_test_deps = declare_dependency(
   link_with: static_library('workbench', 'workbench.c', 'random-graph.c',
+    'fusion/kernel-grammar.c', 'fusion/random-chain.c',
     dependencies: [clx_internal_dep, test_support_dep],
   ),
   link_args: '-Wl,--wrap=clx_generate_fused',
