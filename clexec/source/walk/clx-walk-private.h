@@ -70,13 +70,14 @@ typedef struct
   GArray *first_changes;
 } ClxBranch;
 
-/* clx-walk.c: the table. */
+/* clx-walk-table.c */
+GHashTable *clx_walk_new_write_set (void);
+ClxAccessEntry *clx_walk_append_access (ClxWalk *self, ClxAccessEntry access);
 ClxNote *clx_walk_note (ClxWalk *self, const ClxNode *node);
 const ClxTerm *clx_walk_get_condition (ClxWalk *self);
 void clx_walk_add_access (ClxWalk *self, const ClxValue *pointer, ClxAccessEntry access);
 void clx_walk_hold (ClxWalk *self, guint64 targets, const ClxToken *where);
 guint64 clx_walk_get_size (const ClxWalk *self, const ClxType *type);
-ClxValue clx_walk_expand (ClxWalk *self, const ClxNode *call);
 
 /* @value goes where the walk does not follow it. Returns the unknown value. */
 ClxValue clx_walk_lose (ClxWalk *self, ClxValue value);
@@ -102,12 +103,19 @@ void clx_branch_close (ClxBranch *self, ClxWalk *walk);
 ClxValue clx_walk_value (ClxWalk *self, const ClxNode *node);
 ClxValue clx_walk_value_as (ClxWalk *self, const ClxNode *node, const ClxType *type);
 const ClxTerm *clx_walk_truth (ClxWalk *self, const ClxNode *node);
+
+/* clx-walk-operator.c */
 ClxValue clx_walk_convert (ClxWalk *self, ClxValue value, const ClxType *from, const ClxType *to);
 ClxValue clx_walk_advance (ClxWalk *self, ClxValue pointer, const ClxTerm *count,
                            guint64 size_bytes);
-
-/* An integer that becomes part of an index. */
-const ClxTerm *clx_walk_index (ClxWalk *self, const ClxNode *node);
+ClxValue clx_walk_apply (ClxWalk *self, char op, ClxValue a, const ClxType *a_type, ClxValue b,
+                         const ClxType *b_type, const ClxType *type);
+const ClxType *clx_type_find_common_integer (const ClxType *a, const ClxType *b);
+const ClxTerm *clx_walk_compare (ClxWalk *self, const char *op, const ClxTerm *a, const ClxTerm *b,
+                                 const ClxIntegerType *type);
+const ClxTerm *clx_walk_compare_pointers (ClxWalk *self, const ClxToken *op, ClxValue a,
+                                          ClxValue b);
+const ClxTerm *clx_walk_test_pointer (ClxWalk *self, ClxValue pointer, const ClxToken *where);
 
 /* clx-walk-real.c. These give NULL where an operand is not followed. */
 const ClxReal *clx_walk_get_real (ClxWalk *self, const ClxValue *value, const ClxType *type);
@@ -120,8 +128,11 @@ const ClxTerm *clx_walk_compare_with_real (ClxWalk *self, const char *op, const 
                                            const ClxReal *real, gboolean is_swapped);
 
 /* clx-walk-builtin.c */
-ClxValue clx_walk_builtin (ClxWalk *self, const ClxNode *call);
+ClxValue clx_walk_builtin (ClxWalk *self, const ClxNode *call, const ClxValue *arguments,
+                           guint n_arguments);
 
 /* clx-walk-statement.c */
 void clx_walk_statement (ClxWalk *self, const ClxNode *node);
-void clx_walk_body (ClxWalk *self, const ClxSymbol *function);
+ClxValue clx_walk_function (ClxWalk *self, const ClxSymbol *function, const ClxValue *arguments,
+                            guint64 path);
+ClxValue clx_walk_expand (ClxWalk *self, const ClxNode *call);

@@ -1,4 +1,4 @@
-#include "clexec/source/analyse/clx-walk-private.h"
+#include "clexec/source/walk/clx-walk-private.h"
 
 static const struct
 {
@@ -13,18 +13,17 @@ static const struct
 };
 
 static ClxValue
-lose_arguments (ClxWalk *self, const ClxNode *first, const ClxNode *end)
+lose_all (ClxWalk *self, const ClxValue *values, guint n_values)
 {
-  for (const ClxNode *argument = first; argument != end; argument = argument->next)
-    clx_walk_lose (self, clx_walk_value (self, argument));
+  for (guint i = 0; i < n_values; i++)
+    clx_walk_lose (self, values[i]);
 
   return (ClxValue){ 0 };
 }
 
 static ClxValue
-walk_item_query (ClxWalk *self, const ClxNode *call, guint query)
+walk_item_query (ClxWalk *self, const ClxTerm *axis, guint query)
 {
-  const ClxTerm *axis = clx_walk_index (self, call->child);
   ClxTermKind kind = queries[query].kind;
 
   if (axis == NULL || axis->kind != CLX_TERM_CONSTANT || axis->value < 0 ||
@@ -45,21 +44,18 @@ walk_item_query (ClxWalk *self, const ClxNode *call, guint query)
 
 /* vloadN (offset, p), vstoreN (value, offset, p), and their kin for halves. */
 static void
-walk_vector_access (ClxWalk *self, const ClxNode *call)
+walk_vector_access (ClxWalk *self, const ClxNode *call, const ClxValue *arguments)
 {
   const char *name = call->token->text;
   gboolean writes = call->builtin == CLX_BUILTIN_STORE;
-  const ClxNode *offset = writes ? call->child->next : call->child;
   const ClxType *type = call->last_child->type->target;
   guint width = MAX (g_ascii_strtoull (name + strcspn (name, "123456789"), NULL, 10), 1);
   guint stride = width == 3 && strstr (name, "a_half") != NULL ? 4 : width;
   guint64 size_bytes = clx_walk_get_size (self, type);
-  const ClxTerm *count;
-  ClxValue pointer;
+  const ClxTerm *count = arguments[writes].terms[0];
+  ClxValue pointer = arguments[writes + 1];
 
-  lose_arguments (self, call->child, offset);
-  count = clx_walk_index (self, offset);
-  pointer = clx_walk_value (self, call->last_child);
+  lose_all (self, arguments, writes);
 
   /* As a size_t, a negative offset is far beyond the buffer. */
   if (count != NULL)
@@ -86,11 +82,11 @@ get_image_use (const char *function)
 
 /* read_image* (image, [sampler,] position) and write_image* (image, position, value) */
 static void
-walk_image_access (ClxWalk *self, const ClxNode *call, guint n_arguments)
+walk_image_access (ClxWalk *self, const ClxNode *call, const ClxValue *arguments, guint n_arguments)
 {
   gboolean writes = call->builtin == CLX_BUILTIN_WRITE_IMAGE;
   const ClxNode *position = writes ? call->child->next : call->last_child;
-  ClxValue image = clx_walk_value (self, call->child), coordinates;
+  ClxValue image = arguments[0], coordinates = arguments[writes ? 1 : n_arguments - 1];
   ClxAccessEntry access = { .reads = !writes,
                             .writes = writes,
                             .size_bytes = 1,
@@ -101,15 +97,11 @@ walk_image_access (ClxWalk *self, const ClxNode *call, guint n_arguments)
   guint n_dims = call->child->type->image_dims;
 
   if (!writes && n_arguments == 3)
-    access.sampler =
-        clx_walk_fill_in (
-            self, clx_walk_value_as (self, call->child->next, clx_builtin_find_type ("sampler_t")),
-            clx_builtin_find_type ("sampler_t"))
-            .terms[0];
+    access.sampler = arguments[1].terms[0] != NULL
+                         ? arguments[1].terms[0]
+                         : clx_term_constant (self->terms, CLX_SAMPLING_OTHER);
 
-  coordinates = clx_walk_value (self, position);
-  clx_walk_lose (self, coordinates);
-  lose_arguments (self, position->next, NULL);
+  lose_all (self, arguments + 1, n_arguments - 1);
   for (guint d = 0; d < (n_dims > 0 ? n_dims : 3); d++)
     access.index[d] = n_dims > 0 && coordinates.terms[d] != NULL &&
                               position->type->element.scalar == CLX_SCALAR_INT
@@ -126,13 +118,13 @@ walk_image_access (ClxWalk *self, const ClxNode *call, guint n_arguments)
 }
 
 static ClxValue
-walk_query (ClxWalk *self, const ClxNode *call)
+walk_query (ClxWalk *self, const ClxNode *call, const ClxValue *arguments, guint n_arguments)
 {
-  ClxValue subject = clx_walk_value (self, call->child), result = { 0 };
+  ClxValue subject = arguments[0], result = { 0 };
   int target = clx_value_get_target (&subject), axis = clx_image_query_get_axis (call);
   guint n_dims = call->child->type->kind == CLX_KIND_IMAGE ? call->child->type->image_dims : 0;
 
-  lose_arguments (self, call->child->next, NULL);
+  lose_all (self, arguments + 1, n_arguments - 1);
   if (target < 0 || n_dims == 0 || axis < 0)
     {
       clx_walk_hold (self, subject.targets, call->token);
@@ -162,14 +154,13 @@ clx_image_query_get_axis (const ClxNode *call)
 
 /* Atomic functions take the pointer first, and those with a second result take it last. */
 static void
-walk_with_pointer (ClxWalk *self, const ClxNode *call, const ClxNode *argument)
+walk_with_pointer (ClxWalk *self, const ClxNode *call, const ClxValue *arguments, guint n_arguments)
 {
   gboolean is_atomic = call->builtin == CLX_BUILTIN_GROUPED;
-  ClxValue pointer;
+  const ClxNode *argument = is_atomic ? call->child : call->last_child;
+  ClxValue pointer = arguments[is_atomic ? 0 : n_arguments - 1];
 
-  lose_arguments (self, call->child, argument);
-  pointer = clx_walk_value (self, argument);
-  lose_arguments (self, argument->next, NULL);
+  lose_all (self, arguments + is_atomic, n_arguments - 1);
   clx_walk_add_access (
       self, &pointer,
       (ClxAccessEntry){ .reads = is_atomic,
@@ -234,7 +225,7 @@ get_integer_arity (const ClxNode *call)
 }
 
 static ClxValue
-walk_integer_function (ClxWalk *self, const ClxNode *call)
+walk_integer_function (ClxWalk *self, const ClxNode *call, const ClxValue *given)
 {
   ClxValue arguments[3] = { 0 }, result = { 0 };
   guint n_arguments = 0;
@@ -244,7 +235,7 @@ walk_integer_function (ClxWalk *self, const ClxNode *call)
       const ClxType *type = clx_token_is (call->token, "abs") ? child->type : call->type;
 
       arguments[n_arguments++] =
-          clx_walk_fill_in (self, clx_walk_value_as (self, child, type), type);
+          clx_walk_fill_in (self, clx_walk_convert (self, *given++, child->type, type), type);
     }
 
   for (guint i = 0; i < clx_walk_count_components (call->type); i++)
@@ -256,52 +247,51 @@ walk_integer_function (ClxWalk *self, const ClxNode *call)
 }
 
 static ClxValue
-walk_real_function (ClxWalk *self, const ClxNode *call)
+walk_real_function (ClxWalk *self, const ClxNode *call, const ClxValue *arguments,
+                    guint n_arguments)
 {
-  const ClxReal *a = clx_walk_value_as (self, call->child, call->type).real;
-  const ClxReal *b = call->child->next != NULL
-                         ? clx_walk_value_as (self, call->last_child, call->type).real
-                         : NULL;
+  const ClxReal *a = clx_walk_get_real (self, &arguments[0], call->child->type);
+  const ClxReal *b =
+      n_arguments > 1 ? clx_walk_get_real (self, &arguments[1], call->last_child->type) : NULL;
 
+  lose_all (self, arguments, n_arguments);
   return (ClxValue){ .real = clx_walk_combine_reals (self, call->token->text, a, b) };
 }
 
 ClxValue
-clx_walk_builtin (ClxWalk *self, const ClxNode *call)
+clx_walk_builtin (ClxWalk *self, const ClxNode *call, const ClxValue *arguments, guint n_arguments)
 {
-  guint n_arguments = clx_node_count_children (call);
   ClxBuiltin kind = call->builtin;
 
   if (n_arguments == 0)
     return (ClxValue){ 0 };
   if (n_arguments == get_integer_arity (call))
-    return walk_integer_function (self, call);
+    return walk_integer_function (self, call, arguments);
 
   for (guint i = 0; kind != CLX_BUILTIN_PURE && i < G_N_ELEMENTS (queries); i++)
     if (n_arguments == 1 && clx_token_is (call->token, queries[i].name))
-      return walk_item_query (self, call, i);
+      return walk_item_query (self, arguments[0].terms[0], i);
 
   if (kind == CLX_BUILTIN_QUERY)
-    return walk_query (self, call);
+    return walk_query (self, call, arguments, n_arguments);
 
   if (((kind == CLX_BUILTIN_LOAD && n_arguments == 2) ||
        (kind == CLX_BUILTIN_STORE && n_arguments == 3)) &&
       clx_type_is_pointer_or_array (call->last_child->type))
-    walk_vector_access (self, call);
+    walk_vector_access (self, call, arguments);
   else if (((kind == CLX_BUILTIN_READ_IMAGE && n_arguments == 2) ||
             ((kind == CLX_BUILTIN_READ_IMAGE || kind == CLX_BUILTIN_WRITE_IMAGE) &&
              n_arguments == 3)) &&
            call->child->type->kind == CLX_KIND_IMAGE)
-    walk_image_access (self, call, n_arguments);
-  else if (kind == CLX_BUILTIN_PURE && clx_type_is_pointer_or_array (call->last_child->type))
-    walk_with_pointer (self, call, call->last_child);
-  else if (g_str_has_prefix (call->token->text, "atom") &&
-           clx_type_is_pointer_or_array (call->child->type))
-    walk_with_pointer (self, call, call->child);
+    walk_image_access (self, call, arguments, n_arguments);
+  else if ((kind == CLX_BUILTIN_PURE && clx_type_is_pointer_or_array (call->last_child->type)) ||
+           (g_str_has_prefix (call->token->text, "atom") &&
+            clx_type_is_pointer_or_array (call->child->type)))
+    walk_with_pointer (self, call, arguments, n_arguments);
   else if (kind == CLX_BUILTIN_PURE && n_arguments <= 2 && clx_type_is_real (call->type))
-    return walk_real_function (self, call);
+    return walk_real_function (self, call, arguments, n_arguments);
   else
-    lose_arguments (self, call->child, NULL);
+    lose_all (self, arguments, n_arguments);
 
   return (ClxValue){ 0 };
 }

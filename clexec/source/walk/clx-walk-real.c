@@ -1,4 +1,4 @@
-#include "clexec/source/analyse/clx-walk-private.h"
+#include "clexec/source/walk/clx-walk-private.h"
 
 const ClxReal *
 clx_walk_get_real (ClxWalk *self, const ClxValue *value, const ClxType *type)

@@ -1,4 +1,4 @@
-#include "clexec/source/analyse/clx-walk-private.h"
+#include "clexec/source/walk/clx-walk-private.h"
 
 static ClxValue
 constant (ClxWalk *self, gint64 value)
@@ -19,46 +19,6 @@ lose_children (ClxWalk *self, const ClxNode *node)
     lose_node (self, child);
 
   return (ClxValue){ 0 };
-}
-
-ClxValue
-clx_walk_convert (ClxWalk *self, ClxValue value, const ClxType *from, const ClxType *to)
-{
-  guint n_from = clx_walk_count_components (from), n_to = clx_walk_count_components (to);
-  ClxValue result = { 0 };
-
-  if (to->kind == CLX_KIND_POINTER && clx_type_is_pointer_or_array (from) &&
-      clx_walk_get_size (self, from->target) != clx_walk_get_size (self, to->target))
-    for (guint64 targets = value.targets; targets != 0; targets &= targets - 1)
-      self->facts->parameters[__builtin_ctzll (targets)].escapes = TRUE;
-
-  if (to->kind == CLX_KIND_VOID)
-    return result;
-  if (to->kind == CLX_KIND_POINTER ? clx_type_is_pointer_or_array (from) || value.targets == 0
-                                   : n_to == 0 && from->kind == to->kind && value.targets != 0)
-    return value;
-  if (clx_type_is_real (to))
-    {
-      clx_walk_lose (self, value);
-      return (ClxValue){ .real = clx_walk_get_real (self, &value, from) };
-    }
-
-  if (value.real != NULL && clx_type_is_integer (to))
-    return (ClxValue){ { clx_term_convert (
-        self->terms, clx_real_to_term (self->terms, value.real, CLX_REAL_TRUNC),
-        clx_integer_type_get (to)) } };
-  if (n_to == 0 || (n_from != 1 && n_from != n_to))
-    return clx_walk_lose (self, value);
-
-  value = clx_walk_fill_in (self, value, from);
-  for (guint i = 0; i < n_to; i++)
-    result.terms[i] =
-        to->kind == CLX_KIND_BOOL
-            ? clx_term_truth (self->terms, value.terms[0])
-            : clx_term_convert (self->terms, value.terms[i % n_from], clx_integer_type_get (to));
-
-  /* A bool becomes a vector of −1. */
-  return from->kind == CLX_KIND_BOOL && n_to > 1 ? clx_walk_lose (self, result) : result;
 }
 
 static ClxSampling
@@ -126,8 +86,9 @@ clx_walk_value_as (ClxWalk *self, const ClxNode *node, const ClxType *type)
   return clx_walk_convert (self, clx_walk_value (self, node), node->type, type);
 }
 
-const ClxTerm *
-clx_walk_index (ClxWalk *self, const ClxNode *node)
+/* An integer that becomes part of an index. */
+static const ClxTerm *
+walk_index (ClxWalk *self, const ClxNode *node)
 {
   ClxValue value = clx_walk_fill_in (self, clx_walk_value (self, node), node->type);
 
@@ -135,47 +96,15 @@ clx_walk_index (ClxWalk *self, const ClxNode *node)
                                                      : clx_walk_lose (self, value).terms[0];
 }
 
-static const ClxTerm *
-test_pointer (ClxWalk *self, ClxValue pointer, const ClxToken *where)
-{
-  int target = clx_value_get_target (&pointer);
-
-  if (target < 0)
-    {
-      clx_walk_hold (self, pointer.targets, where);
-      clx_walk_lose (self, (ClxValue){ { pointer.terms[0] } });
-      return clx_term_unknown_truth (self->terms);
-    }
-
-  self->model->pointers[target].is_tested = TRUE;
-  return clx_term_truth (self->terms,
-                         clx_term_leaf (self->terms, CLX_TERM_ARGUMENT, 4 * target, NULL));
-}
-
 const ClxTerm *
 clx_walk_truth (ClxWalk *self, const ClxNode *node)
 {
   const ClxTerm *term = clx_type_is_pointer_or_array (node->type)
-                            ? test_pointer (self, clx_walk_value (self, node), node->token)
-                            : clx_walk_index (self, node);
+                            ? clx_walk_test_pointer (self, clx_walk_value (self, node), node->token)
+                            : walk_index (self, node);
 
   clx_walk_lose (self, (ClxValue){ { term } });
   return term != NULL ? clx_term_truth (self->terms, term) : clx_term_unknown_truth (self->terms);
-}
-
-ClxValue
-clx_walk_advance (ClxWalk *self, ClxValue pointer, const ClxTerm *count, guint64 size_bytes)
-{
-  if (pointer.terms[0] == NULL || count == NULL || size_bytes == 0 || pointer.targets == 0)
-    pointer.terms[0] = clx_walk_lose (self, (ClxValue){ { pointer.terms[0], count } }).terms[0];
-  else
-    pointer.terms[0] =
-        clx_term_combine (self->terms, CLX_TERM_ADD, pointer.terms[0],
-                          clx_term_combine (self->terms, CLX_TERM_MULTIPLY, count,
-                                            clx_term_constant (self->terms, size_bytes), NULL),
-                          NULL);
-
-  return pointer;
 }
 
 /* The components that a member such as “xy” or “s01” picks. Returns 0 for others, such as “lo”. */
@@ -224,7 +153,7 @@ locate_element (ClxWalk *self, const ClxNode *node)
   ClxPlace place = base->type->kind == CLX_KIND_POINTER
                        ? (ClxPlace){ .value = clx_walk_value (self, base), .site = node }
                        : locate (self, base);
-  const ClxTerm *index = clx_walk_index (self, is_swapped ? node->child : node->last_child);
+  const ClxTerm *index = walk_index (self, is_swapped ? node->child : node->last_child);
 
   if (place.site == NULL || place.is_part || !clx_type_is_pointer_or_array (base->type))
     {
@@ -372,101 +301,6 @@ walk_name (ClxWalk *self, const ClxNode *node)
              : (ClxValue){ 0 };
 }
 
-/* OpenCL C takes the count modulo the width. */
-static const ClxTerm *
-shift (ClxWalk *self, gboolean is_left, const ClxTerm *a, const ClxTerm *count,
-       const ClxIntegerType *type)
-{
-  if (type->least_bits == type->most_bits && count->kind != CLX_TERM_CONSTANT && !is_left)
-    count = clx_term_combine (self->terms, CLX_TERM_MASK, count,
-                              clx_term_constant (self->terms, type->least_bits - 1), NULL);
-  if (!clx_interval_holds ((ClxInterval){ 0, MIN (type->least_bits, 60) - 1 }, count->range))
-    return NULL;
-  if (!is_left)
-    return clx_term_combine (self->terms, CLX_TERM_SHIFT_RIGHT, a, count, type);
-
-  return count->kind == CLX_TERM_CONSTANT
-             ? clx_term_combine (self->terms, CLX_TERM_MULTIPLY, a,
-                                 clx_term_constant (self->terms, (gint64) 1 << count->value), type)
-             : NULL;
-}
-
-static const ClxTerm *
-calculate (ClxWalk *self, char op, const ClxTerm *a, const ClxTerm *b, const ClxIntegerType *type)
-{
-  static const char symbols[] = "+-*/%&";
-  static const ClxTermKind kinds[] = { CLX_TERM_ADD,    CLX_TERM_SUBTRACT,  CLX_TERM_MULTIPLY,
-                                       CLX_TERM_DIVIDE, CLX_TERM_REMAINDER, CLX_TERM_MASK };
-  const char *found = strchr (symbols, op);
-
-  if (op == '<' || op == '>')
-    return shift (self, op == '<', a, b, type);
-  if (clx_interval_holds ((ClxInterval){ 0, 1 }, clx_interval_join (a->range, b->range)) &&
-      (op == '&' || op == '|'))
-    return op == '&' ? clx_term_and (self->terms, a, b)
-                     : clx_term_not (self->terms,
-                                     clx_term_and (self->terms, clx_term_not (self->terms, a),
-                                                   clx_term_not (self->terms, b)));
-
-  return found != NULL ? clx_term_combine (self->terms, kinds[found - symbols], a, b, type) : NULL;
-}
-
-/* The type in which an operator works on two integers, or NULL. */
-static const ClxType *
-find_common (const ClxType *a, const ClxType *b)
-{
-  const ClxType *common;
-
-  if (clx_integer_type_get (a) == NULL || clx_integer_type_get (b) == NULL)
-    return NULL;
-
-  common = clx_type_get_common (a, b);
-  if (common->element.scalar == CLX_SCALAR_INT && !clx_type_is_vector (common) &&
-      (a->is_enum || b->is_enum))
-    return a->is_enum ? a : b;
-
-  return clx_walk_count_components (common) > 0 ? common : NULL;
-}
-
-/* @a op @b, in the type that C gives it, converted to @type. */
-static ClxValue
-apply (ClxWalk *self, char op, ClxValue a, const ClxType *a_type, ClxValue b, const ClxType *b_type,
-       const ClxType *type)
-{
-  const ClxType *common = find_common (a_type, op == '<' || op == '>' ? a_type : b_type);
-  guint n_a = clx_walk_count_components (a_type), n_b = clx_walk_count_components (b_type);
-  ClxValue result = { 0 };
-
-  if (clx_type_is_pointer_or_array (b_type) && n_a == 1 && op == '+')
-    return apply (self, op, b, b_type, a, a_type, type);
-
-  a = clx_walk_fill_in (self, a, a_type);
-  b = clx_walk_fill_in (self, b, b_type);
-  if (clx_type_is_pointer_or_array (a_type) && n_b == 1)
-    return clx_walk_advance (self, a,
-                             op == '+'
-                                 ? b.terms[0]
-                                 : clx_term_combine (self->terms, CLX_TERM_SUBTRACT,
-                                                     constant (self, 0).terms[0], b.terms[0], NULL),
-                             clx_walk_get_size (self, a_type->target));
-
-  for (guint i = 0; common != NULL && n_a > 0 && n_b > 0 && i < MAX (n_a, n_b); i++)
-    if ((result.terms[i] = calculate (self, op, a.terms[i % n_a], b.terms[i % n_b],
-                                      clx_integer_type_get (common))) == NULL)
-      common = NULL;
-
-  if (common != NULL && n_a > 0 && n_b > 0)
-    return clx_walk_convert (self, result, common, type);
-
-  clx_walk_lose (self, a);
-  clx_walk_lose (self, b);
-  if (clx_type_is_real (type) && (a.real != NULL || b.real != NULL))
-    return (ClxValue){ .real = clx_walk_combine_reals (self, (char[]){ op, '\0' },
-                                                       clx_walk_get_real (self, &a, a_type),
-                                                       clx_walk_get_real (self, &b, b_type)) };
-  return (ClxValue){ 0 };
-}
-
 static ClxValue
 walk_change (ClxWalk *self, const ClxNode *node)
 {
@@ -487,9 +321,9 @@ walk_change (ClxWalk *self, const ClxNode *node)
     }
 
   if (!is_plain)
-    value =
-        apply (self, *node->token->text, old = load (self, &place), type, value,
-               is_step ? clx_type_get_number (CLX_SCALAR_INT, 1) : node->last_child->type, type);
+    value = clx_walk_apply (
+        self, *node->token->text, old = load (self, &place), type, value,
+        is_step ? clx_type_get_number (CLX_SCALAR_INT, 1) : node->last_child->type, type);
 
   /* A jump may carry it off, past the merging of branches. */
   if ((self->frame->n_repeating > 0 && node != self->outer_step) ||
@@ -503,52 +337,18 @@ walk_change (ClxWalk *self, const ClxNode *node)
   return is_step && node->token > node->child->first ? old : value;
 }
 
-static const ClxTerm *
-compare (ClxWalk *self, const char *op, const ClxTerm *a, const ClxTerm *b,
-         const ClxIntegerType *type)
-{
-  gboolean is_order = *op == '<' || *op == '>';
-  gboolean is_negated = *op == '!' || (is_order && op[1] == '=');
-  gboolean is_swapped = is_order && (*op == '>') != is_negated;
-  const ClxTerm *truth = clx_term_combine (self->terms, is_order ? CLX_TERM_LESS : CLX_TERM_EQUAL,
-                                           is_swapped ? b : a, is_swapped ? a : b, type);
-
-  return is_negated ? clx_term_not (self->terms, truth) : truth;
-}
-
-static gboolean
-is_null (const ClxValue *value)
-{
-  return value->targets == 0 && value->terms[0] != NULL && clx_term_is (value->terms[0], 0);
-}
-
-static const ClxTerm *
-compare_pointers (ClxWalk *self, const ClxToken *op, ClxValue a, ClxValue b)
-{
-  if (clx_token_is_in (op, " == != ") && (is_null (&a) || is_null (&b)))
-    return compare (self, op->text, test_pointer (self, is_null (&a) ? b : a, op),
-                    constant (self, 0).terms[0], NULL);
-
-  clx_walk_hold (self, a.targets | b.targets, op);
-  clx_walk_lose (self, (ClxValue){ { a.terms[0], b.terms[0] } });
-  return clx_value_get_target (&a) >= 0 && clx_value_get_target (&a) == clx_value_get_target (&b) &&
-                 a.terms[0] != NULL && b.terms[0] != NULL
-             ? compare (self, op->text, a.terms[0], b.terms[0], NULL)
-             : clx_term_unknown_truth (self->terms);
-}
-
 static ClxValue
 walk_comparison (ClxWalk *self, const ClxNode *node)
 {
   const ClxNode *left = node->child, *right = node->last_child;
-  const ClxType *common = find_common (left->type, right->type);
+  const ClxType *common = clx_type_find_common_integer (left->type, right->type);
   guint n_effects = self->n_effects;
   ClxValue a = clx_walk_fill_in (self, clx_walk_value (self, left), left->type);
   ClxValue b = clx_walk_fill_in (self, clx_walk_value (self, right), right->type);
   const ClxTerm *truth;
 
   if (a.targets != 0 || b.targets != 0)
-    return (ClxValue){ { compare_pointers (self, node->token, a, b) } };
+    return (ClxValue){ { clx_walk_compare_pointers (self, node->token, a, b) } };
 
   clx_walk_lose (self, a);
   clx_walk_lose (self, b);
@@ -562,7 +362,8 @@ walk_comparison (ClxWalk *self, const ClxNode *node)
                              ? clx_term_unknown_truth (self->terms)
                              : NULL } };
 
-  truth = compare (self, node->token->text, a.terms[0], b.terms[0], clx_integer_type_get (common));
+  truth = clx_walk_compare (self, node->token->text, a.terms[0], b.terms[0],
+                            clx_integer_type_get (common));
   if (self->n_effects == n_effects &&
       (truth->dependence & (CLX_DEPENDS_ON_ID | CLX_DEPENDS_ON_ROUND)))
     *clx_walk_note (self, node) = (ClxNote){ .guard = truth, .guard_loop = self->loop };
@@ -650,7 +451,7 @@ walk_binary (ClxWalk *self, const ClxNode *node)
   b = clx_walk_value (self, node->last_child);
   if (!clx_type_is_pointer_or_array (node->child->type) ||
       !clx_type_is_pointer_or_array (node->last_child->type))
-    return apply (self, *op, a, node->child->type, b, node->last_child->type, node->type);
+    return clx_walk_apply (self, *op, a, node->child->type, b, node->last_child->type, node->type);
 
   /* A difference can take one pointer into the other's memory. */
   if (a.targets != b.targets)
@@ -669,9 +470,9 @@ walk_unary (ClxWalk *self, const ClxNode *node)
                ? lose_children (self, node)
                : (ClxValue){ { clx_term_not (self->terms, clx_walk_truth (self, node->child)) } };
 
-  return apply (self, op == '+' ? '+' : '-', constant (self, op == '~' ? -1 : 0),
-                clx_type_get_number (CLX_SCALAR_INT, 1), clx_walk_value (self, node->child),
-                node->child->type, node->type);
+  return clx_walk_apply (self, op == '+' ? '+' : '-', constant (self, op == '~' ? -1 : 0),
+                         clx_type_get_number (CLX_SCALAR_INT, 1),
+                         clx_walk_value (self, node->child), node->child->type, node->type);
 }
 
 /* The operand never runs, but a rewriter has to know what is in it. */
@@ -710,6 +511,21 @@ walk_sequence (ClxWalk *self, const ClxNode *node)
 }
 
 static ClxValue
+walk_builtin (ClxWalk *self, const ClxNode *call)
+{
+  g_autofree ClxValue *arguments = g_new (ClxValue, clx_node_count_children (call));
+  guint n_arguments = 0;
+
+  for (const ClxNode *child = call->child; child != NULL; child = child->next, n_arguments++)
+    arguments[n_arguments] =
+        call->builtin == CLX_BUILTIN_READ_IMAGE && n_arguments == 1 && child->next != NULL
+            ? clx_walk_value_as (self, child, clx_builtin_find_type ("sampler_t"))
+            : clx_walk_fill_in (self, clx_walk_value (self, child), child->type);
+
+  return clx_walk_builtin (self, call, arguments, n_arguments);
+}
+
+static ClxValue
 walk_kind (ClxWalk *self, const ClxNode *node)
 {
   gboolean is_unsigned;
@@ -732,7 +548,7 @@ walk_kind (ClxWalk *self, const ClxNode *node)
     case CLX_NODE_ADDRESS:
       return take_address (self, locate (self, node->child), node);
     case CLX_NODE_CALL:
-      return node->symbol != NULL ? clx_walk_expand (self, node) : clx_walk_builtin (self, node);
+      return node->symbol != NULL ? clx_walk_expand (self, node) : walk_builtin (self, node);
     case CLX_NODE_ASSIGN:
     case CLX_NODE_STEP:
       return walk_change (self, node);

@@ -1,7 +1,7 @@
 /* The values of variables, and how branches change them. No function is expanded within itself, so
  * a symbol has one value at a time. */
 
-#include "clexec/source/analyse/clx-walk-private.h"
+#include "clexec/source/walk/clx-walk-private.h"
 
 typedef struct
 {

@@ -1,4 +1,7 @@
-#include "clexec/source/analyse/clx-walk-private.h"
+#include "clexec/source/walk/clx-walk-private.h"
+
+/* Of nodes within each other, through all calls. It keeps the walk within a thread's stack. */
+#define MAX_DEPTH 384
 
 /* What the text of a loop or a switch does. */
 typedef struct
@@ -439,8 +442,8 @@ has_jumps (const ClxNode *node, gboolean may_be_case, gboolean has_goto)
   return FALSE;
 }
 
-void
-clx_walk_body (ClxWalk *self, const ClxSymbol *function)
+static void
+walk_body (ClxWalk *self, const ClxSymbol *function)
 {
   for (const ClxNode *line = function->body->child; line != NULL; line = line->next)
     {
@@ -450,4 +453,74 @@ clx_walk_body (ClxWalk *self, const ClxSymbol *function)
 
       clx_walk_statement (self, line);
     }
+}
+
+ClxValue
+clx_walk_function (ClxWalk *self, const ClxSymbol *function, const ClxValue *arguments,
+                   guint64 path)
+{
+  ClxFrame *caller = self->frame;
+  ClxFrame frame = { g_new (ClxExpansion, 1), path, { .is_unset = TRUE } };
+  const ClxTerm *condition = self->condition;
+  guint trail_length = self->trail->len, n_exits = self->exits->len;
+
+  *frame.expansion = (ClxExpansion){ self->model->expansions->len, function,
+                                     g_hash_table_new_full (NULL, NULL, NULL, g_free),
+                                     g_hash_table_new_full (NULL, NULL, NULL, g_free) };
+  g_ptr_array_add (self->model->expansions, frame.expansion);
+  if (caller != NULL)
+    self->condition = clx_walk_get_condition (self);
+
+  self->frame = &frame;
+  for (guint i = 0; i < function->parameters->len; i++)
+    clx_walk_set_variable (self, function->parameters->pdata[i], arguments[i]);
+  walk_body (self, function);
+
+  if (frame.result.targets != 0 && clx_value_get_target (&frame.result) < 0)
+    clx_walk_hold (self, frame.result.targets, function->name);
+
+  self->frame = caller;
+  self->condition = condition;
+  g_array_set_size (self->trail, trail_length);
+  g_ptr_array_set_size (self->exits, n_exits);
+  frame.result.is_unset = FALSE;
+  return frame.result;
+}
+
+ClxValue
+clx_walk_expand (ClxWalk *self, const ClxNode *call)
+{
+  const ClxSymbol *function = call->symbol;
+  const GPtrArray *parameters = function->parameters;
+  g_autofree ClxValue *arguments = g_new0 (ClxValue, parameters->len);
+  gboolean matters = self->model->helpers_ask || clx_walk_count_components (function->type) > 0;
+  guint number, n_arguments = 0;
+  ClxValue result;
+
+  for (const ClxNode *child = call->child; child != NULL; child = child->next, n_arguments++)
+    if (n_arguments >= parameters->len)
+      clx_walk_lose (self, clx_walk_value (self, child));
+    else
+      {
+        const ClxSymbol *parameter = parameters->pdata[n_arguments];
+
+        arguments[n_arguments] = clx_walk_value_as (self, child, parameter->type);
+        matters |= arguments[n_arguments].targets != 0;
+      }
+
+  if (!matters || n_arguments != parameters->len || self->n_visited > CLX_MAX_VISITED_NODES ||
+      self->depth > MAX_DEPTH)
+    {
+      for (guint i = 0; i < parameters->len; i++)
+        clx_walk_lose (self, arguments[i]);
+      self->leaked |= self->model->helpers_ask ? ~0 : 0;
+      self->n_effects++;
+      return (ClxValue){ 0 };
+    }
+
+  number = self->model->expansions->len;
+  result = clx_walk_function (self, function, arguments,
+                              (self->frame->path ^ (guintptr) call) * 0x9e3779b97f4a7c15);
+  clx_walk_note (self, call)->callee = self->model->expansions->pdata[number];
+  return result;
 }
