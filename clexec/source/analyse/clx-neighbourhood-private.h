@@ -13,6 +13,7 @@ typedef struct
   gboolean is_inside; /* it never leaves its row, or its slice, for the next */
   gint64 steps[3];    /* of the grid, in bytes; 1 for an image */
   gint64 reach[3];    /* in cells, to either side */
+  double n_made;      /* by one item, at most */
 } ClxReach;
 
 /* Where an access is exactly own place + first + Σ factor × round: in bytes along a row, and in

@@ -264,6 +264,12 @@ clx_reach_find (ClxEvaluator *evaluator, const ClxAccessEntry *access, guint n_d
     memcpy (reach.steps, clx_evaluator_get_bounds (evaluator, access->index[0]).factors,
             sizeof reach.steps);
 
+  reach.n_made = reach.is_made;
+  for (guint i = 0; reach.is_made && i < CLX_MAX_LOOP_DEPTH; i++)
+    reach.n_made *= (double) MIN (clx_evaluator_get_axis (evaluator, CLX_AXIS_ROUND + i).high,
+                                  2 * CLX_MAX_REACH) +
+                    1;
+
   reach.is_near = !reach.is_made || (access->site == CLX_SITE_IMAGE
                                          ? find_pixel_reach
                                          : find_element_reach) (&reach, evaluator, access, n_dims);

@@ -12,15 +12,16 @@ typedef struct
   double tile_bytes_per_ns;
   double fast_operations_per_ns; /* vectorised, and without index arithmetic */
   double slow_operations_per_ns;
+  double unhidden; /* of the shorter of the times for memory and arithmetic */
   double build_s;
   double build_s_per_operation;
 } Rates;
 
-static const Rates cpu = { 10000, 4, 10, 512 << 10, 50, 16, 3, 0.5, 1e-3 };
-static const Rates gpu = { 4000, 22, 40, 256 << 10, 150, 110, 90, 0.2, 1e-4 };
+static const Rates cpu = { 10000, 4, 10, 512 << 10, 80, 32, 4, 1, 0.5, 1e-3 };
+static const Rates gpu = { 4000, 22, 40, 256 << 10, 250, 160, 130, 0.4, 0.2, 1e-4 };
 
-/* A part of the shorter of memory time and arithmetic time is not hidden by the longer. */
-#define UNHIDDEN 0.3
+/* What a plain stencil spends on the index of one neighbour. */
+#define INDEX_OPERATIONS 9
 
 /* What it takes to find an item and its cells outside the inner region. */
 #define BORDER_OPERATIONS 12
@@ -130,14 +131,6 @@ count_memory_bytes (const ClxLayout *layout, const ClxPhase *phase)
   return total_bytes;
 }
 
-static double
-count_rounds (const ClxAccessEntry *access, const ClxReach *reach)
-{
-  return access->loop == NULL ? 1
-                              : (double) ((2 * reach->reach[0] + 1) * (2 * reach->reach[1] + 1) *
-                                          (2 * reach->reach[2] + 1));
-}
-
 static void
 add_phase (Work *work, const ClxTiling *tiling, const ClxPhase *phase)
 {
@@ -162,7 +155,7 @@ add_phase (Work *work, const ClxTiling *tiling, const ClxPhase *phase)
       for (guint i = 0; i < accesses->len; i++)
         {
           const ClxAccessEntry *access = accesses->pdata[i];
-          double n_made = count_rounds (access, &phase->layout->stages[s].memo->reaches[i]);
+          double n_made = phase->layout->stages[s].memo->reaches[i].n_made;
 
           if (phase->reads[s].near >> access->parameter & 1)
             {
@@ -176,11 +169,10 @@ add_phase (Work *work, const ClxTiling *tiling, const ClxPhase *phase)
     if (phase->routes[i].into != CLX_NO_TILE)
       cell_bytes += 2 * (double) clx_tiling_get_tile (tiling, phase->routes[i].into)->cell_bytes;
 
-  /* About half of a plain stencil's arithmetic is for its indices. */
   work->memory_bytes += count_memory_bytes (phase->layout, phase);
   work->tile_bytes += n_items * cell_bytes;
-  work->n_fast +=
-      n_items * inner_share * MAX (cost.n_operations - 6 * n_reads, cost.n_operations / 4);
+  work->n_fast += n_items * inner_share *
+                  MAX (cost.n_operations - INDEX_OPERATIONS * n_reads, cost.n_operations / 8);
   work->n_slow += n_items * (1 - inner_share) * (cost.n_operations + BORDER_OPERATIONS);
   work->n_compiled +=
       (cost.n_compiled + 10 * n_reads + 100) *
@@ -220,7 +212,8 @@ clx_fusion_group_estimate (const ClxFusionGroup *group)
                   work.n_slow / rates->slow_operations_per_ns;
   return (ClxFusionCost){
     rates->launch_ns +
-        (MAX (memory_ns, arithmetic_ns) + UNHIDDEN * MIN (memory_ns, arithmetic_ns)) / n_units,
+        (MAX (memory_ns, arithmetic_ns) + rates->unhidden * MIN (memory_ns, arithmetic_ns)) /
+            n_units,
     rates->build_s + rates->build_s_per_operation * work.n_compiled,
   };
 }

@@ -49,7 +49,7 @@ describe_flat (const ClxLayout *layout, const ClxPattern *pattern, ClxReach *rea
 {
   ClxInterval bytes = { pattern->first, pattern->first + (gint64) pattern->access->size_bytes - 1 };
 
-  *reach = (ClxReach){ pattern->is_made, .is_inside = TRUE };
+  *reach = (ClxReach){ pattern->is_made, .is_inside = TRUE, .n_made = 1 };
   *neighbour = (ClxNeighbour){ pattern->is_made, TRUE, { pattern->first } };
   for (guint i = 0; pattern->is_exact && i < CLX_MAX_LOOP_DEPTH; i++)
     {
