@@ -24,6 +24,7 @@ typedef struct
   guint n_candidates;
   const ClxFusionBuffer *buffers;
   guint n_buffers;
+  const guint *phases; /* for each candidate, its element-wise group; NULL until those are known */
 } ClxCandidates;
 
 /* Shows some of the candidates as a ClxFusionGroup, with their buffers numbered from 0, so that the
@@ -45,7 +46,8 @@ typedef struct
 ClxFusionView *clx_fusion_view_new (const ClxCandidates *all);
 void clx_fusion_view_free (ClxFusionView *self);
 
-/* @members are kernels and reductions, in order. Lasts until the next call. */
+/* @members are kernels and reductions, in order. A new phase starts wherever their element-wise
+ * group changes. Lasts until the next call. */
 const ClxFusionGroup *clx_fusion_view_show (ClxFusionView *self, const GArray *members);
 
 /* The compiler flags of the group that is shown: those of its first kernel, or NULL. */

@@ -64,6 +64,9 @@ renumber_arguments (ClxFusionView *self)
 const ClxFusionGroup *
 clx_fusion_view_show (ClxFusionView *self, const GArray *members)
 {
+  const guint *phases = self->all->phases;
+  guint phase = 0;
+
   g_array_set_size (self->buffers, 0);
   g_array_set_size (self->originals, 0);
   g_array_set_size (self->kernels, 0);
@@ -75,6 +78,8 @@ clx_fusion_view_show (ClxFusionView *self, const GArray *members)
     {
       const ClxCandidate *member = &self->all->candidates[clx_indices_get (members, i)];
 
+      phase += phases != NULL && i > 0 &&
+               phases[clx_indices_get (members, i)] != phases[clx_indices_get (members, i - 1)];
       if (member->reduction != NULL)
         {
           g_array_append_vals (self->reductions, member->reduction, 1);
@@ -83,6 +88,7 @@ clx_fusion_view_show (ClxFusionView *self, const GArray *members)
 
       clx_indices_add (self->kernels, clx_indices_get (members, i));
       g_array_append_val (self->stages, member->stage);
+      g_array_index (self->stages, ClxFusionStage, self->stages->len - 1).phase = phase;
       g_array_append_vals (self->arguments, member->stage.arguments,
                            member->stage.facts->n_parameters);
     }

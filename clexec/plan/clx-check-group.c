@@ -86,12 +86,18 @@ check_flags (const ClxFusionView *view)
 }
 
 char *
+clx_check_shown_group (const ClxFusionView *view)
+{
+  char *reason = check_flags (view);
+
+  return reason != NULL ? reason : clx_fusion_group_check (&view->group);
+}
+
+char *
 clx_check_group (ClxFusionView *view, const GArray *members)
 {
-  const ClxFusionGroup *group = clx_fusion_view_show (view, members);
   char *reason = check_order (view->all, members);
 
-  if (reason == NULL)
-    reason = check_flags (view);
-  return reason != NULL ? reason : clx_fusion_group_check (group);
+  clx_fusion_view_show (view, members);
+  return reason != NULL ? reason : clx_check_shown_group (view);
 }

@@ -49,6 +49,9 @@ void clx_vertex_init (ClxVertex *vertex);
 void clx_vertex_clear (ClxVertex *vertex);
 void clx_vertex_add_use (ClxVertex *vertex, guint buffer, ClxUseFlags flags);
 
+/* Of all its uses of @buffer; 0 if it has none. */
+ClxUseFlags clx_vertex_get_flags (const ClxVertex *vertex, guint buffer);
+
 static inline ClxUse
 clx_vertex_get_use (const ClxVertex *vertex, guint position)
 {

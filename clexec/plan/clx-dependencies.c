@@ -35,6 +35,18 @@ clx_vertex_clear (ClxVertex *vertex)
   g_clear_pointer (&vertex->after, g_array_unref);
 }
 
+ClxUseFlags
+clx_vertex_get_flags (const ClxVertex *vertex, guint buffer)
+{
+  ClxUseFlags flags = 0;
+
+  for (guint i = 0; i < vertex->uses->len; i++)
+    if (clx_vertex_get_use (vertex, i).buffer == buffer)
+      flags |= clx_vertex_get_use (vertex, i).flags;
+
+  return flags;
+}
+
 void
 clx_vertex_add_use (ClxVertex *vertex, guint buffer, ClxUseFlags flags)
 {

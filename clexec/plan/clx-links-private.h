@@ -11,11 +11,15 @@ typedef struct
   guint64 saved_bytes; /* of memory traffic, were they one kernel */
   char *reason;        /* why they are not; unset until a later pass knows */
   const char *shared;  /* the name of the buffer of a shared read; else NULL */
+  char *note;          /* how and why they are merged, if that is across phases; else NULL */
 } ClxLink;
 
-/* Every link once, sorted by consumer and then by producer. The array frees the reasons.
+/* Every link once, sorted by consumer and then by producer. The array frees their text.
  * Sets @needs to the indices, for each candidate, of all those that it has to run after. */
 GArray *clx_find_links (const ClxCandidates *all, GPtrArray **needs);
+
+/* Those of the sorted @links that go into @consumer. */
+ClxLink *clx_links_find (GArray *links, guint consumer, guint *n_found);
 
 /* Sorts @links again, and makes one of those between the same two candidates. */
 void clx_links_normalize (GArray *links);

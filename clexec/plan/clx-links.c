@@ -15,6 +15,7 @@ static void
 clear_link (gpointer data)
 {
   g_free (((ClxLink *) data)->reason);
+  g_free (((ClxLink *) data)->note);
 }
 
 static void
@@ -72,6 +73,25 @@ clx_links_normalize (GArray *links)
         link[kept++] = next;
     }
   g_array_set_size (links, kept);
+}
+
+ClxLink *
+clx_links_find (GArray *links, guint consumer, guint *n_found)
+{
+  ClxLink *link = (ClxLink *) links->data;
+  guint first = 0, end = links->len;
+
+  while (first < end)
+    if (link[(first + end) / 2].consumer < consumer)
+      first = (first + end) / 2 + 1;
+    else
+      end = (first + end) / 2;
+
+  while (end < links->len && link[end].consumer == consumer)
+    end++;
+
+  *n_found = end - first;
+  return end > first ? &link[first] : NULL;
 }
 
 /* Reads see what was there before the candidate's own writes. */

@@ -13,7 +13,8 @@ typedef struct
 /* One reach for each buffer. @groups are as from clx_fuse_candidates(). */
 ClxLiveRange *clx_find_live_ranges (const ClxCandidates *all, const GPtrArray *groups);
 
-/* Shows @members, which are group number @group, with defined_before and needed_after set
- * for them. A buffer that has neither can live in registers. */
+/* Shows @members, which are the groups from @first to before @end, with defined_before and
+ * needed_after set for them. A buffer that has neither can live in registers. */
 const ClxFusionGroup *clx_fusion_view_show_live (ClxFusionView *view, const GArray *members,
-                                                 guint group, const ClxLiveRange *reaches);
+                                                 guint first, guint end,
+                                                 const ClxLiveRange *reaches);

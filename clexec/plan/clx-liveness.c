@@ -31,21 +31,20 @@ clx_find_live_ranges (const ClxCandidates *all, const GPtrArray *groups)
 }
 
 const ClxFusionGroup *
-clx_fusion_view_show_live (ClxFusionView *view, const GArray *members, guint group,
+clx_fusion_view_show_live (ClxFusionView *view, const GArray *members, guint first, guint end,
                            const ClxLiveRange *reaches)
 {
   const ClxFusionGroup *shown = clx_fusion_view_show (view, members);
   gboolean in_loop = view->all->candidates[clx_indices_get (members, 0)].in_loop;
-  guint here = group + 1;
 
   for (guint i = 0; i < shown->n_buffers; i++)
     {
       ClxFusionBuffer *buffer = &g_array_index (view->buffers, ClxFusionBuffer, i);
       const ClxLiveRange *reach = &reaches[clx_indices_get (view->originals, i)];
-      gboolean is_carried = in_loop && (reach->first_use != here || reach->last_use != here);
+      gboolean is_carried = in_loop && (reach->first_use <= first || reach->last_use > end);
 
-      buffer->defined_before |= is_carried || reach->first_write < here;
-      buffer->needed_after |= is_carried || reach->last_use != here;
+      buffer->defined_before |= is_carried || reach->first_write <= first;
+      buffer->needed_after |= is_carried || reach->last_use > end;
     }
 
   view->group.is_repeated = in_loop;

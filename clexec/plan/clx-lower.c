@@ -84,6 +84,7 @@ start_unit (Pass *pass, const guint *members, guint n_members)
 
       stage->unit = report->units->len;
       stage->rank = m;
+      stage->phase = planner->phases[members[m]];
       pass->vertex_of[members[m]] = planner->vertices->len - 1;
       for (guint i = 0; i < after->len; i++)
         if (pass->vertex_of[clx_indices_get (after, i)] != planner->vertices->len - 1)
@@ -178,7 +179,7 @@ pass_fused_argument (Pass *pass, guint index, const ClxFusedArgument *argument, 
 }
 
 static void
-add_fused_pass (Pass *pass, guint program, guint position, const GArray *members, guint scratch)
+add_fused_pass (Pass *pass, guint program, guint position, guint candidate, guint scratch)
 {
   const ClxFusedPass *fused = &clx_plan_get_program (pass->plan, program)->fused->passes[position];
   ClxRange range = { .n_dims = fused->n_dims };
@@ -189,7 +190,7 @@ add_fused_pass (Pass *pass, guint program, guint position, const GArray *members
       range.local[d] = fused->local[0] == 0 ? 0 : d < fused->n_dims ? fused->local[d] : 1;
     }
 
-  add_launch (pass, clx_indices_get (members, 0), program, &range);
+  add_launch (pass, candidate, program, &range);
   get_step (pass)->pass = position;
   for (guint i = 0; i < fused->arguments->len; i++)
     pass_fused_argument (pass, i, &g_array_index (fused->arguments, ClxFusedArgument, i), scratch);
@@ -259,6 +260,50 @@ check_same_order (const Pass *pass, const ClxFusionGroup *group, gsize merged_li
   return TRUE;
 }
 
+/* Puts what the generator has done with @buffer of the shown group in front of @text. */
+static void
+prefix_note (const Pass *pass, const ClxFused *fused, guint buffer, char **text)
+{
+  g_autofree char *old = NULL;
+
+  if (fused->notes == NULL || fused->notes->pdata[buffer] == NULL)
+    return;
+
+  old = *text;
+  *text = g_strdup_printf ("“%s” %s; %s", pass->view->group.buffers[buffer].name,
+                           (const char *) fused->notes->pdata[buffer], old);
+}
+
+static void
+note_link (const Pass *pass, ClxLink *link, const ClxFused *fused)
+{
+  const ClxCandidate *candidates = pass->planner->all.candidates;
+
+  for (guint i = pass->view->originals->len; i-- > 0;)
+    {
+      guint buffer = clx_indices_get (pass->view->originals, i);
+
+      if ((clx_vertex_get_flags (&candidates[link->producer].vertex, buffer) & CLX_USE_WRITE) &&
+          (clx_vertex_get_flags (&candidates[link->consumer].vertex, buffer) & CLX_USE_READ))
+        prefix_note (pass, fused, i, &link->note);
+    }
+}
+
+static void
+note_tiles (const Pass *pass, const GArray *members, const ClxFused *fused)
+{
+  for (guint m = 0; m < members->len; m++)
+    {
+      guint n_links;
+      ClxLink *links =
+          clx_links_find (pass->planner->links, clx_indices_get (members, m), &n_links);
+
+      for (guint i = 0; i < n_links; i++)
+        if (links[i].note != NULL && links[i].reason == NULL)
+          note_link (pass, &links[i], fused);
+    }
+}
+
 /* Emits nothing if it fails. */
 static gboolean
 emit_fused (Pass *pass, const GArray *members, const ClxFusionGroup *group, GError **error)
@@ -284,8 +329,101 @@ emit_fused (Pass *pass, const GArray *members, const ClxFusionGroup *group, GErr
 
   start_unit (pass, (const guint *) members->data, members->len);
   for (guint i = 0; i < fused->n_passes; i++)
-    add_fused_pass (pass, program, i, members, scratch);
+    add_fused_pass (pass, program, i, clx_indices_get (members, 0), scratch);
+  note_tiles (pass, members, fused);
   return TRUE;
+}
+
+/* The other buffers of a sweep have no memory of their own. */
+static gboolean
+check_sweep_writes (const Pass *pass, const ClxFused *fused, guint result, GError **error)
+{
+  const GArray *arguments = fused->passes[0].arguments;
+
+  for (guint i = 0; i < arguments->len; i++)
+    {
+      const ClxFusedArgument *argument = &g_array_index (arguments, ClxFusedArgument, i);
+
+      if (argument->kind == CLX_FUSED_ARGUMENT_BUFFER && argument->written &&
+          argument->buffer != result)
+        return clx_refuse (error, CLX_ERROR_BUILD, "every round would write “%s” to memory",
+                           pass->view->group.buffers[argument->buffer].name);
+    }
+
+  return TRUE;
+}
+
+static void
+add_copy (Pass *pass, guint candidate, guint from, guint into)
+{
+  add_step (pass, CLX_STEP_COPY, candidate);
+  attach (pass, CLX_SOURCE, from, CLX_USE_READ);
+  attach (pass, CLX_DESTINATION, into, CLX_USE_WRITE);
+}
+
+/* Follows the step of its loop, whose first candidate is given. Emits nothing if it fails. */
+static gboolean
+emit_sweep (Pass *pass, guint candidate, ClxRounds *rounds, GError **error)
+{
+  guint result = clx_fusion_view_show_sweep (pass->view, rounds, rounds->n_rounds);
+  guint destination = g_array_index (rounds->written, ClxRoundBuffer, 0).buffer;
+  guint program = pass->plan->programs->len, index = pass->plan->steps->len - 1;
+  ClxFusionGroup group = pass->view->group;
+  const ClxFused *fused;
+  ClxStep *loop;
+
+  if (!add_program (pass, &group, clx_fusion_view_get_flags (pass->view), error))
+    {
+      g_prefix_error (error, "their kernel did not build: ");
+      return FALSE;
+    }
+
+  fused = clx_plan_get_program (pass->plan, program)->fused;
+  if (!check_sweep_writes (pass, fused, result, error))
+    {
+      g_array_remove_index (pass->plan->programs, program);
+      return FALSE;
+    }
+
+  prefix_note (pass, fused, pass->view->numbers[destination], &rounds->reason);
+  if (clx_rounds_needs_copy (rounds))
+    {
+      const ClxPlanBuffer *source = clx_plan_get_buffer (pass->plan, rounds->source);
+
+      destination =
+          add_buffer (pass, (ClxPlanBuffer){ source->shape, source->storage, .is_swapped = TRUE });
+      add_copy (pass, candidate, rounds->source, destination);
+    }
+
+  g_array_index (pass->view->originals, guint, result) = destination;
+  add_fused_pass (pass, program, 0, candidate, CLX_NONE);
+
+  loop = clx_plan_get_step (pass->plan, index);
+  loop->sweep.n_steps = pass->plan->steps->len - 1 - index;
+  loop->sweep.n_rounds = rounds->n_rounds;
+  loop->sweep.ends_plainly = rounds->ends_plainly;
+  loop->sweep.swapped[0] = rounds->source;
+  loop->sweep.swapped[1] = destination;
+  return TRUE;
+}
+
+static void
+try_sweep (Pass *pass, guint candidate, ClxReportStage *loop)
+{
+  ClxRounds *rounds = pass->planner->rounds->pdata[loop->loop];
+  g_autoptr (GError) cause = NULL;
+
+  if (rounds == NULL || rounds->n_rounds == 0)
+    return;
+
+  if (!emit_sweep (pass, candidate, rounds, &cause))
+    {
+      rounds->n_rounds = 0;
+      g_free (rounds->reason);
+      rounds->reason = g_strdup (cause->message);
+    }
+
+  loop->sweep_rounds = rounds->n_rounds;
 }
 
 /* A loop comes up twice: before its body and after it. */
@@ -304,6 +442,7 @@ emit_loop_boundary (Pass *pass, guint candidate)
       add_step (pass, CLX_STEP_LOOP, candidate)->loop =
           clx_report_get_stage (pass->plan->report, stage)->loop;
       pass_operand (pass, 0, candidate, CLX_LOOP_REPEAT);
+      try_sweep (pass, candidate, clx_report_get_stage (pass->plan->report, stage));
       return;
     }
 
@@ -326,9 +465,7 @@ emit_image_fill (Pass *pass, guint candidate, guint image)
   pass_operand (pass, CLX_SOURCE, candidate, CLX_SOURCE);
   attach (pass, CLX_DESTINATION, pattern, CLX_USE_WRITE);
 
-  add_step (pass, CLX_STEP_COPY, candidate);
-  attach (pass, CLX_SOURCE, pattern, CLX_USE_READ);
-  attach (pass, CLX_DESTINATION, image, CLX_USE_WRITE);
+  add_copy (pass, candidate, pattern, image);
 }
 
 static guint
@@ -337,9 +474,7 @@ emit_image_copy (Pass *pass, guint candidate, guint image)
   const ClxPlanBuffer *original = clx_plan_get_buffer (pass->plan, image);
   guint copy = add_buffer (pass, (ClxPlanBuffer){ original->shape, original->storage });
 
-  add_step (pass, CLX_STEP_COPY, candidate);
-  attach (pass, CLX_SOURCE, image, CLX_USE_READ);
-  attach (pass, CLX_DESTINATION, copy, CLX_USE_WRITE);
+  add_copy (pass, candidate, image, copy);
   return copy;
 }
 
@@ -410,30 +545,17 @@ emit_plain (Pass *pass, guint candidate, GError **error)
   return TRUE;
 }
 
-static int
-compare_consumer (const void *candidate, const void *link)
-{
-  guint consumer = ((const ClxLink *) link)->consumer;
-
-  return (*(const guint *) candidate > consumer) - (*(const guint *) candidate < consumer);
-}
-
 /* The links into @consumer that have no reason are those within its group. Those within one of the
  * @parts, if any are given, still hold. */
 static void
 excuse_links (const Pass *pass, guint consumer, const guint *parts, const GError *cause)
 {
-  GArray *links = pass->planner->links;
-  ClxLink *first = (ClxLink *) links->data;
-  ClxLink *link = links->len > 0
-                      ? bsearch (&consumer, first, links->len, sizeof *link, compare_consumer)
-                      : NULL;
+  guint n_links;
+  ClxLink *links = clx_links_find (pass->planner->links, consumer, &n_links);
 
-  while (link != NULL && link > first && link[-1].consumer == consumer)
-    link--;
-  for (; link != NULL && link < first + links->len && link->consumer == consumer; link++)
-    if (link->reason == NULL && (parts == NULL || parts[link->producer] != parts[consumer]))
-      link->reason = g_strdup_printf ("The merged kernel did not build: %s", cause->message);
+  for (guint i = 0; i < n_links; i++)
+    if (links[i].reason == NULL && (parts == NULL || parts[links[i].producer] != parts[consumer]))
+      links[i].reason = g_strdup_printf ("The merged kernel did not build: %s", cause->message);
 }
 
 /* On a GPU even a map of buffers by itself gains from taking several elements for each item. */
@@ -442,10 +564,11 @@ is_worth_generating (const Pass *pass, const GArray *members)
 {
   guint first = clx_indices_get (members, 0);
 
-  return members->len > 1 || (get_stage (pass, first)->kind == CLX_STAGE_KIND_MAP &&
-                              pass->planner->all.candidates[first].obstacle == NULL &&
-                              pass->planner->all.candidates[first].stage.n_dims == 1 &&
-                              !pass->planner->all.target.is_cpu);
+  return members->len > 1 || pass->planner->is_stencil[first] ||
+         (get_stage (pass, first)->kind == CLX_STAGE_KIND_MAP &&
+          pass->planner->all.candidates[first].obstacle == NULL &&
+          pass->planner->all.candidates[first].stage.n_dims == 1 &&
+          !pass->planner->all.target.is_cpu);
 }
 
 static int
@@ -457,25 +580,25 @@ compare_parts (gconstpointer a, gconstpointer b, gpointer data)
   return (left > right) - (left < right);
 }
 
-/* Puts the group's parts in its place, as each may build by itself. FALSE if it has only one. */
+/* Puts the group's @parts in its place, as each may build by itself. FALSE if it has only one. */
 static gboolean
-split_group (Pass *pass, guint index, const GError *cause)
+split_group (Pass *pass, guint index, guint *parts, const GError *cause)
 {
   ClxPlanner *planner = pass->planner;
   g_autoptr (GArray) members = g_array_copy (planner->groups->pdata[index]);
   const guint *member = (const guint *) members->data;
 
-  g_array_sort_with_data (members, compare_parts, planner->parts);
-  if (planner->parts[member[0]] == planner->parts[member[members->len - 1]])
+  g_array_sort_with_data (members, compare_parts, parts);
+  if (parts[member[0]] == parts[member[members->len - 1]])
     return FALSE;
 
   g_array_set_size (planner->groups->pdata[index], 0);
   for (guint m = 0; m < members->len; m++)
     {
-      if (m > 0 && planner->parts[member[m]] != planner->parts[member[m - 1]])
+      if (m > 0 && parts[member[m]] != parts[member[m - 1]])
         g_ptr_array_insert (planner->groups, (int) ++index, clx_indices_new ());
       clx_indices_add (planner->groups->pdata[index], member[m]);
-      excuse_links (pass, member[m], planner->parts, cause);
+      excuse_links (pass, member[m], parts, cause);
     }
 
   g_free (pass->live_ranges);
@@ -490,11 +613,13 @@ emit_group (Pass *pass, guint index, GError **error)
   g_autoptr (GError) cause = NULL;
 
   if (is_worth_generating (pass, members) &&
-      emit_fused (pass, members,
-                  clx_fusion_view_show_live (pass->view, members, index, pass->live_ranges),
-                  &cause))
+      emit_fused (
+          pass, members,
+          clx_fusion_view_show_live (pass->view, members, index, index + 1, pass->live_ranges),
+          &cause))
     return TRUE;
-  if (cause != NULL && split_group (pass, index, cause))
+  if (cause != NULL && (split_group (pass, index, pass->planner->phases, cause) ||
+                        split_group (pass, index, pass->planner->parts, cause)))
     return emit_group (pass, index, error);
 
   for (guint m = 0; m < members->len; m++)
@@ -512,9 +637,7 @@ static void
 emit_copy (Pass *pass, guint from, guint into)
 {
   start_vertex (pass);
-  add_step (pass, CLX_STEP_COPY, CLX_NONE);
-  attach (pass, CLX_SOURCE, from, CLX_USE_READ);
-  attach (pass, CLX_DESTINATION, into, CLX_USE_WRITE);
+  add_copy (pass, CLX_NONE, from, into);
 }
 
 /* A swap moves memory between names, but the caller's memory must end up with its name's contents.

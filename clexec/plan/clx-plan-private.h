@@ -55,7 +55,26 @@ typedef struct
   guint program; /* CLX_NONE for the stage's own kernel */
   guint pass;    /* of the program */
   ClxRange range;
+
+  /* Of a loop with sweeps, whose steps come before its body: perhaps a copy that is made ahead of
+   * the first, and then the launch. */
+  struct
+  {
+    guint n_steps;
+    guint n_rounds;
+    gboolean ends_plainly;
+    guint swapped[2]; /* after each */
+  } sweep;
 } ClxStep;
+
+/* How many sweeps a loop starts with. */
+static inline guint64
+clx_step_count_sweeps (const ClxStep *self, guint64 repeat)
+{
+  return self->sweep.n_rounds > 0 && repeat > 0
+             ? (repeat - self->sweep.ends_plainly) / self->sweep.n_rounds
+             : 0;
+}
 
 /* Generated code that the plan counts on. */
 typedef struct

@@ -11,6 +11,9 @@ clear_planner (ClxPlanner *planner)
   g_free (planner->hazards);
   g_free (planner->buffers);
   g_free (planner->parts);
+  g_free (planner->phases);
+  g_free (planner->is_stencil);
+  g_clear_pointer (&planner->rounds, g_ptr_array_unref);
   g_free (planner->needs_zeros);
   g_clear_pointer (&planner->links, g_array_unref);
   g_clear_pointer (&planner->groups, g_ptr_array_unref);
@@ -50,20 +53,52 @@ report_stages (const ClxPlanner *planner, ClxReport *report)
 }
 
 static void
-report_fusions (const ClxPlanner *planner, ClxReport *report, gboolean shared_reads)
+add_fusion (const ClxPlanner *planner, guint producer, guint consumer, guint64 saved_bytes,
+            gboolean is_merged, char *reason)
+{
+  ClxReport *report = planner->plan->report;
+
+  g_ptr_array_add (report->fusions, clx_fusion_new (planner->all.candidates[producer].stage.name,
+                                                    planner->all.candidates[consumer].stage.name,
+                                                    saved_bytes, is_merged, reason));
+  report->n_merged += is_merged;
+}
+
+static void
+report_links (const ClxPlanner *planner, gboolean shared_reads)
 {
   for (guint i = 0; i < planner->links->len; i++)
     {
       const ClxLink *link = &g_array_index (planner->links, ClxLink, i);
 
-      if ((link->shared != NULL) != shared_reads)
-        continue;
+      if ((link->shared != NULL) == shared_reads)
+        add_fusion (planner, link->producer, link->consumer, link->saved_bytes,
+                    link->reason == NULL,
+                    shared_reads && link->reason == NULL
+                        ? g_strdup_printf ("Both read “%s”, and one pass over it serves the two",
+                                           link->shared)
+                        : g_strdup (link->reason != NULL ? link->reason : link->note));
+    }
+}
 
-      g_ptr_array_add (report->fusions,
-                       clx_fusion_new (planner->all.candidates[link->producer].stage.name,
-                                       planner->all.candidates[link->consumer].stage.name,
-                                       link->saved_bytes, link->shared, link->reason));
-      report->n_merged += link->reason == NULL;
+static void
+report_rounds (const ClxPlanner *planner)
+{
+  const ClxReport *report = planner->plan->report;
+
+  for (guint i = 0; i < planner->rounds->len; i++)
+    {
+      const ClxRounds *rounds = planner->rounds->pdata[i];
+      const char *loop = clx_report_get_stage (report, clx_indices_get (report->loops, i))->name;
+
+      if (rounds != NULL && rounds->producer != CLX_NONE)
+        add_fusion (
+            planner, rounds->producer, rounds->consumer,
+            2 * planner->buffers[rounds->source].size_bytes, rounds->n_rounds > 0,
+            rounds->n_rounds > 0
+                ? g_strdup_printf ("%u rounds of “%s” run as one kernel: %s", rounds->n_rounds,
+                                   loop, rounds->reason)
+                : g_strdup_printf ("The rounds of “%s” run one by one: %s", loop, rounds->reason));
     }
 }
 
@@ -112,7 +147,7 @@ needs_exact_memory (const ClxPlan *plan, guint index)
   const ClxVariable *variable =
       index < graph->variables->len ? clx_graph_get_variable (graph, index) : NULL;
 
-  return buffer->storage != CLX_STORAGE_BUFFER ||
+  return buffer->storage != CLX_STORAGE_BUFFER || buffer->is_swapped ||
          (variable != NULL && variable->is_memory &&
           (variable->is_constant || variable->is_swapped ||
            clx_shape_get_n_elements (&buffer->shape) == 0));
@@ -219,12 +254,14 @@ clx_plan_new (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks,
   report_stages (&planner, self->report);
   planner.links = clx_find_links (&planner.all, &needs);
   planner.groups = clx_fuse_candidates (&planner.all, needs, planner.links, &planner.parts);
+  clx_planner_tile (&planner, needs);
   if (!clx_planner_lower (&planner, error))
     return NULL;
 
   clx_planner_insert_fills (&planner);
-  report_fusions (&planner, self->report, FALSE);
-  report_fusions (&planner, self->report, TRUE);
+  report_links (&planner, FALSE);
+  report_links (&planner, TRUE);
+  report_rounds (&planner);
   placements = clx_place_steps ((const ClxVertex *) planner.vertices->data, planner.vertices->len,
                                 self->buffers->len, &self->n_lanes);
   apply_placements (&planner, placements);

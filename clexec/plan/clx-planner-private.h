@@ -2,6 +2,7 @@
 
 #include "clexec/plan/clx-links-private.h"
 #include "clexec/plan/clx-plan-private.h"
+#include "clexec/plan/stencil/clx-rounds-private.h"
 
 /* A plan in the making, with what its passes hand to each other. */
 typedef struct
@@ -30,6 +31,11 @@ typedef struct
   GPtrArray *groups;
   guint *parts;
 
+  /* From clx_planner_tile(), which also changes the links and the groups. */
+  guint *phases;        /* as in the candidates */
+  gboolean *is_stencil; /* for each candidate: even by itself it is worth a generated kernel */
+  GPtrArray *rounds;    /* for each loop, ClxRounds or NULL */
+
   /* From clx_planner_lower(): the steps of the top level, a loop or a reduction counting as one. */
   GArray *vertices;
   GArray *first_steps;
@@ -40,6 +46,7 @@ gboolean clx_planner_resolve_sizes (ClxPlanner *self, GError **error);
 gboolean clx_planner_list_candidates (ClxPlanner *self, GError **error);
 void clx_planner_find_unwritten (ClxPlanner *self);
 void clx_planner_find_aliases (ClxPlanner *self);
+void clx_planner_tile (ClxPlanner *self, const GPtrArray *needs);
 gboolean clx_planner_lower (ClxPlanner *self, GError **error);
 void clx_planner_insert_fills (ClxPlanner *self);
 

@@ -19,6 +19,7 @@ typedef struct
   gsize size_bytes;
   guint format; /* only buffers of one format share a slot; those of format 0 may differ in size */
   guint slot;   /* CLX_NONE if it needs no memory */
+  gboolean is_swapped; /* by sweeps, although it is no variable */
 } ClxPlanBuffer;
 
 /* Gives each buffer a slot, or CLX_NONE. Two share one only if every use of the first has ended

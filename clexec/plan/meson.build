@@ -36,4 +36,11 @@ layer_sources = files(
   'report/clx-fusion.c',
   'report/clx-report.c',
   'report/clx-stage-record.c',
+  'stencil/clx-chains.c',
+  'stencil/clx-choose-runs.c',
+  'stencil/clx-estimates.c',
+  'stencil/clx-explain-runs.c',
+  'stencil/clx-overwrite.c',
+  'stencil/clx-rounds.c',
+  'stencil/clx-tile.c',
 )

@@ -25,10 +25,10 @@ describe (ClxPlanExecutor *executor)
   ClxExplanation *self = g_atomic_rc_box_new0 (ClxExplanation);
 
   self->report = clx_report_ref (clx_plan_executor_get_plan (executor)->report);
-  self->tally.rounds = g_new0 (guint64, self->report->loops->len);
+  clx_tally_init (&self->tally, self->report);
   self->dot = clx_plan_to_dot (clx_plan_executor_get_plan (executor));
   self->source = clx_plan_to_source (clx_plan_executor_get_plan (executor));
-  clx_plan_executor_predict_rounds (executor, self->tally.rounds);
+  clx_plan_executor_predict_rounds (executor, &self->tally);
   return self;
 }
 
@@ -108,7 +108,8 @@ clx_explanation_list_stages (ClxExplanation *self)
  * @self: an explanation
  *
  * Lists every pair of connected stages, with what a merge saves and why it was or was not made.
- * After them come the stages that were merged because they read the same data.
+ * After them come the stages that were merged because they read the same data, and then the
+ * rounds of loops with stencils.
  *
  * Returns: (transfer container) (element-type ClxFusion): the pairs
  */
@@ -159,7 +160,7 @@ clx_explanation_get_peak_bytes (ClxExplanation *self)
  * @self: an explanation
  *
  * Draws the stages and the data between them, with a frame around each loop and around stages that
- * are merged.
+ * are merged. Data that stays out of memory is marked “in registers” or “in tiles”.
  *
  * Returns: (transfer full): a graph in the DOT language of Graphviz
  */

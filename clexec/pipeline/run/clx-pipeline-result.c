@@ -20,7 +20,7 @@ clx_pipeline_result_new (ClxReport *report)
                                                     report->output_names->len * sizeof (ClxOutput));
 
   self->report = clx_report_ref (report);
-  self->tally.rounds = g_new0 (guint64, report->loops->len);
+  clx_tally_init (&self->tally, report);
   return self;
 }
 

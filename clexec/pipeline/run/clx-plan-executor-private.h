@@ -13,7 +13,7 @@ typedef struct _ClxPlanExecutor ClxPlanExecutor;
 /* What one run would like to be told. */
 typedef struct
 {
-  guint64 *rounds;         /* of each loop, to add to */
+  ClxTally *tally;         /* whose rounds and sweeps are added to */
   ClxStopwatch *stopwatch; /* or NULL */
   ClxProgress *progress;   /* or NULL */
 } ClxRunObserver;
@@ -55,7 +55,7 @@ gboolean clx_plan_executor_submit (ClxPlanExecutor *self, ClxWork *work,
 /* Blocks until all that was submitted has ended. */
 gboolean clx_plan_executor_await (ClxPlanExecutor *self, ClxWork *work, GError **error);
 
-/* Fills in the rounds that the loops make if no flag ends them. */
-void clx_plan_executor_predict_rounds (ClxPlanExecutor *self, guint64 *rounds);
+/* Fills in the rounds and sweeps that the loops make if no flag ends them. */
+void clx_plan_executor_predict_rounds (ClxPlanExecutor *self, ClxTally *tally);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxPlanExecutor, clx_plan_executor_free)

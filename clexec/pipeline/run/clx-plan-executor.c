@@ -379,19 +379,32 @@ clx_plan_executor_release (ClxPlanExecutor *self)
     g_clear_pointer (&self->allocations[slot], clx_allocation_unref);
 }
 
+/* A launch that the run does not make would never settle. */
+static gboolean
+steps_want_timing (ClxPlanExecutor *self, guint first, guint end)
+{
+  for (guint i = first; i < end; i = clx_plan_get_step (self->plan, i)->end)
+    {
+      const ClxStep *step = clx_plan_get_step (self->plan, i);
+      guint64 repeat = step->kind == CLX_STEP_LOOP ? self->step_states[i].repeat : 0;
+      guint64 swept = clx_step_count_sweeps (step, repeat) * step->sweep.n_rounds;
+      guint body = i + 1 + step->sweep.n_steps;
+
+      if (step->kind == CLX_STEP_LAUNCH && !step->is_empty
+              ? clx_launcher_wants_timing (self->step_states[i].launcher, self->is_eager)
+              : steps_want_timing (self, swept > 0 ? i + 1 : body,
+                                   swept < repeat ? step->end : body))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
 gboolean
 clx_plan_executor_wants_timing (ClxPlanExecutor *self, gboolean eager)
 {
   self->is_eager = eager;
-  self->is_tuning = FALSE;
-  for (guint i = 0; i < self->plan->steps->len && !self->is_tuning; i++)
-    {
-      const ClxStep *step = clx_plan_get_step (self->plan, i);
-
-      self->is_tuning = step->kind == CLX_STEP_LAUNCH && !step->is_empty &&
-                        clx_launcher_wants_timing (self->step_states[i].launcher, eager);
-    }
-
+  self->is_tuning = steps_want_timing (self, 0, self->plan->steps->len);
   return self->is_tuning;
 }
 
@@ -518,6 +531,42 @@ swap_allocations (ClxAllocation **a, ClxAllocation **b)
   *b = first;
 }
 
+static void
+count_rounds (ClxPlanExecutor *self, guint index, guint n_rounds, guint64 round, gboolean is_over)
+{
+  const ClxStep *step = clx_plan_get_step (self->plan, index);
+
+  self->observer->tally->rounds[step->loop] += n_rounds;
+  if (self->observer->progress != NULL)
+    clx_progress_report (self->observer->progress, get_stage (self, step->stage)->name, round,
+                         self->step_states[index].repeat, is_over);
+}
+
+/* Advances @round by as many sweeps as fit. */
+static gboolean
+submit_sweeps (ClxPlanExecutor *self, guint index, guint64 *round, GError **error)
+{
+  const ClxStep *step = clx_plan_get_step (self->plan, index);
+  guint64 repeat = self->step_states[index].repeat;
+  guint64 n_sweeps = clx_step_count_sweeps (step, repeat);
+  guint launch = index + step->sweep.n_steps;
+
+  for (guint64 i = 0; i < n_sweeps; i++)
+    {
+      if (!clx_work_check_cancelled (self->work, error) ||
+          !submit_steps (self, i == 0 ? index + 1 : launch, launch + 1, error))
+        return FALSE;
+
+      swap_allocations (find_allocation (self, step->sweep.swapped[0]),
+                        find_allocation (self, step->sweep.swapped[1]));
+      *round += step->sweep.n_rounds;
+      self->observer->tally->sweeps[step->loop]++;
+      count_rounds (self, index, step->sweep.n_rounds, *round, *round == repeat);
+    }
+
+  return TRUE;
+}
+
 /* Rounds go out without a pause up to the next look at the flag, and none beyond it: a round that
  * should not have run cannot be taken back. */
 static gboolean
@@ -527,26 +576,27 @@ submit_loop (ClxPlanExecutor *self, guint index, GError **error)
   const ClxStage *loop = get_stage (self, step->stage);
   const ClxOperand *operands = loop->operands;
   guint64 repeat = self->step_states[index].repeat;
-  gboolean is_over = repeat == 0;
+  guint64 round = 0;
 
-  for (guint64 round = 1; !is_over; round++)
+  if (!submit_sweeps (self, index, &round, error))
+    return FALSE;
+
+  for (gboolean is_over = round == repeat; !is_over;)
     {
       if (!clx_work_check_cancelled (self->work, error) ||
-          !submit_steps (self, index + 1, step->end, error))
+          !submit_steps (self, index + 1 + step->sweep.n_steps, step->end, error))
         return FALSE;
 
       if (operands[CLX_LOOP_FIRST].kind == CLX_OPERAND_MEMORY)
         swap_allocations (find_allocation (self, operands[CLX_LOOP_FIRST].variable),
                           find_allocation (self, operands[CLX_LOOP_SECOND].variable));
 
-      is_over = round == repeat;
+      is_over = ++round == repeat;
       if (!is_over && loop->check_every > 0 && round % loop->check_every == 0 &&
           !read_flag (self, step, operands[CLX_LOOP_FLAG].variable, &is_over, error))
         return blame (self, step, error);
 
-      self->observer->rounds[step->loop]++;
-      if (self->observer->progress != NULL)
-        clx_progress_report (self->observer->progress, loop->name, round, repeat, is_over);
+      count_rounds (self, index, 1, round, is_over);
     }
 
   return TRUE;
@@ -630,20 +680,31 @@ clx_plan_executor_await (ClxPlanExecutor *self, ClxWork *work, GError **error)
   return TRUE;
 }
 
+static guint64
+multiply_saturating (guint64 a, guint64 b)
+{
+  guint64 product;
+
+  return g_uint64_checked_mul (&product, a, b) ? product : G_MAXUINT64;
+}
+
 void
-clx_plan_executor_predict_rounds (ClxPlanExecutor *self, guint64 *rounds)
+clx_plan_executor_predict_rounds (ClxPlanExecutor *self, ClxTally *tally)
 {
   const ClxReport *report = self->plan->report;
-  ClxTally tally = { rounds };
 
   for (guint i = 0; i < self->plan->steps->len; i++)
     {
       const ClxStep *step = clx_plan_get_step (self->plan, i);
+      guint64 repeat, n_runs;
 
-      if (step->kind == CLX_STEP_LOOP &&
-          !g_uint64_checked_mul (
-              &rounds[step->loop], self->step_states[i].repeat,
-              clx_report_count_runs (report, &tally, clx_indices_get (report->loops, step->loop))))
-        rounds[step->loop] = G_MAXUINT64;
+      if (step->kind != CLX_STEP_LOOP)
+        continue;
+
+      repeat = self->step_states[i].repeat;
+      n_runs = clx_report_count_runs (report, tally, clx_indices_get (report->loops, step->loop));
+      tally->rounds[step->loop] = multiply_saturating (repeat, n_runs);
+      tally->sweeps[step->loop] =
+          multiply_saturating (clx_step_count_sweeps (step, repeat), n_runs);
     }
 }

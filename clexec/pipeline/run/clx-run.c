@@ -55,7 +55,7 @@ run_once (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **error)
   gboolean timed = (run->flags & CLX_RUN_FLAGS_TIMED) || clx_work_is_profiled (work);
 
   run->result = clx_pipeline_result_new (report);
-  run->observer.rounds = run->result->tally.rounds;
+  run->observer.tally = &run->result->tally;
   if (timed)
     run->observer.stopwatch = clx_stopwatch_new (report->units->len);
 
@@ -70,10 +70,10 @@ run_once (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **error)
 static gboolean
 run_until_tuned (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **error)
 {
-  g_autofree guint64 *rounds =
-      g_new0 (guint64, clx_plan_executor_get_plan (executor)->report->loops->len);
-  ClxRunObserver observer = { rounds };
+  g_auto (ClxTally) tally = { 0 };
+  ClxRunObserver observer = { &tally };
 
+  clx_tally_init (&tally, clx_plan_executor_get_plan (executor)->report);
   if (!clx_plan_executor_allocate (executor, work, run->inputs, TRUE, error) ||
       !clx_plan_executor_open_lanes (executor, work, TRUE, error))
     return FALSE;

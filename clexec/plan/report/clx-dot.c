@@ -27,6 +27,9 @@ append_stages (GString *dot, const ClxReport *report, guint position, guint end)
       const ClxReportStage *stage = clx_report_get_stage (report, position);
       gboolean is_merged = clx_report_get_unit (report, stage->unit)->n_stages > 1;
       gboolean is_loop = stage->kind == CLX_STAGE_KIND_LOOP;
+      g_autofree char *sweep =
+          stage->sweep_rounds > 0 ? g_strdup_printf ("%u rounds in one kernel", stage->sweep_rounds)
+                                  : NULL;
 
       if (is_merged || is_loop)
         g_string_append_printf (dot, "  subgraph cluster_%u { label=\"%s\"; style=%s;\n",
@@ -34,7 +37,7 @@ append_stages (GString *dot, const ClxReport *report, guint position, guint end)
                                 is_loop ? "dashed" : "rounded");
 
       g_string_append_printf (dot, "  s%u [", position);
-      append_label (dot, stage->name, NULL);
+      append_label (dot, stage->name, sweep);
       g_string_append (dot, is_loop ? ", shape=hexagon];\n" : "];\n");
       append_stages (dot, report, position + 1, stage->end);
 
@@ -53,15 +56,28 @@ append_port (GString *dot, const ClxPlan *plan, char prefix, guint variable)
   g_string_append (dot, "];\n");
 }
 
+/* NULL for memory. */
+static const char *
+describe_passage (const ClxReport *report, guint writer, guint reader)
+{
+  const ClxReportStage *from = clx_report_get_stage (report, writer);
+  const ClxReportStage *into = clx_report_get_stage (report, reader);
+
+  return from->unit != into->unit ? NULL : from->phase == into->phase ? "in registers" : "in tiles";
+}
+
 /* Draws where the contents of @variable come from, if anywhere. @writer counts from 1. */
 static void
-append_flow (GString *dot, const ClxGraph *graph, guint variable, guint writer, char prefix,
+append_flow (GString *dot, const ClxPlan *plan, guint variable, guint writer, char prefix,
              guint reader)
 {
+  const ClxGraph *graph = plan->scalars.graph;
+
   if (writer > 0)
     {
       g_string_append_printf (dot, "  s%u -> %c%u [", writer - 1, prefix, reader);
-      append_label (dot, clx_graph_get_variable (graph, variable)->name, NULL);
+      append_label (dot, clx_graph_get_variable (graph, variable)->name,
+                    prefix == 's' ? describe_passage (plan->report, writer - 1, reader) : NULL);
       g_string_append (dot, "];\n");
     }
   else if (variable < graph->n_inputs)
@@ -82,7 +98,7 @@ append_flows (GString *dot, const ClxPlan *plan, guint *writers, guint position,
                     clx_report_get_stage (plan->report, position)->end);
       for (guint i = 0; i < stage->n_operands; i++)
         if (operands[i].actual & CLX_USE_READ)
-          append_flow (dot, graph, operands[i].variable, writers[operands[i].variable], 's',
+          append_flow (dot, plan, operands[i].variable, writers[operands[i].variable], 's',
                        position);
       for (guint i = 0; i < stage->n_operands; i++)
         if (operands[i].actual & CLX_USE_WRITE)
@@ -111,7 +127,7 @@ clx_plan_to_dot (const ClxPlan *plan)
       guint output = clx_indices_get (graph->outputs, i);
 
       append_port (dot, plan, 'o', output);
-      append_flow (dot, graph, output, writers[output], 'o', output);
+      append_flow (dot, plan, output, writers[output], 'o', output);
     }
 
   return g_string_free (g_string_append (dot, "}\n"), FALSE);

@@ -9,6 +9,10 @@
  *
  * After those, a list has the pairs that were merged only because they read the same data, with the
  * earlier stage as the producer. Two such stages that stay apart are not listed.
+ *
+ * Last comes one for each loop that swaps two buffers and has a stencil in its body. Its consumer,
+ * which may be the producer itself, reads in the next round. It is merged if several rounds run as
+ * one kernel.
  */
 struct _ClxFusion
 {
@@ -22,15 +26,13 @@ struct _ClxFusion
 G_DEFINE_BOXED_TYPE (ClxFusion, clx_fusion, clx_fusion_ref, clx_fusion_unref)
 
 ClxFusion *
-clx_fusion_new (const char *producer, const char *consumer, guint64 saved_bytes, const char *shared,
-                const char *obstacle)
+clx_fusion_new (const char *producer, const char *consumer, guint64 saved_bytes, gboolean is_merged,
+                char *reason)
 {
   ClxFusion *self = g_atomic_rc_box_new (ClxFusion);
 
-  *self = (ClxFusion){ g_strdup (producer), g_strdup (consumer), saved_bytes, obstacle == NULL,
-                       g_strdup (obstacle) };
-  if (obstacle == NULL && shared != NULL)
-    self->reason = g_strdup_printf ("Both read “%s”, and one pass over it serves the two", shared);
+  *self = (ClxFusion){ g_strdup (producer), g_strdup (consumer), saved_bytes, is_merged };
+  self->reason = reason;
   return self;
 }
 
@@ -144,7 +146,8 @@ clx_fusion_is_merged (ClxFusion *self)
  * @self: a fusion opportunity
  *
  * Gets why the two were or were not merged. If a kernel's code is the cause, it names the file and
- * the line.
+ * the line. For a merge it says whether the values stay in registers or in tiles, and where times
+ * decided, it gives the estimates.
  *
  * Returns: a sentence for people to read
  */
@@ -154,5 +157,6 @@ clx_fusion_get_reason (ClxFusion *self)
   g_return_val_if_fail (self != NULL, NULL);
 
   return self->reason != NULL ? self->reason
-                              : "Each item reads only the elements that the same item wrote";
+                              : "Each item reads only the elements that the same item wrote, "
+                                "so they stay in registers";
 }

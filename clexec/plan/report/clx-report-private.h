@@ -14,8 +14,12 @@ typedef struct
   guint parent; /* the position of the loop that it is directly in, or CLX_NONE */
   guint end;    /* the position after it and its body */
   guint unit;
-  guint rank; /* among the stages of its unit */
-  guint loop; /* the number of a loop, for its tally; else CLX_NONE */
+  guint rank;  /* among the stages of its unit */
+  guint loop;  /* the number of a loop, for its tally; else CLX_NONE */
+  guint phase; /* the same for stages of a unit that pass values in registers */
+
+  /* The rounds that one sweep of a loop makes, or 0. Sweeps are the launches of the loop's unit. */
+  guint sweep_rounds;
 } ClxReportStage;
 
 /* What goes to the device as one: a stage, or stages that were merged. */
@@ -53,6 +57,7 @@ typedef struct
 typedef struct
 {
   guint64 *rounds;    /* of each loop, in all */
+  guint64 *sweeps;    /* likewise; the rounds include theirs */
   ClxUnitTime *times; /* of each unit, counted from the first start; NULL if nothing was timed */
 } ClxTally;
 
@@ -79,8 +84,11 @@ GPtrArray *clx_report_list_fusions (const ClxReport *self);
 
 ClxStageRecord *clx_stage_record_new (ClxReport *report, const ClxTally *tally, guint position);
 
-/* @shared names what both read, or is NULL. A NULL @obstacle says that the two were merged. */
+/* Takes @reason, which is NULL for a merge in registers. */
 ClxFusion *clx_fusion_new (const char *producer, const char *consumer, guint64 saved_bytes,
-                           const char *shared, const char *obstacle);
+                           gboolean is_merged, char *reason);
 
+void clx_tally_init (ClxTally *self, const ClxReport *report);
 void clx_tally_clear (ClxTally *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClxTally, clx_tally_clear)

@@ -49,6 +49,24 @@ clx_report_count_runs (const ClxReport *self, const ClxTally *tally, guint posit
   return parent == CLX_NONE ? 1 : tally->rounds[clx_report_get_stage (self, parent)->loop];
 }
 
+/* How often the stage's unit goes to the device. */
+static guint64
+count_submissions (const ClxReport *self, const ClxTally *tally, guint position)
+{
+  const ClxReportStage *stage = clx_report_get_stage (self, position);
+  const ClxReportStage *loop;
+
+  if (stage->loop != CLX_NONE)
+    return tally->sweeps[stage->loop];
+  if (stage->parent == CLX_NONE)
+    return 1;
+
+  loop = clx_report_get_stage (self, stage->parent);
+  return tally->rounds[loop->loop] == G_MAXUINT64
+             ? G_MAXUINT64
+             : tally->rounds[loop->loop] - tally->sweeps[loop->loop] * loop->sweep_rounds;
+}
+
 guint64
 clx_report_count_launches (const ClxReport *self, const ClxTally *tally)
 {
@@ -61,7 +79,7 @@ clx_report_count_launches (const ClxReport *self, const ClxTally *tally)
 
       if (stage->rank == 0 &&
           (!g_uint64_checked_mul (&launches, clx_report_get_unit (self, stage->unit)->n_launches,
-                                  clx_report_count_runs (self, tally, i)) ||
+                                  count_submissions (self, tally, i)) ||
            !g_uint64_checked_add (&count, count, launches)))
         return G_MAXUINT64;
     }
@@ -93,8 +111,15 @@ clx_report_list_fusions (const ClxReport *self)
 }
 
 void
+clx_tally_init (ClxTally *self, const ClxReport *report)
+{
+  *self = (ClxTally){ g_new0 (guint64, report->loops->len), g_new0 (guint64, report->loops->len) };
+}
+
+void
 clx_tally_clear (ClxTally *self)
 {
   g_clear_pointer (&self->rounds, g_free);
+  g_clear_pointer (&self->sweeps, g_free);
   g_clear_pointer (&self->times, g_free);
 }

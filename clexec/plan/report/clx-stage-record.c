@@ -26,7 +26,7 @@ time_loop (ClxStageRecord *self, const ClxUnitTime *times, guint position)
   gint64 start_ns = G_MAXINT64;
   gint64 end_ns = 0;
 
-  for (guint i = position + 1; i < self->stage->end; i++)
+  for (guint i = position; i < self->stage->end; i++)
     {
       const ClxUnitTime *time = &times[clx_report_get_stage (self->report, i)->unit];
 
@@ -51,6 +51,22 @@ take_share (ClxStageRecord *self, const ClxUnitTime *time)
   self->duration_ns = time->busy_ns * (self->stage->rank + 1) / n_stages - before_ns;
 }
 
+/* The stages of a loop's body share the time of its sweeps, which come before its plain rounds. */
+static void
+add_sweep_share (ClxStageRecord *self, const ClxUnitTime *times, guint position)
+{
+  const ClxReportStage *loop = clx_report_get_stage (self->report, self->stage->parent);
+  const ClxUnitTime *time = &times[loop->unit];
+  guint n_stages = loop->end - self->stage->parent - 1, rank = position - self->stage->parent - 1;
+  gint64 before_ns = time->busy_ns * rank / n_stages;
+
+  if (!time->has_run)
+    return;
+
+  self->start_ns = time->start_ns + before_ns;
+  self->duration_ns += time->busy_ns * (rank + 1) / n_stages - before_ns;
+}
+
 ClxStageRecord *
 clx_stage_record_new (ClxReport *report, const ClxTally *tally, guint position)
 {
@@ -66,6 +82,8 @@ clx_stage_record_new (ClxReport *report, const ClxTally *tally, guint position)
     time_loop (self, tally->times, position);
   else if (self->is_timed)
     take_share (self, &tally->times[self->stage->unit]);
+  if (self->is_timed && self->stage->parent != CLX_NONE)
+    add_sweep_share (self, tally->times, position);
   return self;
 }
 
