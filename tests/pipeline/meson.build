@@ -6,6 +6,7 @@ programs = [
   'fusion/random',
   'fusion/real-kernels',
   'fusion/reductions',
+  'fusion/rounds',
   'run/checks',
   'run/inspect',
   'run/loops',
@@ -22,6 +23,7 @@ layer_test_deps = declare_dependency(
     dependencies: [clx_internal_dep, test_support_dep],
   ),
   link_args: '-Wl,--wrap=clx_generate_fused',
+  dependencies: imitation_dep,
 )
 
 # `./dev drivers` runs it, with Intel's GPU compiler.

@@ -10,9 +10,9 @@
   "{ size_t i = get_global_id (0); " body " }\n"
 
 /* A stage is written like "c=a+b", with one of these signs. */
-static const char signs[] = "+~@?%#&";
-static const char *const kernel_names[] = { "add",    "turn",   "spin", "pick",
-                                            "thrice", "stride", "skip" };
+static const char signs[] = "+~@?%#&^|<";
+static const char *const kernel_names[] = { "add",    "turn", "spin", "pick",   "thrice",
+                                            "stride", "skip", "blur", "inside", "peak" };
 
 /* clang-format off */
 static const char source[] =
@@ -22,7 +22,10 @@ static const char source[] =
     KERNEL ("pick", "if (a[i] > b[i]) out[i] = 1;")
     KERNEL ("thrice", "int v = a[i]; for (int j = 0; j < 3; j++) v ^= v >> 3; out[i] = v + b[i];")
     KERNEL ("stride", "for (size_t j = i; j < 100; j += get_global_size (0)) out[j] = a[j] + b[j];")
-    KERNEL ("skip", "out[i] = a[i] > 0 ? b[i] : 0;");
+    KERNEL ("skip", "out[i] = a[i] > 0 ? b[i] : 0;")
+    KERNEL ("blur", "int x = i; out[x] = a[max (x - 1, 0)] + a[min (x + 1, 999)] + b[x];")
+    KERNEL ("inside", "int x = i; if (x > 0 && x < 999) out[x] = a[x - 1] + a[x + 1] + b[x];")
+    KERNEL ("peak", "int x = i; if (a[max (x - 1, 0)] < b[x]) out[x] = 1;");
 /* clang-format on */
 
 static ClxKernelFacts *kernel_facts[G_N_ELEMENTS (kernel_names)];

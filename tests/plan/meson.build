@@ -1,2 +1,6 @@
-programs = ['balance', 'fuse', 'order', 'placement', 'plan', 'work-size']
-layer_test_deps = []
+programs = ['balance', 'fuse', 'order', 'placement', 'plan', 'stencils', 'work-size']
+imitation_dep = declare_dependency(
+  link_with: static_library('imitation', 'imitation.c', dependencies: clx_internal_dep),
+  link_args: '-Wl,--wrap=clx_fusion_group_estimate',
+)
+layer_test_deps = imitation_dep

@@ -49,6 +49,24 @@ forbid (GHashTable *setbacks, char *key, gsize group_limit, const char *failure)
   g_hash_table_insert (setbacks, key, setback);
 }
 
+GHashTable *
+clx_setbacks_new (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+}
+
+void
+clx_setbacks_add_all (GHashTable *self, GHashTable *others)
+{
+  GHashTableIter iter;
+  gpointer key, value;
+
+  g_hash_table_iter_init (&iter, others);
+  while (g_hash_table_iter_next (&iter, &key, &value))
+    forbid (self, g_strdup (key), ((ClxSetback *) value)->group_limit,
+            ((ClxSetback *) value)->failure);
+}
+
 /* Fills @built with the kernels of each program. Sets @is_sound if none has had a setback. */
 static gboolean
 build_programs (const ClxPlan *plan, GHashTable *setbacks, GPtrArray *built, gboolean *is_sound,
@@ -127,9 +145,9 @@ list_kernels (const ClxPlan *plan, const GPtrArray *built)
 }
 
 ClxPlan *
-clx_plan_build (const ClxGraph *graph, const guint8 *values, GPtrArray **kernels, GError **error)
+clx_plan_build (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks,
+                GPtrArray **kernels, GError **error)
 {
-  g_autoptr (GHashTable) setbacks = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr (GPtrArray) built = NULL;
 
   if (clx_values_get_mode (values) == CLX_PLAN_CHECKED &&

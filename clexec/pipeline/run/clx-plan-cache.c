@@ -22,6 +22,7 @@ struct _ClxPlanCache
   GCond planned;
   GQueue entries; /* the one used last comes first */
   guint64 n_made;
+  GHashTable *setbacks; /* of all plans so far, so that no build fails twice */
 };
 
 static void
@@ -42,6 +43,7 @@ clx_plan_cache_new (const ClxGraph *graph)
   ClxPlanCache *self = g_new0 (ClxPlanCache, 1);
 
   self->graph = graph;
+  self->setbacks = clx_setbacks_new ();
   return self;
 }
 
@@ -77,6 +79,7 @@ void
 clx_plan_cache_free (ClxPlanCache *self)
 {
   clx_plan_cache_empty (self);
+  g_hash_table_unref (self->setbacks);
   g_mutex_clear (&self->lock);
   g_cond_clear (&self->planned);
   g_free (self);
@@ -133,9 +136,18 @@ enter (ClxPlanCache *self, const guint8 *key, ClxPlanExecutor **executor)
 static gboolean
 complete (ClxPlanCache *self, Entry *entry, const guint8 *values, GError **error)
 {
-  ClxPlan *plan = clx_plan_build (self->graph, values, &entry->kernels, error);
+  g_autoptr (GHashTable) setbacks = clx_setbacks_new ();
+  ClxPlan *plan;
 
   g_mutex_lock (&self->lock);
+  clx_setbacks_add_all (setbacks, self->setbacks);
+  g_mutex_unlock (&self->lock);
+
+  plan = clx_plan_build (self->graph, values, setbacks, &entry->kernels, error);
+
+  g_mutex_lock (&self->lock);
+  if (plan != NULL)
+    clx_setbacks_add_all (self->setbacks, setbacks);
   entry->plan = plan;
   self->n_made += plan != NULL;
   if (plan == NULL)

@@ -10,7 +10,7 @@
 /* For a loop whose number of rounds an input gives, or a flag may cut short. */
 #define USUAL_ROUNDS 1000
 
-#define MAX_SWEEP_PHASES 24
+#define MAX_SWEEP_PHASES 16
 
 static void
 clear_tiler (ClxTiler *self)
