@@ -291,7 +291,8 @@ clx_pipeline_result_list_stages (ClxPipelineResult *self)
  * @self: a result
  *
  * Lists every pair of connected stages, with what a merge saves and why it was or was not made.
- * After them come the stages that were merged because they read the same data.
+ * After them come the stages that were merged because they read the same data, and then the
+ * rounds of loops with stencils.
  *
  * Returns: (transfer container) (element-type ClxFusion): the pairs
  */
