@@ -8,7 +8,7 @@
 #define N_BYTES (1000 * sizeof (int))
 
 static const ClxTarget cpu = { TRUE, 1024, 8, 4096 };
-static const ClxTarget gpu = { FALSE, 4096, 9, 1024 };
+static const ClxTarget gpu = { FALSE, 4096, 9, 1024, .local_memory_bytes = 48 << 10 };
 static const ClxElementType int_type = { CLX_SCALAR_INT, 1 };
 
 static ClxDeclaration *row;

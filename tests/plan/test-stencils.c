@@ -119,15 +119,15 @@ test_obstacles (void)
 {
   g_autoptr (Fixture) between = plan_for (4, 0, "b=a^a c=b~b d=c~c z=b^d");
   g_autoptr (Fixture) summed = plan_for (4, 0, "b=a^a c=b^b s=c!");
-  g_autoptr (Fixture) in_place = plan_for (4, 0, "z=a~a y=z~z b=z^z z=b^b");
+  g_autoptr (Fixture) in_place = plan_for (4, 0, "b=a^a a=b^b z=a~a");
   g_autoptr (Fixture) looped = plan_for (4, 0, "b=a^a c=a~a d=a~a {cd1 e=b^b } z=e^e");
 
   assert_units (between, "b' c dz'");
   assert_reason (between, 2, "Other stages have to run between them");
   assert_units (summed, "b' cs'");
   assert_reason (summed, 0, "a kernel with a reduction keeps no tiles");
-  assert_units (in_place, "z y b' z'");
-  assert_reason (in_place, 2, "would overwrite “z”");
+  assert_units (in_place, "b' a' z");
+  assert_reason (in_place, 0, "would overwrite “a”");
   assert_units (looped, "b' c d { e' z'");
 }
 
@@ -155,11 +155,11 @@ test_budget (void)
   g_autoptr (Fixture) cheap = plan_for (4, 0.5, unlike);
   g_autoptr (Fixture) dear = plan_for (4, 2, unlike);
   g_autoptr (Fixture) alike = plan_for (4, 2, "b=a^a c=b^b d=c^c e=d^d f=e^e z=f^f");
-  g_autoptr (Fixture) lone = plan_for (4, 2, "b=a^a c=b~b d=c|c e=d~d f=e^a g=f~f z=g<g");
+  g_autoptr (Fixture) lone = plan_for (1, 2, "b=a^a c=b~b d=c|c e=d~d f=e^a g=f~f z=g<g");
   g_autoptr (Fixture) none = plan_for (4, 6, "b=a^a z=b^b");
 
   assert_units (cheap, "bc' d efg' h i z");
-  assert_units (dear, "bc' d e f g h i z");
+  assert_units (dear, "b' c' d e f' g' h i z");
   assert_units (alike, "bc' de' fz'");
   assert_reason (alike, 1, "but the first run would spend more than 5 s on compiling");
   g_assert_cmpuint (lone->plan->programs->len, ==, 2);

@@ -181,8 +181,8 @@ compile_once (ClxEstimate *estimate, guint stamp)
   return is_new ? estimate->cost.compile_s : 0;
 }
 
-/* Returns whether the choice keeps to the budget. @stamp is new for each call. */
-static gboolean
+/* Returns the time that the choice takes to compile. @stamp is new for each call. */
+static double
 choose_at (ClxTiler *self, double price, guint stamp)
 {
   double compile_s = 0;
@@ -202,7 +202,24 @@ choose_at (ClxTiler *self, double price, guint stamp)
         (is_compiled (&self->phases[g]) && !self->phases[g].keeps_kernel))
       compile_s += compile_once (get_chosen (self, g), stamp);
 
-  return compile_s <= CLX_COMPILE_BUDGET_S;
+  return compile_s;
+}
+
+/* A price seldom uses up the budget. @stamp is that of the choice. */
+static void
+spend_rest (ClxTiler *self, double rest_s, guint stamp)
+{
+  for (guint g = 0; g < self->n_phases; g++)
+    {
+      ClxEstimate *alone = self->phases[g].runs[0];
+
+      if (self->phases[g].keeps_kernel &&
+          (alone->stamp == stamp || alone->cost.compile_s <= rest_s))
+        {
+          rest_s -= compile_once (alone, stamp);
+          self->phases[g].keeps_kernel = FALSE;
+        }
+    }
 }
 
 void
@@ -220,15 +237,16 @@ clx_tiler_choose (ClxTiler *self)
       sweep->round_ns = clx_tiler_sum_ns (self, sweep->first, sweep->end);
     }
 
-  if (choose_at (self, 0, ++stamp))
+  if (choose_at (self, 0, ++stamp) <= CLX_COMPILE_BUDGET_S)
     return;
 
   for (guint i = 0; i < N_BISECTIONS; i++)
     {
       double bits = (too_low + enough) / 2;
 
-      *(choose_at (self, exp2 (bits), ++stamp) ? &enough : &too_low) = bits;
+      *(choose_at (self, exp2 (bits), ++stamp) <= CLX_COMPILE_BUDGET_S ? &enough : &too_low) = bits;
     }
 
-  choose_at (self, exp2 (enough), ++stamp);
+  stamp++;
+  spend_rest (self, CLX_COMPILE_BUDGET_S - choose_at (self, exp2 (enough), stamp), stamp);
 }

@@ -120,6 +120,7 @@ typedef struct
   guint best_phases;
   guint n_rounds; /* of a sweep */
   gboolean ends_plainly;
+  guint n_cuts; /* between the kernels of a plain round */
 } Case;
 
 static const Case cases[] = {
@@ -132,7 +133,7 @@ static const Case cases[] = {
     4, 2, TRUE },
   { "temporary-with-borders", "'a'",
     "{'copy': 'b', 'into': 't'}, " LOOP (STEP ("inner", "a", "t") ", " STEP ("inner", "t", "b")), 4,
-    2, FALSE },
+    2, FALSE, 1 },
   { "temporary-with-zeros", "'a'", LOOP (STEP ("inner", "a", "t") ", " STEP ("clamped", "t", "b")),
     4, 2, FALSE },
 };
@@ -163,7 +164,7 @@ test_rounds (gconstpointer data)
 
       assert_as_plain (pipeline, result, &run, rounds, 1);
       g_assert_cmpuint (clx_pipeline_result_get_launches (result), ==,
-                        n_sweeps + rounds - n_sweeps * n);
+                        n_sweeps + (rounds - n_sweeps * n) * (1 + test->n_cuts));
       g_assert_cmpuint (clx_explanation_get_launches (foreseen), ==,
                         clx_pipeline_result_get_launches (result));
     }
