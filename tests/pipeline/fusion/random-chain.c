@@ -178,7 +178,7 @@ chain_new (guint32 seed, guint max_misses)
   Chain *chain = g_new0 (Chain, 1);
   Layout layout = layouts[seed / 2 % G_N_ELEMENTS (layouts)];
   gboolean has_misses = seed % 2 == 1 || max_misses > USUAL_MISSES;
-  guint format = layout == LAYOUT_IMAGES ? g_rand_int_range (rand, 1, has_misses ? 5 : 3) : 0;
+  guint format = layout == LAYOUT_IMAGES ? g_rand_int_range (rand, 0, has_misses ? 5 : 3) : 0;
   gboolean is_signed = *formats[format].element != 'u';
   const char *const given[] = { "C",      layout == LAYOUT_QUADS ? "4" : "3",
                                 "STRIDE", stride,
