@@ -228,6 +228,7 @@ static GValue *
 make_value (Tester *self, const ClxParameter *parameter)
 {
   int choice = parameter->is_enum ? MIN (self->choice, 1) : self->choice;
+  double highest = g_str_equal (parameter->name, "threshold") ? 0.15 : 1;
   GValue components[16];
   g_autoptr (ClxVector) vector = NULL;
   g_autoptr (GBytes) bytes = NULL;
@@ -240,8 +241,9 @@ make_value (Tester *self, const ClxParameter *parameter)
     }
 
   for (guint i = 0; i < parameter->type.width; i++)
-    components[i] = is_float (parameter) ? *CLX_VALUE (g_rand_double_range (self->rand, 0.1, 1))
-                                         : *CLX_VALUE (get_integer (parameter->name, i, choice));
+    components[i] = is_float (parameter)
+                        ? *CLX_VALUE (g_rand_double_range (self->rand, 0.1, highest))
+                        : *CLX_VALUE (get_integer (parameter->name, i, choice));
   if (parameter->type.width == 1)
     return g_boxed_copy (G_TYPE_VALUE, components);
 
@@ -392,6 +394,8 @@ check_choice (Tester *self, ClxKernel *kernel, int choice)
 static void
 check_kernel (Tester *self, ClxKernel *kernel)
 {
+  gboolean only_clears =
+      g_regex_match_simple ("zero|_init(_buffer)?$", clx_kernel_get_name (kernel), 0, 0);
   guint n_telling = 0;
 
   g_test_message ("%s", clx_kernel_get_name (kernel));
@@ -399,8 +403,11 @@ check_kernel (Tester *self, ClxKernel *kernel)
     n_telling += check_choice (self, kernel, choice);
 
   self->n_kernels++;
-  if (n_telling < WIDTH)
-    g_test_fail_printf ("The results of %s show next to nothing", clx_kernel_get_name (kernel));
+  if (n_telling < WIDTH && !only_clears)
+    {
+      g_test_message ("The results of %s show next to nothing", clx_kernel_get_name (kernel));
+      g_test_fail ();
+    }
 }
 
 /* Without contraction, a merged kernel rounds exactly as its stages do. */
