@@ -12,7 +12,7 @@ typedef struct
   ClxPlanner *planner;
   ClxPlan *plan;
   ClxFusionView *view;
-  ClxLiveRange *live_ranges;
+  GArray *live_ranges;
   guint *vertex_of;   /* for each candidate */
   GArray *open_loops; /* their steps */
 } Pass;
@@ -20,7 +20,7 @@ typedef struct
 static void
 clear_pass (Pass *pass)
 {
-  g_free (pass->live_ranges);
+  g_array_unref (pass->live_ranges);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Pass, clear_pass)
@@ -601,7 +601,7 @@ split_group (Pass *pass, guint index, guint *parts, const GError *cause)
       excuse_links (pass, member[m], parts, cause);
     }
 
-  g_free (pass->live_ranges);
+  g_array_unref (pass->live_ranges);
   pass->live_ranges = clx_find_live_ranges (&planner->all, planner->groups);
   return TRUE;
 }

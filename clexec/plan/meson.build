@@ -32,6 +32,7 @@ layer_sources = files(
   'memory/clx-find-aliases.c',
   'memory/clx-find-unwritten.c',
   'memory/clx-insert-fills.c',
+  'memory/clx-overwrite.c',
   'report/clx-dot.c',
   'report/clx-fusion.c',
   'report/clx-report.c',
@@ -40,7 +41,6 @@ layer_sources = files(
   'stencil/clx-choose-runs.c',
   'stencil/clx-estimates.c',
   'stencil/clx-explain-runs.c',
-  'stencil/clx-overwrite.c',
   'stencil/clx-rounds.c',
   'stencil/clx-tile.c',
 )

@@ -148,6 +148,33 @@ test_liveness (void)
   g_assert_cmpuint (border->plan->steps->len, ==, 1);
 }
 
+/* Whether the first launch, which holds two phases, has memory for b. */
+static void
+assert_stores (const char *description, gboolean expected)
+{
+  g_autoptr (Fixture) self = plan_for (4, 0, description);
+  const ClxStep *step = clx_plan_get_step (self->plan, 0);
+  gboolean stores = FALSE;
+
+  g_assert_cmpuint (clx_report_get_unit (self->plan->report, step->unit)->n_stages, ==, 2);
+  for (guint i = 0; i < step->n_attachments; i++)
+    stores |=
+        g_array_index (self->plan->attachments, ClxAttachment, step->first_attachment + i).buffer ==
+        'b' - 'a';
+  g_assert_cmpint (stores, ==, expected);
+}
+
+static void
+test_reused_buffers (void)
+{
+  assert_planned (3, "b=a^a c=b^b b=c^c c=b^b b=c^c c=b^b b=c^c c=b^b z=c^c", "bcb' cbc' bcz'");
+
+  /* The first contents of b outlast a stage that skips its ends, and a loop of no rounds. */
+  assert_stores ("b=a^a c=b^b d=c~c b=d^d z=b~b", FALSE);
+  assert_stores ("b=a^a c=b^b d=c~c b=d|d z=b~b", TRUE);
+  assert_stores ("b=a^a c=b^b d=c~c e=c~c {de0 b=d^d } z=b~b", TRUE);
+}
+
 static void
 test_budget (void)
 {
@@ -283,6 +310,7 @@ main (int argc, char **argv)
   g_test_add_func ("/plan/stencils/moves-past-independent-stages", test_order);
   g_test_add_func ("/plan/stencils/says-what-keeps-them-apart", test_obstacles);
   g_test_add_func ("/plan/stencils/stores-only-what-is-needed", test_liveness);
+  g_test_add_func ("/plan/stencils/drops-what-is-overwritten-next", test_reused_buffers);
   g_test_add_func ("/plan/stencils/keeps-to-the-compile-budget", test_budget);
   g_test_add_func ("/plan/stencils/falls-back-to-the-phases", test_setbacks);
   g_test_add_func ("/plan/sweeps/take-as-many-rounds-as-pay", test_sweeps);

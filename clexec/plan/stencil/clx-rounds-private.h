@@ -33,7 +33,7 @@ typedef struct
 /* @body are the groups of the loop whose end is candidate @end and has @position in the order of
  * groups. If its rounds cannot share a kernel, the reason is set. */
 ClxRounds *clx_rounds_new (const ClxCandidates *all, GArray *const *body, guint n_groups, guint end,
-                           guint position, const ClxLiveRange *live_ranges);
+                           guint position, const GArray *live_ranges);
 void clx_rounds_free (ClxRounds *self);
 
 /* Each swapped buffer then has a border of its own, which rounds see in turn. So a sweep has an

@@ -1,6 +1,6 @@
 #include "clexec/plan/stencil/clx-rounds-private.h"
 
-#include "clexec/plan/stencil/clx-overwrite-private.h"
+#include "clexec/plan/memory/clx-overwrite-private.h"
 
 static const ClxCandidate *
 get_member (const ClxRounds *self, const ClxCandidates *all, guint position)
@@ -144,7 +144,7 @@ examine (ClxRounds *self, const ClxCandidates *all, const ClxVertex *swap)
 
 ClxRounds *
 clx_rounds_new (const ClxCandidates *all, GArray *const *body, guint n_groups, guint end,
-                guint position, const ClxLiveRange *live_ranges)
+                guint position, const GArray *live_ranges)
 {
   ClxRounds *self = g_new0 (ClxRounds, 1);
 
@@ -161,7 +161,8 @@ clx_rounds_new (const ClxCandidates *all, GArray *const *body, guint n_groups, g
       guint buffer = get_written (self, i)->buffer;
 
       self->ends_plainly |=
-          all->buffers[buffer].needed_after || live_ranges[buffer].last_use > position + 1;
+          all->buffers[buffer].needed_after ||
+          g_array_index (live_ranges, ClxLiveRange, buffer).last_use > position + 1;
     }
 
   return self;

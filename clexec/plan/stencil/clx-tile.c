@@ -16,7 +16,7 @@ static void
 clear_tiler (ClxTiler *self)
 {
   clx_fusion_view_free (self->view);
-  g_free (self->live_ranges);
+  g_clear_pointer (&self->live_ranges, g_array_unref);
   g_hash_table_unref (self->estimates);
   g_free (self->phases);
   g_array_unref (self->sweeps);
@@ -97,7 +97,7 @@ describe_phases (ClxTiler *self)
   const GPtrArray *groups = self->planner->groups;
   guint n_boundaries = 0;
 
-  g_free (self->live_ranges);
+  g_clear_pointer (&self->live_ranges, g_array_unref);
   self->live_ranges = clx_find_live_ranges (&self->planner->all, groups);
   g_hash_table_remove_all (self->estimates);
   for (guint g = 0; g < groups->len; g++)

@@ -45,7 +45,7 @@ typedef struct
 {
   ClxPlanner *planner;
   ClxFusionView *view;
-  ClxLiveRange *live_ranges;
+  GArray *live_ranges;
   GHashTable *estimates;
   ClxPhase *phases;
   guint n_phases;

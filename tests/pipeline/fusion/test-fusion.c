@@ -190,9 +190,9 @@ test_pointer_typedefs (void)
 static void
 test_other_elements (void)
 {
-  assert_kept_apart (AFTER_SCALE (STAGE ("stencil", "t", "y", "0")), "kernels.cl:21");
+  g_assert_cmpuint (count_launches (AFTER_SCALE (STAGE ("stencil", "t", "y", "0"))), ==, 1);
   assert_kept_apart (AFTER_SCALE (STAGE ("by_macro", "t", "y", "0")), "kernels.cl:22");
-  assert_kept_apart (AFTER_SCALE (STAGE ("by_helper", "t", "y", "0")), "kernels.cl:");
+  g_assert_cmpuint (count_launches (AFTER_SCALE (STAGE ("by_helper", "t", "y", "0"))), ==, 1);
   assert_kept_apart (AFTER_SCALE (STAGE ("by_copy", "t", "y", "0")), "kernels.cl:24");
   assert_kept_apart (AFTER_SCALE (STAGE ("by_cast", "t", "y", "0")), "kernels.cl:25");
   assert_kept_apart (AFTER_SCALE (STAGE ("by_index", "t", "y", "0")), "kernels.cl:26");

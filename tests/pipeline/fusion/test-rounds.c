@@ -19,10 +19,10 @@ static const char source[] =
     "STEP (scale) { HERE out[i] = a[i] * 7 + k; }\n";
 /* clang-format on */
 
-#define STEP_BY(kernel, from, into, k)                                                             \
-  "{'name': '" into "', 'kernel': '" kernel "', 'size': 'w, h', 'args': ['" from "', '" into       \
+#define STEP_AS(name, kernel, from, into, k)                                                       \
+  "{'name': '" name "', 'kernel': '" kernel "', 'size': 'w, h', 'args': ['" from "', '" into       \
   "', 'w', 'h', '" k "']}"
-#define STEP(kernel, from, into) STEP_BY (kernel, from, into, "k")
+#define STEP(kernel, from, into) STEP_AS (into, kernel, from, into, "k")
 #define LOOP(body) "{'name': 'loop', 'repeat': 'rounds', 'swap': ['a', 'b'], 'stages': [" body "]}"
 
 /* The inputs a and b, which loops swap, differ in their borders. */
@@ -186,6 +186,30 @@ test_nested (void)
   g_assert_cmpuint (get_runs (result, "b"), ==, 3 * 12);
 }
 
+/* Both buffers are overwritten again and again, but t keeps its border from the first time. */
+static void
+test_reused_buffers (void)
+{
+  g_autoptr (ClxPipeline) pipeline = load_stages (
+      "'t', 'u'",
+      STEP_AS ("1", "clamped", "a", "t", "k") ", " STEP_AS (
+          "2", "clamped", "t", "u",
+          "k") ", " STEP_AS ("3", "clamped", "u", "t",
+                             "k") ", " STEP_AS ("4", "clamped", "t", "u",
+                                                "k") ", " STEP_AS ("5", "inner", "u", "t",
+                                                                   "k") ", " STEP_AS ("6",
+                                                                                      "clamped",
+                                                                                      "t", "u",
+                                                                                      "k"));
+  g_auto (Run) run = prepare (0, 1, FALSE);
+  g_autoptr (ClxPipelineResult) result = NULL;
+
+  imitation = (Imitation){ 3 };
+  result = execute (pipeline, g_hash_table_ref (run.inputs));
+  assert_as_plain (pipeline, result, &run, 0, 1);
+  g_assert_cmpuint (clx_pipeline_result_get_launches (result), <=, 3);
+}
+
 static void
 test_in_flight (void)
 {
@@ -341,6 +365,7 @@ main (int argc, char **argv)
   g_test_add_func ("/sweeps/serve-many-runs-in-flight", test_in_flight);
   g_test_add_func ("/sweeps/are-counted-timed-and-cancelled", test_account);
   g_test_add_func ("/sweeps/leave-a-loop-with-a-flag-alone", test_flag);
+  g_test_add_func ("/tiles/take-turns-with-two-buffers", test_reused_buffers);
   g_test_add_data_func ("/slider/builds-for-few-radii", NULL, test_slider);
   g_test_add_data_func ("/slider/does-not-repeat-a-failed-build", "spoils", test_slider);
   return workbench_run ();

@@ -1,4 +1,4 @@
-#include "clexec/plan/stencil/clx-overwrite-private.h"
+#include "clexec/plan/memory/clx-overwrite-private.h"
 
 #include "clexec/source/analyse/clx-own-element-private.h"
 
@@ -25,13 +25,18 @@ writes_all (const ClxCandidates *all, const ClxFusionStage *stage, guint paramet
   const GPtrArray *accesses = stage->facts->model->pointers[parameter].accesses;
   ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
   ClxLaunchShape shape = clx_fusion_stage_get_shape (stage, all->buffers, amounts);
-  g_autoptr (ClxEvaluator) evaluator = clx_evaluator_new (stage->facts->model, &shape);
+  g_autoptr (ClxEvaluator) evaluator = NULL;
   g_autofree ClxPattern *patterns = g_new (ClxPattern, accesses->len);
   ClxCoverage coverage;
   ClxInterval ids[3];
   guint64 extent[3];
   ClxElementMap map;
 
+  for (guint d = 0; d < 3; d++)
+    if (shape.global[d] == 0 || shape.global[d] > G_MAXINT32)
+      return FALSE;
+
+  evaluator = clx_evaluator_new (stage->facts->model, &shape);
   if (!clx_evaluator_find_live_items (evaluator, ids))
     return FALSE;
 

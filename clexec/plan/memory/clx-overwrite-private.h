@@ -11,6 +11,5 @@ typedef enum
   CLX_OVERWRITE_OTHER,
 } ClxOverwrite;
 
-/* @stage has passed clx_fusion_group_check() in some group. */
 ClxOverwrite clx_find_overwrite (const ClxCandidates *all, const ClxFusionStage *stage,
                                  guint buffer);
