@@ -456,7 +456,7 @@ static const char *const rules[128][24] = {
             "mix (@F, @F, @f)",
             "fma (@F, @F, @F)",
             "scaled (@F, @s)",
-            "(float4) (@s)" },
+            "(float4) (+@s)" },
   ['f'] = { "g", "gain", "p.y", "1.25f", "(@f + @s)", "(@s * @f)", "(@f * @f - @f)", "(@F).w",
             "(float) @i", "(@t ? @f : @s)", "fabs (@f)", "fmax (@f, 0.5f)", "sqrt (@f)",
             "mad (@f, @f, @f)", "rint (@f)", "(g, @f)" },
