@@ -601,27 +601,34 @@ spell_extras (const Copier *self, GString *parameters, GString *arguments)
                              parameters, arguments);
 }
 
-static char *
-format_lanes_address (const ClxAccessEntry *access, const char **space, gpointer data)
+/* A register is always there, and so is a cell of a tile at a fixed distance. */
+static ClxLanesAddress
+format_lanes_address (const ClxAccessEntry *access, gpointer data)
 {
   const Copier *self = data;
   gboolean is_near = self->near >> access->parameter & 1;
+  ClxLanesAddress address = { NULL, "", TRUE };
   const ClxElementMap *map;
   GString *text;
 
   if (!is_near && !(self->placed->in_register >> access->parameter & 1))
-    return NULL;
+    return address;
 
   map = &self->layout->buffers[get_buffer (self, access)].map;
   if (access->site == CLX_SITE_IMAGE ||
       (gint64) access->size_bytes !=
           (is_near ? get_source (self, access)->steps[0] : map->n_planes * map->run_bytes))
-    return NULL;
+    return address;
 
   if (is_near)
-    *space = clx_source_get_space (self->tiling, get_source (self, access));
+    address =
+        (ClxLanesAddress){ NULL, clx_source_get_space (self->tiling, get_source (self, access)),
+                           get_source (self, access)->tile != CLX_NO_TILE &&
+                               !(access->index[0]->dependence & CLX_DEPENDS_ON_ROUND) };
+
   append_address (self, text = g_string_new ("("), access);
-  return g_string_free (g_string_append_c (text, ')'), FALSE);
+  address.text = g_string_free (g_string_append_c (text, ')'), FALSE);
+  return address;
 }
 
 /* A compiler vectorises plain scalar code by itself. */

@@ -13,6 +13,7 @@ typedef struct
   ClxEmitter *emitter;
   const ClxTiling *tiling;
   const ClxPhase *phase;
+  gboolean moves_blocks; /* the registers are arrays for a chunk, of which it is at lane clx_lane */
 } Writer;
 
 #define emit(self, ...) clx_emit ((self)->emitter, __VA_ARGS__)
@@ -134,6 +135,53 @@ emit_tile_transfer (const Writer *self, guint number, guint tile, gboolean store
     }
 }
 
+/* Copies all lanes of a register at once, to or from a @tile or else memory. FALSE if they do not
+ * lie side by side there. */
+static gboolean
+emit_block_transfer (const Writer *self, guint number, guint tile, gboolean stores)
+{
+  const ClxBufferLayout *buffer = &self->phase->layout->buffers[number];
+  guint n_units = clx_buffer_layout_count_units (buffer);
+
+  if (clx_layout_is_image (self->phase->layout, number) || buffer->map.n_planes > 1 ||
+      buffer->map.first != 0 ||
+      (tile != CLX_NO_TILE
+           ? clx_tiling_get_tile (self->tiling, tile)->cell_bytes !=
+                 (gint64) (n_units * buffer->unit_bytes)
+           : !buffer->is_dense || buffer->is_short || (stores && self->phase->halo[0] > 0)))
+    return FALSE;
+
+  emit (self,
+        "    if (clx_lane == 0) { typedef struct __attribute__ ((may_alias)) { clx_t%u all[%u]; } "
+        "clx_block;\n",
+        number, CLX_CHUNK * n_units);
+  emit (self, stores ? "     " : "      *(clx_block *) clx_r%u =", number);
+  if (tile != CLX_NO_TILE)
+    {
+      emit (self, " *(clx_block *) clx_cell%u (", tile);
+      emit_cell (self, tile);
+      emit (self, ", clx_at, 0, 0, 0)");
+    }
+  else
+    emit (self, " *(global clx_block *) ((global clx_t%u *) %s + clx_e * %u)", number,
+          clx_emitter_use_buffer (self->emitter, number, !stores, stores), n_units);
+
+  emit (self, stores ? " = *(clx_block *) clx_r%u; }\n" : "; }\n", number);
+  return TRUE;
+}
+
+static void
+emit_transfer (const Writer *self, guint number, guint tile, gboolean stores)
+{
+  if (self->moves_blocks && emit_block_transfer (self, number, tile, stores))
+    return;
+
+  if (tile != CLX_NO_TILE)
+    emit_tile_transfer (self, number, tile, stores);
+  else
+    clx_emit_transfer (self->emitter, number, stores);
+}
+
 /* With a @lane, the registers are rows of the arrays clx_lanesN. */
 static void
 emit_registers (const Writer *self, const char *lane)
@@ -158,10 +206,8 @@ static void
 emit_loads (const Writer *self)
 {
   for (guint i = 0; i < self->tiling->group->n_buffers; i++)
-    if (self->phase->routes[i].from != CLX_NO_TILE)
-      emit_tile_transfer (self, i, self->phase->routes[i].from, FALSE);
-    else if (self->phase->routes[i].loads)
-      clx_emit_transfer (self->emitter, i, FALSE);
+    if (self->phase->routes[i].from != CLX_NO_TILE || self->phase->routes[i].loads)
+      emit_transfer (self, i, self->phase->routes[i].from, FALSE);
 }
 
 static void
@@ -170,7 +216,7 @@ emit_stores (const Writer *self)
   for (guint i = 0; i < self->tiling->group->n_buffers; i++)
     {
       if (self->phase->routes[i].into != CLX_NO_TILE)
-        emit_tile_transfer (self, i, self->phase->routes[i].into, TRUE);
+        emit_transfer (self, i, self->phase->routes[i].into, TRUE);
       if (!self->phase->routes[i].stores)
         continue;
 
@@ -179,7 +225,7 @@ emit_stores (const Writer *self)
           emit (self, "    if (clx_at.%c >= clx_%c0 && clx_at.%c < clx_%c1)\n", axes[d], axes[d],
                 axes[d], axes[d]);
       emit (self, "    {\n");
-      clx_emit_transfer (self->emitter, i, TRUE);
+      emit_transfer (self, i, CLX_NO_TILE, TRUE);
       emit (self, "    }\n");
     }
 }
@@ -234,6 +280,7 @@ static void
 emit_chunk (const Writer *self)
 {
   const guint *n_lanes = self->emitter->n_lanes + self->phase->layout->first_stage;
+  const Writer mover = { self->emitter, self->tiling, self->phase, TRUE };
   gboolean has_wide = FALSE;
 
   for (guint i = 0; i < self->phase->group.n_stages; i++)
@@ -259,7 +306,7 @@ emit_chunk (const Writer *self)
       if (is_stage)
         emit_call (self, i, CLX_COPY_INNER);
       else
-        (i < 0 ? emit_loads : emit_stores) (self);
+        (i < 0 ? emit_loads : emit_stores) (&mover);
       emit (self, "  }\n");
     }
 }

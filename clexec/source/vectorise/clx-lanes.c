@@ -50,6 +50,7 @@ clx_wide_name_type (ClxWidener *self, const ClxType *type)
   if (!is_plain_number (type) || stride == CLX_MAX_WIDTH)
     return clx_wide_refuse (self);
 
+  self->n_wide_types++;
   self->has_learnt |= stride * self->n_lanes > CLX_MAX_WIDTH;
   self->n_lanes = MIN (self->n_lanes, CLX_MAX_WIDTH / stride);
   return clx_element_type_get_name (
@@ -77,7 +78,7 @@ clx_wide_reach (ClxWidener *self, const char *space, const char *address, const 
   g_string_append_printf (self->declarations,
                           "typedef struct __attribute__ ((packed, may_alias)) { %s all; } %s; ",
                           clx_wide_name_type (self, type), name);
-  return clx_wide_format (self, "((%s %s *) (%s))->all", space, name, address);
+  return clx_wide_format (self, "((%s %s *) (%s))[clx_part].all", space, name, address);
 }
 
 /* The fourth component of a vector of three repeats the third. */

@@ -1,7 +1,8 @@
 #include "clexec/source/vectorise/clx-widener-private.h"
 
 /* Their vector forms work on each component as the scalar forms do. */
-#define COMPONENTWISE " min max clamp fabs fmin fmax floor ceil trunc rint copysign mad fma mix "
+#define COMPONENTWISE                                                                              \
+  " min max clamp fabs fmin fmax floor ceil trunc rint round copysign mad fma mix "
 
 /* The elements of a private array that may be made wide. */
 #define MAX_ARRAY_LENGTH 256
@@ -236,18 +237,25 @@ static const char *
 print_access (ClxWidener *self, const ClxNode *node, const ClxNode *parts, const ClxType *type)
 {
   const ClxAccessEntry *access = clx_wide_get_note (self, node)->access;
-  const char *space = "", *effects = "";
-  g_autofree char *address = NULL;
+  const char *effects = "";
+  ClxLanesAddress address = { 0 };
 
-  self->is_refused |= self->is_speculative;
   if (access != NULL && (access->site == CLX_SITE_OBJECT || access->site == CLX_SITE_CALL))
-    address = self->request->format_address (access, &space, self->request->data);
-  if (address == NULL)
+    address = self->request->format_address (access, self->request->data);
+
+  /* Only a plain assignment within the branch itself is masked. */
+  self->is_refused |= self->is_speculative &&
+                      (address.text == NULL || !address.is_always_valid ||
+                       (access->writes && (self->mask == NULL || access->site != CLX_SITE_OBJECT)));
+  if (address.text == NULL)
     return NULL;
+
+  g_ptr_array_add (self->texts, address.text);
 
   for (; parts != NULL; parts = parts->next)
     effects = clx_wide_format (self, "%s%s", effects, clx_wide_print_effects (self, parts));
-  return clx_wide_reach (self, space, clx_wide_format (self, "%s%s", effects, address), type);
+  return clx_wide_reach (self, address.space, clx_wide_format (self, "%s%s", effects, address.text),
+                         type);
 }
 
 /* The variable that @node is, or is part of; or NULL. */
@@ -277,11 +285,11 @@ print_object (ClxWidener *self, const ClxNode *node)
 
   clx_wide_learn (self, self->frame->read, variable);
   if (node->kind == CLX_NODE_NAME)
-    return clx_wide_format (self, "clx_v%u", variable->index);
+    return clx_wide_format (self, "clx_v%u%s", variable->index, self->part);
   if (!is_element || variable->type->length > MAX_ARRAY_LENGTH || self->is_speculative)
     return clx_wide_refuse (self);
 
-  return clx_wide_format (self, "clx_v%u[%s]", variable->index,
+  return clx_wide_format (self, "clx_v%u%s[%s]", variable->index, self->part,
                           clx_wide_print_uniform (self, node->last_child));
 }
 
@@ -300,9 +308,7 @@ print_assignment (ClxWidener *self, const ClxNode *node)
 
   old = object = print_object (self, whole);
   if (object == NULL || (whole != target && !clx_type_is_vector (whole->type)) ||
-      (clx_wide_has_effects (target) && (whole != target || !is_plain)) ||
-      (self->mask != NULL && node->kind == CLX_NODE_ASSIGN &&
-       clx_wide_has_effects (node->last_child)))
+      (clx_wide_has_effects (target) && (whole != target || !is_plain || self->mask != NULL)))
     return clx_wide_refuse (self);
 
   if (whole != target)
@@ -412,10 +418,11 @@ print_position (ClxWidener *self, const ClxNode *call)
       clx_node_evaluate (call->child).certainty != CLX_EXACT)
     return clx_wide_refuse (self);
 
-  return clx_wide_format (self,
-                          "((%s) ((ulong) clx_it.id0) + ((ulong16) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, "
-                          "10, 11, 12, 13, 14, 15)).s%.*s)",
-                          type, (int) self->n_lanes, "0123456789abcdef");
+  return clx_wide_format (
+      self,
+      "((%s) ((ulong) clx_it.id0 + clx_part * %u) + ((ulong16) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, "
+      "10, 11, 12, 13, 14, 15)).s%.*s)",
+      type, self->n_lanes, (int) self->n_lanes, "0123456789abcdef");
 }
 
 /* Of vloadN() and vstoreN(); NULL unless the lanes' objects lie side by side. */
@@ -426,7 +433,6 @@ print_transfer (ClxWidener *self, const ClxNode *call)
   const ClxType *type = is_store ? call->child->type : call->type;
   const char *object;
 
-  self->is_refused |= self->is_speculative;
   if (!clx_type_is_vector (type) || type->element.width == 3 || strstr (call->token->text, "half"))
     return NULL;
 

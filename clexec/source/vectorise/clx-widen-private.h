@@ -2,6 +2,14 @@
 
 #include "clexec/source/generate/clx-rewrite-private.h"
 
+/* Where the first lane's object lies, if those of the others follow it without gaps. */
+typedef struct
+{
+  char *text;               /* a pointer of any type and alignment; or NULL */
+  const char *space;        /* such as "global", or "" */
+  gboolean is_always_valid; /* even for lanes that do not make the access */
+} ClxLanesAddress;
+
 /* Compilers do not vectorise a loop over items that holds vectors or another loop. This writes a
  * wide copy of a kernel instead, which does several consecutive items along x in vector types. It
  * is for a CPU with 64-bit addresses, and needs the prelude for one. */
@@ -13,13 +21,11 @@ typedef struct
   guint64 removed;              /* pointer parameters that are passed as 0 */
   const char *extra_parameters; /* after the item, each after a comma */
   const char *extra_arguments;
-  const gboolean *is_counted;  /* for each loop: its round goes in clx_rounds[number]; or NULL */
-  const gboolean *is_unrolled; /* for each loop; or NULL */
+  const gboolean *is_counted;  /* for each loop: its round goes in clx_rounds[number] */
+  const gboolean *is_unrolled; /* for each loop */
 
-  /* The address of the first lane's object, if those of the others follow it without gaps. It may
-   * have any type and alignment; @space is set to its qualifier, such as "global", and starts as
-   * "". NULL otherwise: a read of a parameter that is not removed is then made lane by lane. */
-  char *(*format_address) (const ClxAccessEntry *access, const char **space, gpointer data);
+  /* Without a text, a read of a parameter that is not removed is made lane by lane. */
+  ClxLanesAddress (*format_address) (const ClxAccessEntry *access, gpointer data);
 
   /* For a note with a guard: 0 or 1 if it is that for all lanes, else -1. */
   int (*settle) (const ClxNote *note, gpointer data);

@@ -145,6 +145,52 @@ replace (ClxWidener *self, const ClxNode *node, const char *text)
   clx_rewriter_replace (&self->rewriter, node->first, node->last, text);
 }
 
+/* Declares a wide variable for each part. */
+static const char *
+declare (ClxWidener *self, const char *name, const ClxType *type)
+{
+  gboolean is_array = type->kind == CLX_KIND_ARRAY;
+  const char *spelling = clx_wide_name_type (self, is_array ? type->target : type);
+
+  g_string_append_printf (self->declarations, "%s %s", spelling, name);
+  if (*self->part != '\0')
+    g_string_append_printf (self->declarations, "[%u]", CLX_MAX_WIDTH / self->n_lanes);
+  if (is_array)
+    g_string_append_printf (self->declarations, "[%" G_GUINT64_FORMAT "]", type->length);
+  else
+    g_string_append_printf (self->declarations, *self->part != '\0' ? " = { (%s) 0 }" : " = (%s) 0",
+                            spelling);
+
+  g_string_append (self->declarations, "; ");
+  return clx_wide_format (self, "%s%s", name, self->part);
+}
+
+/* Ends what is_repeated began. @effects is followed by a comma. */
+static const char *
+repeat (ClxWidener *self, const char *effects)
+{
+  const char *text = "";
+
+  self->is_repeated = FALSE;
+  if (*self->part == '\0' || *effects == '\0')
+    return effects;
+
+  for (guint part = 0; part < CLX_MAX_WIDTH / self->n_lanes; part++)
+    text = clx_wide_format (self, "%sclx_part = %u, %s", text, part, effects);
+  return text;
+}
+
+static void
+assign_mask (ClxWidener *self, const ClxToken *first, const ClxToken *last, const char *opening,
+             const char *mask, const char *value)
+{
+  const char *text =
+      clx_wide_format (self, "%s = %s & %s, ", mask, self->mask != NULL ? self->mask : "-1", value);
+
+  clx_rewriter_replace (&self->rewriter, first, last,
+                        clx_wide_format (self, "%s %s(void) 0;", opening, repeat (self, text)));
+}
+
 static gboolean
 has_label (const ClxNode *node)
 {
@@ -167,7 +213,7 @@ static void
 edit_if (ClxWidener *self, const ClxNode *node)
 {
   const ClxNode *test = node->child, *then = test->next, *other = then->next;
-  const char *outer = self->mask, *all = outer != NULL ? outer : "-1", *mask;
+  const char *outer = self->mask, *mask;
   gboolean was_speculative = self->is_speculative;
   int truth = clx_wide_decide (self, test);
 
@@ -180,18 +226,19 @@ edit_if (ClxWidener *self, const ClxNode *node)
       return;
     }
 
-  mask = clx_wide_add_temporary (self, CLX_WIDE_INT);
-  clx_rewriter_replace (
-      &self->rewriter, node->token, then->first - 1,
-      clx_wide_format (self, "{ %s = %s & %s;", mask, all, clx_wide_print_mask (self, test)));
+  mask = declare (self, clx_wide_format (self, "clx_m%u", self->texts->len), CLX_WIDE_INT);
+  self->is_repeated = TRUE;
+  assign_mask (self, node->token, then->first - 1, "{", mask, clx_wide_print_mask (self, test));
 
   self->mask = mask;
   self->is_speculative = TRUE;
   edit (self, then);
   if (other != NULL)
     {
-      clx_rewriter_replace (&self->rewriter, other->first - 1, other->first - 1,
-                            clx_wide_format (self, "%s = %s & ~%s;", mask, all, mask));
+      self->mask = outer;
+      assign_mask (self, other->first - 1, other->first - 1, "", mask,
+                   clx_wide_format (self, "~%s", mask));
+      self->mask = mask;
       edit (self, other);
     }
 
@@ -210,11 +257,11 @@ edit_loop (ClxWidener *self, const ClxNode *node)
   for (const ClxNode *child = node->child; child != NULL; child = child->next)
     edit (self, child);
 
-  if (loop != NULL && request->is_unrolled != NULL && request->is_unrolled[loop->number] &&
-      node->token->pragmas == NULL)
+  self->keeps_loop |= loop != NULL && !request->is_unrolled[loop->number];
+  if (loop != NULL && request->is_unrolled[loop->number] && node->token->pragmas == NULL)
     clx_rewriter_insert_before (&self->rewriter, node->token, "_Pragma (\"unroll\")");
 
-  if (loop != NULL && request->is_counted != NULL && request->is_counted[loop->number])
+  if (loop != NULL && request->is_counted[loop->number])
     {
       clx_rewriter_insert_before (&self->rewriter, node->token,
                                   clx_wide_format (self, "{ clx_rounds[%u] = -1;", loop->number));
@@ -237,14 +284,10 @@ edit_declaration (ClxWidener *self, const ClxNode *node)
 {
   const ClxSymbol *symbol = node->symbol;
   const ClxType *type = symbol->type;
-  const char *effects;
+  const char *effects, *name = NULL;
 
-  if (is_wide (self->frame, symbol) && type->kind == CLX_KIND_ARRAY)
-    g_string_append_printf (self->declarations, "%s clx_v%u[%" G_GUINT64_FORMAT "]; ",
-                            clx_wide_name_type (self, type->target), symbol->index, type->length);
-  else if (is_wide (self->frame, symbol))
-    g_string_append_printf (self->declarations, "%s clx_v%u = 0; ", clx_wide_name_type (self, type),
-                            symbol->index);
+  if (is_wide (self->frame, symbol))
+    name = declare (self, clx_wide_format (self, "clx_v%u", symbol->index), type);
 
   if (node->child == NULL)
     return;
@@ -256,13 +299,13 @@ edit_declaration (ClxWidener *self, const ClxNode *node)
       return;
     }
 
-  effects = is_wide (self->frame, symbol)
-                ? clx_wide_format (self, "clx_v%u = %s, ", symbol->index,
-                                   clx_wide_print_as (self, node->child, type))
-                : clx_wide_print_effects (self, node->child);
+  self->is_repeated = TRUE;
+  effects = name != NULL ? clx_wide_format (self, "%s = %s, ", name,
+                                            clx_wide_print_as (self, node->child, type))
+                         : clx_wide_print_effects (self, node->child);
   self->is_refused |= type->kind != CLX_KIND_NUMBER && type->kind != CLX_KIND_BOOL &&
                       (type->kind != CLX_KIND_POINTER || *effects != '\0');
-  replace (self, node->child, clx_wide_format (self, "(%s0)", effects));
+  replace (self, node->child, clx_wide_format (self, "(%s0)", repeat (self, effects)));
 }
 
 static void
@@ -332,23 +375,54 @@ edit_uniform (ClxWidener *self, const ClxNode *node)
       edit (self, child);
 }
 
+static void
+edit_helper_call (ClxWidener *self, const ClxNode *node)
+{
+  guint n_wide_types = self->n_wide_types;
+  gboolean was_repeated = self->is_repeated, is_void = node->type->kind == CLX_KIND_VOID;
+  const char *call;
+
+  self->is_repeated = TRUE;
+  call = clx_wide_print_helper_call (self, node);
+  self->is_repeated = was_repeated;
+  if (call == NULL)
+    edit_uniform (self, node);
+  else if (was_repeated || self->n_wide_types == n_wide_types)
+    replace (self, node, call);
+  else if (is_void)
+    replace (self, node,
+             clx_wide_format (self, "(%s(void) 0)",
+                              repeat (self, clx_wide_format (self, "%s, ", call))));
+  else
+    {
+      self->needs_one_part = TRUE;
+      replace (self, node, call);
+    }
+}
+
 /* Of a statement, of an expression whose value is not used, or of a uniform one. */
 static void
 edit (ClxWidener *self, const ClxNode *node)
 {
   int truth = clx_wide_decide (self, node);
-  const char *call;
+  gboolean is_helper_call = node->kind == CLX_NODE_CALL && node->symbol != NULL;
+
+  if (self->is_repeated && !is_helper_call && has_own_effect (node))
+    self->needs_one_part = TRUE;
 
   if (is_statement (node))
     edit_statement (self, node);
   else if (truth >= 0)
     replace (self, node, truth ? "(1)" : "(0)");
   else if (clx_wide_varies (self, node))
-    replace (self, node,
-             clx_wide_format (self, "(%s(void) 0)", clx_wide_print_effects (self, node)));
-  else if (node->kind == CLX_NODE_CALL && node->symbol != NULL &&
-           (call = clx_wide_print_helper_call (self, node)) != NULL)
-    replace (self, node, call);
+    {
+      self->is_repeated = TRUE;
+      replace (self, node,
+               clx_wide_format (self, "(%s(void) 0)",
+                                repeat (self, clx_wide_print_effects (self, node))));
+    }
+  else if (is_helper_call)
+    edit_helper_call (self, node);
   else
     edit_uniform (self, node);
 }
@@ -385,6 +459,9 @@ edit_parameter (ClxWidener *self, const ClxSymbol *parameter)
   if (!g_hash_table_contains (self->frame->varying, parameter))
     return;
 
+  if (is_read)
+    self->needs_one_part = TRUE;
+
   if (self->depth > 0)
     clx_rewriter_replace (&self->rewriter, parameter->first, parameter->last,
                           clx_wide_format (self, "%s clx_v%u", type, parameter->index));
@@ -411,15 +488,18 @@ copy_function (ClxWidener *outer, ClxWideFrame *frame)
   self.frame = frame;
   self.rewriter.edits = copy->edits;
   self.declarations = declarations;
+  self.part = self.depth == 0 ? self.part : "";
+  self.is_repeated = FALSE;
   self.mask = NULL;
   self.is_refused = FALSE;
 
   copy->name = self.depth == 0 ? g_strdup (request->name)
                                : g_strdup_printf ("%s_%u", request->name, frame->number);
-  copy->extras =
-      g_strconcat (request->extra_parameters, self.depth == 0 ? "" : ", int *clx_rounds", NULL);
+  copy->extras = g_strconcat (request->extra_parameters,
+                              self.depth == 0 ? "" : ", int *clx_rounds, int clx_part", NULL);
   if (self.depth == 0)
-    g_string_printf (declarations, "int clx_rounds[%u]; ", MAX (request->model->loops->len, 1));
+    g_string_printf (declarations, "int clx_rounds[%u], clx_part = 0; ",
+                     MAX (request->model->loops->len, 1));
 
   edit (&self, function->body);
   for (guint i = 0; i < function->parameters->len; i++)
@@ -431,6 +511,9 @@ copy_function (ClxWidener *outer, ClxWideFrame *frame)
   g_ptr_array_add (self.copies, copy);
   outer->n_lanes = self.n_lanes;
   outer->n_frames = self.n_frames;
+  outer->n_wide_types = self.n_wide_types;
+  outer->may_have_parts =
+      self.depth == 0 && self.keeps_loop && !self.needs_one_part && self.n_lanes < CLX_MAX_WIDTH;
   outer->has_learnt = self.has_learnt;
   return self.is_refused ? NULL : copy->name;
 }
@@ -462,8 +545,13 @@ clx_wide_print_helper_call (ClxWidener *self, const ClxNode *call)
     return callee == NULL || self->is_speculative ? clx_wide_refuse (self) : NULL;
 
   for (const ClxNode *child = call->child; child != NULL; child = child->next, position++)
-    if (clx_wide_varies (self, child))
-      clx_wide_learn (self, callee->varying, callee->function->parameters->pdata[position]);
+    {
+      if (clx_wide_varies (self, child))
+        clx_wide_learn (self, callee->varying, callee->function->parameters->pdata[position]);
+      if (child->type->kind == CLX_KIND_RECORD || child->type->kind == CLX_KIND_UNKNOWN ||
+          (child->type->target != NULL && child->type->target->space == CLX_SPACE_PRIVATE))
+        self->needs_one_part = TRUE;
+    }
 
   name = copy_function (self, callee);
   if (name == NULL && !has_own_effect (call) && !self->request->model->helpers_ask)
@@ -484,8 +572,8 @@ clx_wide_print_helper_call (ClxWidener *self, const ClxNode *call)
               : clx_wide_print_uniform (self, child));
     }
 
-  return clx_wide_format (self, "%s (clx_it%s, clx_rounds%s)", name, self->request->extra_arguments,
-                          arguments);
+  return clx_wide_format (self, "%s (clx_it%s, clx_rounds, clx_part%s)", name,
+                          self->request->extra_arguments, arguments);
 }
 
 guint
@@ -495,8 +583,13 @@ clx_widen_stage (const ClxWideningRequest *request, GPtrArray *copies)
   g_autoptr (GPtrArray) made =
       g_ptr_array_new_with_free_func ((GDestroyNotify) clx_function_copy_free);
   g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
-  ClxWidener self = { request,        CLX_MAX_WIDTH,  .has_learnt = TRUE,
-                      .copies = made, .texts = texts, .rewriter = *request->rewriter };
+  ClxWidener self = { request,
+                      CLX_MAX_WIDTH,
+                      .has_learnt = TRUE,
+                      .copies = made,
+                      .part = "",
+                      .texts = texts,
+                      .rewriter = *request->rewriter };
   gboolean is_made = FALSE;
   ClxWideFrame *frame;
 
@@ -513,6 +606,11 @@ clx_widen_stage (const ClxWideningRequest *request, GPtrArray *copies)
       g_ptr_array_set_size (texts, 0);
       self.has_learnt = FALSE;
       is_made = copy_function (&self, frame) != NULL;
+      if (!self.has_learnt && self.may_have_parts && *self.part == '\0')
+        {
+          self.part = "[clx_part]";
+          self.has_learnt = TRUE;
+        }
     }
 
   frame_free (frame);
@@ -520,5 +618,5 @@ clx_widen_stage (const ClxWideningRequest *request, GPtrArray *copies)
     return 0;
 
   g_ptr_array_extend_and_steal (copies, g_steal_pointer (&made));
-  return self.n_lanes;
+  return *self.part != '\0' ? CLX_MAX_WIDTH : self.n_lanes;
 }

@@ -6,6 +6,9 @@
  * is held in one vector, lane after lane: four lanes of float4 are a float16. A varying pointer has
  * no such form, so it may only lead to accesses whose addresses are given.
  *
+ * A kernel that keeps a loop takes CLX_MAX_WIDTH items, in several parts of one vector each. Its
+ * varying expressions are repeated for each clx_part, and all parts share the uniform work.
+ *
  * The copy is written again and again. Each pass may find that more variables vary, that more of
  * those are read, or that fewer lanes fit. The first pass that finds nothing new is right. */
 
@@ -29,10 +32,14 @@ typedef struct
   const ClxWideningRequest *request;
   guint n_lanes;
   guint n_frames;
+  gboolean may_have_parts;
   gboolean has_learnt;
 
   /* Of this pass. */
   gboolean is_refused;
+  gboolean keeps_loop;
+  gboolean needs_one_part; /* something uniform would happen once for each */
+  guint n_wide_types;      /* that have been named */
   GPtrArray *copies;
   GPtrArray *texts; /* owns every string that the functions below return */
 
@@ -41,6 +48,8 @@ typedef struct
   guint depth;
   ClxRewriter rewriter;
   GString *declarations;
+  const char *part;        /* the subscript of its wide variables, or "" */
+  gboolean is_repeated;    /* for each part */
   const char *mask;        /* the lanes that take the present branch; NULL for all */
   gboolean is_speculative; /* some lanes would not have come here, so nothing may fault */
 } ClxWidener;

@@ -24,19 +24,19 @@ typedef struct
   guint n_kernels;
 } Batch;
 
-/* Where the object of an access lies, if the lanes' objects follow each other. */
-static char *
-format_address (const ClxAccessEntry *access, const char **space, gpointer evaluator)
+/* The objects that lie ahead of an item's own are said to be missing for some items. */
+static ClxLanesAddress
+format_address (const ClxAccessEntry *access, gpointer evaluator)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   ClxBounds bounds;
 
   if (!clx_evaluator_enter (evaluator, access->loop))
-    return NULL;
+    return (ClxLanesAddress){ 0 };
 
   bounds = clx_evaluator_get_bounds (evaluator, access->index[0]);
   if (!clx_interval_is_point (bounds.rest) || bounds.factors[0] != (gint64) access->size_bytes)
-    return NULL;
+    return (ClxLanesAddress){ 0 };
 
   g_string_printf (text, "clx_memory + %u + %d + %d * (int) clx_it.id0 + %d * (int) clx_it.id1",
                    access->parameter * SLOT_BYTES, (int) bounds.rest.low, (int) bounds.factors[0],
@@ -45,8 +45,7 @@ format_address (const ClxAccessEntry *access, const char **space, gpointer evalu
     g_string_append_printf (text, " + %d * clx_rounds[%u]",
                             (int) bounds.factors[CLX_AXIS_ROUND + loop->depth], loop->number);
 
-  *space = "global";
-  return g_strdup (text->str);
+  return (ClxLanesAddress){ g_strdup (text->str), "global", bounds.rest.low <= 0 };
 }
 
 static int
@@ -104,8 +103,7 @@ find_removable (const ClxKernelModel *model, ClxEvaluator *evaluator)
   for (guint i = 0; i < model->accesses->len; i++)
     {
       const ClxAccessEntry *access = model->accesses->pdata[i];
-      const char *space;
-      g_autofree char *address = format_address (access, &space, evaluator);
+      g_autofree char *address = format_address (access, evaluator).text;
 
       removed &= ~((guint64) (address == NULL) << access->parameter);
     }
@@ -151,7 +149,7 @@ batch_add (Batch *batch, const char *text, const char *name, gboolean is_foreign
   ClxLaunchShape shape = { { WIDTH, HEIGHT, 1 }, .amounts = amounts };
   ClxLaunchShape part = { { 32, 4, 1 }, { inner[0].low, inner[1].low }, .amounts = amounts };
   ClxRewriter rewriter = { batch->source, kernel->unit, batch->n_kernels, TRUE };
-  gboolean all[64];
+  gboolean all[64], none[64] = { 0 };
   g_autoptr (ClxEvaluator) evaluator = NULL;
   ClxWideningRequest request = { model,
                                  &rewriter,
@@ -160,7 +158,7 @@ batch_add (Batch *batch, const char *text, const char *name, gboolean is_foreign
                                  ", global char *clx_memory",
                                  ", clx_memory",
                                  all,
-                                 batch->n_kernels % 2 ? all : NULL,
+                                 strstr (text, "is_unrolled") != NULL ? all : none,
                                  format_address,
                                  settle };
   ClxFunctionCopy *scalar;
@@ -321,6 +319,7 @@ static const char helpers[] =
     "float curve (float v) { if (v < 0.5f) return v * 2; return sqrt (v); }\n"
     "float4 scaled (float4 v, float by) { by += v.w; return v * by; }\n"
     "void put (global float4 *p, float4 v) { *p = v; }\n"
+    "int add (global float4 *p) { *p += 2; return 1; }\n"
     "void bump (float *p, float v) { *p += v; }\n";
 
 static char *
@@ -341,7 +340,7 @@ static const struct
   { 8, "float2", "float2", "out[i] = in[i].yx * in[i - 1].x;" },
   { 2, "float8", "float4", "out[i] = in[i].lo + in[i].odd - in[i].s7012 * in[i].hi.even.y;" },
   { 4, "float3", "float3", "out[i] = cross (in[i], in[i + 1].zxy) + dot (in[i], (float3) 2);" },
-  { 4, "float4", "float4",
+  { 16, "float4", "float4",
     "float4 s = 0; float t = 0; for (int d = -radius; d <= radius; d++) { float w = weights[d + 2];"
     "s += w * at (in, x + d, y - d, width, height); t += w; } out[i] = s / t;" },
   { 4, "float4", "float4",
@@ -362,7 +361,7 @@ static const struct
     "float4 p = in[i]; int n = 0; if (p.x > 0) { p.x = -1; n++; if (p.y < p.z || !p.w) p *= 2; "
     "else "
     "n += 2; } else if (y > 5) p.w = 7; out[i] = p + (float) n;" },
-  { 4, "float4", "float4",
+  { 16, "float4", "float4",
     "float4 v[3]; for (int k = 0; k < 3; k++) v[k] = in[i + k]; out[i] = fmax (v[0], v[1]) - "
     "v[2];" },
   { 4, "float4", "float4", "switch (radius) { case 2: out[i] = in[i]; break; default: return; }" },
@@ -382,10 +381,27 @@ static const struct
   { 16, "int", "long", "out[i] = get_global_id (0) * in[i] + as_int ((float) in[i]);" },
   { 16, "int", "int", "int v = in[i]; if (v > 0) v /= 7; out[i] = v % (x + 1);" },
 
+  { 4, "float4", "float4", "if (x < 30) out[i].y += 1; else if (in[i].x > 0) out[i] = in[i - 1];" },
+  { 4, "float4", "float4", "out[i] = in[i].x > 0 ? in[i] : round (in[i - 1]);" },
+
+  /* The parts of a loop share its rounds, unless something uniform would happen once for each. */
+  { 4, "float4", "float4",
+    "int is_unrolled = 2; for (int k = 0; k < 2; k++) out[i] += in[i + k];" },
+  { 16, "float4", "float4",
+    "for (int k = 0; k < radius; k++) if (in[i + k].x > x % 3) out[i] += 1; else out[i].y = x;" },
+  { 16, "float4", "float4", "for (int k = 0; k < radius; k++) put (out + i, out[i] + in[i - k]);" },
+  { 4, "float4", "float4", "for (int k = 0; k < radius;) out[i] += (float) k++;" },
+  { 4, "float4", "float4", "for (int k = 0; k < radius;) put (out + i, out[i] + (float) k++);" },
+  { 4, "float4", "float4",
+    "float s = 0; for (int k = 0; k < radius; k++) out[i] += (bump (&s, 1), s);" },
+  { 4, "float4", "float4", "for (int k = 0; k < radius;) k += add (out + i);" },
+  { 4, "float4", "float4", "for (int k = 0; k < radius; k++) gain += in[i + k].x; out[i] = gain;" },
+
   /* Lanes that go different ways, and what only some of them may do. */
   { 0, "float4", "float4", "if (in[i].x > 0) return; out[i] = 1;" },
-  { 0, "float4", "float4", "if (in[i].x > 0) out[i] = 1;" },
-  { 0, "float4", "float4", "if (x < 30) out[i] = 1;" },
+  { 0, "float4", "float4", "if (in[i].x > 0) out[i + 1] = 1;" },
+  { 0, "float4", "float4", "if (x < 30) put (out + i, 1);" },
+  { 0, "float", "float", "if (x < 30) vstore4 ((float4) 1, i, out);" },
   { 0, "float4", "float4", "out[i] = in[i].x > 0 ? in[i + 1] : 0;" },
   { 0, "float4", "float4", "out[i] = in[i].x > 0 ? weights[width] : 0;" },
   { 0, "float4", "float4", "out[i] = in[i].x > 0 ? at (in, 0, 0, 1, 1) : 0;" },
@@ -507,16 +523,17 @@ test_random (void)
                         "uchar4 u = as_uchar4 (m.w); short c = m.x; bool b = m.y & 1;\n");
       g_autofree char *text = NULL;
 
+      g_string_append (body, seed % 2 ? "{" : "for (int k = 0; k < radius; k++) {");
       for (guint i = 0; i < 5; i++)
         append_random (body, random, 'S', 4);
 
       /* A read cannot be made under a varying condition. */
       g_string_replace (body, "in[i + 1]", "next", 0);
       g_string_prepend (body, "float4 next = in[i + 1]; ");
-      g_string_append (body, "\nout[i] = p; out[i + 4 * width] = q; out[i - 4 * width] = (float4) "
+      g_string_append (body, "}\nout[i] = p; out[i + 4 * width] = q; out[i - 4 * width] = (float4) "
                              "(g, c + b, as_uint (u) % 999983, (m.x ^ m.y) % 999983);");
       text = make_kernel ("float4", "float4", body->str);
-      if (batch_add (&batch, text, "k", FALSE) != 4)
+      if (batch_add (&batch, text, "k", FALSE) != (seed % 2 ? 4 : 16))
         g_error ("Seed %u is refused: %s", seed, body->str);
     }
 
