@@ -139,6 +139,12 @@ has_factors (const ClxBounds *bounds)
   return memcmp (bounds->factors, none, sizeof none) != 0;
 }
 
+static gboolean
+follows_ids (const ClxBounds *bounds)
+{
+  return bounds->factors[0] > 0 || bounds->factors[1] > 0 || bounds->factors[2] > 0;
+}
+
 /* The rest of @bounds, were its factors those of @model. */
 static ClxInterval
 restate (const ClxEvaluator *self, const ClxBounds *bounds, ClxBounds model)
@@ -148,12 +154,22 @@ restate (const ClxEvaluator *self, const ClxBounds *bounds, ClxBounds model)
   return sum_up (self, CLX_TERM_SUBTRACT, bounds, &model).all;
 }
 
+/* What is clamped follows the rounds only in part, so it is told by the ids alone. */
+static ClxBounds
+keep_ids (ClxBounds bounds)
+{
+  memset (bounds.factors + CLX_AXIS_ROUND, 0, CLX_MAX_LOOP_DEPTH * sizeof *bounds.factors);
+  return bounds;
+}
+
 /* A minimum, a maximum, or either of the two. */
 static ClxBounds
 pick (const ClxEvaluator *self, ClxTermKind kind, const ClxBounds *a, const ClxBounds *b)
 {
   ClxInterval difference = sum_up (self, CLX_TERM_SUBTRACT, a, b).all;
-  ClxBounds result = has_factors (a) ? *a : *b;
+  ClxBounds result = keep_ids (follows_ids (b) && !follows_ids (a) ? *b
+                               : has_factors (a)                   ? *a
+                                                                   : *b);
   ClxInterval left = restate (self, a, result), right = restate (self, b, result);
 
   if (kind != CLX_TERM_CHOICE && (difference.high <= 0 || difference.low >= 0))
@@ -166,17 +182,11 @@ pick (const ClxEvaluator *self, ClxTermKind kind, const ClxBounds *a, const ClxB
   return tighten (self, result);
 }
 
-static gboolean
-follows_ids (const ClxBounds *bounds)
-{
-  return bounds->factors[0] > 0 || bounds->factors[1] > 0 || bounds->factors[2] > 0;
-}
-
 /* Each side counts only where it is taken: “-x” is near x where x is below 0. */
 static ClxBounds
 choose (ClxEvaluator *self, const ClxTerm *term, const ClxBounds *a, const ClxBounds *b)
 {
-  ClxBounds result = follows_ids (b) ? *b : *a;
+  ClxBounds result = keep_ids (follows_ids (b) ? *b : *a);
   guint n_possible = 0;
 
   if (!follows_ids (&result) || self->supposition_depth == MAX_SUPPOSITION_DEPTH ||
