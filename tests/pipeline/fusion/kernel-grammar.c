@@ -41,14 +41,10 @@ const char grammar_prelude[] =
     "void storeui (write_only image2d_t to, int2 p, uint4 v) { write_imageui (to, p, v); }\n"
     "void storei (write_only image2d_t to, int2 p, int4 v) { write_imagei (to, p, v); }\n";
 
-/* A text that starts with ! needs an exact range. K is an odd number. C (the number of channels),
+/* C (the number of channels),
  * STRIDE (an enumerator), S and V (the suffix and the type for an image's pixels) and MOST (the
  * highest that a channel is sure to hold) are given. */
-static const struct
-{
-  const char *name;
-  const char *texts[16];
-} rules[] = {
+const Rule grammar_rules[] = {
   { "T", { "int", "const int", "uint", "size_t", "const long" } },
   { "GUARD",
     { "!", "if (i >= n) return;", "if (i > n - 1) return;", "if (!(i < n)) return;",
@@ -141,6 +137,7 @@ static const struct
     { "as_$V (fit (v * $K + 2u * v.yzwx + k, $MOST))",
       "as_$V (fit (v.wxyz * $K + 2u * v + (uint) (x + 64 * y), $MOST))" } },
   { "WRITE", { "write_image$S (dst, $P, $G);" } },
+  { NULL },
 };
 
 const Idiom idioms[] = {
@@ -366,41 +363,3 @@ const Idiom idioms[] = {
 };
 
 const guint n_idioms = G_N_ELEMENTS (idioms);
-
-static const char *
-choose (const Choices *choices, const char *name)
-{
-  for (const char *const *given = choices->given; *given != NULL; given += 2)
-    if (g_str_equal (given[0], name))
-      return given[1];
-
-  for (guint i = 0; i < G_N_ELEMENTS (rules); i++)
-    while (g_str_equal (rules[i].name, name))
-      {
-        const char *text =
-            rules[i].texts[g_rand_int_range (choices->rand, 0, G_N_ELEMENTS (rules[i].texts))];
-
-        if (text != NULL && (*text != '!' || choices->is_exact))
-          return text + (*text == '!');
-      }
-
-  g_error ("There is no rule %s", name);
-}
-
-void
-grammar_expand (const Choices *choices, const char *text, GString *out)
-{
-  for (const char *mark; (mark = strchr (text, '$')) != NULL;)
-    {
-      g_autofree char *name = g_strndup (mark + 1, strspn (mark + 1, G_CSET_A_2_Z));
-
-      g_string_append_len (out, text, mark - text);
-      text = mark + 1 + strlen (name);
-      if (g_str_equal (name, "K"))
-        g_string_append_printf (out, "%uu", g_rand_int (choices->rand) | 1);
-      else
-        grammar_expand (choices, choose (choices, name), out);
-    }
-
-  g_string_append (out, text);
-}

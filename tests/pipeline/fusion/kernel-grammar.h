@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "grammar.h"
 
 /* The ways in which people write kernels, and the near misses of each, as a grammar. Every kernel
  * that it gives works on integers, and is free of races and of undefined behaviour. */
@@ -54,12 +54,4 @@ extern const guint n_idioms;
 /* What a program needs before the kernels. */
 extern const char grammar_prelude[];
 
-typedef struct
-{
-  GRand *rand;
-  gboolean is_exact;        /* so that a guard may be left out */
-  const char *const *given; /* pairs of a rule's name and its only text */
-} Choices;
-
-/* Appends @text, with each $NAME in it replaced by a choice among that rule's texts. */
-void grammar_expand (const Choices *choices, const char *text, GString *out);
+extern const Rule grammar_rules[];

@@ -126,7 +126,7 @@ write_stage (Writer *self, guint position, gboolean is_miss)
   Stage *stage = &self->chain->stages[position];
   const Stage *previous = position > 0 ? stage - 1 : &(Stage){ 0 };
   const Idiom *idiom = stage->idiom = pick_idiom (self, is_miss);
-  Choices choices = { self->rand, choose_range (self, stage), self->given };
+  Choices choices = { self->rand, grammar_rules, choose_range (self, stage), self->given };
   g_autoptr (GString) body = g_string_new (NULL);
   GString *text = g_string_new (NULL);
 
