@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #define WARM_UP_ROUNDS 2
@@ -46,6 +47,18 @@ bench_median (double *values, guint n_values)
   return (values[(n_values - 1) / 2] + values[n_values / 2]) / 2;
 }
 
+/* A driver may run its linker as a process. */
+static double
+read_cpu_time_us (void)
+{
+  struct rusage children;
+
+  getrusage (RUSAGE_CHILDREN, &children);
+  return read_clock_us (CLOCK_PROCESS_CPUTIME_ID) +
+         (children.ru_utime.tv_sec + children.ru_stime.tv_sec) * 1e6 +
+         (double) (children.ru_utime.tv_usec + children.ru_stime.tv_usec);
+}
+
 void
 bench_measure_warm (BenchCase *cases, guint n_cases, guint n_rounds)
 {
@@ -55,11 +68,11 @@ bench_measure_warm (BenchCase *cases, guint n_cases, guint n_rounds)
   for (guint round = 0; round < n_rounds; round++)
     for (guint i = 0; i < n_cases; i++)
       {
-        double cpu_start_us = read_clock_us (CLOCK_PROCESS_CPUTIME_ID), start_us = bench_now_us ();
+        double cpu_start_us = read_cpu_time_us (), start_us = bench_now_us ();
 
         cases[i].run (cases[i].data);
         times[i * n_rounds + round] = bench_now_us () - start_us;
-        cpu_times[i * n_rounds + round] = read_clock_us (CLOCK_PROCESS_CPUTIME_ID) - cpu_start_us;
+        cpu_times[i * n_rounds + round] = read_cpu_time_us () - cpu_start_us;
       }
 
   for (guint i = 0; i < n_cases; i++)

@@ -6,6 +6,7 @@ bench_support = static_library('bench-support', 'clx-bench.c',
 
 foreach name : [
   'darktable',
+  'fusion',
   'launch',
   'pipeline',
   'planning',
