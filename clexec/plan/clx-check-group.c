@@ -1,5 +1,7 @@
 #include "clexec/plan/clx-check-group-private.h"
 
+#include "clexec/plan/clx-merge-cost-private.h"
+
 /* -cl-fast-relaxed-math, -cl-finite-math-only, -cl-denorms-are-zero and their kin. */
 static gboolean
 relaxes_floats (const char *flags)
@@ -97,7 +99,9 @@ char *
 clx_check_group (ClxFusionView *view, const GArray *members)
 {
   char *reason = check_order (view->all, members);
+  const ClxFusionGroup *group = clx_fusion_view_show (view, members);
 
-  clx_fusion_view_show (view, members);
-  return reason != NULL ? reason : clx_check_shown_group (view);
+  if (reason == NULL)
+    reason = clx_check_shown_group (view);
+  return reason != NULL ? reason : clx_check_merge_cost (group);
 }

@@ -1,3 +1,4 @@
+#include "clexec/plan/clx-merge-cost-private.h"
 #include "clexec/plan/clx-planner-private.h"
 #include "clexec/plan/launch/clx-argument-private.h"
 
@@ -251,6 +252,7 @@ clx_planner_list_candidates (ClxPlanner *self, GError **error)
 
   describe_buffers (self);
   nominate_stages (self, 0, n_stages, shared);
+  clx_limit_copies ((ClxCandidate *) self->candidates->data, self->candidates->len, self->buffers);
   self->all = (ClxCandidates){
     .target = self->graph->target,
     .candidates = (const ClxCandidate *) self->candidates->data,

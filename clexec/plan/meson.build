@@ -14,6 +14,7 @@ layer_sources = files(
   'clx-list-candidates.c',
   'clx-liveness.c',
   'clx-lower.c',
+  'clx-merge-cost.c',
   'clx-order.c',
   'clx-placement.c',
   'clx-plan.c',

@@ -7,7 +7,8 @@
 
 static const char source[] =
     "#define I get_global_id (0)\n"
-    "#define KERNEL(name, A) kernel void name (global uint *x, global A *a, global uint *y, uint k)\n"
+    "#define KERNEL(name, A) kernel void name (global uint *x, global A *a, global uint *y, uint "
+    "k)\n"
     "typedef struct { uint count, seen[255]; } Log;\n"
     "KERNEL (count, Log) { y[I] = ++a[I].count + x[I]; }\n"
     "KERNEL (remember, Log) { a[I].seen[y[I] % 255] = y[I]; }\n"
@@ -52,6 +53,7 @@ static const Case cases[] = {
   { "rare-writes", "flag touch", 2, 1 << 20, 16 },
   { "rare-read", "flag peek", 1, 1 << 20, 16 },
   { "rows-and-sum", "shade sum", 1, 1 << 20, 1 },
+  { "few-light", "start bump", 1, 1 << 18, 1 },
   { "few-heavy", "churn bump", 1, 8192, 1 },
   { "few-heavy-and-sum", "churn sum", 1, 8192, 1 },
   { "unrolled", "start scramble", 16, 16384, 1, TRUE },

@@ -2,13 +2,36 @@
 
 /* A CPU's item loops over this many elements of a row, which its compiler vectorises. */
 #define CPU_RUN 128
+#define CPU_HEAVY_RUN 32
 
 /* PoCL puts the arrays of a whole work-group on one stack. */
 #define KEEPING_GROUP_SIZE 16
 
+/* Fewer elements would not give every core its share in work-groups of many runs. */
+#define CPU_MIN_GROUPED (1 << 19)
+
 /* A GPU is fastest with loads of 16 bytes, and slower with more. */
 #define GPU_LOAD_BYTES 16
 #define GPU_MAX_COMPONENTS 4
+
+/* From these numbers of operations on, an item takes fewer elements: always on a GPU,
+ * which then no longer waits for memory, and on either device if there are few elements. */
+#define GPU_HEAVY 256
+#define GPU_HEAVY_IF_FEW 32
+#define GPU_FEW (1 << 20)
+#define CPU_HEAVY_IF_FEW 1000
+#define CPU_FEW (1 << 14)
+
+static gboolean
+has_heavy_elements (const ClxLayout *layout)
+{
+  double n_operations = clx_fusion_group_sum_costs (layout->group).n_operations;
+
+  if (layout->group->target.is_cpu)
+    return layout->n_items < CPU_FEW && n_operations >= CPU_HEAVY_IF_FEW;
+
+  return n_operations >= (layout->n_items < GPU_FEW ? GPU_HEAVY_IF_FEW : GPU_HEAVY);
+}
 
 static guint
 count_gpu_components (const ClxEmitter *emitter)
@@ -69,10 +92,10 @@ emit_part (ClxEmitter *emitter, const char *opening, ClxLoopPart part)
 
 /* Work-groups run down the rows, where there are any. */
 static void
-fix_local_size (const ClxLayout *layout, ClxFusedPass *pass)
+fix_local_size (const ClxLayout *layout, guint n_items, ClxFusedPass *pass)
 {
   guint along = layout->n_dims > 1;
-  guint64 size = MIN (KEEPING_GROUP_SIZE, layout->group->target.max_group_size);
+  guint64 size = MIN (n_items, layout->group->target.max_group_size);
 
   for (guint d = 0; d < 3; d++)
     pass->local[d] = d == along ? size : 1;
@@ -113,20 +136,23 @@ emit_rows (ClxEmitter *emitter, guint run, ClxFusedPass *pass)
   pass->n_dims = layout->n_dims;
   memcpy (pass->range, layout->extent, sizeof pass->range);
   pass->range[0] = layout->n_items > 0 ? (layout->extent[0] + run - 1) / run : 0;
-  if (parts->len > 1)
-    fix_local_size (layout, pass);
+  if (layout->group->target.is_cpu && layout->n_items < CPU_MIN_GROUPED)
+    fix_local_size (layout, 1, pass);
+  else if (parts->len > 1)
+    fix_local_size (layout, KEEPING_GROUP_SIZE, pass);
 }
 
 static void
 emit_stages (ClxEmitter *emitter, ClxFusedPass *pass)
 {
   gboolean is_cpu = emitter->layout->group->target.is_cpu;
-  guint n_components = is_cpu ? 1 : count_gpu_components (emitter);
+  gboolean is_heavy = has_heavy_elements (emitter->layout);
+  guint n_components = is_cpu || is_heavy ? 1 : count_gpu_components (emitter);
 
   if (n_components > 1)
     emit_flat (emitter, n_components, pass);
   else
-    emit_rows (emitter, is_cpu ? CPU_RUN : 1, pass);
+    emit_rows (emitter, !is_cpu ? 1 : is_heavy ? CPU_HEAVY_RUN : CPU_RUN, pass);
 
   clx_emitter_finish_kernel (emitter, "clx_fused", pass);
 }

@@ -22,21 +22,39 @@ is_worth_cutting (const ClxLayout *layout)
                    (layout->buffers[i].type.width > 1 ||
                     (layout->buffers[i].map.run_bytes > (gint64) layout->buffers[i].unit_bytes));
 
-  return group->target.is_cpu &&
-         clx_fusion_group_sum_costs (group).n_compiled >= MIN_GROUP_OPERATIONS &&
+  return clx_fusion_group_sum_costs (group).n_compiled >= MIN_GROUP_OPERATIONS &&
          (has_vectors || clx_layout_reaches_memory (layout));
 }
 
-static void
-cut (const ClxFusionGroup *group, GArray *parts)
+/* Such a store is conditional or scattered. It keeps the stages around it from being vectorised,
+ * and their loads may have to wait until its address is known. */
+static gboolean
+stores_by_itself (const ClxLayout *layout, guint position)
 {
+  const ClxFusionStage *stage = &layout->group->stages[position];
+
+  for (guint i = 0; i < stage->facts->n_parameters; i++)
+    if (stage->arguments[i].buffer != CLX_NO_BUFFER && stage->facts->parameters[i].written &&
+        !(layout->stages[position].removed >> i & 1) &&
+        !clx_layout_is_image (layout, stage->arguments[i].buffer))
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+cut (const ClxLayout *layout, GArray *parts)
+{
+  const ClxFusionGroup *group = layout->group;
+  gboolean is_long = is_worth_cutting (layout);
   ClxLoopPart part = { 0 };
   double n_operations = 0;
 
   while (part.end < group->n_stages)
     {
       n_operations += clx_stage_estimate (&group->stages[part.end++], group->buffers).n_compiled;
-      if (n_operations >= MIN_PART_OPERATIONS || part.end == group->n_stages)
+      if (part.end == group->n_stages || (is_long && n_operations >= MIN_PART_OPERATIONS) ||
+          stores_by_itself (layout, part.end - 1) || stores_by_itself (layout, part.end))
         {
           g_array_append_val (parts, part);
           part.first = part.end;
@@ -52,8 +70,8 @@ clx_split_loop (const ClxLayout *layout)
   ClxLoopPart whole = { 0, layout->group->n_stages };
   gsize kept_bytes = 0;
 
-  if (is_worth_cutting (layout))
-    cut (layout->group, parts);
+  if (layout->group->target.is_cpu)
+    cut (layout, parts);
 
   for (guint i = 0; i < layout->group->n_buffers; i++)
     if (clx_loop_parts_keep (parts, layout, i))

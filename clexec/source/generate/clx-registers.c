@@ -8,6 +8,11 @@
 
 #define REDUCTION G_MAXUINT
 
+/* Up to these sizes, moving a whole element costs no more than reaching a part of it, and moving
+ * it every time costs less than merging saves. */
+#define CACHE_LINE_BYTES 64
+#define MAX_NEEDLESS_BYTES 8
+
 /* The stage, or REDUCTION, that makes an access. */
 typedef struct
 {
@@ -394,13 +399,32 @@ add_reduction (Uses *self, ClxAccessEntry *access)
   return NULL;
 }
 
-/* Whether a register would only add loads and stores to what the one stage does. */
+/* Whether the data decides on all of its writes, or without any, on all of its reads. */
+static gboolean
+may_be_rare (const Uses *self, const ClxBufferLayout *buffer)
+{
+  for (guint i = 0; i < self->uses->len; i++)
+    if (get_use (self, i).access->writes == buffer->is_written &&
+        !(get_use (self, i).access->condition->dependence & CLX_DEPENDS_ON_DATA))
+      return FALSE;
+
+  return TRUE;
+}
+
+/* Whether a register would add loads and stores to what the stages do. */
 static gboolean
 is_better_in_memory (const Uses *self, const ClxBufferLayout *buffer)
 {
-  return self->reduction == NULL && !is_link (self) &&
-         (clx_layout_is_image (self->layout, self->number) ||
-          (buffer->is_written && !buffer->coverage.is_complete));
+  gint64 size_bytes = buffer->map.n_planes * buffer->map.run_bytes;
+
+  if (self->reduction != NULL)
+    return FALSE;
+  if (clx_layout_is_image (self->layout, self->number))
+    return !is_link (self);
+
+  return !buffer->coverage.is_complete &&
+         ((buffer->is_written && !is_link (self)) || size_bytes > CACHE_LINE_BYTES ||
+          (size_bytes > MAX_NEEDLESS_BYTES && may_be_rare (self, buffer)));
 }
 
 static gboolean
@@ -441,7 +465,8 @@ place (Uses *self)
                                                              << get_use (self, i).access->parameter;
 
   if (buffer->is_written)
-    return buffer->in_register || (!is_link (self) && ((is_own && !is_image) || may_scatter (self)))
+    return buffer->in_register || (reason == NULL && !is_image) ||
+                   (!is_link (self) && ((is_own && !is_image) || may_scatter (self)))
                ? NULL
            : reason != NULL ? g_steal_pointer (&reason)
                             : g_strdup_printf ("a stage reads and writes “%s”", self->buffer->name);
