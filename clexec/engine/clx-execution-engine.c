@@ -607,7 +607,8 @@ clx_execution_engine_execute_launch_finish (ClxExecutionEngine *self, GAsyncResu
  *
  * Measures local sizes for a launch now, on copies of its memory, and remembers the best for this
  * device and size class, also in later processes. Otherwise the same happens little by little, in
- * launches that are made anyway.
+ * launches that are made anyway. It starts no launch after three seconds; another call, or later
+ * launches, go on from there.
  *
  * It does nothing in checked mode, if the launch has a local size or fewer than 65,536 items, or if
  * the kernel's result may depend on its work-groups.

@@ -52,6 +52,9 @@ gboolean clx_launcher_set_range (ClxLauncher *self, const ClxRange *range, GErro
  * has settled, whatever that costs; otherwise only once the kernel has been used enough to pay. */
 gboolean clx_launcher_wants_timing (ClxLauncher *self, gboolean eager);
 
+/* An eager tuning starts no run after this time. The next, or later launches, go on with it. */
+#define CLX_TUNING_US (3 * G_TIME_SPAN_SECOND)
+
 /* Launches, after a check of local and constant memory. An empty range launches nothing. */
 gboolean clx_launcher_submit (ClxLauncher *self, ClxWork *work, guint lane, ClxFence **mark,
                               GError **error);

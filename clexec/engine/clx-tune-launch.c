@@ -102,11 +102,13 @@ tune (ClxWork *work, gpointer data, GError **error)
   g_auto (Tuning) self = { work, g_array_new (FALSE, FALSE, sizeof (Scratch)),
                            g_ptr_array_new_with_free_func ((GDestroyNotify) clx_allocation_unref) };
   g_autoptr (ClxLauncher) launcher = clx_launcher_new (call->kernel, CLX_LAUNCHER_FLAGS_NONE);
+  gint64 end_us = g_get_monotonic_time () + CLX_TUNING_US;
 
   if (!clx_launcher_set_range (launcher, &call->range, error))
     return FALSE;
 
-  for (guint round = 0; clx_launcher_wants_timing (launcher, TRUE); round++)
+  for (guint round = 0;
+       g_get_monotonic_time () < end_us && clx_launcher_wants_timing (launcher, TRUE); round++)
     {
       g_autoptr (ClxFence) mark = NULL;
 

@@ -679,7 +679,8 @@ prepare_tuning (ClxPipeline *self, GHashTable *table, GError **error)
  * @error: return location for an error
  *
  * Finds the fastest local sizes for inputs like these now, rather than little by little in later
- * runs. It runs the pipeline many times, on copies of whatever the stages write.
+ * runs. It runs the pipeline many times, on copies of whatever the stages write. It starts no
+ * run after three seconds; another call, or later runs, go on from there.
  *
  * Returns: %TRUE unless a run failed
  */

@@ -195,7 +195,9 @@ test_tunes_on_copies_and_remembers (void)
 
   fixture_init (&first, source);
   local = tune_and_run (&first, &n_trials);
-  g_assert_cmpuint (n_trials, >, 10);
+  g_assert_cmpuint (n_trials, >, 0);
+  while (n_trials > 0)
+    local = tune_and_run (&first, &n_trials);
   fixture_clear (&first);
 
   fixture_init (&second, source);

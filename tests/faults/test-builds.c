@@ -369,6 +369,42 @@ test_a_steady_range_gets_its_own_size (void)
   assert_ints (a, 3 + 5 + 7 + 257 * 16);
 }
 
+/* To its end, however many calls that takes here. */
+static void
+test_tuning_compiles_few_sizes (void)
+{
+  g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new ("tuned");
+  g_autoptr (ClxPipeline) pipeline = NULL;
+  guint n_before;
+  g_auto (Fixture) f = { 0 };
+
+  if (fixture_is_simulated ())
+    {
+      g_test_skip ("The range is too large to interpret");
+      return;
+    }
+
+  clx_cache_file_prune (0);
+  start (&f, TRUE, "kernel void k (global int *a) { a[" INDEX "] = 1; }");
+  clx_pipeline_builder_add_buffer (builder, "a", "int[256, 4096]");
+  clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (&f, "k"), "4096, 256",
+                                  CLX_ARGS ("a"));
+  clx_pipeline_builder_add_output (builder, "a");
+  pipeline = clx_pipeline_builder_build (builder, f.engine, NULL, NULL);
+
+  do
+    {
+      n_before = fault_layer_count_compiles ();
+      g_assert_true (clx_pipeline_tune (pipeline, NULL, NULL, NULL));
+    }
+  while (fault_layer_count_compiles () > n_before);
+
+  /* With the usual size, and one for the cached binary. */
+  g_assert_cmpuint (n_before, >, 2);
+  if (clx_device_get_kind (clx_context_get_device (f.context)) == CLX_DEVICE_KIND_CPU)
+    g_assert_cmpuint (n_before, <=, 8 + 2);
+}
+
 static void
 note_thread (gpointer thread)
 {
@@ -427,6 +463,7 @@ main (int argc, char **argv)
   g_test_add_func ("/faults/builds/resizing/a-steady-range-gets-its-own-size",
                    test_a_steady_range_gets_its_own_size);
 
+  g_test_add_func ("/faults/builds/tuning-compiles-few-sizes", test_tuning_compiles_few_sizes);
   g_test_add_func ("/faults/builds/types-are-probed-without-large-groups",
                    test_probes_types_without_large_groups);
   g_test_add_func ("/faults/builds/probes-types-without-silencing-the-compiler",

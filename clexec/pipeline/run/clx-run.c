@@ -1,3 +1,4 @@
+#include "clexec/engine/clx-launcher-private.h"
 #include "clexec/pipeline/run/clx-pipeline-result-private.h"
 #include "clexec/pipeline/run/clx-run-private.h"
 #include "clexec/runtime/memory/clx-memory-private.h"
@@ -72,13 +73,16 @@ run_until_tuned (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **er
 {
   g_auto (ClxTally) tally = { 0 };
   ClxRunObserver observer = { &tally };
+  gint64 end_us = g_get_monotonic_time () + CLX_TUNING_US;
 
   clx_tally_init (&tally, clx_plan_executor_get_plan (executor)->report);
   if (!clx_plan_executor_allocate (executor, work, run->inputs, TRUE, error) ||
       !clx_plan_executor_open_lanes (executor, work, TRUE, error))
     return FALSE;
 
-  for (guint i = 0; i < MAX_TUNING_RUNS && clx_plan_executor_wants_timing (executor, TRUE); i++)
+  for (guint i = 0; i < MAX_TUNING_RUNS && g_get_monotonic_time () < end_us &&
+                    clx_plan_executor_wants_timing (executor, TRUE);
+       i++)
     if (!clx_plan_executor_fill_inputs (executor, work, run->inputs, error) ||
         !clx_plan_executor_submit (executor, work, &observer, error) ||
         !clx_plan_executor_await (executor, work, error))

@@ -198,21 +198,29 @@ clx_reuse_grouping (const ClxRange *range, const ClxWorkGroupLimits *limits, Clx
   return shared;
 }
 
+/* A CPU driver may compile for each size, so it gets few: rows of every length, and one size in
+ * every shape. The tall ones come first, as they differ most from the usual choice. */
 GArray *
 clx_list_local_sizes (const ClxRange *range, const ClxWorkGroupLimits *limits)
 {
   GArray *sizes = g_array_new (FALSE, FALSE, sizeof (gsize[3]));
   gsize largest = get_largest_group (limits), most[3], l[3];
   gsize smallest = MIN (limits->is_cpu ? 16 : 64, largest);
+  gsize step = limits->is_cpu ? 4 : 2, shaped = MIN (largest, 256);
 
   for (guint i = 0; i < 3; i++)
     most[i] = MIN (round_up_to_power (range->global[i]), limits->max_local_size[i]);
 
-  for (l[2] = 1; l[2] <= MIN (most[2], 16); l[2] *= 4)
-    for (l[1] = 1; l[1] <= most[1]; l[1] *= 2)
-      for (l[0] = MIN (most[0], limits->is_cpu ? 2 : 4); l[0] <= most[0]; l[0] *= 2)
-        if (l[0] * l[1] * l[2] >= smallest && l[0] * l[1] * l[2] <= largest)
-          g_array_append_vals (sizes, l, 1);
+  for (l[2] = 1; l[2] <= MIN (most[2], limits->is_cpu ? 4 : 16); l[2] *= 4)
+    for (l[1] = 1; l[1] <= most[1]; l[1] *= step)
+      for (l[0] = MIN (most[0], 4); l[0] <= most[0]; l[0] *= step)
+        {
+          gsize size = l[0] * l[1] * l[2];
+
+          if (size >= smallest && size <= largest &&
+              (!limits->is_cpu || size == l[0] || (size <= shaped && size * step > shaped)))
+            g_array_prepend_vals (sizes, l, 1);
+        }
 
   return sizes;
 }
