@@ -382,6 +382,10 @@ bench_case (ClxContext *context, const Case *which, gpointer module, gboolean is
   if (!is_quick)
     runs[n_cases++] = (BenchCase){ run_pipeline, &unfused };
 
+  /* A GPU takes over 0.1 ms to change from Halide's context to ours, or back. */
+  for (guint i = 0; i < n_cases; i++)
+    runs[i].runs_twice = is_gpu && !is_heat (which);
+
   measure (runs, n_cases);
   printf ("%s: %.3f ms, %.3f ms of CPU time, %u launches for %u, %s\n", which->name,
           runs[0].median_us / 1e3, runs[0].cpu_median_us / 1e3, (guint) fused.n_launches,

@@ -68,8 +68,13 @@ bench_measure_warm (BenchCase *cases, guint n_cases, guint n_rounds)
   for (guint round = 0; round < n_rounds; round++)
     for (guint i = 0; i < n_cases; i++)
       {
-        double cpu_start_us = read_cpu_time_us (), start_us = bench_now_us ();
+        double cpu_start_us, start_us;
 
+        if (cases[i].runs_twice)
+          cases[i].run (cases[i].data);
+
+        cpu_start_us = read_cpu_time_us ();
+        start_us = bench_now_us ();
         cases[i].run (cases[i].data);
         times[i * n_rounds + round] = bench_now_us () - start_us;
         cpu_times[i * n_rounds + round] = read_cpu_time_us () - cpu_start_us;

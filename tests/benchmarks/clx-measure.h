@@ -11,6 +11,7 @@ typedef struct
   gpointer data;
   double median_us;
   double cpu_median_us; /* of all threads */
+  gboolean runs_twice;  /* and only the second run is timed */
 } BenchCase;
 
 /* Warms the cases up, and then runs them in turn, so that they see the same machine. */

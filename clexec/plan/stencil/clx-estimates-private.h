@@ -8,6 +8,7 @@ typedef struct
 {
   gboolean is_legal; /* if not, the next two are unset */
   gboolean has_stencil;
+  gboolean may_read_neighbours;
   ClxFusionCost cost;
   guint n_seen; /* how often it was looked up */
   guint stamp;  /* the caller's */

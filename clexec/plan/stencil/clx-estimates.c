@@ -91,6 +91,7 @@ clx_estimates_look_up (GHashTable *estimates, const ClxFusionView *view, guint m
       if (reason == NULL)
         {
           entry->estimate.has_stencil = clx_fusion_group_has_stencil (&view->group);
+          entry->estimate.may_read_neighbours = clx_fusion_group_may_read_neighbours (&view->group);
           entry->estimate.cost = clx_fusion_group_estimate (&view->group);
         }
     }

@@ -68,7 +68,7 @@ is_stencil (ClxTiler *self, guint candidate)
 
   clx_indices_add (members, candidate);
   clx_fusion_view_show (self->view, members);
-  return clx_estimates_look_up (self->estimates, self->view, G_MAXUINT)->has_stencil;
+  return clx_estimates_look_up (self->estimates, self->view, G_MAXUINT)->may_read_neighbours;
 }
 
 /* NULL if tiles do not come into it, so that the reason against registers stands. */

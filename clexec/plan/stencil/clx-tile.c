@@ -123,7 +123,8 @@ find_join (const ClxTiler *self, const ClxLink *link, ClxJoin *join)
   producer = &self->phases[join->producer];
   consumer = &self->phases[join->consumer];
   return producer != consumer && producer->stretch == consumer->stretch &&
-         producer->alone != NULL && consumer->alone != NULL && consumer->alone->has_stencil &&
+         producer->alone != NULL && consumer->alone != NULL &&
+         consumer->alone->may_read_neighbours &&
          clx_link_reads_neighbours (link, &self->planner->all);
 }
 
@@ -258,7 +259,7 @@ examine_loop (ClxTiler *self, guint first, guint end, guint max_estimates)
   gboolean has_stencil = FALSE;
 
   for (guint g = first; g < end; g++)
-    has_stencil |= self->phases[g].alone != NULL && self->phases[g].alone->has_stencil;
+    has_stencil |= self->phases[g].alone != NULL && self->phases[g].alone->may_read_neighbours;
   if (!has_stencil || loop->operands[CLX_LOOP_FIRST].kind != CLX_OPERAND_MEMORY)
     return;
 

@@ -47,6 +47,7 @@ typedef struct
   gboolean may_print;
   gboolean has_aggregates; /* variables that are arrays or structs, and so may be large */
   gboolean elementwise;    /* it can be fused on both sides */
+  gboolean may_read_neighbours;
   ClxPrivateSize private_size;
   guint n_parameters;
   ClxParameterFacts *parameters;

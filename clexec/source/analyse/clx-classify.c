@@ -150,24 +150,35 @@ may_be_near (const ClxTerm *term, guint *budget)
          may_be_near (term->a, budget) && may_be_near (term->b, budget);
 }
 
-/* The parameters on which the reach of a stencil in this buffer or image depends; or 0. */
-static guint64
-collect_radii (const ClxPointerModel *pointer)
+static gboolean
+may_be_stencil (const GPtrArray *accesses)
 {
-  gboolean has_several = pointer->accesses->len > 1;
-  guint64 parameters = 0;
-
-  for (guint i = 0; i < pointer->accesses->len; i++)
+  for (guint i = 0; i < accesses->len; i++)
     {
-      const ClxAccessEntry *access = pointer->accesses->pdata[i];
+      const ClxAccessEntry *access = accesses->pdata[i];
       guint budget = MAX_NEAR_TERMS;
 
       if (access->writes || !(access->index[0]->dependence & CLX_DEPENDS_ON_ID) ||
           !may_be_near (access->index[0], &budget) || !may_be_near (access->index[1], &budget))
-        return 0;
+        return FALSE;
+    }
 
-      has_several |=
-          (access->index[0]->dependence | access->index[1]->dependence) & CLX_DEPENDS_ON_ROUND;
+  return accesses->len > 0;
+}
+
+/* The parameters on which the reach of a stencil depends. Those of a lone read are more likely to
+ * shift the whole picture, by another amount in each run. */
+static guint64
+collect_radii (const GPtrArray *accesses)
+{
+  gboolean has_several = accesses->len > 1;
+  guint64 parameters = 0;
+
+  for (guint i = 0; i < accesses->len; i++)
+    {
+      const ClxAccessEntry *access = accesses->pdata[i];
+
+      has_several |= access->loop != NULL;
       parameters |= clx_access_get_parameters (access) |
                     collect_guard_bounds (access->condition, MAX_GUARD_DEPTH);
     }
@@ -198,7 +209,11 @@ find_layout_parameters (ClxKernelFacts *facts)
     }
 
   for (guint i = 0; i < facts->n_parameters; i++)
-    radii |= facts->parameters[i].own_element ? 0 : collect_radii (&model->pointers[i]);
+    if (!facts->parameters[i].own_element && may_be_stencil (model->pointers[i].accesses))
+      {
+        facts->may_read_neighbours = TRUE;
+        radii |= collect_radii (model->pointers[i].accesses);
+      }
 
   for (guint i = 0; i < facts->n_parameters; i++)
     if (model->parameters[i]->kind == CLX_PARAMETER_KIND_VALUE)

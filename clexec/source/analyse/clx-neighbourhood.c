@@ -281,8 +281,11 @@ static gboolean
 read_form (ClxNeighbour *neighbour, const ClxBounds *bounds, const ClxReach *reach, guint n_dims,
            int axis)
 {
-  for (guint i = 0; i < CLX_AXIS_ROUND; i++)
-    if (bounds->factors[i] != (i >= n_dims ? 0 : axis < 0 ? reach->steps[i] : i == (guint) axis))
+  for (guint d = 0; d < 3; d++)
+    if (bounds->factors[CLX_AXIS_GROUP + d] != 0 ||
+        bounds->factors[d] != (d >= n_dims ? 0
+                               : axis < 0  ? reach->steps[d]
+                                           : d == (guint) axis))
       return FALSE;
 
   for (guint i = 0; i <= CLX_MAX_LOOP_DEPTH; i++)

@@ -16,7 +16,7 @@ get_rewriter (const ClxEmitter *self, guint stage, GString *out)
 static void
 copy_stage (ClxEmitter *self, guint number, const ClxRewriter *rewriter, GPtrArray *copies)
 {
-  const ClxPhase *phase =
+  const ClxTilePhase *phase =
       self->tiling != NULL ? &self->tiling->phases[self->group->stages[number].phase] : NULL;
   const ClxLayout *layout = phase != NULL ? phase->layout : self->layout;
   ClxCopyRequest request = { layout, number - layout->first_stage,

@@ -113,7 +113,11 @@ typedef struct
  * group with phases does it look at defined_before, needed_after and is_repeated. */
 char *clx_fusion_group_check (const ClxFusionGroup *group);
 
-/* Whether it reads neighbours, so that generating a kernel pays even for a lone stage. */
+/* A first look, which is enough to rule tiles out. */
+gboolean clx_fusion_group_may_read_neighbours (const ClxFusionGroup *group);
+
+/* Whether it reads neighbours in a buffer, so that generating a kernel pays even for a lone stage.
+ */
 gboolean clx_fusion_group_has_stencil (const ClxFusionGroup *group);
 
 typedef struct

@@ -17,7 +17,7 @@ typedef struct
   const ClxFusionStage *stage;
   const ClxStageLayout *placed;
   const ClxTiling *tiling;
-  const ClxPhase *phase;
+  const ClxTilePhase *phase;
   char *name;
   guint64 near;    /* the parameters whose accesses have known places */
   guint64 sought;  /* and those whose places are found from their addresses or coordinates */
@@ -678,7 +678,8 @@ clx_copy_stage (const ClxCopyRequest *request, GPtrArray *copies)
 {
   const ClxLayout *layout = request->layout;
   const ClxFusionStage *stage = &layout->group->stages[request->stage];
-  const ClxPhase *phase = request->tiling != NULL ? &request->tiling->phases[stage->phase] : NULL;
+  const ClxTilePhase *phase =
+      request->tiling != NULL ? &request->tiling->phases[stage->phase] : NULL;
   const ClxKernelModel *model = stage->facts->model;
   g_autofree char *name = g_strdup_printf ("clx_%s%u", clx_copy_kind_get_name (request->kind),
                                            layout->first_stage + request->stage);

@@ -32,11 +32,11 @@ has_phases (const ClxFusionGroup *group)
   return group->n_stages > 0 && group->stages[group->n_stages - 1].phase > 0;
 }
 
-static gboolean
-may_read_neighbours (const ClxFusionGroup *group)
+gboolean
+clx_fusion_group_may_read_neighbours (const ClxFusionGroup *group)
 {
   for (guint i = 0; i < group->n_stages; i++)
-    if (!group->stages[i].facts->elementwise)
+    if (group->stages[i].facts->may_read_neighbours)
       return group->n_reductions == 0;
 
   return FALSE;
@@ -49,7 +49,7 @@ find_tiling (const ClxFusionGroup *group, char **reason)
   ClxTiling *tiling = NULL;
 
   *reason = NULL;
-  if (has_phases (group) || may_read_neighbours (group))
+  if (has_phases (group) || clx_fusion_group_may_read_neighbours (group))
     tiling = clx_tiling_new (group, reason);
   if (!has_phases (group))
     g_clear_pointer (reason, g_free);
@@ -107,7 +107,7 @@ typedef struct
 
 /* Each buffer that is read or written in memory counts once for each. */
 static double
-count_memory_bytes (const ClxLayout *layout, const ClxPhase *phase)
+count_memory_bytes (const ClxLayout *layout, const ClxTilePhase *phase)
 {
   const ClxFusionGroup *group = layout->group;
   g_autofree guint8 *moves = g_new0 (guint8, group->n_buffers);
@@ -132,7 +132,7 @@ count_memory_bytes (const ClxLayout *layout, const ClxPhase *phase)
 }
 
 static void
-add_phase (Work *work, const ClxTiling *tiling, const ClxPhase *phase)
+add_phase (Work *work, const ClxTiling *tiling, const ClxTilePhase *phase)
 {
   ClxStageCost cost = clx_fusion_group_sum_costs (&phase->group);
   double n_items = 1, inner_share = 1, cell_bytes = 0, n_reads = 0;

@@ -12,7 +12,7 @@ typedef struct
 {
   ClxEmitter *emitter;
   const ClxTiling *tiling;
-  const ClxPhase *phase;
+  const ClxTilePhase *phase;
   gboolean moves_blocks; /* the registers are arrays for a chunk, of which it is at lane clx_lane */
 } Writer;
 
@@ -316,7 +316,7 @@ emit_chunk (const Writer *self)
 static void
 emit_cpu_row (const Writer *self)
 {
-  const ClxPhase *phase = self->phase;
+  const ClxTilePhase *phase = self->phase;
 
   emit (self,
         "  clx_signed clx_start = max (clx_from_x, (clx_signed) %d), "
@@ -386,32 +386,45 @@ emit_cpu_phases (Writer *self)
   emit (self, "  }\n");
 }
 
-/* An item takes several rows of one column, so that the compiler shares their loads. Where the rows
- * do not come out even, the last items start higher and store only what is theirs. */
+/* An item takes several cells along the axis on which the phase reaches further, so that the
+ * compiler shares their loads. Where they do not come out even, the last items start earlier and
+ * store only what is theirs. */
 static void
 emit_gpu_inner (const Writer *self)
 {
   const ClxTiling *tiling = self->tiling;
   const gint64 *halo = self->phase->halo;
-  int height = (int) (tiling->size[1] + 2 * halo[1]), width = (int) (tiling->size[0] + 2 * halo[0]);
-  int n_rows = (height + (int) tiling->local[1] - 1) / (int) tiling->local[1];
+  guint along = !self->phase->runs_sideways, group_size = tiling->local[0] * tiling->local[1];
+  int length = (int) (tiling->size[along] + 2 * halo[along]);
+  int breadth = (int) (tiling->size[!along] + 2 * halo[!along]);
+  int n_abreast = along ? (int) tiling->local[0] : MIN (breadth, (int) group_size);
+  int n_cells = (length - 1) / ((int) group_size / n_abreast) + 1;
+  g_autofree char *x =
+      g_strdup_printf ("clx_x0 - %d + %s", (int) halo[0], along ? "clx_c" : "clx_top + clx_lane");
+  g_autofree char *y =
+      g_strdup_printf ("clx_y0 - %d + %s", (int) halo[1], along ? "clx_top + clx_lane" : "clx_c");
+
+  if (along)
+    emit (self, "  const int clx_beside = get_local_id (0), clx_behind = get_local_id (1);\n");
+  else
+    emit (self,
+          "  const uint clx_me = get_local_id (1) * %u + get_local_id (0);\n"
+          "  const int clx_beside = clx_me %% %d, clx_behind = clx_me / %d;\n",
+          tiling->local[0], n_abreast, n_abreast);
 
   emit (self,
-        "  const int clx_mine = (int) get_local_id (1) * %d, clx_top = min (clx_mine, %d);\n"
+        "  const int clx_mine = clx_behind * %d, clx_top = min (clx_mine, %d);\n"
         "  for (int clx_cz = clx_from_z; clx_cz < clx_to_z; clx_cz++)\n"
         "#pragma unroll\n"
-        "  for (int clx_part = 0; clx_part < %d; clx_part += %u) {\n"
-        "  const int clx_c = clx_part + (int) get_local_id (0);\n"
-        "  if (clx_part + %u <= %d || clx_c < %d) {\n",
-        n_rows, height - n_rows, width, tiling->local[0], tiling->local[0], width, width);
-  emit_lane_arrays (self, n_rows);
+        "  for (int clx_part = 0; clx_part < %d; clx_part += %d) {\n"
+        "  const int clx_c = clx_part + clx_beside;\n"
+        "  if (clx_mine < %d && (clx_part + %d <= %d || clx_c < %d)) {\n",
+        n_cells, length - n_cells, breadth, n_abreast, length, n_abreast, breadth, breadth);
+  emit_lane_arrays (self, n_cells);
   for (int stores = FALSE; stores <= TRUE; stores++)
     {
-      g_autofree char *x = g_strdup_printf ("clx_x0 - %d + clx_c", (int) halo[0]);
-      g_autofree char *y = g_strdup_printf ("clx_y0 - %d + clx_top + clx_lane", (int) halo[1]);
-
-      open_lane_loop (self, "unroll", n_rows, 1);
-      if (stores && height % tiling->local[1] != 0)
+      open_lane_loop (self, "unroll", n_cells, 1);
+      if (stores && length % n_cells != 0)
         emit (self, "    if (clx_top + clx_lane < clx_mine) continue;\n");
       emit_item (self, x, y);
       emit_registers (self, "clx_lane");

@@ -6,7 +6,7 @@
 #define MAX_RADIUS CLX_MAX_REACH
 
 static const ClxKernelModel *
-get_model (const ClxPhase *phase, guint stage)
+get_model (const ClxTilePhase *phase, guint stage)
 {
   return phase->group.stages[stage].facts->model;
 }
@@ -28,7 +28,7 @@ clx_stage_find_adjustable (const ClxFusionStage *stage)
 }
 
 ClxEvaluator *
-clx_phase_new_evaluator (const ClxPhase *phase, guint stage, ClxLaunchShape *shape,
+clx_phase_new_evaluator (const ClxTilePhase *phase, guint stage, ClxLaunchShape *shape,
                          ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS])
 {
   ClxEvaluator *evaluator = clx_layout_new_evaluator (phase->layout, stage, shape, amounts);
@@ -70,7 +70,7 @@ describe_flat (const ClxLayout *layout, const ClxPattern *pattern, ClxReach *rea
 }
 
 static void
-find_reaches (const ClxPhase *phase, guint stage)
+find_reaches (const ClxTilePhase *phase, guint stage)
 {
   const ClxLayout *layout = phase->layout;
   const GPtrArray *accesses = get_model (phase, stage)->accesses;
@@ -99,7 +99,7 @@ find_reaches (const ClxPhase *phase, guint stage)
 }
 
 static void
-find_neighbours (const ClxPhase *phase, guint stage)
+find_neighbours (const ClxTilePhase *phase, guint stage)
 {
   const GPtrArray *accesses = get_model (phase, stage)->accesses;
   ClxStageMemo *memo = phase->layout->stages[stage].memo;
@@ -120,7 +120,7 @@ find_neighbours (const ClxPhase *phase, guint stage)
 }
 
 void
-clx_phase_get_reach (const ClxPhase *phase, guint stage, guint parameter, gint64 reach[3])
+clx_phase_get_reach (const ClxTilePhase *phase, guint stage, guint parameter, gint64 reach[3])
 {
   const GPtrArray *accesses = get_model (phase, stage)->pointers[parameter].accesses;
   guint64 adjustable = clx_stage_find_adjustable (&phase->group.stages[stage]);
@@ -158,7 +158,8 @@ is_dense (const ClxLayout *layout, const gint64 steps[3], gint64 cell_bytes)
           .name)
 
 static char *
-check_pixel (const ClxPhase *phase, guint stage, const ClxAccessEntry *access, const ClxTile *tile)
+check_pixel (const ClxTilePhase *phase, guint stage, const ClxAccessEntry *access,
+             const ClxTile *tile)
 {
   const ClxFusionStage *described = &phase->group.stages[stage];
   ClxSampling sampling = clx_access_get_sampling (access, described);
@@ -175,7 +176,7 @@ check_pixel (const ClxPhase *phase, guint stage, const ClxAccessEntry *access, c
 }
 
 static char *
-check_tile_access (const ClxPhase *phase, guint stage, const ClxAccessEntry *access,
+check_tile_access (const ClxTilePhase *phase, guint stage, const ClxAccessEntry *access,
                    const ClxTile *tile)
 {
   const ClxReach *reach = &phase->layout->stages[stage].memo->reaches[access->number];
@@ -195,7 +196,7 @@ check_tile_access (const ClxPhase *phase, guint stage, const ClxAccessEntry *acc
 
 /* Why the parameter is not near, or NULL. Only the caller that has a @tile wants to know. */
 static char *
-find_source (const ClxPhase *phase, guint stage, guint parameter, const ClxTile *tile,
+find_source (const ClxTilePhase *phase, guint stage, guint parameter, const ClxTile *tile,
              ClxSource *source)
 {
   const ClxKernelModel *model = get_model (phase, stage);
@@ -232,7 +233,7 @@ find_source (const ClxPhase *phase, guint stage, guint parameter, const ClxTile 
 }
 
 static char *
-find_sources (const ClxTiling *tiling, ClxPhase *phase, guint stage, const guint *versions)
+find_sources (const ClxTiling *tiling, ClxTilePhase *phase, guint stage, const guint *versions)
 {
   const ClxFusionStage *described = &phase->group.stages[stage];
   ClxStageReads *reads = &phase->reads[stage];
@@ -276,7 +277,7 @@ find_sources (const ClxTiling *tiling, ClxPhase *phase, guint stage, const guint
 
 /* What is not exact in the inner region is read from memory as the user wrote it. */
 static char *
-keep_exact (ClxPhase *phase, guint stage)
+keep_exact (ClxTilePhase *phase, guint stage)
 {
   const GPtrArray *accesses = get_model (phase, stage)->accesses;
   ClxStageReads *reads = &phase->reads[stage];
@@ -300,7 +301,7 @@ keep_exact (ClxPhase *phase, guint stage)
 }
 
 char *
-clx_phase_find_reads (const ClxTiling *tiling, ClxPhase *phase, const guint *versions)
+clx_phase_find_reads (const ClxTiling *tiling, ClxTilePhase *phase, const guint *versions)
 {
   char *reason = NULL;
 

@@ -12,17 +12,17 @@ void clx_tiling_append_functions (const ClxTiling *self, GString *out);
 const char *clx_source_get_space (const ClxTiling *tiling, const ClxSource *source);
 
 /* The parameters after the registers for the @near parameters of a stage, each after a comma. */
-void clx_phase_append_extras (const ClxTiling *tiling, const ClxPhase *phase, guint stage,
+void clx_phase_append_extras (const ClxTiling *tiling, const ClxTilePhase *phase, guint stage,
                               guint64 near, GString *parameters, GString *arguments);
 
 /* The address that @access has in the inner region, as a pointer to char. An adjustable one takes
  * its offset from clx_offsets[3 × its number + axis]. */
-void clx_phase_append_address (const ClxTiling *tiling, const ClxPhase *phase, guint stage,
+void clx_phase_append_address (const ClxTiling *tiling, const ClxTilePhase *phase, guint stage,
                                const ClxAccessEntry *access, GString *out);
 
 /* Whether an adjustable argument may change the offset of @access along @axis. */
 static inline gboolean
-clx_neighbour_may_move (const ClxPhase *phase, guint stage, const ClxAccessEntry *access,
+clx_neighbour_may_move (const ClxTilePhase *phase, guint stage, const ClxAccessEntry *access,
                         guint axis)
 {
   guint64 parameters = access->index[access->site == CLX_SITE_IMAGE ? axis : 0]->parameters;

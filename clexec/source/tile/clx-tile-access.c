@@ -107,8 +107,8 @@ clx_tiling_append_functions (const ClxTiling *self, GString *out)
 }
 
 void
-clx_phase_append_extras (const ClxTiling *tiling, const ClxPhase *phase, guint stage, guint64 near,
-                         GString *parameters, GString *arguments)
+clx_phase_append_extras (const ClxTiling *tiling, const ClxTilePhase *phase, guint stage,
+                         guint64 near, GString *parameters, GString *arguments)
 {
   g_string_append (parameters, ", clx_place clx_at, const int *clx_offsets");
   g_string_append (arguments, ", clx_at, clx_offsets");
@@ -132,7 +132,7 @@ clx_phase_append_extras (const ClxTiling *tiling, const ClxPhase *phase, guint s
 }
 
 void
-clx_phase_append_address (const ClxTiling *tiling, const ClxPhase *phase, guint stage,
+clx_phase_append_address (const ClxTiling *tiling, const ClxTilePhase *phase, guint stage,
                           const ClxAccessEntry *access, GString *out)
 {
   const ClxNeighbour *neighbour = &phase->layout->stages[stage].memo->neighbours[access->number];

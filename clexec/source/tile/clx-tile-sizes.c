@@ -11,13 +11,13 @@
 #define CPU_SLICE_HEIGHT 32
 #define CPU_ITEMS_PER_CORE 8
 
-#define GPU_GROUP_SIZE 256
+#define GPU_GROUP_SIZE 128
 #define GPU_WIDTH 64
 #define GPU_MAX_LOCAL_BYTES (48 << 10)
 
 /* Several groups should fit a compute unit, and a compiler has only so many registers. */
 #define GPU_GOOD_LOCAL_BYTES (32 << 10)
-#define GPU_MAX_ROWS 8
+#define GPU_MAX_ROWS 16
 #define GPU_MAX_UNROLLED 2000
 
 /* Rows of a tile start at multiples of this many cells. */
@@ -78,7 +78,11 @@ static gint64
 size_tiles (ClxTiling *self)
 {
   gboolean is_cpu = self->group->target.is_cpu;
+  gboolean has_sideways = FALSE;
   gint64 total_bytes = 0;
+
+  for (guint i = 0; i < self->n_phases; i++)
+    has_sideways |= self->phases[i].runs_sideways;
 
   for (guint i = 0; i < self->tiles->len; i++)
     {
@@ -95,6 +99,8 @@ size_tiles (ClxTiling *self)
                                                             : self->size[d] + 2 * tile->before[d];
         }
 
+      /* Items that lie below each other then meet different banks. */
+      tile->size[0] |= has_sideways && tile->size[0] > 0;
       find_slot (self, i);
       total_bytes += tile->slot == i ? clx_tile_get_size_bytes (tile) : 0;
     }
@@ -160,6 +166,29 @@ leaves_units_idle (ClxTiling *self)
   return n_groups < (guint64) 2 * self->group->target.n_compute_units;
 }
 
+/* Only in local memory does it not matter which cells the items of a group read together. */
+static gboolean
+should_run_sideways (const ClxTiling *self, const ClxTilePhase *phase)
+{
+  for (guint i = 0; i < self->group->n_buffers; i++)
+    if (phase->routes[i].loads || phase->routes[i].stores)
+      return FALSE;
+
+  for (guint s = 0; s < phase->group.n_stages; s++)
+    {
+      const ClxFusionStage *stage = &phase->group.stages[s];
+
+      for (guint i = 0; i < stage->facts->n_parameters; i++)
+        if (stage->arguments[i].buffer != CLX_NO_BUFFER &&
+            !((phase->layout->stages[s].removed | phase->reads[s].tiled) >> i & 1))
+          return FALSE;
+      if (clx_stage_find_adjustable (stage) != 0)
+        return FALSE;
+    }
+
+  return self->n_dims == 2 && phase->margin[0] > phase->margin[1];
+}
+
 static char *
 choose_for_gpu (ClxTiling *self)
 {
@@ -170,6 +199,8 @@ choose_for_gpu (ClxTiling *self)
   guint along = self->n_dims > 1;
   gint64 least;
 
+  for (guint i = 0; i < self->n_phases; i++)
+    self->phases[i].runs_sideways = should_run_sideways (self, &self->phases[i]);
   while (width < 4 * halo || (self->n_dims == 1 && width < GPU_GROUP_SIZE))
     width *= 2;
 

@@ -60,7 +60,8 @@ typedef struct
   gint64 halo[3];
   gint64 margin[3];       /* the inner region keeps so far from the edges */
   gboolean is_repeatable; /* an item may run twice */
-} ClxPhase;
+  gboolean runs_sideways; /* on a GPU, an item takes cells of a row, and not of a column */
+} ClxTilePhase;
 
 struct _ClxTiling
 {
@@ -68,7 +69,7 @@ struct _ClxTiling
   guint n_dims;
   guint64 extent[3];
   guint n_phases;
-  ClxPhase *phases;
+  ClxTilePhase *phases;
   GArray *tiles; /* ClxTile */
 
   gint64 size[3];  /* of a tile, without halos; on a CPU, at most */
@@ -81,15 +82,16 @@ ClxTiling *clx_tiling_new (const ClxFusionGroup *group, char **reason);
 void clx_tiling_free (ClxTiling *self);
 
 /* Parts of clx_tiling_new(). They return why they fail, or NULL. */
-char *clx_phase_find_reads (const ClxTiling *tiling, ClxPhase *phase, const guint *versions);
+char *clx_phase_find_reads (const ClxTiling *tiling, ClxTilePhase *phase, const guint *versions);
 char *clx_tiling_choose_sizes (ClxTiling *self);
 
 /* For the inner items of a stage. @shape gets @amounts, and must outlive it. */
-ClxEvaluator *clx_phase_new_evaluator (const ClxPhase *phase, guint stage, ClxLaunchShape *shape,
+ClxEvaluator *clx_phase_new_evaluator (const ClxTilePhase *phase, guint stage,
+                                       ClxLaunchShape *shape,
                                        ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS]);
 
 /* The furthest that a stage reads through a near parameter, rounded up if that is adjustable. */
-void clx_phase_get_reach (const ClxPhase *phase, guint stage, guint parameter, gint64 reach[3]);
+void clx_phase_get_reach (const ClxTilePhase *phase, guint stage, guint parameter, gint64 reach[3]);
 
 /* The parameters of a stage that a user may change without expecting a build. */
 guint64 clx_stage_find_adjustable (const ClxFusionStage *stage);

@@ -21,10 +21,10 @@ cut_phases (ClxTiling *self)
   const ClxFusionGroup *group = self->group;
 
   self->n_phases = group->stages[group->n_stages - 1].phase + 1;
-  self->phases = g_new0 (ClxPhase, self->n_phases);
+  self->phases = g_new0 (ClxTilePhase, self->n_phases);
   for (guint i = group->n_stages; i-- > 0;)
     {
-      ClxPhase *phase = &self->phases[group->stages[i].phase];
+      ClxTilePhase *phase = &self->phases[group->stages[i].phase];
       guint n_stages = phase->group.n_stages;
 
       phase->group = *group;
@@ -102,7 +102,7 @@ find_grid (ClxTiling *self, const guint *users, const guint *writers)
 static char *
 lay_out (ClxTiling *self, guint index, const guint *users)
 {
-  ClxPhase *phase = &self->phases[index];
+  ClxTilePhase *phase = &self->phases[index];
   g_autofree gboolean *is_shared = g_new0 (gboolean, self->group->n_buffers);
   ClxLayoutFrame frame = { self->n_dims, self->extent, is_shared,
                            phase->group.stages - self->group->stages };
@@ -165,7 +165,7 @@ static char *
 route (ClxTiling *self, guint index, guint number, const guint *users, const guint *writers,
        guint *versions)
 {
-  ClxPhase *phase = &self->phases[index];
+  ClxTilePhase *phase = &self->phases[index];
   const ClxBufferLayout *buffer = &phase->layout->buffers[number];
   const ClxFusionBuffer *described = &self->group->buffers[number];
   gboolean is_used_later = users[number] >> (index + 1) != 0;
@@ -217,7 +217,7 @@ find_halos (ClxTiling *self)
 {
   for (guint index = self->n_phases; index-- > 0;)
     {
-      ClxPhase *phase = &self->phases[index];
+      ClxTilePhase *phase = &self->phases[index];
 
       for (guint i = 0; i < self->group->n_buffers; i++)
         {
@@ -243,7 +243,7 @@ find_halos (ClxTiling *self)
 }
 
 static gboolean
-reads_memory (const ClxPhase *phase, guint buffer)
+reads_memory (const ClxTilePhase *phase, guint buffer)
 {
   for (guint s = 0; s < phase->group.n_stages; s++)
     for (guint i = 0; i < phase->group.stages[s].facts->n_parameters; i++)
@@ -259,10 +259,10 @@ static char *
 check_memory (ClxTiling *self, guint number)
 {
   const ClxFusionBuffer *described = &self->group->buffers[number];
-  ClxPhase *reader = NULL, *writer = NULL;
+  ClxTilePhase *reader = NULL, *writer = NULL;
   guint n_readers = 0;
 
-  for (ClxPhase *phase = self->phases; phase < self->phases + self->n_phases; phase++)
+  for (ClxTilePhase *phase = self->phases; phase < self->phases + self->n_phases; phase++)
     {
       const ClxBufferLayout *buffer = &phase->layout->buffers[number];
 
@@ -317,7 +317,7 @@ connect_phases (ClxTiling *self)
 }
 
 static gboolean
-has_stencil (const ClxPhase *phase)
+has_stencil (const ClxTilePhase *phase)
 {
   guint64 near = 0;
 
@@ -377,7 +377,7 @@ clx_tiling_new (const ClxFusionGroup *group, char **reason)
 void
 clx_tiling_free (ClxTiling *self)
 {
-  for (ClxPhase *phase = self->phases; phase != NULL && phase < self->phases + self->n_phases;
+  for (ClxTilePhase *phase = self->phases; phase != NULL && phase < self->phases + self->n_phases;
        phase++)
     {
       for (guint i = 0; phase->reads != NULL && i < phase->group.n_stages; i++)
