@@ -417,7 +417,7 @@ is_better_in_memory (const Uses *self, const ClxBufferLayout *buffer)
 {
   gint64 size_bytes = buffer->map.n_planes * buffer->map.run_bytes;
 
-  if (self->reduction != NULL)
+  if (self->reduction != NULL || (self->is_shared && buffer->is_written))
     return FALSE;
   if (clx_layout_is_image (self->layout, self->number))
     return !is_link (self);
@@ -443,7 +443,7 @@ place (Uses *self)
 {
   ClxLayout *layout = self->layout;
   ClxBufferLayout *buffer = &layout->buffers[self->number];
-  gboolean is_image = clx_layout_is_image (layout, self->number), is_own;
+  gboolean is_image = clx_layout_is_image (layout, self->number), is_own, is_touched = FALSE;
   g_autofree char *reason = NULL;
   ClxAccessEntry reading;
 
@@ -456,6 +456,11 @@ place (Uses *self)
     return buffer->is_written ? g_strdup_printf ("“%s” takes the halves of “%s” from memory",
                                                  self->reduction->name, self->buffer->name)
                               : NULL;
+
+  /* Guards may leave no item that writes it, and then no item has an element to store. */
+  for (guint i = 0; i < self->patterns->len; i++)
+    is_touched |= g_array_index (self->patterns, ClxPattern, i).is_made;
+  buffer->is_written &= is_touched || is_image || layout->n_items == 0;
 
   reason = find_register (self, buffer, &is_own);
   buffer->in_register = reason == NULL && !is_better_in_memory (self, buffer);

@@ -173,6 +173,9 @@ route (ClxTiling *self, guint index, guint number, const guint *users, const gui
   gboolean needs_old;
 
   *route = (ClxRoute){ CLX_NO_TILE, CLX_NO_TILE };
+  if ((writers[number] >> index & 1) && !buffer->is_written && users[number] != 1u << index)
+    return g_strdup_printf ("at this size, “%s” writes nothing to “%s”",
+                            phase->group.stages[0].name, described->name);
   if (!buffer->in_register)
     return NULL;
 

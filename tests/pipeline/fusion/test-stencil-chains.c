@@ -644,7 +644,7 @@ must_merge (const StencilChain *chain, const Trial *trial)
     if (axis < format->n_axes && trial->size[axis] < 12)
       return FALSE;
 
-  return chain->is_plain && chain->best_phases > 0 && format->storage != STORAGE_IMAGES;
+  return chain->is_plain && chain->best_phases > 0;
 }
 
 static void

@@ -14,7 +14,8 @@ static const char source[] =
     "K (real, float) { b[X] = a[X]; }\n"
     "K (grouped, int) { b[X] = get_group_id (0); }\n"
     "kernel void fixed (constant int *a, global int *b, int n) { b[X] = a[n]; }\n"
-    "K (table, int) { b[X] = a[mad24 ((int) X, n, 1)]; }\n";
+    "K (table, int) { b[X] = a[mad24 ((int) X, n, 1)]; }\n"
+    "K (idle, int) { if (X > 100) b[X] = a[X]; }\n";
 
 typedef struct
 {
@@ -102,6 +103,18 @@ test_decisions (void)
 }
 
 static void
+test_idle_stage (void)
+{
+  guint n_buffers;
+  g_autofree char *text =
+      fuse ((Stage[]){ { "flat", { 9 } }, { "idle", { 9 }, 0, 1 } }, &n_buffers);
+
+  /* Its output has no element for each item, so it must not be stored. */
+  g_assert_nonnull (strstr (text, "kernel void"));
+  g_assert_cmpuint (n_buffers, ==, 1);
+}
+
+static void
 test_one_text (void)
 {
   guint n_buffers;
@@ -177,6 +190,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/source/group/merges-or-says-why-not", test_decisions);
+  g_test_add_func ("/source/group/stores-nothing-for-an-idle-stage", test_idle_stage);
   g_test_add_func ("/source/group/one-text-serves-all-sizes", test_one_text);
   g_test_add_func ("/source/map/finds-accesses-and-mistakes", test_maps);
   return g_test_run ();
