@@ -3,8 +3,8 @@
 
 /* Runs loops with several rounds in one kernel, and chains of stencils, beside their plain runs. */
 
-#define WIDTH FIXTURE_SIZE (150, 37)
-#define HEIGHT FIXTURE_SIZE (71, 11)
+#define WIDTH FIXTURE_SIZE (150, 21)
+#define HEIGHT FIXTURE_SIZE (71, 41)
 #define N_IN_FLIGHT 12
 
 /* clang-format off */
