@@ -270,6 +270,7 @@ clx_device_new (cl_platform_id platform, cl_device_id id, GError **error)
   self->needs_one_thread = g_str_equal (self->platform_name, "Oclgrind");
   self->stacks_groups = g_str_equal (self->platform_name, "Portable Computing Language");
   self->zeroes_integer_alpha = g_str_equal (self->platform_name, "Portable Computing Language");
+  self->confuses_widths = g_str_equal (self->platform_name, "Portable Computing Language");
   self->compiles_at_launch = g_str_equal (self->platform_name, "Portable Computing Language");
   self->takes_debug_flag =
       !g_strv_contains ((const char *[]){ "Oclgrind", "rusticl", NULL }, self->platform_name);

@@ -1,6 +1,7 @@
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/program/clx-compile-private.h"
 #include "clexec/runtime/program/clx-driver-kernel-private.h"
+#include "clexec/runtime/program/clx-width-order-private.h"
 #include "clexec/runtime/schedule/clx-lanes-private.h"
 #include "clexec/runtime/thread/clx-process-private.h"
 
@@ -9,12 +10,14 @@ struct _ClxDriverKernel
   ClxBinary *binary;
   ClxHandle handle;
   const char *name;
+  ClxWidthOrder *order; /* the binary's, or NULL */
 };
 
 typedef struct
 {
   cl_kernel kernel;
   const ClxRange *range;
+  ClxWidthOrder *order;
 } Launch;
 
 /* See clx_inspect_add_spare_parameters(). */
@@ -50,6 +53,7 @@ clx_driver_kernel_new (ClxBinary *binary, guint index, GError **error)
   self = g_new (ClxDriverKernel, 1);
   self->binary = clx_binary_ref (binary);
   self->name = name;
+  self->order = binary->width_orders != NULL ? binary->width_orders->pdata[index] : NULL;
   clx_handle_track (&binary->runtime->handles, &self->handle, g_steal_pointer (&kernel),
                     clx_release_kernel);
   return self;
@@ -105,12 +109,20 @@ enqueue_launch (const ClxCommand *command, gconstpointer data)
                                  command->n_waits, command->waits, command->event);
 }
 
+static cl_int
+enqueue_in_order (const ClxCommand *command, gconstpointer data)
+{
+  const Launch *launch = data;
+
+  return clx_width_order_enqueue (launch->order, launch->range, command, enqueue_launch, launch);
+}
+
 gboolean
 clx_driver_kernel_launch (ClxDriverKernel *self, ClxWork *work, guint lane, const ClxRange *range,
                           ClxFence **mark, GError **error)
 {
-  Launch launch = { self->handle.raw, range };
+  Launch launch = { self->handle.raw, range, self->order };
 
-  return clx_work_emit (work, lane, enqueue_launch, &launch, clx_range_get_n_items (range), mark,
-                        "launch", self->name, error);
+  return clx_work_emit (work, lane, self->order != NULL ? enqueue_in_order : enqueue_launch,
+                        &launch, clx_range_get_n_items (range), mark, "launch", self->name, error);
 }

@@ -58,6 +58,7 @@ typedef struct
   const cl_event *waits;
   cl_event *event;
   ClxFence *fence; /* that gets the event, or NULL */
+  ClxQueue *owner; /* of the queue, and locked */
 } ClxCommand;
 
 typedef cl_int (*ClxEnqueueFunc) (const ClxCommand *command, gconstpointer data);

@@ -124,7 +124,7 @@ enqueue_on_lane (ClxLane *lane, ClxEnqueueFunc enqueue, gconstpointer data, ClxF
   g_autoptr (GPtrArray) events = lane->waits != NULL ? take_wait_events (lane, &fences) : NULL;
   ClxQueue *queue = lane->queue;
   cl_event event = NULL;
-  ClxCommand command = { .event = fence != NULL ? &event : NULL, fence };
+  ClxCommand command = { .event = fence != NULL ? &event : NULL, fence, queue };
   gint64 now_us = queue->timed && fence != NULL ? g_get_monotonic_time () : 0;
   cl_int status;
 

@@ -689,14 +689,12 @@ check_runs (Tester *self, const StencilChain *chain, const Trial *trials, const 
   return TRUE;
 }
 
-/* The trials run one at a time and then all at once. PoCL 3.1 aborts if a kernel is launched over a
- * wider range than ever before while it is running. */
 static void
 check_chain (Tester *self, const StencilChain *chain)
 {
   g_autoptr (ClxPipeline) reference = build_pipeline (self, chain, FALSE);
   g_autoptr (ClxPipeline) pipeline = build_pipeline (self, chain, TRUE);
-  Run apart[N_TRIALS] = { 0 }, merged[N_TRIALS] = { 0 }, together[N_TRIALS] = { 0 };
+  Run apart[N_TRIALS] = { 0 }, merged[N_TRIALS] = { 0 };
   Trial trials[N_TRIALS];
 
   imitation = (Imitation){ chain->best_phases };
@@ -705,27 +703,15 @@ check_chain (Tester *self, const StencilChain *chain)
   if (g_test_verbose ())
     describe (self, chain, trials);
 
-  for (guint i = 0; i < N_TRIALS; i++)
-    {
-      run_trials (self, chain, reference, &trials[i], 1, &apart[i]);
-      run_trials (self, chain, pipeline, &trials[i], 1, &merged[i]);
-    }
-
+  run_trials (self, chain, reference, trials, N_TRIALS, apart);
+  run_trials (self, chain, pipeline, trials, N_TRIALS, merged);
   if (check_runs (self, chain, trials, merged, apart))
-    {
-      check_merges (self, chain, trials, merged, apart);
-      if (!fixture_is_simulated ())
-        {
-          run_trials (self, chain, pipeline, trials, N_TRIALS, together);
-          check_runs (self, chain, trials, together, apart);
-        }
-    }
+    check_merges (self, chain, trials, merged, apart);
 
   for (guint i = 0; i < N_TRIALS; i++)
     {
       run_clear (&apart[i]);
       run_clear (&merged[i]);
-      run_clear (&together[i]);
     }
 }
 

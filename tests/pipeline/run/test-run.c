@@ -419,6 +419,38 @@ test_closes (void)
   g_assert_true (clx_pipeline_close (bare, NULL, NULL));
 }
 
+/* PoCL 3.1 aborts if such launches overlap. */
+static void
+test_runs_growing_sizes (void)
+{
+  g_autoptr (GFile) source = write_file (
+      "slow.cl", "kernel void slow (global const volatile uint *x, global uint *y, int rounds)\n"
+                 "{ size_t i = get_global_id (0); while (rounds--) y[i] = x[i] + 5; }\n");
+  g_autoptr (ClxPipeline) pipeline =
+      load (WITH_Y "'sources': ['slow.cl'], 'stages': [{'kernel': 'slow', 'size': 'n', 'local': 1, "
+                   "'args': ['x', 'y', 200]}]");
+  GAsyncResult *slots[48] = { NULL };
+  gsize unit = FIXTURE_SIZE (1024, 1);
+
+  for (guint i = 0; i < G_N_ELEMENTS (slots); i++)
+    {
+      g_autoptr (ClxArray) x = count_from (0, (16 + i) * unit);
+      g_autoptr (GHashTable) inputs = INPUT_X (x);
+
+      clx_pipeline_execute_async (pipeline, inputs, NULL, keep_result, &slots[i]);
+    }
+
+  for (guint i = 0; i < G_N_ELEMENTS (slots); i++)
+    {
+      g_autoptr (GAsyncResult) outcome = await_result (&slots[i]);
+      g_autoptr (ClxPipelineResult) result = clx_pipeline_execute_finish (pipeline, outcome, NULL);
+      g_autoptr (GBytes) y = read_output (result, "y");
+      g_autoptr (ClxArray) expected = count_from (5, (16 + i) * unit);
+
+      g_assert_true (g_bytes_equal (y, clx_array_get_bytes (expected)));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -437,6 +469,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/run/gives-each-thread-its-own-result", test_threads);
   g_test_add_func ("/pipeline/run/explains-without-running", test_explains);
   g_test_add_func ("/pipeline/run/tunes-on-copies", test_tunes_on_copies);
+  g_test_add_func ("/pipeline/run/runs-growing-sizes-at-once", test_runs_growing_sizes);
   g_test_add_func ("/pipeline/run/drains-on-close", test_closes);
   return workbench_run ();
 }

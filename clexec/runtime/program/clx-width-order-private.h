@@ -1,0 +1,17 @@
+#pragma once
+
+#include "clexec/plan/launch/clx-work-size-private.h"
+#include "clexec/runtime/schedule/clx-lanes-private.h"
+
+/* PoCL loads a kernel again for a wider range, or for one with an offset. Then it takes one copy's
+ * users for the other's, and aborts if both are running. So on a device that confuses_widths, the
+ * launches of one kernel overlap only while the width stays the same. */
+typedef struct _ClxWidthOrder ClxWidthOrder;
+
+ClxWidthOrder *clx_width_order_new (void);
+void clx_width_order_free (ClxWidthOrder *self);
+
+/* Calls @enqueue for @command, with more events to wait for if need be. Never blocks. */
+cl_int clx_width_order_enqueue (ClxWidthOrder *self, const ClxRange *range,
+                                const ClxCommand *command, ClxEnqueueFunc enqueue,
+                                gconstpointer data);
