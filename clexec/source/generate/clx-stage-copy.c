@@ -668,7 +668,8 @@ widen (Copier *self)
                                  self->is_unrolled,
                                  format_lanes_address,
                                  settle,
-                                 self };
+                                 self,
+                                 self->evaluator };
 
   return needs_widening (self) ? clx_widen_stage (&request, self->copies) : 0;
 }

@@ -139,8 +139,8 @@ find_common (ClxWidener *self, const ClxNode *node)
   return common;
 }
 
-static const char *
-print_binary (ClxWidener *self, const ClxNode *node)
+const char *
+clx_wide_print_binary (ClxWidener *self, const ClxNode *node)
 {
   const ClxType *common = find_common (self, node);
   const char *left = print_operand (self, node->child, common);
@@ -212,7 +212,7 @@ clx_wide_print_mask (ClxWidener *self, const ClxNode *node)
     return print_choice (self, left, NULL, right, NULL);
 
   return clx_wide_format (self, "clx_cast (%s, %s)", clx_wide_name_type (self, CLX_WIDE_INT),
-                          print_binary (self, node));
+                          clx_wide_print_binary (self, node));
 }
 
 static void
@@ -530,7 +530,7 @@ print (ClxWidener *self, const ClxNode *node)
           self, "(%s%s)", node->token->text,
           print_operand (self, child, clx_type_get_common (child->type, child->type)));
     case CLX_NODE_BINARY:
-      return print_binary (self, node);
+      return clx_wide_print_binary (self, node);
     case CLX_NODE_STEP:
     case CLX_NODE_ASSIGN:
       return node->kind == CLX_NODE_STEP && node->token > child->first

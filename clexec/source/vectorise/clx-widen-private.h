@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clexec/source/analyse/clx-evaluator-private.h"
 #include "clexec/source/generate/clx-rewrite-private.h"
 
 /* Where the first lane's object lies, if those of the others follow it without gaps. */
@@ -30,6 +31,8 @@ typedef struct
   /* For a note with a guard: 0 or 1 if it is that for all lanes, else -1. */
   int (*settle) (const ClxNote *note, gpointer data);
   gpointer data;
+
+  ClxEvaluator *evaluator; /* for the items that the copy will take */
 } ClxWideningRequest;
 
 /* Adds to @copies a function that takes the item of the first lane, the extras and the kernel's

@@ -89,6 +89,37 @@ clx_wide_decide (const ClxWidener *self, const ClxNode *node)
   return first >= 0 || (second == decisive && !clx_wide_has_effects (node->child)) ? second : -1;
 }
 
+/* Whether it compares two positions whose distance is the same for all items, as the condition of
+ * “for (i = x - 1; i <= x + 1; i++)” does. */
+static gboolean
+compares_distance (const ClxWidener *self, const ClxNode *node)
+{
+  const ClxNote *note = clx_wide_get_note (self, node);
+  const GPtrArray *loops = self->request->model->loops;
+  ClxEvaluator *evaluator = self->request->evaluator;
+  const ClxLoop *loop = note->guard_loop;
+  const ClxTerm *term = note->guard;
+  ClxBounds a, b;
+
+  if (term == NULL || !(term->dependence & CLX_DEPENDS_ON_ID))
+    return FALSE;
+
+  for (guint i = 0; i < loops->len; i++)
+    if (((const ClxLoop *) loops->pdata[i])->condition == term &&
+        ((const ClxLoop *) loops->pdata[i])->outer == note->guard_loop)
+      loop = loops->pdata[i];
+
+  term = term->kind == CLX_TERM_NOT ? term->a : term;
+  if ((term->kind != CLX_TERM_LESS && term->kind != CLX_TERM_EQUAL) ||
+      !clx_evaluator_enter (evaluator, loop))
+    return FALSE;
+
+  a = clx_evaluator_get_bounds (evaluator, term->a);
+  b = clx_evaluator_get_bounds (evaluator, term->b);
+  return clx_interval_is_point (a.rest) && clx_interval_is_point (b.rest) &&
+         memcmp (a.factors, b.factors, CLX_AXIS_ROUND * sizeof *a.factors) == 0;
+}
+
 static gboolean
 asks_position (const ClxNode *call)
 {
@@ -107,7 +138,7 @@ clx_wide_varies (const ClxWidener *self, const ClxNode *node)
   const ClxWideFrame *callee = g_hash_table_lookup (self->frame->callees, node);
   int truth = node->kind == CLX_NODE_CHOICE ? clx_wide_decide (self, node->child) : -1;
 
-  if (clx_wide_decide (self, node) >= 0)
+  if (clx_wide_decide (self, node) >= 0 || compares_distance (self, node))
     return FALSE;
   if (truth >= 0)
     return clx_wide_varies (self, truth ? node->child->next : node->last_child);
@@ -423,6 +454,10 @@ edit (ClxWidener *self, const ClxNode *node)
     }
   else if (is_helper_call)
     edit_helper_call (self, node);
+  else if (compares_distance (self, node) &&
+           (clx_wide_varies (self, node->child) || clx_wide_varies (self, node->last_child)))
+    replace (self, node,
+             clx_wide_format (self, "(%s.s0 != 0)", clx_wide_print_binary (self, node)));
   else
     edit_uniform (self, node);
 }

@@ -104,6 +104,7 @@ const char *clx_wide_print_helper_call (ClxWidener *self, const ClxNode *call);
 /* clx-widen-expression.c */
 
 const char *clx_wide_print_as (ClxWidener *self, const ClxNode *node, const ClxType *type);
+const char *clx_wide_print_binary (ClxWidener *self, const ClxNode *node);
 const char *clx_wide_print_mask (ClxWidener *self, const ClxNode *node);
 
 /* Whether it divides integers by what may be 0 or −1. */

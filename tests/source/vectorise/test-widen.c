@@ -53,7 +53,9 @@ settle (const ClxNote *note, gpointer evaluator)
 {
   ClxInterval truth;
 
-  clx_evaluator_enter (evaluator, NULL);
+  if (!clx_evaluator_enter (evaluator, note->guard_loop))
+    return -1;
+
   truth = clx_evaluator_get_range (evaluator, note->guard);
   return truth.low == truth.high ? (int) truth.low : -1;
 }
@@ -180,7 +182,7 @@ batch_add (Batch *batch, const char *text, const char *name, gboolean is_foreign
   if (is_foreign && (!can_run (kernel, &shape) || !can_run (kernel, &part)))
     return 0;
 
-  request.data = evaluator = clx_evaluator_new (model, &shape);
+  request.data = request.evaluator = evaluator = clx_evaluator_new (model, &shape);
   clx_evaluator_set_items (evaluator, inner);
   request.removed = find_removable (model, evaluator);
   n_lanes = clx_widen_stage (&request, copies);
@@ -396,6 +398,16 @@ static const struct
     "float s = 0; for (int k = 0; k < radius; k++) out[i] += (bump (&s, 1), s);" },
   { 4, "float4", "float4", "for (int k = 0; k < radius;) k += add (out + i);" },
   { 4, "float4", "float4", "for (int k = 0; k < radius; k++) gain += in[i + k].x; out[i] = gain;" },
+
+  /* Loops over positions, of the same length for all lanes or not. */
+  { 16, "float4", "float4",
+    "for (int k = x - radius; k <= x + radius; k++) if (k != x) out[i] += in[y * width + k] * "
+    "(float) k;" },
+  { 16, "float4", "float4",
+    "for (int k = max (x - 2, 0); k < min (x + 3, width); k++) out[i] += in[y * width + k];" },
+  { 0, "float4", "float4", "for (int k = x - 2; k < min (x + 3, 30); k++) out[i] += 1;" },
+  { 0, "float4", "float4", "for (int k = x; k < 2 * x; k++) out[i] += 1;" },
+  { 0, "float4", "float4", "for (char k = x + 100; k > x + 98; k--) out[i] += 1;" },
 
   /* Lanes that go different ways, and what only some of them may do. */
   { 0, "float4", "float4", "if (in[i].x > 0) return; out[i] = 1;" },
