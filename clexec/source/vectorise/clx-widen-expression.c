@@ -1,8 +1,11 @@
 #include "clexec/source/vectorise/clx-widener-private.h"
 
+#include <math.h>
+
 /* Their vector forms work on each component as the scalar forms do. */
 #define COMPONENTWISE                                                                              \
-  " min max clamp fabs fmin fmax floor ceil trunc rint round copysign mad fma mix "
+  " min max clamp fabs fmin fmax floor ceil trunc rint round copysign sqrt mad fma mix "           \
+  "abs add_sat sub_sat hadd rhadd "
 
 /* The elements of a private array that may be made wide. */
 #define MAX_ARRAY_LENGTH 256
@@ -30,28 +33,30 @@ may_be_single (const ClxNode *node)
   return TRUE;
 }
 
-/* Whether it is clamped between literals that @range holds. */
-static gboolean
-is_clamped (const ClxNode *node, ClxInterval range)
+/* About the most that a float can be, if it is sure to be no less than 0; else not finite. */
+static double
+find_limit (const ClxNode *node)
 {
-  if (!clx_node_is (node, CLX_NODE_CALL, "clamp"))
-    return FALSE;
+  if (node->kind == CLX_NODE_LITERAL && node->token->kind == CLX_TOKEN_NUMBER)
+    return g_ascii_strtod (node->token->text, NULL);
+  if (!clx_type_is_float (node->type))
+    return INFINITY;
+  if (node->kind == CLX_NODE_CAST)
+    return find_limit (node->child);
+  if (clx_node_is (node, CLX_NODE_BINARY, "+"))
+    return find_limit (node->child) + find_limit (node->last_child);
+  if (clx_node_is (node, CLX_NODE_BINARY, "*"))
+    return find_limit (node->child) * find_limit (node->last_child);
 
-  for (const ClxNode *bound = node->child->next; bound != NULL; bound = bound->next)
-    {
-      const ClxNode *literal = bound->kind == CLX_NODE_CAST ? bound->child : bound;
-
-      if (literal->token->kind != CLX_TOKEN_NUMBER || literal->kind != CLX_NODE_LITERAL ||
-          g_ascii_strtod (literal->token->text, NULL) > range.high)
-        return FALSE;
-    }
-
-  return TRUE;
+  return clx_node_is (node, CLX_NODE_CALL, "clamp") && isfinite (find_limit (node->child->next))
+             ? find_limit (node->last_child)
+             : INFINITY;
 }
 
-/* From floats to small integers, by way of ints. NULL if that might give something else. */
+/* From floats to small integers, by way of ints. NULL if that might give something else. A
+ * conversion that saturates has a @rounding function, or "". */
 static const char *
-print_narrowing (ClxWidener *self, const ClxNode *node, const ClxType *to, gboolean saturates)
+print_narrowing (ClxWidener *self, const ClxNode *node, const ClxType *to, const char *rounding)
 {
   const ClxType *ints = clx_type_get_number (CLX_SCALAR_INT, to->element.width);
   const char *name, *value;
@@ -62,15 +67,16 @@ print_narrowing (ClxWidener *self, const ClxNode *node, const ClxType *to, gbool
     return NULL;
 
   range = clx_integer_type_get (to)->kept;
-  if (!saturates && !is_clamped (node, range))
+  if (rounding == NULL && !(find_limit (node) <= (double) range.high + 0.5))
     return NULL;
 
   value = print_own (self, node);
-  if (saturates)
+  if (rounding != NULL)
     {
       name = clx_wide_add_temporary (self, node->type);
-      value = clx_wide_format (self, "(%s = %s, clamp (%s == %s ? %s : 0.0f, %d.0f, %d.0f))", name,
-                               value, name, name, name, (int) range.low, (int) range.high);
+      value =
+          clx_wide_format (self, "(%s = %s, %s (clamp (%s == %s ? %s : 0.0f, %d.0f, %d.0f)))", name,
+                           value, rounding, name, name, name, (int) range.low, (int) range.high);
     }
 
   value = clx_wide_format (self, "clx_cast (%s, %s)", clx_wide_name_type (self, ints), value);
@@ -83,7 +89,7 @@ clx_wide_print_as (ClxWidener *self, const ClxNode *node, const ClxType *type)
   const char *narrow;
 
   if (clx_wide_varies (self, node))
-    return (narrow = print_narrowing (self, node, type, FALSE)) != NULL
+    return (narrow = print_narrowing (self, node, type, NULL)) != NULL
                ? narrow
                : clx_wide_convert (self, print (self, node), node->type, type);
   if (node->kind == CLX_NODE_BRACES)
@@ -398,6 +404,10 @@ print_lane_by_lane (ClxWidener *self, const ClxNode *node, const char *opening,
 static const char *
 print_conversion (ClxWidener *self, const ClxNode *call)
 {
+  static const char *const roundings[][2] = {
+    { "_sat", "" },          { "_sat_rtz", "" },     { "_sat_rte", "rint" },
+    { "_sat_rtn", "floor" }, { "_sat_rtp", "ceil" },
+  };
   const ClxType *to = call->type;
   const char *suffix =
       call->token->text + strlen ("convert_") + strlen (clx_element_type_get_name (to->element));
@@ -405,8 +415,11 @@ print_conversion (ClxWidener *self, const ClxNode *call)
   if (*suffix == '\0')
     return clx_wide_print_as (self, call->child, to);
 
-  return clx_word_is_in (suffix, " _sat _sat_rtz ") ? print_narrowing (self, call->child, to, TRUE)
-                                                    : NULL;
+  for (guint i = 0; i < G_N_ELEMENTS (roundings); i++)
+    if (g_str_equal (suffix, roundings[i][0]))
+      return print_narrowing (self, call->child, to, roundings[i][1]);
+
+  return NULL;
 }
 
 static const char *
@@ -457,12 +470,15 @@ print_builtin (ClxWidener *self, const ClxNode *call)
       call->child->type->element.width == call->type->element.width)
     return clx_wide_format (self, "as_%s (%s)", clx_wide_name_type (self, call->type),
                             print_own (self, call->child));
+  if (g_str_equal (name, "select") && clx_type_is_vector (call->last_child->type))
+    return print_choice (self, call->last_child, call->child->next, call->child, call->type);
   if (!clx_word_is_in (name, COMPONENTWISE))
     return NULL;
 
   for (const ClxNode *child = call->child; child != NULL; child = child->next)
-    text = clx_wide_format (self, "%s%s%s", text != NULL ? text : "", text != NULL ? ", " : "",
-                            print_operand (self, child, call->type));
+    text = clx_wide_format (
+        self, "%s%s%s", text != NULL ? text : "", text != NULL ? ", " : "",
+        print_operand (self, child, g_str_equal (name, "abs") ? child->type : call->type));
   return clx_wide_format (self, "%s (%s)", name, text);
 }
 
