@@ -23,9 +23,13 @@ typedef struct
 } Position;
 
 /* PoCL's library converts a vector one component at a time. Conversions from floats to integers are
- * left to it, as a value out of range might come out differently. */
+ * left to it, as a value out of range might come out differently. It also prints a count of
+ * warnings, such as those on vectors that are wider than the processor's. */
 static const char vector_conversion[] =
     "#ifdef __clang__\n"
+    "#pragma clang diagnostic ignored \"-Wunknown-warning-option\"\n"
+    "#pragma clang diagnostic ignored \"-Wpsabi\"\n"
+    "#pragma clang diagnostic ignored \"-Wconstant-logical-operand\"\n"
     "#define clx_cast(type, ...) __builtin_convertvector ((__VA_ARGS__), type)\n"
     "#define CLX_IS_FLOAT(vector) ((__typeof__ ((vector).s0)) 0.5f != 0)\n"
     "#define clx_convert(type, ...) ({ __auto_type clx_from = (__VA_ARGS__); \\\n"

@@ -1,9 +1,9 @@
 #include "clexec/source/vectorise/clx-widener-private.h"
 
 /* These bound the work, and the depth of the stack. */
-#define MAX_PASSES 256
+#define MAX_PASSES 32
 #define MAX_FRAMES 256
-#define MAX_CALL_DEPTH 4
+#define MAX_DEPTH 128
 
 static void edit (ClxWidener *self, const ClxNode *node);
 
@@ -353,6 +353,17 @@ edit_return (ClxWidener *self, const ClxNode *value)
 }
 
 static void
+edit_children (ClxWidener *self, const ClxNode *node)
+{
+  g_autoptr (GPtrArray) children = g_ptr_array_new ();
+
+  for (ClxNode *child = node->child; child != NULL; child = child->next)
+    g_ptr_array_add (children, child);
+  for (guint i = 0; i < children->len; i++)
+    edit (self, children->pdata[self->goes_backwards ? children->len - 1 - i : i]);
+}
+
+static void
 edit_statement (ClxWidener *self, const ClxNode *node)
 {
   if (node->kind != CLX_NODE_BLOCK && node->kind != CLX_NODE_DECLARE && node->kind != CLX_NODE_IF)
@@ -369,8 +380,7 @@ edit_statement (ClxWidener *self, const ClxNode *node)
   else if (node->kind == CLX_NODE_RETURN && node->child != NULL)
     edit_return (self, node->child);
   else
-    for (const ClxNode *child = node->child; child != NULL; child = child->next)
-      edit (self, child);
+    edit_children (self, node);
 }
 
 static gboolean
@@ -519,7 +529,7 @@ copy_function (ClxWidener *outer, ClxWideFrame *frame)
   g_autoptr (GString) declarations = g_string_new (NULL);
   ClxWidener self = *outer;
 
-  self.depth += self.frame != NULL;
+  self.depth += self.frame != NULL ? function->body->height + 1 : 0;
   self.frame = frame;
   self.rewriter.edits = copy->edits;
   self.declarations = declarations;
@@ -559,9 +569,9 @@ find_callee (ClxWidener *self, const ClxNode *call)
   const ClxSymbol *function = call->symbol;
   ClxWideFrame *callee = g_hash_table_lookup (self->frame->callees, call);
 
-  if (callee != NULL || self->n_frames >= MAX_FRAMES || self->depth >= MAX_CALL_DEPTH ||
-      function->body == NULL || function->is_kernel || function->is_overloaded ||
-      function->parameters->len != clx_node_count_children (call))
+  if (callee != NULL || self->n_frames >= MAX_FRAMES || function->body == NULL ||
+      self->depth + function->body->height > MAX_DEPTH || function->is_kernel ||
+      function->is_overloaded || function->parameters->len != clx_node_count_children (call))
     return callee;
 
   callee = frame_new (self, function, clx_wide_get_note (self, call)->callee);
@@ -640,6 +650,7 @@ clx_widen_stage (const ClxWideningRequest *request, GPtrArray *copies)
       g_ptr_array_set_size (made, 0);
       g_ptr_array_set_size (texts, 0);
       self.has_learnt = FALSE;
+      self.goes_backwards = pass % 2;
       is_made = copy_function (&self, frame) != NULL;
       if (!self.has_learnt && self.may_have_parts && *self.part == '\0')
         {

@@ -37,6 +37,7 @@ typedef struct
 
   /* Of this pass. */
   gboolean is_refused;
+  gboolean goes_backwards; /* through blocks, to follow a chain of reads in one pass */
   gboolean keeps_loop;
   gboolean needs_one_part; /* something uniform would happen once for each */
   guint n_wide_types;      /* that have been named */
@@ -45,7 +46,7 @@ typedef struct
 
   /* Of the function that is being written. */
   ClxWideFrame *frame;
-  guint depth;
+  guint depth; /* the heights of the helpers' bodies together; 0 in the kernel */
   ClxRewriter rewriter;
   GString *declarations;
   const char *part;        /* the subscript of its wide variables, or "" */

@@ -462,6 +462,21 @@ test_cases (void)
   batch_run (&batch);
 }
 
+static void
+test_long_chain (void)
+{
+  g_autoptr (GString) body = g_string_new ("float4 v0 = in[i];");
+  g_autofree char *text = NULL;
+  Batch batch = batch_new ();
+
+  for (guint i = 0; i < 60; i++)
+    g_string_append_printf (body, "float4 v%u = v%u.yzwx + gain;", i + 1, i);
+
+  text = make_kernel ("float4", "float4", g_string_append (body, "out[i] = v60;")->str);
+  g_assert_cmpuint (batch_add (&batch, text, "k", FALSE), ==, 4);
+  batch_run (&batch);
+}
+
 /* Expressions of each type. In a rule, @ and a letter stand for an expression: Float4, float,
  * Uchar4, Int4, any integer or scalar, and a truth. The first few of each have none. Nothing in
  * them is undefined, and they leave no zero's sign to fmin() or fmax(). */
@@ -598,6 +613,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/source/widen/keeps-results-or-refuses", test_cases);
+  g_test_add_func ("/source/widen/follows-a-long-chain", test_long_chain);
   g_test_add_func ("/source/widen/keeps-results-of-random-kernels", test_random);
   g_test_add_data_func ("/source/widen/keeps-results-of-ufo", UFO_FOLDER, test_package);
   g_test_add_data_func ("/source/widen/keeps-results-of-darktable", get_darktable_folder (),
