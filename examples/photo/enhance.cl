@@ -6,9 +6,7 @@ kernel void blur (global const uchar4 *photo, global float4 *soft, int width, in
   int y = get_global_id (1);
   float4 sum = 0.0f;
 
-#pragma unroll
   for (int dy = -1; dy <= 1; dy++)
-#pragma unroll
     for (int dx = -1; dx <= 1; dx++)
       {
         int neighbour = clamp (y + dy, 0, height - 1) * width + clamp (x + dx, 0, width - 1);

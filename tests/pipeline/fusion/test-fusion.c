@@ -271,6 +271,25 @@ test_structs (void)
       "{'kernel': 'join', 'size': 'n', 'args': ['s', 'y']}]"), ==, 1);
 }
 
+/* Nothing writes most of them, so they must also start as zeros. */
+static void
+test_large_structs (void)
+{
+  g_autoptr (GFile) file = write_file ("logs.cl",
+      "#define I get_global_id (0)\n"
+      "typedef struct { uint count, seen[31]; } Log;\n"
+      "kernel void note (global const uint *x, global Log *s)\n"
+      "{ s[I].seen[x[I] % 31] = x[I]; s[I].count++; }\n"
+      "kernel void recall (global const Log *s, global uint *y)\n"
+      "{ y[I] = s[I].seen[I % 31] + s[I].seen[3] + s[I].count; }\n");
+
+  g_assert_cmpuint (count_launches (
+      X_TO_Y "'sources': ['logs.cl'], 'buffers': {'s': 'uint[n, 32]', 'y': 'uint[n]'},"
+      "'stages': [{'kernel': 'note', 'size': 'n', 'args': ['x', 's']},"
+      "{'kernel': 'note', 'size': 'n', 'args': ['x', 's']},"
+      "{'kernel': 'recall', 'size': 'n', 'args': ['s', 'y']}]"), ==, 1);
+}
+
 static void
 test_overrun (void)
 {
@@ -589,6 +608,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/fusion/stores-the-halves-of-a-map-that-returns", test_map_returns);
   g_test_add_func ("/pipeline/fusion/refuses-a-short-buffer-merged-or-not", test_overrun);
   g_test_add_func ("/pipeline/fusion/keeps-structs-in-registers", test_structs);
+  g_test_add_func ("/pipeline/fusion/passes-large-structs-through-memory", test_large_structs);
   g_test_add_func ("/pipeline/fusion/respects-ranges-strides-and-types", test_ranges);
   g_test_add_func ("/pipeline/fusion/gives-reasons-from-the-graph", test_reasons);
   g_test_add_func ("/pipeline/fusion/keeps-compiler-options-apart", test_different_options);
