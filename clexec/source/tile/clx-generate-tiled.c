@@ -490,13 +490,24 @@ emit_start (const Writer *self)
             d < tiling->n_dims ? clx_emitter_use_size (self->emitter, names[d], tiling->extent[d])
                                : "1");
       if (d >= tiling->n_dims)
-        emit (self, "  const clx_signed clx_%1$c0 = 0, clx_%1$c1 = 1;\n", axes[d]);
+        {
+          emit (self, "  const clx_signed clx_%1$c0 = 0, clx_%1$c1 = 1;\n", axes[d]);
+          continue;
+        }
+
+      /* The last tiles are all border, and slow. A GPU that began with the first would end with
+       * them alone. */
+      if (is_cpu || d + 1 < tiling->n_dims)
+        emit (self, "  const clx_signed clx_%cg = get_group_id (%u);\n", axes[d], d);
       else
-        emit (
-            self,
-            "  const clx_signed clx_%1$c0 = (clx_signed) get_group_id (%3$u) * (clx_signed) %4$s, "
-            "clx_%1$c1 = min (clx_%1$c0 + (clx_signed) %4$s, (clx_signed) clx_%2$c);\n",
-            axes[d], extents[d], d, size);
+        emit (self,
+              "  const clx_signed clx_%1$cg = (get_group_id (%2$u) > 0 ? get_group_id (%2$u) : "
+              "get_num_groups (%2$u)) - 1;\n",
+              axes[d], d);
+      emit (self,
+            "  const clx_signed clx_%1$c0 = clx_%1$cg * (clx_signed) %3$s, "
+            "clx_%1$c1 = min (clx_%1$c0 + (clx_signed) %3$s, (clx_signed) clx_%2$c);\n",
+            axes[d], extents[d], size);
     }
 
   emit (self, "  const float clx_per_row = 1.0f / clx_w, clx_per_slice = clx_per_row / clx_h;\n");

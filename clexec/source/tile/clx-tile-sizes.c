@@ -12,6 +12,7 @@
 #define CPU_ITEMS_PER_CORE 8
 
 #define GPU_GROUP_SIZE 128
+#define GPU_LOOPING_GROUP_SIZE 512
 #define GPU_WIDTH 64
 #define GPU_MAX_LOCAL_BYTES (48 << 10)
 
@@ -140,12 +141,26 @@ choose_for_cpu (ClxTiling *self)
   return NULL;
 }
 
+/* An item then takes its cells one after the other, so only more items hide their waits. */
+static gboolean
+has_radius (const ClxTiling *self)
+{
+  for (guint i = 0; i < self->group->n_stages; i++)
+    if (self->group->stages[i].facts->may_read_neighbours &&
+        clx_stage_find_adjustable (&self->group->stages[i]) != 0)
+      return TRUE;
+
+  return FALSE;
+}
+
 static guint
 count_gpu_rows (const ClxTiling *self)
 {
   double n_compiled = 0;
   guint n_rows = self->n_phases > 1 ? GPU_MAX_ROWS : GPU_MAX_ROWS / 2;
 
+  if (has_radius (self))
+    n_rows /= 4;
   for (guint i = 0; i < self->n_phases; i++)
     n_compiled += clx_fusion_group_sum_costs (&self->phases[i].group).n_compiled;
   while (n_rows > 1 && n_compiled * n_rows > GPU_MAX_UNROLLED * self->n_phases)
@@ -195,7 +210,10 @@ choose_for_gpu (ClxTiling *self)
   const ClxTarget *target = &self->group->target;
   gint64 room_bytes = (gint64) MIN (target->local_memory_bytes, GPU_MAX_LOCAL_BYTES) - 64;
   gint64 halo = get_widest_halo (self, 0), width = self->n_dims == 3 ? GPU_WIDTH / 2 : GPU_WIDTH;
-  guint group_size = 1u << (g_bit_storage (MIN (target->max_group_size, GPU_GROUP_SIZE)) - 1);
+  guint group_size =
+      1u << (g_bit_storage (MIN (target->max_group_size,
+                                 has_radius (self) ? GPU_LOOPING_GROUP_SIZE : GPU_GROUP_SIZE)) -
+             1);
   guint along = self->n_dims > 1;
   gint64 least;
 
