@@ -40,6 +40,7 @@ typedef struct
   const ClxKernelModel *model;
   ClxEvaluator *evaluator; /* NULL if the table has no loops */
   GHashTable *helpers;     /* ClxSymbol → ClxStageCost, for those that the table did not expand */
+  guint64 adjustable;      /* parameters, as bits */
   guint depth;
 } Estimator;
 
@@ -161,6 +162,10 @@ count_rounds (Estimator *self, const ClxNode *node, const ClxLoop *loop, gboolea
     return 0;
 
   last = clx_evaluator_get_axis (self->evaluator, CLX_AXIS_ROUND + loop->depth).high;
+
+  /* Or else the plan, and so the text, might change at any step of a slider. */
+  if (loop->condition->parameters & self->adjustable)
+    last = ((gint64) 1 << g_bit_storage (last)) - 1;
   return last < MAX_KNOWN_ROUNDS ? (double) last + 1 : -1;
 }
 
@@ -237,14 +242,18 @@ estimate (const ClxFusionStage *stage, const ClxFusionBuffer *buffers)
   ClxLaunchShape shape = clx_fusion_stage_get_shape (stage, buffers, amounts);
   g_autoptr (GHashTable) helpers = NULL;
   g_autoptr (ClxEvaluator) evaluator = NULL;
+  guint64 adjustable = 0;
 
   if (model->expansions == NULL)
     return (ClxStageCost){ GUESSED_OPERATIONS, GUESSED_OPERATIONS };
 
+  for (guint i = 0; i < model->n_parameters; i++)
+    adjustable |= (guint64) stage->arguments[i].is_adjustable << i;
+
   helpers = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   evaluator = model->loops->len > 0 ? clx_evaluator_new (model, &shape) : NULL;
-  return estimate_node (&(Estimator){ model, evaluator, helpers }, model->expansions->pdata[0],
-                        model->function->body);
+  return estimate_node (&(Estimator){ model, evaluator, helpers, adjustable },
+                        model->expansions->pdata[0], model->function->body);
 }
 
 ClxStageCost

@@ -2,6 +2,8 @@
 
 #include "clexec/source/tile/clx-generate-tiled-private.h"
 
+#include <math.h>
+
 /* For one compute unit of a typical device. Only the ratios matter. */
 typedef struct
 {
@@ -157,6 +159,9 @@ add_phase (Work *work, const ClxTiling *tiling, const ClxTilePhase *phase)
           const ClxAccessEntry *access = accesses->pdata[i];
           double n_made = phase->layout->stages[s].memo->reaches[i].n_made;
 
+          if (n_made > 1 && (clx_access_get_parameters (access) &
+                             clx_stage_find_adjustable (&phase->group.stages[s])))
+            n_made = exp2 (ceil (log2 (n_made)));
           if (phase->reads[s].near >> access->parameter & 1)
             {
               n_reads += n_made;
