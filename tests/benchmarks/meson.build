@@ -35,10 +35,15 @@ stencils = executable('bench-stencils', 'bench-stencils.c',
 )
 halide_modules = []
 foreach target : get_option('halide')
+  # The system's Python need not be the first one on PATH.
+  halide_python = import('python').find_installation(get_option('python'), modules: 'halide', required: false)
+  if not halide_python.found()
+    halide_python = import('python').find_installation('/usr/bin/python3', modules: 'halide')
+  endif
   halide_modules += custom_target(
     input: 'stencils/halide_baselines.py',
     output: 'halide-@0@.so'.format(target),
-    command: [find_program(get_option('python')), '@INPUT@', target, '@OUTPUT@', cc.cmd_array()],
+    command: [halide_python, '@INPUT@', target, '@OUTPUT@', cc.cmd_array()],
   )
 endforeach
 benchmark('stencils', stencils, env: test_env, timeout: 0, depends: halide_modules)
