@@ -42,8 +42,8 @@ typedef struct
   const char *name;
   const char *stages;
   guint n_repeats; /* of the last stage */
-  gsize n_items;
-  gsize a_length; /* for each item */
+  guint n_items;
+  guint a_length; /* for each item */
   gboolean is_large_code;
 } Case;
 
@@ -108,14 +108,14 @@ build (Fixture *fixture, const Case *which)
 static Work
 prepare (Fixture *fixture, const Case *which, gboolean fuses)
 {
-  gsize a_length = which->n_items * which->a_length;
+  gsize n_items = which->n_items, a_length = n_items * which->a_length;
   g_autofree guint32 *numbers = g_new (guint32, a_length);
   g_autoptr (ClxBuffer) x = NULL;
   Work work = { build (fixture, which) };
 
   for (gsize i = 0; i < a_length; i++)
     numbers[i] = i;
-  x = make_buffer (fixture, "uint", &which->n_items, 1, numbers);
+  x = make_buffer (fixture, "uint", &n_items, 1, numbers);
   work.a = make_buffer (fixture, "uint", &a_length, 1, numbers);
   work.inputs = clx_inputs_new ("x", CLX_VALUE (x), "a", CLX_VALUE (work.a), NULL);
   clx_pipeline_set_fusion (work.pipeline, fuses);
