@@ -25,12 +25,9 @@ checked_kernel_new (ClxKernel *kernel, gboolean observes, GError **error)
   g_autofree char *text = clx_instrument (original->unit, clx_kernel_get_signature (kernel)->name,
                                           observes, &self->log, &cause);
 
-  /* The application may have made warnings into errors. */
-  g_autofree char *flags = g_strconcat (original->flags, " -w", NULL);
-
   self->name = clx_kernel_get_signature (kernel)->name;
   if (text != NULL)
-    self->binary = clx_program_cache_get_kernel (original->runtime->programs, text, flags,
+    self->binary = clx_program_cache_get_kernel (original->runtime->programs, text, original->flags,
                                                  CLX_CHECKED_KERNEL_NAME, &self->index, &cause);
 
   if (text == NULL)

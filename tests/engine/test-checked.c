@@ -88,6 +88,7 @@ static const Case memory_cases[] = {
   { "o[0] = sum (q.m, k);", 3, 4, READS (3, "q.m", 3) "@1" },
   { "int m[2][3] = { { 0 }, { 4, 5, 6 } }; o[0] = corner (m, k);", 2, 3,
     READS (3, "m[1]", 3) "@1" },
+  { "private int *p = own + 1; o[0] = vload2 (0, p + k).y;", 1, 2, READS (4, "own", 4) },
   { "int x = 3; o[0] = (&x)[k];", 0, 1, READS (1, "x", 1) },
   { "int two[2] = { 7, 8 }, *p[] = { own + 4, two }; o[0] = p[0][-1] + p[1][k];", 1, 99, "reads" },
   { "union { float f[2]; int i[2]; } u; u.f[k] = 1; o[0] = u.i[k];", 1, 2, WRITES (2, "u.f", 2) },

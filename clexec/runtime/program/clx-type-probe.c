@@ -1,6 +1,7 @@
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/program/clx-compile-private.h"
 #include "clexec/runtime/program/clx-type-probe-private.h"
+#include "clexec/source/parse/clx-source-file-private.h"
 
 /* A probe has three answers: the size, a code and whether it is a true enum. The code is an element
  * type as scalar * WIDTH_CODES + width, or else one of these. */
@@ -13,9 +14,6 @@ enum
   CODE_IMAGE_3D,
 };
 
-/* Not the option -w, which NVIDIA's compiler keeps for the later builds of a process. */
-#define NO_WARNINGS "#pragma clang diagnostic ignored \"-Weverything\"\n"
-
 static const guint8 widths[] = { 1, 2, 3, 4, 8, 16 };
 
 /* The program may have turned warnings on again, and redefined the built-in names, as in
@@ -23,7 +21,7 @@ static const guint8 widths[] = { 1, 2, 3, 4, 8, 16 };
 static void
 append_preamble (GString *text)
 {
-  g_string_append (text, "\n" NO_WARNINGS
+  g_string_append (text, "\n" CLX_NO_WARNINGS
                          "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
                          "#endif\n#ifdef cl_khr_fp16\n"
                          "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#endif\n"
@@ -156,7 +154,7 @@ typedef struct
 static gboolean
 probe_names (const Probe *probe, char **names, guint n_names, gboolean is_opaque, GError **error)
 {
-  g_autoptr (GString) text = g_string_append (g_string_new (NO_WARNINGS), probe->text);
+  g_autoptr (GString) text = g_string_append (g_string_new (CLX_NO_WARNINGS), probe->text);
   g_auto (cl_program) program = NULL;
   g_autoptr (GError) failure = NULL;
 

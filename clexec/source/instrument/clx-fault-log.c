@@ -29,7 +29,9 @@ typedef struct
 G_STATIC_ASSERT (sizeof (ClxLogArgument) == 7 * sizeof (guint64));
 
 /* A site is its index times 4, plus CLX_SITE_READS and CLX_SITE_WRITES. An item keeps its first
- * fault in private memory until it ends, which leaves the code for each access small. */
+ * fault in private memory until it ends, which leaves the code for each access small.
+ *
+ * No inlined function returns a struct: that leaves an intrinsic which Oclgrind lacks. */
 static const char checks[] =
     "#define CLXC_INLINE __attribute__ ((always_inline))\n"
     "typedef struct { size_t base, size; uint unit, name; } clxc_bounds;\n"
@@ -42,8 +44,7 @@ static const char checks[] =
     "#define clxc_argument(i) ((global ulong *) (clxc_s->log + CLXC_ARGUMENTS) + 7 * (i))\n"
     "#define clxc_null clxc_object (0, 0, 1, CLXC_PARAMETERS)\n"
     "#define clxc_anywhere clxc_object (0, ~(size_t) 0, 1, CLXC_PARAMETERS)\n"
-    "CLXC_INLINE clxc_bounds clxc_object (size_t base, size_t size, uint unit, uint name)\n"
-    "{ clxc_bounds b = { base, size, unit, name }; return b; }\n"
+    "#define clxc_object(base, size, unit, name) ((clxc_bounds) { base, size, unit, name })\n"
     "CLXC_INLINE bool clxc_miss (clxc_state *s, uint site, uint name, long place, ulong extent,\n"
     "                            int detail)\n"
     "{\n"
@@ -86,13 +87,12 @@ static const char checks[] =
     "}\n";
 
 static const char image_checks[] =
-    "CLXC_INLINE clxc_bounds clxc_sampler (uint flags)\n"
+    "CLXC_INLINE uint clxc_sampler (uint flags)\n"
     "{\n"
     "  uint addressing = flags & (CLK_ADDRESS_NONE | CLK_ADDRESS_CLAMP | CLK_ADDRESS_REPEAT |\n"
     "                             CLK_ADDRESS_CLAMP_TO_EDGE | CLK_ADDRESS_MIRRORED_REPEAT);\n"
     "  uint scale = flags & (CLK_NORMALIZED_COORDS_TRUE | CLK_NORMALIZED_COORDS_FALSE);\n"
-    "  return clxc_object (0, (addressing == CLK_ADDRESS_NONE) |\n"
-    "                         (scale == CLK_NORMALIZED_COORDS_TRUE) << 1, 0, 0);\n"
+    "  return (addressing == CLK_ADDRESS_NONE) | (scale == CLK_NORMALIZED_COORDS_TRUE) << 1;\n"
     "}\n"
     "CLXC_INLINE bool clxc_pixel (clxc_state *s, uint site, uint name, uint mode, int3 n, int3 p)\n"
     "{\n"

@@ -46,6 +46,14 @@ get_void_pointer (ClxInstrumenter *self, ClxAddressSpace space)
   return format ("%s void *", clx_address_space_get_name (space));
 }
 
+/* Where there are generic pointers, one without an address space is such, and so is a temporary.
+ * It does not convert to an array parameter or a “private” pointer, but those convert to it. */
+static const char *
+narrow (ClxInstrumenter *self, ClxAddressSpace space, const char *type, const char *pointer)
+{
+  return format ("(%s%s) (%s)", space == CLX_SPACE_PRIVATE ? "private " : "", type, pointer);
+}
+
 /* An assignment of @address to a new temporary, which is put in @name. */
 static const char *
 hold (ClxInstrumenter *self, ClxAddressSpace space, const char *address, const char **name)
@@ -108,12 +116,15 @@ static const char *
 get_variable_bounds (ClxInstrumenter *self, const ClxNode *node)
 {
   const char *text = spell (self, node), *element = text;
+  const ClxType *type = node->type;
 
-  for (const ClxType *type = node->type; type->kind == CLX_KIND_ARRAY; type = type->target)
+  for (; type->kind == CLX_KIND_ARRAY; type = type->target)
     element = format ("*%s", element);
 
-  return format ("clxc_object ((size_t) &%1$s, sizeof (%1$s), sizeof (%2$s), %3$u)", text, element,
-                 add_name (self, node, get_variable (node)));
+  /* Its address as a temporary would hold it, since a generic one may be another number. */
+  return format ("clxc_object ((size_t) %4$s&%1$s, sizeof (%1$s), sizeof (%2$s), %3$u)", text,
+                 element, add_name (self, node, get_variable (node)),
+                 type->space == CLX_SPACE_PRIVATE ? "(void *) " : "");
 }
 
 /* Whether @node is a variable whose bounds are kept beside it. Other pointers are in memory. */
@@ -174,7 +185,7 @@ visit_pointer (ClxInstrumenter *self, const ClxNode *node, ClxAddressSpace space
 /* Makes the pointer @node put its bounds in @shadow once it has been evaluated, or note them for a
  * pointer in memory if that is NULL. It becomes a pointer to void. */
 static const char *
-pass_bounds (ClxInstrumenter *self, const ClxNode *node, ClxAddressSpace space, const char *shadow)
+note_bounds (ClxInstrumenter *self, const ClxNode *node, ClxAddressSpace space, const char *shadow)
 {
   gboolean is_string = node->kind == CLX_NODE_LITERAL && node->type->target != NULL;
   const char *bounds = is_string ? visit_string (self, node) : visit_pointer (self, node, space),
@@ -187,6 +198,18 @@ pass_bounds (ClxInstrumenter *self, const ClxNode *node, ClxAddressSpace space, 
                           : format ("(%1$s, clxc_store (clxc_s, %2$u, %3$s, (size_t) %4$s), %4$s)",
                                     held, space, bounds, value));
   return shadow != NULL ? shadow : bounds;
+}
+
+/* The same for a value that is then converted to a pointer. */
+static const char *
+pass_bounds (ClxInstrumenter *self, const ClxNode *node, ClxAddressSpace space, const char *shadow)
+{
+  const char *bounds = note_bounds (self, node, space, shadow);
+
+  replace (
+      self, node,
+      format ("(%s)", narrow (self, space, get_void_pointer (self, space), spell (self, node))));
+  return bounds;
 }
 
 /* For a pointer that comes out of memory, or of an integer. */
@@ -382,8 +405,9 @@ visit_sampler (ClxInstrumenter *self, const ClxNode *node)
     else
       return refuse (node->token, "is a sampler that clexec cannot follow");
 
-  return node->type->kind == CLX_KIND_SAMPLER ? get_shadow (self, node)
-                                              : format ("clxc_sampler (%s)", spell (self, node));
+  return node->type->kind == CLX_KIND_SAMPLER
+             ? get_shadow (self, node)
+             : format ("clxc_object (0, clxc_sampler (%s), 0, 0)", spell (self, node));
 }
 
 static const char *
@@ -454,7 +478,8 @@ check_argument (ClxInstrumenter *self, const ClxAccessSite *site, const ClxNode 
       format ("%s, %s", condition,
               test_bounds (self, site, bounds, address, format ("%" G_GUINT64_FORMAT, size_bytes)));
   replace (self, node,
-           format ("(%s) (%s)", clx_instrumenter_spell_type (self, target, "*", site->token),
+           narrow (self, target->space,
+                   clx_instrumenter_spell_type (self, target, "*", site->token),
                    divert (self, site, target->space, size_bytes, condition, address)));
 }
 
@@ -676,7 +701,7 @@ visit_cast (ClxInstrumenter *self, const ClxNode *node)
 
   if (from != NULL && !is_null (node->child) && node->child->kind != CLX_NODE_BRACES &&
       node->type->kind == CLX_KIND_NUMBER)
-    pass_bounds (self, node->child, from->space, NULL);
+    note_bounds (self, node->child, from->space, NULL);
   else
     visit (node->child);
 

@@ -117,8 +117,9 @@ declare_parameter_bounds (ClxInstrumenter *self)
         {
           self->log->stores_pointers = TRUE;
           g_string_append_printf (
-              self->temporaries, "clxc_store (clxc_s, %u, clxc_b%u, (size_t) %s);\n",
-              parameter->type->target->space, parameter->index, parameter->name->text);
+              self->temporaries, "clxc_store (clxc_s, %u, clxc_b%u, (size_t) (%s void *) %s);\n",
+              parameter->type->target->space, parameter->index,
+              clx_address_space_get_name (parameter->type->target->space), parameter->name->text);
         }
     }
 }
@@ -218,12 +219,15 @@ write_program (ClxInstrumenter *self, const ClxSymbol *kernel, GString *out)
         tops[declaration->index] = "";
     }
 
+  /* The application may have made warnings into errors, with an option or a pragma. */
+  g_string_append (out, CLX_NO_WARNINGS);
   clx_fault_log_append_prelude (self->log, out);
   for (guint i = 0; i < all->len; i++)
     {
       const ClxSourceDeclaration *declaration = all->pdata[i];
 
       append_pragmas (declaration->first, out);
+      g_string_append (out, declaration->first->pragmas != NULL ? CLX_NO_WARNINGS : "");
       if (tops[i] != NULL && declaration->function != NULL)
         append_function (self, declaration, tops[i], declaration == kernel->definition, out);
       else if (tops[i] != NULL)

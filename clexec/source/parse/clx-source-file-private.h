@@ -2,6 +2,9 @@
 
 #include "clexec/base/clx-error.h"
 
+/* Not the option -w, which NVIDIA's compiler keeps for the later builds of a process. */
+#define CLX_NO_WARNINGS "#pragma clang diagnostic ignored \"-Weverything\"\n"
+
 /* The most that a file, or a program with its includes pasted in, may hold. */
 #define CLX_MAX_SOURCE_BYTES ((gsize) 32 << 20)
 

@@ -10,14 +10,14 @@
 #define SAMPLE_STRIDE 16
 
 static gboolean
-compiles (const char *text)
+compiles_as (const char *standard, const char *text)
 {
   g_autoptr (GError) error = NULL;
   g_autofree char *log = NULL;
   g_autoptr (GSubprocess) clang =
       g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, &error,
-                        "clang", "-x", "cl", "-cl-std=CL1.2", "-target", "spir64", "-fsyntax-only",
-                        "-cl-single-precision-constant", "-w", "-", NULL);
+                        "clang", "-x", "cl", standard, "-target", "spir64", "-fsyntax-only",
+                        "-cl-single-precision-constant", "-Wall", "-Werror", "-", NULL);
 
   g_assert_no_error (error);
   g_subprocess_communicate_utf8 (clang, text, NULL, NULL, &log, &error);
@@ -25,6 +25,13 @@ compiles (const char *text)
   if (*log != '\0')
     g_test_message ("%s", log);
   return g_subprocess_get_successful (clang);
+}
+
+/* From 2.0 on, and always for NVIDIA, a pointer without an address space is generic. */
+static gboolean
+compiles (const char *text)
+{
+  return compiles_as ("-cl-std=CL1.2", text) && compiles_as ("-cl-std=CL2.0", text);
 }
 
 static char *
@@ -127,6 +134,37 @@ test_lines_and_pragmas (void)
   g_assert_true (compiles (text));
 }
 
+static void
+test_private_pointers (void)
+{
+  g_autoptr (ClxTranslationUnit) unit = clx_translation_unit_new (
+      "typedef struct { private int *at; } Span;\n"
+      "int corner (int m[2][3], int i) { return m[1][i]; }\n"
+      "int first (int row[], int *other) { return row[0] + *other; }\n"
+      "private int *next (private int *p) { return p + 1; }\n"
+      "kernel void k (global int *a) {\n"
+      "  int m[2][3] = { { 0 } }; private int *p = m[0], *none = 0; int *any = p;\n"
+      "  Span s = { p }; p = next (*a ? s.at : none);\n"
+      "  *a = corner (m, *a) + first (m[1], any) + frexp (1.0f, p) + vload2 (0, any).x; }\n",
+      NULL);
+  g_autofree char *text = instrument (unit, "k", NULL);
+
+  g_assert_true (compiles (text));
+  g_assert_true (compiles_as ("-cl-std=CL3.0", text));
+}
+
+static void
+test_warnings (void)
+{
+  g_autoptr (ClxTranslationUnit) unit =
+      clx_translation_unit_new ("#pragma clang diagnostic error \"-Wunused-label\"\n"
+                                "kernel void k (global int *a) { *a = 1; }\n",
+                                NULL);
+  g_autofree char *text = instrument (unit, "k", NULL);
+
+  g_assert_true (compiles (text));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -135,5 +173,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/instrument/takes-ufo", UFO_FOLDER, test_real_kernels);
   g_test_add_func ("/instrument/says-what-is-in-the-way", test_obstacles);
   g_test_add_func ("/instrument/keeps-lines-and-pragmas", test_lines_and_pragmas);
+  g_test_add_func ("/instrument/keeps-private-pointers-private", test_private_pointers);
+  g_test_add_func ("/instrument/causes-no-warnings", test_warnings);
   return g_test_run ();
 }
