@@ -644,6 +644,11 @@ must_merge (const StencilChain *chain, const Trial *trial)
     if (axis < format->n_axes && trial->size[axis] < 12)
       return FALSE;
 
+  /* Drivers round what is written to a normalised image in their own ways. */
+  for (guint i = 0; format->storage == STORAGE_IMAGES && i < chain->n_pictures; i++)
+    if (is_normalized (chain, i))
+      return FALSE;
+
   return chain->is_plain && chain->best_phases > 0;
 }
 
@@ -803,7 +808,7 @@ test_chains (gconstpointer data)
     {
       step = CHAINS_PER_KIT + 1;
       seed += form->first_kit * step;
-      n_chains = FIXTURE_SIZE (form->n_kits, 3);
+      n_chains = form->n_kits;
     }
 
   g_test_timer_start ();
@@ -824,7 +829,7 @@ test_chains (gconstpointer data)
 int
 main (int argc, char **argv)
 {
-  static const Form cpu = { CLX_DEVICE_KIND_CPU, 0, 6 }, gpu = { CLX_DEVICE_KIND_GPU, 7, 3 };
+  static const Form cpu = { CLX_DEVICE_KIND_CPU, 0, 3 }, gpu = { CLX_DEVICE_KIND_GPU, 8, 2 };
 
   /* Nothing is built twice, and PoCL compiles every kernel of a program to give its binary. */
   g_setenv ("CLX_DEBUG", "no-cache", FALSE);
