@@ -30,7 +30,9 @@ clx_graph_new (const ClxDescription *description, ClxRuntime *runtime, GCancella
                               device->max_samplers,
                               device->local_memory_bytes,
                               device->compute_units,
-                              device->zeroes_integer_alpha };
+                              device->zeroes_integer_alpha,
+                              device->address_bits < 64,
+                              device->miscomputes_masks };
   memcpy (self->max_local_size, device->max_local_size, sizeof self->max_local_size);
   clx_graph_init (self);
 

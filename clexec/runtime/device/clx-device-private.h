@@ -38,8 +38,10 @@ struct _ClxDevice
   gboolean compiles_at_launch;   /* each kernel for each local size, into a cache of its own */
   gboolean inlines_at_build;     /* every kernel, and crashes there on any recursion */
   gboolean zeroes_integer_alpha; /* when it reads an image of one channel */
-  gboolean stacks_groups;        /* see clx-stack-private.h */
-  gboolean confuses_widths;      /* see clx-width-order-private.h */
+  gboolean miscomputes_masks;    /* when it combines comparisons of vectors */
+  cl_uint address_bits;
+  gboolean stacks_groups;   /* see clx-stack-private.h */
+  gboolean confuses_widths; /* see clx-width-order-private.h */
 };
 
 /* @platform and @id are borrowed. */

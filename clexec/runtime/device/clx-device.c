@@ -219,7 +219,6 @@ take_fingerprint (ClxDevice *self, cl_int *status)
   };
   GString *out = g_string_new (NULL);
   cl_device_fp_config float_features = 0;
-  cl_uint address_bits = 0;
 
   for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
     {
@@ -233,9 +232,10 @@ take_fingerprint (ClxDevice *self, cl_int *status)
       g_string_append_printf (out, "%s=%s\n", extra_flags[i], g_getenv (extra_flags[i]));
 
   query_value (self, CL_DEVICE_SINGLE_FP_CONFIG, &float_features, sizeof float_features, status);
-  query_value (self, CL_DEVICE_ADDRESS_BITS, &address_bits, sizeof address_bits, status);
-  g_string_append_printf (out, "%u %u %zu %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, address_bits,
-                          self->has_images, self->max_group_size,
+  query_value (self, CL_DEVICE_ADDRESS_BITS, &self->address_bits, sizeof self->address_bits,
+               status);
+  g_string_append_printf (out, "%u %u %zu %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT,
+                          self->address_bits, self->has_images, self->max_group_size,
                           (guint64) self->local_memory_bytes, (guint64) float_features);
   return g_string_free (out, FALSE);
 }
@@ -268,6 +268,7 @@ clx_device_new (cl_platform_id platform, cl_device_id id, GError **error)
       g_str_equal (self->platform_name, "NVIDIA CUDA");
   self->inlines_at_build = g_str_equal (self->platform_name, "rusticl");
   self->needs_one_thread = g_str_equal (self->platform_name, "Oclgrind");
+  self->miscomputes_masks = g_str_equal (self->platform_name, "Oclgrind");
   self->stacks_groups = g_str_equal (self->platform_name, "Portable Computing Language");
   self->zeroes_integer_alpha = g_str_equal (self->platform_name, "Portable Computing Language");
   self->confuses_widths = g_str_equal (self->platform_name, "Portable Computing Language");

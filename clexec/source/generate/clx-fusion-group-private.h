@@ -94,6 +94,8 @@ typedef struct
   guint64 local_memory_bytes;
   guint n_compute_units;
   gboolean zeroes_integer_alpha; /* in images that lack one, where the standard says 1 */
+  gboolean has_short_addresses;  /* size_t has 32 bits */
+  gboolean miscomputes_masks;    /* that comparisons of vectors give */
 } ClxTarget;
 
 /* A reduction by itself is a group of no stages, which always passes the check. */

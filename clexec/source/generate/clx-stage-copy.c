@@ -651,7 +651,8 @@ needs_widening (const Copier *self)
                    clx_type_is_vector (access->type);
     }
 
-  return is_needed && self->layout->group->target.is_cpu && !self->placed->memo->takes_rounds &&
+  return is_needed && self->layout->group->target.is_cpu &&
+         !self->layout->group->target.has_short_addresses && !self->placed->memo->takes_rounds &&
          model->measured_images == 0;
 }
 
@@ -669,7 +670,8 @@ widen (Copier *self)
                                  format_lanes_address,
                                  settle,
                                  self,
-                                 self->evaluator };
+                                 self->evaluator,
+                                 self->layout->group->target.miscomputes_masks };
 
   return needs_widening (self) ? clx_widen_stage (&request, self->copies) : 0;
 }

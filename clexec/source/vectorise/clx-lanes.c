@@ -187,6 +187,7 @@ get_signed (const ClxType *type)
 const char *
 clx_wide_test (ClxWidener *self, const char *value, const ClxType *type)
 {
+  self->is_refused |= self->request->avoids_masks;
   value = clx_wide_format (self, "(%s != (%s) 0)", value, clx_wide_name_type (self, type));
   return clx_wide_convert (self, value, get_signed (type), CLX_WIDE_INT);
 }

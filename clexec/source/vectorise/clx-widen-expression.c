@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-/* Their vector forms work on each component as the scalar forms do. */
+/* Their vector forms give the same bits as the scalar ones, but for multiply-add contraction. */
 #define COMPONENTWISE                                                                              \
-  " min max clamp fabs fmin fmax floor ceil trunc rint round copysign sqrt mad fma mix "           \
+  " min max clamp fabs fmin fmax floor ceil trunc rint round copysign mad fma mix "                \
   "abs add_sat sub_sat hadd rhadd "
 
 /* The elements of a private array that may be made wide. */
@@ -73,6 +73,7 @@ print_narrowing (ClxWidener *self, const ClxNode *node, const ClxType *to, const
   value = print_own (self, node);
   if (rounding != NULL)
     {
+      self->is_refused |= self->request->avoids_masks;
       name = clx_wide_add_temporary (self, node->type);
       value =
           clx_wide_format (self, "(%s = %s, %s (clamp (%s == %s ? %s : 0.0f, %d.0f, %d.0f)))", name,
@@ -191,13 +192,18 @@ print_choice (ClxWidener *self, const ClxNode *test, const ClxNode *yes, const C
                    : clx_wide_format (self, "(%s ? %s : %s)", condition, first, second);
 }
 
+static gboolean
+is_truth (const ClxNode *node)
+{
+  return (node->kind == CLX_NODE_BINARY || node->kind == CLX_NODE_UNARY) &&
+         clx_token_is_in (node->token, " < > <= >= == != && || ! ");
+}
+
 /* Whether it gives 0 or 1, where a vector would have 0 or −1. */
 static gboolean
 is_scalar_truth (const ClxNode *node)
 {
-  return (node->kind == CLX_NODE_BINARY || node->kind == CLX_NODE_UNARY) &&
-         clx_token_is_in (node->token, " < > <= >= == != && || ! ") &&
-         clx_type_is_integer (node->type);
+  return is_truth (node) && clx_type_is_integer (node->type);
 }
 
 const char *
@@ -205,6 +211,7 @@ clx_wide_print_mask (ClxWidener *self, const ClxNode *node)
 {
   const ClxNode *left = node->child, *right = node->last_child;
 
+  self->is_refused |= self->request->avoids_masks;
   if (!clx_wide_varies (self, node))
     return clx_wide_format (self, "((%s) -!!(%s))", clx_wide_name_type (self, CLX_WIDE_INT),
                             clx_wide_print_uniform (self, node));
@@ -522,6 +529,8 @@ print (ClxWidener *self, const ClxNode *node)
 
   if (*clx_wide_name_type (self, node->type) == '\0')
     return "";
+  if (is_truth (node) && self->request->avoids_masks)
+    return clx_wide_refuse (self);
   if (is_scalar_truth (node))
     return clx_wide_format (self, "(-%s)", clx_wide_print_mask (self, node));
 

@@ -33,6 +33,7 @@ typedef struct
   gpointer data;
 
   ClxEvaluator *evaluator; /* for the items that the copy will take */
+  gboolean avoids_masks;   /* refuses to compare varying values */
 } ClxWideningRequest;
 
 /* Adds to @copies a function that takes the item of the first lane, the extras and the kernel's

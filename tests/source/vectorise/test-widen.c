@@ -22,6 +22,7 @@ typedef struct
   GPtrArray *labels; /* for each slot */
   GArray *types;
   guint n_kernels;
+  gboolean avoids_masks;
 } Batch;
 
 /* The objects that lie ahead of an item's own are said to be missing for some items. */
@@ -184,6 +185,7 @@ batch_add (Batch *batch, const char *text, const char *name, gboolean is_foreign
 
   request.data = request.evaluator = evaluator = clx_evaluator_new (model, &shape);
   clx_evaluator_set_items (evaluator, inner);
+  request.avoids_masks = batch->avoids_masks;
   request.removed = find_removable (model, evaluator);
   n_lanes = clx_widen_stage (&request, copies);
   g_assert_cmpint (n_lanes > 0, ==, copies->len > 0);
@@ -447,16 +449,42 @@ test_cases (void)
 {
   Batch batch = batch_new ();
 
+  batch.avoids_masks = fixture_is_simulated ();
+
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autofree char *text = make_kernel (cases[i].in, cases[i].out, cases[i].body);
       guint n_lanes = batch_add (&batch, text, "k", FALSE);
 
-      if (n_lanes != cases[i].n_lanes)
+      if (n_lanes != cases[i].n_lanes && !(batch.avoids_masks && n_lanes == 0))
         {
           g_test_message ("%u lanes for %s", n_lanes, cases[i].body);
           g_test_fail ();
         }
+    }
+
+  batch_run (&batch);
+}
+
+static void
+test_avoids_masks (void)
+{
+  static const char *const bodies[] = {
+    "out[i] = in[i];",
+    "out[i] = in[i].x > 0;",
+    "out[i] = convert_float4 (in[i] > 0);",
+    "if (in[i].x) out[i] = 1;",
+    "out[i] = (float) (bool) in[i].x;",
+    "out[i] = convert_float4 (convert_short4_sat (in[i]));",
+  };
+  Batch batch = batch_new ();
+
+  batch.avoids_masks = TRUE;
+  for (guint i = 0; i < G_N_ELEMENTS (bodies); i++)
+    {
+      g_autofree char *text = make_kernel ("float4", "float4", bodies[i]);
+
+      g_assert_cmpuint (batch_add (&batch, text, "k", FALSE), ==, i == 0 ? 4 : 0);
     }
 
   batch_run (&batch);
@@ -613,6 +641,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/source/widen/keeps-results-or-refuses", test_cases);
+  g_test_add_func ("/source/widen/avoids-masks", test_avoids_masks);
   g_test_add_func ("/source/widen/follows-a-long-chain", test_long_chain);
   g_test_add_func ("/source/widen/keeps-results-of-random-kernels", test_random);
   g_test_add_data_func ("/source/widen/keeps-results-of-ufo", UFO_FOLDER, test_package);
