@@ -6,25 +6,44 @@
 #include "clexec/source/generate/clx-map-private.h"
 #include "clexec/source/instrument/clx-instrument-private.h"
 
+#define SIDE 40
+
 int LLVMFuzzerTestOneInput (const guint8 *data, size_t size);
 
+/* Two stages: the first from buffer 0 into 1, and the second on from there or back again. */
 static void
-generate (const Analysed *kernel, guint n_dims, gboolean is_cpu)
+generate (const Analysed *kernel, guint n_dims, gboolean is_cpu, gboolean in_tiles)
 {
-  const ClxFusionBuffer buffers[] = { { "a", 4096, TRUE }, { "b", 64, FALSE, TRUE } };
-  g_autofree ClxFusionArgument *arguments = g_new (ClxFusionArgument, kernel->parameters->len);
-  ClxFusionStage stage = { "k", kernel->facts, arguments, n_dims, { 7, 5, 3 } };
+  const ClxShape shape = { { CLX_SCALAR_FLOAT, 1 }, 2, { SIDE, SIDE } };
+  const ClxFusionBuffer buffers[] = {
+    { "a", sizeof (float[SIDE][SIDE]), TRUE, .shape = shape },
+    { "b", in_tiles ? sizeof (float[SIDE][SIDE]) : 64, .shape = shape },
+    { "c", sizeof (float[SIDE][SIDE]), FALSE, TRUE, .shape = shape }
+  };
+  guint n_parameters = kernel->parameters->len;
+  g_autofree ClxFusionArgument *arguments = g_new (ClxFusionArgument, 2 * n_parameters + 1);
+  ClxFusionStage stages[2];
   ClxFusionGroup group = {
-    { is_cpu, 4096, 8, 256 }, buffers, 2, (ClxFusionStage[]){ stage, stage }, 2
+    { is_cpu, 4096, 8, 256, .local_memory_bytes = 32768 }, buffers, 3, stages, 2
   };
 
-  for (guint i = 0; i < kernel->parameters->len; i++)
-    {
-      const ClxParameter *parameter = kernel->parameters->pdata[i];
+  for (guint s = 0; s < 2; s++)
+    stages[s] = (ClxFusionStage){ "k",    kernel->facts,  arguments + s * n_parameters,
+                                  n_dims, { SIDE, SIDE }, .phase = s && in_tiles };
 
-      arguments[i] =
-          (ClxFusionArgument){ parameter->kind == CLX_PARAMETER_KIND_BUFFER ? i % 2 : CLX_NO_BUFFER,
-                               { TRUE, { 7 } } };
+  for (guint i = 0; i < 2 * n_parameters; i++)
+    {
+      const ClxParameter *parameter = kernel->parameters->pdata[i % n_parameters];
+
+      if (parameter->kind == CLX_PARAMETER_KIND_IMAGE ||
+          parameter->kind == CLX_PARAMETER_KIND_LOCAL)
+        return;
+
+      arguments[i] = (ClxFusionArgument){ parameter->kind == CLX_PARAMETER_KIND_BUFFER
+                                              ? i % n_parameters % 2 + in_tiles * (i / n_parameters)
+                                              : CLX_NO_BUFFER,
+                                          { TRUE, { SIDE } },
+                                          .is_adjustable = i % n_parameters == 3 };
     }
 
   g_autoptr (ClxFused) fused = clx_generate_fused (&group);
@@ -79,7 +98,9 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   g_assert_cmpuint (kernel->facts->private_size.least_bytes, <=,
                     kernel->facts->private_size.most_bytes);
   check_reach (kernel);
-  generate (kernel, 1, FALSE);
-  generate (kernel, 2, TRUE);
+  generate (kernel, 1, FALSE, FALSE);
+  generate (kernel, 2, TRUE, FALSE);
+  generate (kernel, 2, FALSE, TRUE);
+  generate (kernel, 2, TRUE, TRUE);
   return 0;
 }
