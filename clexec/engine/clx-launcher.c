@@ -181,7 +181,8 @@ ensure_guarded (ClxLauncher *self, guint n_dims)
     return guarded->kernel != NULL;
 
   text = clx_generate_guarded (clx_binary_get_facts (self->binary, self->index), n_dims,
-                               runtime->device->kind == CLX_DEVICE_KIND_CPU);
+                               runtime->device->kind == CLX_DEVICE_KIND_CPU,
+                               !runtime->device->cannot_pass_samplers);
   if (text != NULL)
     binary = clx_program_cache_get_kernel (runtime->programs, text, self->binary->flags,
                                            CLX_GUARDED_KERNEL_NAME, &index, NULL);

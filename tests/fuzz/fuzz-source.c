@@ -90,7 +90,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 
   g_auto (GStrv) macros = clx_source_list_driver_macros (text);
   g_autoptr (Analysed) kernel = analyse (text, "k");
-  g_autofree char *guarded = clx_generate_guarded (kernel->facts, 3, TRUE);
+  g_autofree char *guarded = clx_generate_guarded (kernel->facts, 3, TRUE, TRUE);
   g_auto (ClxFaultLog) log = { 0 };
   g_autofree char *checked = clx_instrument (kernel->unit, "k", TRUE, &log, NULL);
   g_autoptr (GError) cycle = NULL;

@@ -32,7 +32,8 @@ clx_graph_new (const ClxDescription *description, ClxRuntime *runtime, GCancella
                               device->compute_units,
                               device->zeroes_integer_alpha,
                               device->address_bits < 64,
-                              device->miscomputes_masks };
+                              device->miscomputes_masks,
+                              device->cannot_pass_samplers };
   memcpy (self->max_local_size, device->max_local_size, sizeof self->max_local_size);
   clx_graph_init (self);
 

@@ -39,6 +39,7 @@ struct _ClxDevice
   gboolean inlines_at_build;     /* every kernel, and crashes there on any recursion */
   gboolean zeroes_integer_alpha; /* when it reads an image of one channel */
   gboolean miscomputes_masks;    /* when it combines comparisons of vectors */
+  gboolean cannot_pass_samplers; /* from a kernel to a function: its compiler aborts */
   cl_uint address_bits;
   gboolean stacks_groups;   /* see clx-stack-private.h */
   gboolean confuses_widths; /* see clx-width-order-private.h */

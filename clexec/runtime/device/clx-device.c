@@ -266,7 +266,8 @@ clx_device_new (cl_platform_id platform, cl_device_id id, GError **error)
 
   self->starts_unflushed = self->needs_a_parameter = self->pins_host_memory =
       g_str_equal (self->platform_name, "NVIDIA CUDA");
-  self->inlines_at_build = g_str_equal (self->platform_name, "rusticl");
+  self->inlines_at_build = self->cannot_pass_samplers =
+      g_str_equal (self->platform_name, "rusticl");
   self->needs_one_thread = g_str_equal (self->platform_name, "Oclgrind");
   self->miscomputes_masks = g_str_equal (self->platform_name, "Oclgrind");
   self->stacks_groups = g_str_equal (self->platform_name, "Portable Computing Language");

@@ -96,6 +96,7 @@ typedef struct
   gboolean zeroes_integer_alpha; /* in images that lack one, where the standard says 1 */
   gboolean has_short_addresses;  /* size_t has 32 bits */
   gboolean miscomputes_masks;    /* that comparisons of vectors give */
+  gboolean cannot_pass_samplers; /* from a kernel to a function */
 } ClxTarget;
 
 /* A reduction by itself is a group of no stages, which always passes the check. */

@@ -76,7 +76,8 @@ typedef struct
 /* It leaves the device's limits to clx_layouts_check_limits(). */
 ClxLayout *clx_layout_new_within (const ClxFusionGroup *group, const ClxLayoutFrame *frame,
                                   char **reason);
-char *clx_layouts_check_limits (const ClxLayout *const *layouts, guint n_layouts);
+char *clx_layouts_check_limits (const ClxLayout *const *layouts, guint n_layouts,
+                                gboolean is_tiled);
 
 /* The items of all stages together, or why they differ. */
 char *clx_fusion_group_find_extent (const ClxFusionGroup *group, guint64 extent[3]);

@@ -275,7 +275,7 @@ typedef struct
 } Demand;
 
 static void
-add_stage_demand (const ClxLayout *layout, guint position, Demand *demand)
+add_stage_demand (const ClxLayout *layout, guint position, gboolean is_tiled, Demand *demand)
 {
   const ClxFusionStage *stage = &layout->group->stages[position];
   const ClxKernelModel *model = stage->facts->model;
@@ -292,7 +292,7 @@ add_stage_demand (const ClxLayout *layout, guint position, Demand *demand)
         continue;
 
       /* An offset for each axis of each access. */
-      if (stage->arguments[i].is_adjustable && layout->stages[position].memo->reaches != NULL)
+      if (stage->arguments[i].is_adjustable && is_tiled)
         for (guint j = 0; j < model->accesses->len; j++)
           demand->size_bytes +=
               (((const ClxAccessEntry *) model->accesses->pdata[j])->index[0]->parameters >> i &
@@ -337,7 +337,7 @@ add_register_demand (const ClxLayout *layout, guint number, Demand *demand)
 
 /* Counts as if every register were loaded and stored, and every parameter padded. */
 char *
-clx_layouts_check_limits (const ClxLayout *const *layouts, guint n_layouts)
+clx_layouts_check_limits (const ClxLayout *const *layouts, guint n_layouts, gboolean is_tiled)
 {
   const ClxFusionGroup *group = layouts[0]->group;
   const ClxTarget *target = &group->target;
@@ -348,7 +348,7 @@ clx_layouts_check_limits (const ClxLayout *const *layouts, guint n_layouts)
   for (guint l = 0; l < n_layouts; l++)
     {
       for (guint i = 0; i < layouts[l]->group->n_stages; i++)
-        add_stage_demand (layouts[l], i, &demand);
+        add_stage_demand (layouts[l], i, is_tiled, &demand);
       for (guint i = 0; i < group->n_buffers; i++)
         if (layouts[l]->buffers[i].in_register)
           add_register_demand (layouts[l], i, &demand);
@@ -356,6 +356,8 @@ clx_layouts_check_limits (const ClxLayout *const *layouts, guint n_layouts)
 
   if (!target->is_cpu && demand.n_constants > 1 && demand.constant_bytes > MAX_CONSTANT_BYTES)
     return g_strdup ("the merged kernel would need more than 64 KiB of constant memory");
+  if (target->cannot_pass_samplers && demand.n_samplers > 0)
+    return g_strdup ("the driver cannot build a merged kernel with a sampler parameter");
   if (group->n_stages > 0 && demand.size_bytes > target->max_parameter_bytes)
     return g_strdup_printf ("the merged kernel might pass the device’s limit on parameters, which "
                             "is %zu bytes",
@@ -419,7 +421,7 @@ clx_layout_new (const ClxFusionGroup *group, char **reason)
   if (group->n_stages > CLX_MAX_FUSED_STAGES)
     *reason = g_strdup_printf ("one kernel takes at most %u stages", CLX_MAX_FUSED_STAGES);
   else if ((layout = clx_layout_new_within (group, &(ClxLayoutFrame){ 1 }, reason)) != NULL)
-    *reason = clx_layouts_check_limits ((const ClxLayout *[]){ layout }, 1);
+    *reason = clx_layouts_check_limits ((const ClxLayout *[]){ layout }, 1, FALSE);
 
   return *reason == NULL ? g_steal_pointer (&layout) : NULL;
 }

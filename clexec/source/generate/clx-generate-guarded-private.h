@@ -8,4 +8,5 @@
  * three more parameters, the true global size as ulongs. Items beyond that size (counted from the
  * global offset) do nothing, and get_global_size() returns it. NULL if that cannot be done.
  * Only the first @n_dims axes may be enlarged, each to at most 2³² items. */
-char *clx_generate_guarded (const ClxKernelFacts *facts, guint n_dims, gboolean for_cpu);
+char *clx_generate_guarded (const ClxKernelFacts *facts, guint n_dims, gboolean for_cpu,
+                            gboolean may_pass_samplers);

@@ -39,7 +39,8 @@ append_gpu_body (GString *out, const ClxKernelFacts *facts, guint n_dims)
 }
 
 char *
-clx_generate_guarded (const ClxKernelFacts *facts, guint n_dims, gboolean for_cpu)
+clx_generate_guarded (const ClxKernelFacts *facts, guint n_dims, gboolean for_cpu,
+                      gboolean may_pass_samplers)
 {
   const ClxKernelModel *model = facts->model;
   ClxRewriter rewriter = { .unit = model->unit };
@@ -50,6 +51,10 @@ clx_generate_guarded (const ClxKernelFacts *facts, guint n_dims, gboolean for_cp
 
   if (model->obstacle != NULL || model->asks_groups != NULL)
     return NULL;
+
+  for (guint i = 0; i < model->n_parameters && !may_pass_samplers; i++)
+    if (model->parameters[i]->kind == CLX_PARAMETER_KIND_SAMPLER)
+      return NULL;
 
   g_ptr_array_add (copies, copy = clx_function_copy_new (model, model->function));
   copy->name = g_strdup ("clx_kernel");

@@ -23,13 +23,9 @@ typedef struct
 } Position;
 
 /* PoCL's library converts a vector one component at a time. Conversions from floats to integers are
- * left to it, as a value out of range might come out differently. It also prints a count of
- * warnings, such as those on vectors that are wider than the processor's. */
+ * left to it, as a value out of range might come out differently. */
 static const char vector_conversion[] =
     "#ifdef __clang__\n"
-    "#pragma clang diagnostic ignored \"-Wunknown-warning-option\"\n"
-    "#pragma clang diagnostic ignored \"-Wpsabi\"\n"
-    "#pragma clang diagnostic ignored \"-Wconstant-logical-operand\"\n"
     "#define clx_cast(type, ...) __builtin_convertvector ((__VA_ARGS__), type)\n"
     "#define CLX_IS_FLOAT(vector) ((__typeof__ ((vector).s0)) 0.5f != 0)\n"
     "#define clx_convert(type, ...) ({ __auto_type clx_from = (__VA_ARGS__); \\\n"
@@ -60,6 +56,8 @@ static const char item_functions[] =
 void
 clx_rewrite_append_prelude (GString *out, const char *index_type, gboolean is_cpu)
 {
+  /* The programs' own builds have given theirs, and drivers print a count of any others. */
+  g_string_append (out, CLX_NO_WARNINGS);
   g_string_append_printf (out, "%stypedef %s clx_index;\n%s", is_cpu ? vector_conversion : "",
                           index_type, item_functions);
 }

@@ -362,7 +362,7 @@ find_tiling (ClxTiling *self)
     layouts[i] = self->phases[i].layout;
 
   if (reason == NULL)
-    reason = clx_layouts_check_limits (layouts, self->n_phases);
+    reason = clx_layouts_check_limits (layouts, self->n_phases, TRUE);
   return reason != NULL ? reason : clx_tiling_choose_sizes (self);
 }
 

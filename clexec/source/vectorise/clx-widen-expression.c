@@ -257,9 +257,10 @@ print_access (ClxWidener *self, const ClxNode *node, const ClxNode *parts, const
     address = self->request->format_address (access, self->request->data);
 
   /* Only a plain assignment within the branch itself is masked. */
-  self->is_refused |= self->is_speculative &&
-                      (address.text == NULL || !address.is_always_valid ||
-                       (access->writes && (self->mask == NULL || access->site != CLX_SITE_OBJECT)));
+  self->is_refused |=
+      self->is_speculative && (address.text == NULL || !address.is_always_valid ||
+                               (access->writes && (self->mask == NULL || self->is_call_masked ||
+                                                   access->site != CLX_SITE_OBJECT)));
   if (address.text == NULL)
     return NULL;
 

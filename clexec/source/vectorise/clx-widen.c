@@ -536,6 +536,7 @@ copy_function (ClxWidener *outer, ClxWideFrame *frame)
   self.part = self.depth == 0 ? self.part : "";
   self.is_repeated = FALSE;
   self.mask = NULL;
+  self.is_call_masked = outer->is_speculative;
   self.is_refused = FALSE;
 
   copy->name = self.depth == 0 ? g_strdup (request->name)

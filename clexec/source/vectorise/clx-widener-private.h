@@ -53,6 +53,7 @@ typedef struct
   gboolean is_repeated;    /* for each part */
   const char *mask;        /* the lanes that take the present branch; NULL for all */
   gboolean is_speculative; /* some lanes would not have come here, so nothing may fault */
+  gboolean is_call_masked; /* that was so at its call, whose mask it does not have */
 } ClxWidener;
 
 /* clx-lanes.c: the text of wide values. Each @type is that of one lane. */

@@ -86,7 +86,7 @@ test_guarded (gconstpointer target)
       ClxKernel *kernel = fixture_kernel (f, names[i]);
       g_autofree char *text =
           clx_generate_guarded (clx_kernel_get_facts (kernel), i % 3 + 1,
-                                ((Target *) target)->kind == CLX_DEVICE_KIND_CPU);
+                                ((Target *) target)->kind == CLX_DEVICE_KIND_CPU, TRUE);
       g_autoptr (ClxKernel) guarded = NULL;
       GError *error = NULL;
 

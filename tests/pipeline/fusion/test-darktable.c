@@ -342,11 +342,13 @@ compare (const char *kernel, const char *output, ClxPipelineResult *merged,
   gsize size_bytes;
   const guint32 *a = g_bytes_get_data (clx_array_get_bytes (found), &size_bytes);
   const guint32 *b = g_bytes_get_data (clx_array_get_bytes (expected), NULL);
+  /* Their fourth channel comes from a variable that they never set. */
+  gboolean has_no_alpha = g_regex_match_simple ("inpaint_noise|image_rgb2lab", kernel, 0, 0);
   guint n_telling = 0;
 
   for (gsize i = 0; i < size_bytes / sizeof *a; i++)
     {
-      if (has_floats && is_nan (a[i]) && is_nan (b[i]))
+      if ((has_floats && is_nan (a[i]) && is_nan (b[i])) || (has_no_alpha && i % 4 == 3))
         continue;
 
       n_telling += b[i] != 0;

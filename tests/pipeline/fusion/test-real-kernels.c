@@ -130,7 +130,7 @@ static void
 run_alone (const Step *step, const Analysed *analysed, guint n_dims, cl_mem *memory, Way way)
 {
   g_autofree char *guarded =
-      way == GUARDED ? clx_generate_guarded (analysed->facts, 3, FALSE) : NULL;
+      way == GUARDED ? clx_generate_guarded (analysed->facts, 3, FALSE, TRUE) : NULL;
   cl_kernel kernel =
       guarded ? build (guarded, CLX_GUARDED_KERNEL_NAME) : build (step->text, step->name);
   guint n = analysed->parameters->len;

@@ -323,6 +323,7 @@ static const char helpers[] =
     "float curve (float v) { if (v < 0.5f) return v * 2; return sqrt (v); }\n"
     "float4 scaled (float4 v, float by) { by += v.w; return v * by; }\n"
     "void put (global float4 *p, float4 v) { *p = v; }\n"
+    "void offer (global float4 *p, float4 v) { if (v.y > 0) *p = v; }\n"
     "int add (global float4 *p) { *p += 2; return 1; }\n"
     "void bump (float *p, float v) { *p += v; }\n";
 
@@ -420,6 +421,7 @@ static const struct
   { 0, "float4", "float4", "if (in[i].x > 0) return; out[i] = 1;" },
   { 0, "float4", "float4", "if (in[i].x > 0) out[i + 1] = 1;" },
   { 0, "float4", "float4", "if (x < 30) put (out + i, 1);" },
+  { 0, "float4", "float4", "if (in[i].x > 0) offer (out + i, in[i]);" },
   { 0, "float", "float", "if (x < 30) vstore4 ((float4) 1, i, out);" },
   { 0, "float4", "float4", "out[i] = in[i].x > 0 ? in[i + 1] : 0;" },
   { 0, "float4", "float4", "out[i] = in[i].x > 0 ? weights[width] : 0;" },
