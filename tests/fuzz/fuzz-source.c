@@ -28,8 +28,8 @@ generate (const Analysed *kernel, guint n_dims, gboolean is_cpu, gboolean in_til
   };
 
   for (guint s = 0; s < 2; s++)
-    stages[s] = (ClxFusionStage){ "k",    kernel->facts,  arguments + s * n_parameters,
-                                  n_dims, { SIDE, SIDE }, .phase = s && in_tiles };
+    stages[s] = (ClxFusionStage){ "k",    kernel->facts,           arguments + s * n_parameters,
+                                  n_dims, .range = { SIDE, SIDE }, .phase = s && in_tiles };
 
   for (guint i = 0; i < 2 * n_parameters; i++)
     {

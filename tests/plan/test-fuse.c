@@ -50,9 +50,8 @@ describe (Graph *graph, guint index)
     }
   else
     {
-      candidate->stage = (ClxFusionStage){
-        word, get_facts (word[3]), arguments, 1, { word[5] == '/' ? 50 : 100 }
-      };
+      candidate->stage = (ClxFusionStage){ word, get_facts (word[3]), arguments, 1,
+                                           .range = { word[5] == '/' ? 50 : 100 } };
       arguments[0].buffer = from;
       arguments[1].buffer = word[4] - 'a';
       arguments[2].buffer = into;

@@ -69,8 +69,11 @@ chain_new (ClxTarget target, const char *names, gsize n_items)
       if (!g_hash_table_contains (self->kernels, name))
         g_hash_table_insert (self->kernels, (gpointer) name, analyse (source, name));
       self->stages[self->group.n_stages++] = (ClxFusionStage){
-        name,        ((Analysed *) g_hash_table_lookup (self->kernels, name))->facts, arguments, 1,
-        { n_items },
+        name,
+        ((Analysed *) g_hash_table_lookup (self->kernels, name))->facts,
+        arguments,
+        1,
+        .range = { n_items },
       };
     }
 

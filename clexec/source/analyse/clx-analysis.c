@@ -205,7 +205,7 @@ clx_kernel_facts_new (const ClxTranslationUnit *unit, const char *kernel_name,
   model->n_parameters = n_parameters;
   facts->private_size = clx_find_private_size (unit, kernel_name);
   model->obstacle = find_kernel (facts, kernel_name);
-  (model->obstacle == NULL ? analyse : assume_the_worst) (facts);
+  (model->declarations != NULL ? analyse : assume_the_worst) (facts);
   for (guint i = 0; i < n_parameters; i++)
     facts->parameters[i].written &= clx_parameter_can_be_written (parameters[i]);
 

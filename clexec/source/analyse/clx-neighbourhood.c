@@ -157,8 +157,12 @@ split (Splitter *self, Sum *sum, const ClxTerm *term, gint64 scale)
                                              : NULL;
 
   if (is_part (self, &bounds) && (factor == NULL || clx_interval_is_point (bounds.all)))
-    add_part (self, sum, &bounds, scale);
-  else if (factor != NULL)
+    {
+      add_part (self, sum, &bounds, scale);
+      return;
+    }
+
+  if (factor != NULL)
     {
       ClxInterval value = clx_evaluator_get_range (self->evaluator, factor);
 
@@ -221,6 +225,7 @@ find_element_reach (ClxReach *reach, ClxEvaluator *evaluator, const ClxAccessEnt
   Splitter splitter = { evaluator, reach->steps, n_dims };
   Sum sum = { 0 };
 
+  g_assert (n_dims > 0);
   for (guint d = 0; d < 3; d++)
     if (d < n_dims
             ? reach->steps[d] <= (d > 0 ? reach->steps[d - 1] : 0) || reach->steps[d] > MAX_STEP

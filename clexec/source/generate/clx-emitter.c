@@ -431,6 +431,7 @@ emit_extra (ClxEmitter *self, ClxStageExtra extra)
       return;
     }
 
+  g_assert (shape->n_axes <= G_N_ELEMENTS (kinds));
   clx_emit (self, ", (int4) (");
   for (guint d = 0; d < shape->n_axes; d++)
     {

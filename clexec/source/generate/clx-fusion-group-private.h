@@ -51,12 +51,13 @@ typedef struct
   const ClxKernelFacts *facts;
   const ClxFusionArgument *arguments; /* one for each parameter */
   guint n_dims;
-  guint64 range[3];   /* no offset; entries past n_dims are ignored */
-  guint64 local[3];   /* all 0 unless it is given */
-  ClxStageMemo *memo; /* or NULL */
 
   /* Counts up from 0 without gaps. A later phase may read neighbours in what an earlier wrote. */
   guint phase;
+
+  guint64 range[3];   /* no offset; entries past n_dims are ignored */
+  guint64 local[3];   /* all 0 unless it is given */
+  ClxStageMemo *memo; /* or NULL */
 } ClxFusionStage;
 
 /* Fills in @amounts, one for each analysed parameter, which the shape borrows. */

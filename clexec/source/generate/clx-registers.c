@@ -103,7 +103,7 @@ explain_overlap (const Uses *self)
     n_fitting++;
 
   use = get_use (self, n_fitting);
-  if (use.stage == REDUCTION)
+  if (self->reduction != NULL && use.stage == REDUCTION)
     return g_strdup_printf ("“%s” takes “%s” element by element, which is not how the stages go "
                             "through it",
                             self->reduction->name, self->buffer->name);

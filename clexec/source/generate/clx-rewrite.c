@@ -36,13 +36,24 @@ static const char vector_conversion[] =
     "#define clx_convert(type, ...) convert_##type (__VA_ARGS__)\n"
     "#endif\n";
 
-/* The removed pointers of stages are given an address that is not null, and is never followed. */
+/* The removed pointers of stages are given an address that is not null, and is never followed.
+ *
+ * NVIDIA's assembler miscounts a loop from max (-r, -y) to min (r, h - 1 - y) when it can see that
+ * y is a sum, as in a tile. So a stage's ids are as opaque to it as real ones. */
 static const char item_functions[] =
     "typedef struct { clx_index id0, id1, id2, size0, size1, size2, local0, local1, local2; } "
     "clx_item;\n"
     "#define CLX_QUERY(name, field, beyond) size_t clx_get_##name (clx_item it, uint d) \\\n"
     "  { return d == 0 ? it.field##0 : d == 1 ? it.field##1 : d == 2 ? it.field##2 : beyond; }\n"
-    "CLX_QUERY (global_id, id, 0) CLX_QUERY (global_size, size, 1) CLX_QUERY (local_size, local, "
+    "#ifdef __NV_CL_C_VERSION\n"
+    "CLX_QUERY (known_id, id, 0)\n"
+    "size_t clx_get_global_id (clx_item it, uint d)\n"
+    "{ ulong id = clx_get_known_id (it, d); __asm__ (\"mov.b64 %0, %0;\" : \"+l\" (id)); return "
+    "id; }\n"
+    "#else\n"
+    "CLX_QUERY (global_id, id, 0)\n"
+    "#endif\n"
+    "CLX_QUERY (global_size, size, 1) CLX_QUERY (local_size, local, "
     "1)\n"
     "size_t clx_get_local_id (clx_item it, uint d)\n"
     "{ return (clx_get_global_id (it, d) - get_global_offset (d)) % clx_get_local_size (it, d); }\n"

@@ -571,9 +571,9 @@ choose_parameters (Copier *self, ClxCopyKind kind)
 {
   const ClxStageReads *reads = self->phase != NULL ? &self->phase->reads[self->position] : NULL;
 
-  if (kind == CLX_COPY_INNER)
+  if (reads != NULL && kind == CLX_COPY_INNER)
     self->near = reads->near;
-  else if (kind == CLX_COPY_BORDER)
+  else if (reads != NULL && kind == CLX_COPY_BORDER)
     *(self->placed->is_flat ? &self->near : &self->sought) = reads->tiled;
 
   self->removed = self->placed->removed | self->near;

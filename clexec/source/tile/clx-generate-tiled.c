@@ -130,7 +130,8 @@ emit_tile_transfer (const Writer *self, guint number, guint tile, gboolean store
             clx_source_get_space (self->tiling, &(ClxSource){ tile }), type, tile);
       emit_cell (self, tile);
       emit (self, ", clx_at, %d, 0, 0))[%u]", is_image ? 0 : (int) buffer->map.first, i);
-      emit (self, stores ? " = clx_r%u[%u]" : "", number, i);
+      if (stores)
+        emit (self, " = clx_r%u[%u]", number, i);
       emit (self, is_image ? ".%.*s;\n" : ";\n", stored.width, "xyzw");
     }
 }

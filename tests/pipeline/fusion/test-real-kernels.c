@@ -172,13 +172,11 @@ execute (const Step *steps, guint n_steps, guint n_floats, Way way)
       const guint64 *range = steps[i].range;
 
       kernels[i] = analyse (steps[i].text, steps[i].name);
-      stages[i] = (ClxFusionStage){ steps[i].name,
-                                    kernels[i]->facts,
-                                    arguments[i],
+      stages[i] = (ClxFusionStage){ steps[i].name, kernels[i]->facts, arguments[i],
                                     range[2]   ? 3
                                     : range[1] ? 2
                                                : 1,
-                                    { range[0], range[1], range[2] } };
+                                    .range = { range[0], range[1], range[2] } };
       for (guint j = 0; j < kernels[i]->parameters->len; j++)
         {
           const ClxParameter *parameter = kernels[i]->parameters->pdata[j];
@@ -304,9 +302,8 @@ reduce (ClxFusionReduction reduction, const ClxMap *map, gboolean is_cpu, void *
                                 { "total", 16, FALSE, TRUE },
                                 { "y", size_bytes } };
   g_autoptr (Analysed) kernel = map != NULL ? analyse (map->source, CLX_MAP_KERNEL_NAME) : NULL;
-  ClxFusionStage stage = {
-    "map", map ? kernel->facts : NULL, (ClxFusionArgument[]){ { 2 }, { 0 } }, 1, { n }
-  };
+  ClxFusionStage stage = { "map", map ? kernel->facts : NULL, (ClxFusionArgument[]){ { 2 }, { 0 } },
+                           1, .range = { n } };
   ClxFusionGroup group = {
     { is_cpu, 1024, 8, 256 }, buffers, 3, &stage, map != NULL, &reduction, 1
   };

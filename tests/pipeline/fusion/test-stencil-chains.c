@@ -649,7 +649,8 @@ must_merge (const StencilChain *chain, const Trial *trial)
     if (is_normalized (chain, i))
       return FALSE;
 
-  return chain->is_plain && chain->best_phases > 0;
+  /* A tile has no room for the gaps between rows. */
+  return chain->is_plain && chain->best_phases > 0 && format->storage != STORAGE_PADDED_ROWS;
 }
 
 static void

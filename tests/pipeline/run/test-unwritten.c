@@ -62,9 +62,9 @@ typedef struct
   const char *name;
   const char *stages;
   const guint32 *expected;
-  guint n_fills;       /* in the plan without fusion */
+  gsize n_fills;       /* in the plan without fusion */
   const char *warning; /* a part of the only one, or NULL */
-  guint n_saved;       /* fills that fusion does without */
+  gsize n_saved;       /* fills that fusion does without */
 } Case;
 
 static const Case cases[] = {

@@ -46,11 +46,9 @@ fuse (const Stage stages[2], guint *n_buffer_arguments)
       arguments[i][0] = (ClxFusionArgument){ stage->from };
       arguments[i][1] = (ClxFusionArgument){ stage->from + 1 };
       arguments[i][2] = (ClxFusionArgument){ CLX_NO_BUFFER, { stage->n != 0, { stage->n } } };
-      members[i] = (ClxFusionStage){ stage->kernel,
-                                     (i ? second : first)->facts,
-                                     arguments[i],
+      members[i] = (ClxFusionStage){ stage->kernel, (i ? second : first)->facts, arguments[i],
                                      stage->range[1] ? 2 : 1,
-                                     { stage->range[0], stage->range[1] } };
+                                     .range = { stage->range[0], stage->range[1] } };
     }
 
   fused = clx_generate_fused (&group);

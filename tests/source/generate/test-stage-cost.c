@@ -14,8 +14,8 @@ estimate (const char *helpers, const char *body)
   const ClxFusionBuffer buffer = { "a", 400 };
   const ClxFusionArgument arguments[] = { { 0 }, { CLX_NO_BUFFER, { TRUE, { 1000 } } } };
 
-  return clx_stage_estimate (&(ClxFusionStage){ "k", analysed->facts, arguments, 1, { 100 } },
-                             &buffer);
+  return clx_stage_estimate (
+      &(ClxFusionStage){ "k", analysed->facts, arguments, 1, .range = { 100 } }, &buffer);
 }
 
 static void
