@@ -21,6 +21,29 @@
 #define MIN_HEAVY_OPERATIONS 100
 #define MIN_TOTAL_OPERATIONS (1 << 18)
 
+/* With more, for each element and in all, merging saves under a hundredth, and a CPU's compiler may
+ * lose much more than that in the changed loop. */
+#define MAX_OPERATIONS 10000
+#define MAX_TOTAL_OPERATIONS (1 << 24)
+
+static char *
+check_gain (const ClxFusionGroup *group, double n_operations)
+{
+  const guint64 *range = group->stages[0].range;
+  double n_items = 1;
+
+  for (guint d = 0; d < group->stages[0].n_dims; d++)
+    n_items *= (double) range[d];
+
+  /* A stencil's work changes with its radius, and its groups should not. */
+  if (!group->target.is_cpu || n_operations < MAX_OPERATIONS ||
+      n_operations * n_items < MAX_TOTAL_OPERATIONS || clx_fusion_group_may_read_neighbours (group))
+    return NULL;
+
+  return g_strdup_printf ("With about %.0f operations for each item, merging would save no time",
+                          n_operations);
+}
+
 static char *
 check_parallelism (const ClxFusionGroup *group, double n_operations)
 {
@@ -46,7 +69,10 @@ clx_check_merge_cost (const ClxFusionGroup *group)
     return g_strdup_printf ("One kernel of about %.0f operations would take too long to compile",
                             cost.n_compiled);
 
-  return group->n_reductions > 0 ? check_parallelism (group, cost.n_operations) : NULL;
+  if (group->n_reductions > 0)
+    return check_parallelism (group, cost.n_operations);
+
+  return group->n_stages > 1 ? check_gain (group, cost.n_operations) : NULL;
 }
 
 void

@@ -164,6 +164,15 @@ test_sums (void)
   assert_refusal (gpu, "bump sum", 8192, NULL);
 }
 
+static void
+test_gain (void)
+{
+  assert_refusal (cpu, "churn bump", 8192, "would save no time");
+  assert_refusal (cpu, "churn bump", 64, NULL);
+  assert_refusal (gpu, "churn bump", 8192, NULL);
+  assert_refusal (cpu, "scramble bump", 1 << 24, NULL);
+}
+
 /* scramble() comes to 400 operations. */
 static void
 test_code_size (void)
@@ -173,7 +182,7 @@ test_code_size (void)
   ClxCandidate candidates[MAX_STAGES] = { 0 };
 
   assert_refusal (cpu, "scramble scramble scramble scramble scramble", 1000, NULL);
-  assert_refusal (cpu, "churn churn churn churn churn churn", 1000, NULL);
+  assert_refusal (cpu, "churn churn churn churn churn churn", 16, NULL);
   assert_refusal (gpu, "scramble scramble scramble scramble scramble scramble", 1000,
                   "2400 operations would take too long to compile");
 
@@ -192,6 +201,7 @@ main (int argc, char **argv)
   g_test_add_func ("/plan/merge-cost/gives-a-scattered-store-its-own-loop", test_loops);
   g_test_add_func ("/plan/merge-cost/spreads-few-or-heavy-elements", test_items);
   g_test_add_func ("/plan/merge-cost/keeps-few-heavy-items-out-of-a-sum", test_sums);
+  g_test_add_func ("/plan/merge-cost/leaves-long-work-apart-on-a-cpu", test_gain);
   g_test_add_func ("/plan/merge-cost/bounds-the-code-to-compile", test_code_size);
   return g_test_run ();
 }

@@ -47,6 +47,11 @@ void clx_emit_register (ClxEmitter *self, guint buffer, const char *name, guint 
 /* Loads the register clx_rN from memory, or stores it. */
 void clx_emit_transfer (ClxEmitter *self, guint buffer, gboolean stores);
 
+/* Has a CPU fetch @n_elements of a buffer into its cache, from the element @first on. That is only
+ * a hint, so they need not exist. */
+void clx_emit_prefetch (ClxEmitter *self, guint buffer, gint64 element_bytes, const char *first,
+                        guint n_elements, gboolean writes);
+
 /* The call of a stage up to its registers, and its own arguments. @near parameters get none. */
 void clx_emit_call_start (ClxEmitter *self, guint stage, ClxCopyKind kind);
 void clx_emit_call_end (ClxEmitter *self, guint stage, guint64 near);

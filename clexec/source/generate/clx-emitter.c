@@ -5,6 +5,8 @@
 /* A step along a row is a literal up to this many units, which lets a CPU vectorise. */
 #define MAX_LITERAL_STEP 64
 
+#define CACHE_LINE_BYTES 64
+
 /* @stage counts through the whole group. */
 static ClxRewriter
 get_rewriter (const ClxEmitter *self, guint stage, GString *out)
@@ -259,6 +261,20 @@ clx_emitter_use_scratch (ClxEmitter *self, gboolean written)
 {
   return declare (self, g_strdup ("clx_parts"), "global clx_total *restrict",
                   (ClxFusedArgument){ CLX_FUSED_ARGUMENT_SCRATCH, 0, !written, written });
+}
+
+void
+clx_emit_prefetch (ClxEmitter *self, guint buffer, gint64 element_bytes, const char *first,
+                   guint n_elements, gboolean writes)
+{
+  /* A stage may need only a part of a larger element. */
+  if (element_bytes <= 0 || element_bytes > CACHE_LINE_BYTES)
+    return;
+
+  for (int offset = 0; offset < n_elements * element_bytes; offset += CACHE_LINE_BYTES)
+    clx_emit (self, "  clx_prefetch ((size_t) %s + (%s) * %d + %d, %d);\n",
+              clx_emitter_use_buffer (self, buffer, !writes, writes), first, (int) element_bytes,
+              offset, writes);
 }
 
 gboolean

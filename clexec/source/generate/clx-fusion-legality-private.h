@@ -121,6 +121,17 @@ clx_buffer_layout_count_units (const ClxBufferLayout *buffer)
   return MAX (buffer->map.n_planes * buffer->map.run_bytes / buffer->unit_bytes, 1);
 }
 
+/* The size of an item's element, if the elements follow each other in a buffer; else 0. */
+static inline gint64
+clx_layout_get_dense_bytes (const ClxLayout *layout, guint number)
+{
+  const ClxBufferLayout *buffer = &layout->buffers[number];
+
+  return !clx_layout_is_image (layout, number) && buffer->is_dense && buffer->map.n_planes == 1
+             ? buffer->map.run_bytes
+             : 0;
+}
+
 /* What follows read_image or write_image for pixels in a register of this type. */
 static inline const char *
 clx_pixel_get_suffix (ClxElementType type)

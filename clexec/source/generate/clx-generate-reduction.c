@@ -10,6 +10,7 @@
 
 #define CPU_BLOCK 16384
 #define CPU_TILE_BYTES 1024
+#define CPU_TILES_AHEAD 2
 #define CPU_LANES 16
 #define GPU_MAX_GROUPS 1024
 
@@ -219,6 +220,18 @@ emit_tile_loop (ClxEmitter *emitter)
   clx_emit (emitter, "  }%s\n", by_rows ? " }" : "");
 }
 
+/* Memory would stand idle while a tile is taken in. */
+static void
+emit_prefetches (ClxEmitter *emitter, guint tile)
+{
+  g_autofree char *first = g_strdup_printf ("clx_at + %u", CPU_TILES_AHEAD * tile);
+
+  for (guint i = 0; i < emitter->layout->group->n_buffers; i++)
+    if (clx_layout_loads (emitter->layout, i))
+      clx_emit_prefetch (emitter, i, clx_layout_get_dense_bytes (emitter->layout, i), first, tile,
+                         FALSE);
+}
+
 /* An item takes a block, tile by tile and each tile in vectors. An element's lane does not depend
  * on the length of the tiles, so neither does the result. Returns the number of blocks. */
 static guint64
@@ -246,15 +259,27 @@ emit_cpu_pass (ClxEmitter *emitter)
             "clx_at += %u) {\n"
             "  const clx_index clx_count = clx_n - clx_at < %u ? clx_n - clx_at : %u;\n",
             CPU_BLOCK, CPU_BLOCK, tile, tile, tile);
+  emit_prefetches (emitter, tile);
   emit_tile_loop (emitter);
   for (guint i = 0; i < group->n_reductions; i++)
     emit_for (emitter, i,
               "  for (clx_index clx_i = clx_count; clx_i < %u; clx_i++)\n"
-              "    clx_tile$.one[clx_i] = CLX_NOTHING$;\n"
-              "  for (uint clx_i = 0; clx_i < %u; clx_i++)\n"
-              "    CLX_TAKE$ (clx_wide$, clx_ws$, clx_wc$, clx_tile$.many[clx_i])\n",
-              tile, tile / count_lanes (&group->reductions[i]));
-  clx_emit (emitter, "  }\n");
+              "    clx_tile$.one[clx_i] = CLX_NOTHING$;\n",
+              tile);
+
+  /* Each reduction waits for its own last step, so they take turns. */
+  clx_emit (emitter, "  for (uint clx_i = 0; clx_i < %u; clx_i++) {\n", tile / CPU_LANES);
+  for (guint i = 0; i < group->n_reductions; i++)
+    {
+      guint n_steps = CPU_LANES / count_lanes (&group->reductions[i]);
+
+      emit_for (
+          emitter, i,
+          "    for (uint clx_j = 0; clx_j < %u; clx_j++)\n"
+          "      CLX_TAKE$ (clx_wide$, clx_ws$, clx_wc$, clx_tile$.many[%u * clx_i + clx_j])\n",
+          n_steps, n_steps);
+    }
+  clx_emit (emitter, "  } }\n");
 
   for (guint i = 0; i < group->n_reductions; i++)
     emit_for (emitter, i,

@@ -312,6 +312,47 @@ emit_chunk (const Writer *self)
     }
 }
 
+/* Of the first stage that reads its neighbours in memory, or 0. */
+static gint64
+get_neighbour_bytes (const ClxTilePhase *phase, guint buffer)
+{
+  for (guint s = 0; s < phase->group.n_stages; s++)
+    for (guint64 rest = phase->reads[s].near & ~phase->reads[s].tiled; rest != 0; rest &= rest - 1)
+      if (phase->group.stages[s].arguments[__builtin_ctzll (rest)].buffer == buffer &&
+          !clx_layout_is_image (phase->layout, buffer))
+        return phase->reads[s].sources[__builtin_ctzll (rest)].steps[0];
+
+  return 0;
+}
+
+/* The phases between the first and the last leave memory idle, and a processor's own prefetching
+ * starts anew with each row. So each chunk of the last phase asks for its part of the next step. */
+static void
+emit_prefetches (const Writer *self)
+{
+  const ClxTiling *tiling = self->tiling;
+  guint last = tiling->n_dims - 1;
+
+  for (guint i = 0; i < tiling->group->n_buffers; i++)
+    for (const ClxTilePhase *phase = tiling->phases; phase <= self->phase; phase++)
+      {
+        gint64 near_bytes = get_neighbour_bytes (phase, i);
+        int lead = (int) (phase->halo[last] + (near_bytes != 0 ? phase->margin[last] : 0)) + 1;
+        g_autofree char *first = NULL;
+
+        if (near_bytes == 0 && !phase->routes[i].loads && !phase->routes[i].stores)
+          continue;
+
+        first = g_strdup_printf ("clx_c + clx_w * (%s(clx_step + %d))",
+                                 last == 2 ? "clx_cy + clx_h * " : "", lead);
+        clx_emit_prefetch (self->emitter, i,
+                           near_bytes != 0 ? near_bytes
+                                           : clx_layout_get_dense_bytes (phase->layout, i),
+                           first, CLX_CHUNK, phase->routes[i].stores);
+        break;
+      }
+}
+
 /* Chunks are aligned, but for the first and the last, which overlap their neighbours if they may.
  */
 static void
@@ -339,6 +380,8 @@ emit_cpu_row (const Writer *self)
         "  const clx_signed clx_chunk = clx_c < clx_start ? clx_start : clx_c > clx_end - %1$d ? "
         "clx_end - %1$d : clx_c;\n",
         CLX_CHUNK);
+  if (self->tiling->n_dims > 1 && phase + 1 == self->tiling->phases + self->tiling->n_phases)
+    emit_prefetches (self);
   emit_chunk (self);
   emit (self, "  }\n"
               "#pragma clang loop vectorize(disable) unroll(disable)\n"
