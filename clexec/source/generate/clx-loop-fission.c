@@ -8,6 +8,9 @@
 #define MIN_GROUP_OPERATIONS 28
 #define MIN_PART_OPERATIONS 6
 
+/* A driver takes so long to reach an image that this much arithmetic overlaps with it. */
+#define MIN_PART_OPERATIONS_WITH_IMAGES 64
+
 /* For each element. */
 #define MAX_KEPT_BYTES 128
 
@@ -24,6 +27,16 @@ is_worth_cutting (const ClxLayout *layout)
 
   return clx_fusion_group_sum_costs (group).n_compiled >= MIN_GROUP_OPERATIONS &&
          (has_vectors || clx_layout_reaches_memory (layout));
+}
+
+static gboolean
+has_images (const ClxLayout *layout)
+{
+  for (guint i = 0; i < layout->group->n_buffers; i++)
+    if (clx_layout_is_image (layout, i))
+      return TRUE;
+
+  return FALSE;
 }
 
 /* Such a store is conditional or scattered. It keeps the stages around it from being vectorised,
@@ -47,13 +60,14 @@ cut (const ClxLayout *layout, GArray *parts)
 {
   const ClxFusionGroup *group = layout->group;
   gboolean is_long = is_worth_cutting (layout);
+  double least = has_images (layout) ? MIN_PART_OPERATIONS_WITH_IMAGES : MIN_PART_OPERATIONS;
   ClxLoopPart part = { 0 };
   double n_operations = 0;
 
   while (part.end < group->n_stages)
     {
       n_operations += clx_stage_estimate (&group->stages[part.end++], group->buffers).n_compiled;
-      if (part.end == group->n_stages || (is_long && n_operations >= MIN_PART_OPERATIONS) ||
+      if (part.end == group->n_stages || (is_long && n_operations >= least) ||
           stores_by_itself (layout, part.end - 1) || stores_by_itself (layout, part.end))
         {
           g_array_append_val (parts, part);

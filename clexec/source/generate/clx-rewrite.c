@@ -40,7 +40,7 @@ static const char vector_conversion[] =
 static const char prefetching[] =
     "#if defined __clang__ && (defined __x86_64__ || defined __aarch64__)\n"
     "#define clx_prefetch(address, writes) __builtin_prefetch ((private char *) (address), writes, "
-    "2)\n"
+    "3)\n"
     "#else\n"
     "#define clx_prefetch(address, writes) (void) 0\n"
     "#endif\n";
