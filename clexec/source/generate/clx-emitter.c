@@ -530,14 +530,14 @@ emit_copy (ClxEmitter *self, guint number, gboolean stores, const char *name, co
       clx_emit (self, "    clx_r%u[%u] = clx_%s%u.all[%s][%u];\n", number, i, name, number, row, i);
 }
 
+/* Between a register and memory, if the buffer needs that. */
 static void
-emit_move (ClxEmitter *self, guint number, guint n_components, guint cut, gboolean stores)
+emit_move (ClxEmitter *self, guint number, guint n_components, gboolean stores)
 {
-  if (clx_layout_carries (self->layout, number, cut))
-    emit_copy (self, number, stores, "kept", "clx_x - clx_first");
-  else if (!(stores ? clx_layout_stores : clx_layout_loads) (self->layout, number))
+  if (!(stores ? clx_layout_stores : clx_layout_loads) (self->layout, number))
     return;
-  else if (get_wide_type (self, number, n_components) != NULL)
+
+  if (get_wide_type (self, number, n_components) != NULL)
     emit_copy (self, number, stores, "v", "clx_lane");
   else
     clx_emit_transfer (self, number, stores);
@@ -584,7 +584,10 @@ emit_component (ClxEmitter *self, guint n_components, ClxLoopPart part)
     if (has_register (self, i, part))
       {
         clx_emit_register (self, i, "r", 1);
-        emit_move (self, i, n_components, part.first, FALSE);
+        if (clx_layout_carries (self->layout, i, part.first))
+          emit_copy (self, i, FALSE, "kept", "clx_x - clx_first");
+        else
+          emit_move (self, i, n_components, FALSE);
       }
 
   for (guint i = part.first; i < part.end; i++)
@@ -593,9 +596,17 @@ emit_component (ClxEmitter *self, guint n_components, ClxLoopPart part)
       clx_emit_call_end (self, i, 0);
     }
 
+  /* A value is stored as soon as it is final, as a later part may not be vectorised. */
   for (guint i = 0; i < n_buffers; i++)
     if (has_register (self, i, part))
-      emit_move (self, i, n_components, part.end, TRUE);
+      {
+        guint writer = self->layout->buffers[i].last_writer;
+
+        if (clx_layout_carries (self->layout, i, part.end))
+          emit_copy (self, i, TRUE, "kept", "clx_x - clx_first");
+        if (writer >= part.first && writer < part.end)
+          emit_move (self, i, n_components, TRUE);
+      }
 }
 
 void

@@ -37,6 +37,7 @@ typedef struct
 typedef struct
 {
   gboolean is_written;
+  guint last_writer; /* a stage */
   gboolean in_register;
   ClxElementMap map;
   ClxCoverage coverage;

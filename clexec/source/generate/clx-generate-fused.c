@@ -84,6 +84,8 @@ emit_flat (ClxEmitter *emitter, guint n_components, ClxFusedPass *pass)
 static void
 emit_part (ClxEmitter *emitter, const char *opening, ClxLoopPart part)
 {
+  if (part.is_unrolled)
+    clx_emit (emitter, "#pragma unroll 4\n");
   clx_emit (emitter, "  %s {\n    const clx_index clx_e = clx_x%s;\n", opening,
             emitter->layout->n_dims > 1 ? " + clx_w * (clx_y + clx_h * clx_z)" : "");
   clx_emit_loop_part (emitter, part);

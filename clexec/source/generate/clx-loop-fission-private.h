@@ -7,6 +7,7 @@ typedef struct
 {
   guint first;
   guint end;
+  gboolean is_unrolled;
 } ClxLoopPart;
 
 /* At least one ClxLoopPart. */

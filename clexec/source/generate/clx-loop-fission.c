@@ -11,6 +11,9 @@
 /* A driver takes so long to reach an image that this much arithmetic overlaps with it. */
 #define MIN_PART_OPERATIONS_WITH_IMAGES 64
 
+/* In a shorter loop that is not vectorised, the jumps take much of the time. */
+#define MAX_UNROLLED_OPERATIONS 16
+
 /* For each element. */
 #define MAX_KEPT_BYTES 128
 
@@ -70,6 +73,8 @@ cut (const ClxLayout *layout, GArray *parts)
       if (part.end == group->n_stages || (is_long && n_operations >= least) ||
           stores_by_itself (layout, part.end - 1) || stores_by_itself (layout, part.end))
         {
+          part.is_unrolled =
+              stores_by_itself (layout, part.end - 1) && n_operations <= MAX_UNROLLED_OPERATIONS;
           g_array_append_val (parts, part);
           part.first = part.end;
           n_operations = 0;

@@ -504,6 +504,8 @@ list_uses (ClxLayout *layout, GArray **all)
             continue;
 
           layout->buffers[buffer].is_written |= use.access->writes;
+          if (use.access->writes)
+            layout->buffers[buffer].last_writer = s;
           g_array_append_val (all[buffer], use);
         }
     }
