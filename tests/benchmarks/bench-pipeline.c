@@ -197,7 +197,7 @@ bench_chain (Fixture *fixture)
                                               i % 2 ? "b" : "a", 2, 1, "n"));
   finish (&work, fixture, builder, length, 1, 511);
   prepare_raw (&work, fixture, NULL, length * sizeof (float));
-  compare ("Eight guarded kernels, fused / one buffer copy", is_cpu ? 1.5 : 1.10, 31,
+  compare ("Eight guarded kernels, fused / one buffer copy", is_cpu ? 1.0 : 1.03, 31,
            (BenchCase){ execute, &work }, (BenchCase){ copy_raw, &work });
 }
 
