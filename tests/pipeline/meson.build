@@ -21,7 +21,7 @@ programs = [
 layer_test_deps = declare_dependency(
   link_with: static_library('workbench', 'workbench.c', 'random-graph.c',
     'fusion/kernel-grammar.c', 'fusion/random-chain.c',
-    'fusion/grammar.c', 'fusion/stencil-chain.c', 'fusion/stencil-kit.c',
+    'fusion/chain-tester.c', 'fusion/grammar.c', 'fusion/stencil-chain.c', 'fusion/stencil-kit.c',
     dependencies: [clx_internal_dep, test_support_dep],
   ),
   link_args: '-Wl,--wrap=clx_generate_fused',
