@@ -5,7 +5,10 @@
 #include "cli-output.h"
 #include "cli-picture.h"
 
+#include <glib/gstdio.h>
+
 #define NO_PICTURE (-1)
+#define MIN_MAPPED_BYTES (16 << 20)
 
 CliFormat
 cli_format_of_path (const char *path)
@@ -116,18 +119,34 @@ decode (GBytes *contents, const char *path, ClxPort *port, GError **error)
   return cli_pack_vectors (converted, type.width, error);
 }
 
+/* A large .npy file is mapped, so that it is never copied and need not fit into memory. */
+static GBytes *
+read_file (const char *path, GError **error)
+{
+  g_autoptr (GMappedFile) mapped = NULL;
+  gsize size_bytes;
+  GStatBuf file;
+  char *data;
+
+  if (cli_format_of_path (path) == CLI_FORMAT_NPY && g_stat (path, &file) == 0 &&
+      S_ISREG (file.st_mode) && file.st_size >= MIN_MAPPED_BYTES)
+    mapped = g_mapped_file_new (path, FALSE, NULL);
+  if (mapped != NULL)
+    return g_mapped_file_get_bytes (mapped);
+
+  return g_file_get_contents (path, &data, &size_bytes, error) ? g_bytes_new_take (data, size_bytes)
+                                                               : NULL;
+}
+
 ClxArray *
 cli_data_load (const char *path, ClxPort *port, GError **error)
 {
-  g_autoptr (GBytes) contents = NULL;
+  g_autoptr (GBytes) contents = read_file (path, error);
   ClxArray *array;
-  gsize size_bytes;
-  char *data;
 
-  if (!g_file_get_contents (path, &data, &size_bytes, error))
+  if (contents == NULL)
     return NULL;
 
-  contents = g_bytes_new_take (data, size_bytes);
   array = decode (contents, path, port, error);
   if (array == NULL)
     g_prefix_error (error, "Cannot read “%s”: ", path);
@@ -139,19 +158,22 @@ cli_data_save (const char *path, ClxArray *array, GError **error)
 {
   CliFormat format = cli_format_of_path (path);
   g_autoptr (ClxArray) scalars = cli_unpack_vectors (array, error);
-  g_autoptr (GBytes) contents = NULL;
+  g_autoptr (GBytes) encoded = NULL;
+  GOutputVector pieces[2] = { 0 };
 
   if (scalars != NULL && format == CLI_FORMAT_NPY)
-    contents = cli_npy_encode (scalars);
+    encoded = cli_npy_encode_header (scalars);
   else if (scalars != NULL)
-    contents = cli_picture_encode (scalars, path, format == CLI_FORMAT_JPEG, error);
+    encoded = cli_picture_encode (scalars, path, format == CLI_FORMAT_JPEG, error);
 
-  if (contents == NULL)
+  if (encoded == NULL)
     {
       g_prefix_error (error, "Cannot write “%s”: ", path);
       return FALSE;
     }
 
-  return cli_output_write (path, g_bytes_get_data (contents, NULL), g_bytes_get_size (contents),
-                           error);
+  pieces[0].buffer = g_bytes_get_data (encoded, &pieces[0].size);
+  if (format == CLI_FORMAT_NPY)
+    pieces[1].buffer = g_bytes_get_data (clx_array_get_bytes (scalars), &pieces[1].size);
+  return cli_output_write_pieces (path, pieces, G_N_ELEMENTS (pieces), error);
 }

@@ -246,11 +246,9 @@ cli_npy_decode (GBytes *contents, GError **error)
 }
 
 GBytes *
-cli_npy_encode (ClxArray *array)
+cli_npy_encode_header (ClxArray *array)
 {
   ClxShape shape = cli_array_get_shape (array);
-  gsize size_bytes;
-  const char *data = g_bytes_get_data (clx_array_get_bytes (array), &size_bytes);
   GString *file = g_string_new_len (MAGIC "\1\0\0\0", MAGIC_BYTES + 4);
   const Dtype *dtype = dtypes;
   guint16 length;
@@ -270,5 +268,5 @@ cli_npy_encode (ClxArray *array)
 
   length = GUINT16_TO_LE (file->len - MAGIC_BYTES - 4);
   memcpy (file->str + MAGIC_BYTES + 2, &length, sizeof length);
-  return g_string_free_to_bytes (g_string_append_len (file, data, size_bytes));
+  return g_string_free_to_bytes (file);
 }

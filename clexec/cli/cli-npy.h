@@ -10,5 +10,5 @@ gboolean cli_npy_has_magic (GBytes *contents);
  * two. Shares @contents where it can. */
 ClxArray *cli_npy_decode (GBytes *contents, GError **error);
 
-/* @array must hold scalars, not vectors. */
-GBytes *cli_npy_encode (ClxArray *array);
+/* What comes before the bytes of @array in its file. It must hold scalars, not vectors. */
+GBytes *cli_npy_encode_header (ClxArray *array);

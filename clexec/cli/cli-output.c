@@ -1,6 +1,7 @@
 #include "cli-output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -68,9 +69,20 @@ cli_output_check (const char *path, GError **error)
          fail (path, errno, error);
 }
 
+static gboolean
+write_pieces (FILE *stream, const GOutputVector *pieces, gsize n_pieces)
+{
+  for (gsize i = 0; i < n_pieces; i++)
+    if (pieces[i].size > 0 &&
+        fwrite (pieces[i].buffer, 1, pieces[i].size, stream) != pieces[i].size)
+      return FALSE;
+
+  return TRUE;
+}
+
 /* A pipe or a device must be written to, never replaced. */
 static gboolean
-write_in_place (const char *path, const char *data, gsize size_bytes, GError **error)
+write_in_place (const char *path, const GOutputVector *pieces, gsize n_pieces, GError **error)
 {
   FILE *stream = fopen (path, "we");
   gboolean written;
@@ -78,38 +90,57 @@ write_in_place (const char *path, const char *data, gsize size_bytes, GError **e
   if (stream == NULL)
     return fail (path, errno, error);
 
-  written = fwrite (data, 1, size_bytes, stream) == size_bytes;
+  written = write_pieces (stream, pieces, n_pieces);
   return (fclose (stream) == 0 && written) || fail (path, errno, error);
 }
 
+/* As g_file_set_contents_full() does it, which takes only one piece. */
 static gboolean
-replace (const char *path, const char *data, gsize size_bytes, GError **error)
+replace (const char *path, const GOutputVector *pieces, gsize n_pieces, GError **error)
 {
   g_autofree char *target = cli_output_resolve (path);
+  g_autofree char *temporary = g_strconcat (target, ".XXXXXX", NULL);
   GStatBuf old;
   gboolean exists = g_stat (target, &old) == 0;
   int mode = exists ? (int) (old.st_mode & 0777) : 0666;
+  int fd = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, mode);
+  FILE *stream;
+  int number = 0;
 
-  if (!g_file_set_contents_full (target, data, (gssize) size_bytes,
-                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                 mode, error))
-    {
-      g_prefix_error (error, "Cannot write “%s”: ", path);
-      return FALSE;
-    }
+  if (fd < 0)
+    return fail (path, errno, error);
 
   /* The umask may have taken bits away. This fails only where a file system has no modes. */
   if (exists)
-    g_chmod (target, mode);
-  return TRUE;
+    fchmod (fd, mode);
+
+  stream = fdopen (fd, "w");
+  if (stream == NULL || !write_pieces (stream, pieces, n_pieces) || fflush (stream) != 0 ||
+      (exists && fsync (fd) != 0))
+    number = errno;
+  if ((stream != NULL ? fclose (stream) : close (fd)) != 0 && number == 0)
+    number = errno;
+  if (number == 0 && g_rename (temporary, target) != 0)
+    number = errno;
+  if (number == 0)
+    return TRUE;
+
+  g_unlink (temporary);
+  return fail (path, number, error);
+}
+
+gboolean
+cli_output_write_pieces (const char *path, const GOutputVector *pieces, gsize n_pieces,
+                         GError **error)
+{
+  if (is_standard_output (path))
+    return write_pieces (stdout, pieces, n_pieces) || fail (path, errno, error);
+
+  return (cli_output_replaces (path) ? replace : write_in_place) (path, pieces, n_pieces, error);
 }
 
 gboolean
 cli_output_write (const char *path, const char *data, gsize size_bytes, GError **error)
 {
-  if (is_standard_output (path))
-    return fwrite (data, 1, size_bytes, stdout) == size_bytes || fail (path, errno, error);
-
-  return cli_output_replaces (path) ? replace (path, data, size_bytes, error)
-                                    : write_in_place (path, data, size_bytes, error);
+  return cli_output_write_pieces (path, &(GOutputVector){ data, size_bytes }, 1, error);
 }

@@ -13,3 +13,5 @@ gboolean cli_output_check (const char *path, GError **error);
 
 /* Leaves a file either complete or untouched. "-" is standard output. */
 gboolean cli_output_write (const char *path, const char *data, gsize size_bytes, GError **error);
+gboolean cli_output_write_pieces (const char *path, const GOutputVector *pieces, gsize n_pieces,
+                                  GError **error);

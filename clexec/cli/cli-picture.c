@@ -132,8 +132,17 @@ cli_picture_decode (GBytes *contents, const char *path, ClxScalar scalar, guint 
   shape.axes[2] = n_channels =
       n_channels > 0 ? n_channels : (guint) gdk_pixbuf_get_n_channels (pixbuf);
   stride = width * n_channels * clx_scalar_get_size (scalar);
-  array = cli_array_allocate (&shape, &data, error);
+  if (scalar == CLX_SCALAR_UCHAR && n_channels == (guint) gdk_pixbuf_get_n_channels (pixbuf) &&
+      stride == (gsize) gdk_pixbuf_get_rowstride (pixbuf) &&
+      !cli_metadata_is_premultiplied (contents))
+    {
+      g_autoptr (GBytes) pixels = g_bytes_new_with_free_func (
+          gdk_pixbuf_read_pixels (pixbuf), height * stride, g_object_unref, g_object_ref (pixbuf));
 
+      return clx_array_new ("uchar", shape.axes, shape.n_axes, pixels, error);
+    }
+
+  array = cli_array_allocate (&shape, &data, error);
   for (gsize y = 0; array != NULL && y < height; y++)
     opaque &= convert_row (gdk_pixbuf_read_pixels (pixbuf) + y * gdk_pixbuf_get_rowstride (pixbuf),
                            gdk_pixbuf_get_n_channels (pixbuf), width, scalar, n_channels,
@@ -204,6 +213,25 @@ count_channels (const ClxShape *shape)
   return n_channels == 1 || n_channels == 3 || n_channels == 4 ? n_channels : 0;
 }
 
+/* It shares the pixels of @array if they need no conversion. */
+static GdkPixbuf *
+make_pixbuf (ClxArray *array, guint n_channels, gboolean has_alpha, Losses *losses)
+{
+  ClxShape shape = cli_array_get_shape (array);
+  int height = (int) shape.axes[0], width = (int) shape.axes[1];
+  GdkPixbuf *pixbuf;
+
+  if (shape.type.scalar == CLX_SCALAR_UCHAR && n_channels == (has_alpha ? 4 : 3))
+    return gdk_pixbuf_new_from_data (g_bytes_get_data (clx_array_get_bytes (array), NULL),
+                                     GDK_COLORSPACE_RGB, has_alpha, 8, width, height,
+                                     width * (int) n_channels, NULL, NULL);
+
+  pixbuf = gdk_pixbuf_new (GDK_COLORSPACE_RGB, has_alpha, 8, width, height);
+  if (pixbuf != NULL)
+    fill_pixbuf (pixbuf, array, n_channels, losses);
+  return pixbuf;
+}
+
 GBytes *
 cli_picture_encode (ClxArray *array, const char *path, gboolean jpeg, GError **error)
 {
@@ -216,15 +244,13 @@ cli_picture_encode (ClxArray *array, const char *path, gboolean jpeg, GError **e
   char *contents;
 
   if (n_channels > 0)
-    pixbuf = gdk_pixbuf_new (GDK_COLORSPACE_RGB, n_channels == 4 && !jpeg, 8, (int) shape.axes[1],
-                             (int) shape.axes[0]);
+    pixbuf = make_pixbuf (array, n_channels, n_channels == 4 && !jpeg, &losses);
   if (pixbuf == NULL)
     {
       g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT, "%s " CLI_NO_PICTURE, declaration);
       return NULL;
     }
 
-  fill_pixbuf (pixbuf, array, n_channels, &losses);
   if (losses.clipped)
     cli_complain ("“%s”: values outside 0 to 1 were clipped; a .npy file keeps them", path);
   if (losses.transparent)

@@ -214,12 +214,10 @@ check_formats (Run *self, GError **error)
 static gboolean
 save_output (Run *self, ClxPipelineResult *result, const CliBinding *output, GError **error)
 {
-  g_autoptr (ClxMemory) memory = clx_pipeline_result_get_output (result, output->name, error);
-  g_autoptr (ClxArray) array = NULL;
+  g_autoptr (ClxArray) array = clx_pipeline_result_get_array (result, output->name, error);
 
-  if (memory != NULL)
-    array = clx_memory_read (memory, self->cancellable, error);
-  return array != NULL && cli_data_save (output->text, array, error);
+  return array != NULL && !g_cancellable_set_error_if_cancelled (self->cancellable, error) &&
+         cli_data_save (output->text, array, error);
 }
 
 static gboolean

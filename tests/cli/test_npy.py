@@ -71,6 +71,13 @@ def test_lossy_conversions_are_refused(passthrough, name, value):
     assert not pathlib.Path("out.npy").exists()
 
 
+def test_a_large_file_may_be_replaced_by_its_result(passthrough):
+    data = np.arange(5 << 20, dtype=np.uint32)
+    np.save("out.npy", data)
+    passthrough("uint[n]", "out.npy")
+    assert_output(data)
+
+
 def test_a_header_from_python_2(passthrough):
     write_raw('{"shape":(2L,),"fortran_order":False,"descr":"<i2"}\n', b"\1\0\2\0")
     passthrough("short[n]", "in.npy")

@@ -3,13 +3,23 @@
 
 int LLVMFuzzerTestOneInput (const guint8 *data, gsize size_bytes);
 
+static GBytes *
+encode (ClxArray *array)
+{
+  GByteArray *file = g_bytes_unref_to_array (cli_npy_encode_header (array));
+  gsize size_bytes;
+  const guint8 *data = g_bytes_get_data (clx_array_get_bytes (array), &size_bytes);
+
+  return g_byte_array_free_to_bytes (g_byte_array_append (file, data, size_bytes));
+}
+
 /* Whatever can be read must come back the same after being written. */
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size_bytes)
 {
   g_autoptr (GBytes) contents = g_bytes_new_static (data, size_bytes);
   g_autoptr (ClxArray) array = cli_npy_decode (contents, NULL);
-  g_autoptr (GBytes) written = array != NULL ? cli_npy_encode (array) : NULL;
+  g_autoptr (GBytes) written = array != NULL ? encode (array) : NULL;
   g_autoptr (ClxArray) again = written != NULL ? cli_npy_decode (written, NULL) : NULL;
   g_autoptr (ClxArray) converted = NULL;
   g_autoptr (ClxArray) packed = NULL;
