@@ -46,6 +46,7 @@ if get_option('fuzzing')
   add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif
 
+have_preview = get_option('preview').allowed()
 subdir('clexec')
 
 pixbuf_dep = dependency('gdk-pixbuf-2.0', required: false)
@@ -85,6 +86,7 @@ endif
 meson.add_devenv(dev_env)
 
 summary({
+  'Preview': have_preview,
   'Command': have_cli,
   'Introspection': introspection_dep.found(),
   'Vala': have_vala,

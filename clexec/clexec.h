@@ -9,6 +9,7 @@
 #include <clexec/base/clx-values.h>
 #include <clexec/base/clx-vector.h>
 #include <clexec/clx-enum-types.h>
+#include <clexec/clx-features.h>
 #include <clexec/clx-version.h>
 #include <clexec/engine/clx-execution-engine.h>
 #include <clexec/pipeline/describe/clx-pipeline-builder.h>
@@ -17,5 +18,9 @@
 #include <clexec/runtime/memory/clx-image.h>
 #include <clexec/runtime/memory/clx-sampler.h>
 #include <clexec/runtime/program/clx-program.h>
+
+#if CLX_HAS_PREVIEW
+#include <clexec/pipeline/preview/clx-preview.h>
+#endif
 
 #undef CLX_INSIDE

@@ -16,6 +16,7 @@ header_folders = include_directories(
   'engine',
   'pipeline',
   'pipeline/describe',
+  'pipeline/preview',
   'pipeline/run',
   'pipeline/stream',
   'plan/report',
@@ -43,6 +44,13 @@ clx_version_header = configure_file(
     'minor': version_numbers[1],
     'micro': version_numbers[2],
   },
+  install_dir: get_option('includedir') / api_name / 'clexec',
+)
+
+configure_file(
+  input: 'clx-features.h.in',
+  output: 'clx-features.h',
+  configuration: {'preview': have_preview.to_int()},
   install_dir: get_option('includedir') / api_name / 'clexec',
 )
 

@@ -1,3 +1,4 @@
+#include "clexec/base/clx-number-private.h"
 #include "clexec/pipeline/clx-pipeline-private.h"
 
 /**
@@ -14,10 +15,31 @@ struct _ClxPort
   ClxPortKind kind;
   ClxElementType type;
   guint n_axes;
-  gboolean has_default;
+  GValue fallback; /* unset without a default */
 };
 
 G_DEFINE_BOXED_TYPE (ClxPort, clx_port, clx_port_ref, clx_port_unref)
+
+/* A file does not tell 1 from 1.0, so the declaration decides. */
+static void
+copy_default (const ClxVariable *input, GValue *copy)
+{
+  guint8 bytes[CLX_MAX_ELEMENT_BYTES];
+  ClxNumber number;
+
+  if (!clx_number_from_value (input->fallback, &number))
+    g_value_copy (input->fallback, g_value_init (copy, G_VALUE_TYPE (input->fallback)));
+  else if (clx_scalar_is_float (input->type.scalar) &&
+           clx_number_store (number, CLX_SCALAR_DOUBLE, bytes, NULL))
+    g_value_set_double (g_value_init (copy, G_TYPE_DOUBLE),
+                        clx_number_load (CLX_SCALAR_DOUBLE, bytes).d);
+  else if (clx_number_store (number, CLX_SCALAR_LONG, bytes, NULL))
+    g_value_set_int64 (g_value_init (copy, G_TYPE_INT64),
+                       clx_number_load (CLX_SCALAR_LONG, bytes).i);
+  else if (clx_number_store (number, CLX_SCALAR_ULONG, bytes, NULL))
+    g_value_set_uint64 (g_value_init (copy, G_TYPE_UINT64),
+                        clx_number_load (CLX_SCALAR_ULONG, bytes).u);
+}
 
 ClxPort *
 clx_port_new (const ClxVariable *variable)
@@ -32,8 +54,9 @@ clx_port_new (const ClxVariable *variable)
                                                       : CLX_PORT_KIND_IMAGE,
     .type = variable->type,
     .n_axes = variable->declaration->axes->len,
-    .has_default = variable->fallback != NULL,
   };
+  if (variable->fallback != NULL)
+    copy_default (variable, &self->fallback);
   return self;
 }
 
@@ -60,6 +83,7 @@ clear (gpointer data)
 
   g_free (self->name);
   g_free (self->declaration);
+  g_value_unset (&self->fallback);
 }
 
 /**
@@ -169,5 +193,25 @@ clx_port_has_default (ClxPort *self)
 {
   g_return_val_if_fail (self != NULL, FALSE);
 
-  return self->has_default;
+  return G_IS_VALUE (&self->fallback);
+}
+
+/**
+ * clx_port_get_default:
+ * @self: a port
+ *
+ * Gets the value that a run takes if it leaves this input out. It is a double for a floating input,
+ * a `gint64` for an integer one (a `guint64` from 2⁶³ on), or a [struct@Vector] if it was given as
+ * one.
+ *
+ * Returns: (transfer none) (nullable): the default, or %NULL if there is none
+ *
+ * Since: 1.1
+ */
+const GValue *
+clx_port_get_default (ClxPort *self)
+{
+  g_return_val_if_fail (self != NULL, NULL);
+
+  return G_IS_VALUE (&self->fallback) ? &self->fallback : NULL;
 }

@@ -41,6 +41,8 @@ CLX_AVAILABLE_IN_1_0
 guint clx_port_get_n_axes (ClxPort *self);
 CLX_AVAILABLE_IN_1_0
 gboolean clx_port_has_default (ClxPort *self);
+CLX_AVAILABLE_IN_1_1
+const GValue *clx_port_get_default (ClxPort *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxPort, clx_port_unref)
 

@@ -41,3 +41,13 @@ layer_sources = files(
   'stream/clx-stream-request.c',
   'stream/clx-stream.c',
 )
+
+if have_preview
+  layer_headers += files('preview/clx-preview.h')
+  layer_sources += files(
+    'preview/clx-preview-run.c',
+    'preview/clx-preview-state.c',
+    'preview/clx-preview.c',
+    'preview/clx-property-watch.c',
+  )
+endif

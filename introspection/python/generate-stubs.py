@@ -69,6 +69,7 @@ ADDITIONS = {
                                 "Image")],
     "Memory": WITH + [TO_NUMPY.format(f", {CANCELLABLE}"), AS_ARRAY],
     "Pipeline": ASYNC_WITH,
+    "Preview": ASYNC_WITH,
     "Sampler": WITH,
     "Stream": ASYNC_WITH + ["def __iter__(self) -> Iterator[StreamItem]",
                             "def __aiter__(self) -> AsyncIterator[StreamItem]"],

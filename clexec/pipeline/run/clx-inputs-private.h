@@ -29,6 +29,13 @@ typedef struct
 ClxInputs *clx_inputs_bind (const ClxGraph *graph, GHashTable *table, ClxPlanMode mode,
                             GError **error);
 
+/* CLX_NONE for a name that is no input, with an error that suggests another. */
+guint clx_inputs_find (const ClxGraph *graph, const char *name, GError **error);
+
+/* Checks the value of one input as far as that takes no other, and writes a scalar to @bytes. */
+gboolean clx_inputs_check_value (const ClxGraph *graph, guint index, const GValue *value,
+                                 guint8 *bytes, GError **error);
+
 /* The same inputs with arrays of their own. Blocks for as long as it takes to copy them. */
 ClxInputs *clx_inputs_copy (const ClxInputs *self, const ClxGraph *graph, GError **error);
 gboolean clx_inputs_has_allocation (const ClxInputs *self, const ClxAllocation *allocation);

@@ -49,6 +49,25 @@ clx_inputs_new (const char *first_name, ...)
   return table;
 }
 
+guint
+clx_inputs_find (const ClxGraph *graph, const char *name, GError **error)
+{
+  guint index = clx_graph_find_variable (graph, name, NULL);
+  g_autofree const char **known = NULL;
+  g_autofree char *hint = NULL;
+
+  if (index < graph->n_inputs)
+    return index;
+
+  known = g_new0 (const char *, graph->n_inputs + 1);
+  for (guint i = 0; i < graph->n_inputs; i++)
+    known[i] = clx_graph_get_variable (graph, i)->name;
+  hint = clx_suggest (name, known);
+  g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "Pipeline “%s” has no input “%s”%s",
+               graph->description->name, name, hint);
+  return CLX_NONE;
+}
+
 static gboolean
 check_names (const ClxGraph *graph, GHashTable *table, GError **error)
 {
@@ -57,18 +76,8 @@ check_names (const ClxGraph *graph, GHashTable *table, GError **error)
 
   g_hash_table_iter_init (&iter, table);
   while (g_hash_table_iter_next (&iter, &name, NULL))
-    if (clx_graph_find_variable (graph, name, NULL) >= graph->n_inputs)
-      {
-        g_autofree const char **known = g_new0 (const char *, graph->n_inputs + 1);
-        g_autofree char *hint = NULL;
-
-        for (guint i = 0; i < graph->n_inputs; i++)
-          known[i] = clx_graph_get_variable (graph, i)->name;
-        hint = clx_suggest (name, known);
-        g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "Pipeline “%s” has no input “%s”%s",
-                     graph->description->name, (const char *) name, hint);
-        return FALSE;
-      }
+    if (clx_inputs_find (graph, name, error) == CLX_NONE)
+      return FALSE;
 
   return TRUE;
 }
@@ -321,6 +330,25 @@ clx_inputs_bind (const ClxGraph *graph, GHashTable *table, ClxPlanMode mode, GEr
 
   find_sources (self);
   return g_steal_pointer (&self);
+}
+
+gboolean
+clx_inputs_check_value (const ClxGraph *graph, guint index, const GValue *value, guint8 *bytes,
+                        GError **error)
+{
+  const ClxVariable *input = clx_graph_get_variable (graph, index);
+  g_autoptr (GHashTable) table = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (ClxInputs) inputs = allocate (graph);
+  g_autofree ClxShape *shapes = g_new0 (ClxShape, graph->n_inputs);
+  g_autofree guint *binders = g_new0 (guint, graph->n_sizes);
+
+  g_hash_table_insert (table, (gpointer) input->name, (gpointer) value);
+  if (!bind_input (&(Pass){ graph, inputs, shapes, binders }, index, table, error))
+    return blame (input, error);
+
+  if (!input->is_memory)
+    memcpy (bytes, inputs->values + input->offset_bytes, clx_element_type_get_size (input->type));
+  return TRUE;
 }
 
 ClxInputs *

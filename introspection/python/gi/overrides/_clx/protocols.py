@@ -10,7 +10,8 @@ from . import Clx, adds
 
 _Self = TypeVar("_Self")
 
-_CLOSING = (Clx.Context, Clx.EventPool, Clx.ExecutionEngine, Clx.Pipeline, Clx.Stream)
+_CLOSING = (Clx.Context, Clx.EventPool, Clx.ExecutionEngine, Clx.Pipeline, Clx.Stream,
+            *([Clx.Preview] if hasattr(Clx, "Preview") else []))
 _RELEASING = (Clx.Memory, Clx.Sampler, Clx.Event)
 
 

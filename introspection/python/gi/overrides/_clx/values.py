@@ -65,6 +65,14 @@ def to_value(value: Any) -> Any:
     raise invalid(f"A Python {type(value).__name__} is no number, vector, array or memory")
 
 
+def to_kept_value(value: Any) -> Any:
+    """For a value that is used after the call: NumPy data that could change by then is copied."""
+    numpy = sys.modules.get("numpy")
+    if numpy and isinstance(value, numpy.ndarray) and value.flags.writeable:
+        value = value.copy()
+    return to_value(value)
+
+
 def to_values(values: Iterable[Any] | None) -> list[Any]:
     if type(values) is not list:
         values = [] if values is None else list(values)

@@ -82,6 +82,8 @@ def _wrap_methods(cls: Any, helpers: dict[str, Any]) -> None:
         raw = getattr(cls, name)
         takes_inputs = parameters[0][0] == "inputs"
         scope = dict(helpers, raw=taking_inputs(raw) if takes_inputs else raw, finish=finish)
+        if cls.__name__ == "Preview":
+            scope["to_value"] = values.to_kept_value
         exec(compile(source, f"<Clx.{cls.__name__}.{name}>", "exec"), scope)
         wrapper = scope.pop(name)
         wrapper.__qualname__ = f"{cls.__name__}.{name}"
