@@ -177,3 +177,16 @@ def test_a_stream_over_several_contexts(context, doubler, fails):
     assert list(map(first, items)) == list(range(12))
     assert {item.get_context() for item in items} <= {context, second, third}
     fails(Clx.Error.CLOSED, stream.add_context, context)
+
+
+def test_the_defaults_of_ports(engine, builder):
+    given = {"a": ("float", 2), "b": ("double", 0.1), "c": ("int", -3.0), "d": ("ulong", 2**64 - 1),
+             "e": ("float2", (1, 2.5))}
+    for name, (kind, value) in given.items():
+        builder.add_input(name, kind)
+        builder.set_default(name, value)
+    builder.add_map(None, "x += a")
+    builder.add_output("x")
+    *numbers, vector = [port.get_default() for port in builder.build(engine).list_inputs()]
+    assert repr(numbers) == repr([None, 2.0, 0.1, -3, 2**64 - 1])
+    assert vector.to_string() == "(1, 2.5)"

@@ -108,6 +108,14 @@ show (ClxPreview *self, ClxPipelineResult *result, const ClxViewport *viewport)
 }
 
 static void
+report_failure (ClxPreview *self, const GError *error)
+{
+  if (!g_signal_has_handler_pending (self, failed_signal, 0, TRUE))
+    g_message ("The preview of “%s” failed: %s", self->output, error->message);
+  g_signal_emit (self, failed_signal, 0, error);
+}
+
+static void
 on_run_ended (GObject *source, GAsyncResult *outcome, gpointer data)
 {
   g_autofree Request *request = data;
@@ -124,7 +132,7 @@ on_run_ended (GObject *source, GAsyncResult *outcome, gpointer data)
   if (result != NULL)
     show (self, result, &request->viewport);
   else
-    g_signal_emit (self, failed_signal, 0, error);
+    report_failure (self, error);
   announce_busy (self);
 }
 
@@ -365,7 +373,8 @@ clx_preview_class_init (ClxPreviewClass *klass)
    * @self: the preview
    * @error: the cause
    *
-   * A run has failed. The preview runs again after the next change.
+   * A run has failed. The preview runs again after the next change. Without a handler, the error
+   * is logged.
    *
    * Since: 1.1
    */
