@@ -25,6 +25,7 @@ layer_sources = files(
   'clx-property.c',
   'clx-region.c',
   'clx-shape.c',
+  'clx-strides.c',
   'clx-suggest.c',
   'clx-vector.c',
 )

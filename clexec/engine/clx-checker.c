@@ -165,9 +165,11 @@ clx_checker_launch (ClxChecker *self, ClxWork *work, guint lane, const ClxRange 
   ClxRegion head = { shape, { shape.type, 1, { clx_fault_log_get_head_bytes (log) } } };
   g_autoptr (ClxAllocation) allocation =
       clx_allocation_acquire (clx_work_get_runtime (work), &shape, CLX_STORAGE_BUFFER, error);
+  g_autoptr (ClxArray) start = clx_array_new_take (
+      &head.part, g_bytes_new_static (self->head, clx_fault_log_get_head_bytes (log)));
   g_autoptr (ClxFence) fence = NULL;
 
-  if (allocation == NULL || !clx_work_upload_region (work, allocation, &head, self->head, error) ||
+  if (allocation == NULL || !clx_work_upload_region (work, allocation, &head, start, error) ||
       !clx_driver_kernel_set_allocation (self->kernel, log->n_parameters, allocation, error))
     return FALSE;
 

@@ -3,6 +3,7 @@ clblast_dep = dependency('clblast', required: false)
 programs = [
   'context',
   'memory/memory',
+  'memory/strides',
   'program/programs',
   'schedule/events',
 ] + (clblast_dep.found() ? ['interop'] : [])

@@ -271,9 +271,9 @@ measure_pixels (cl_mem image, const size_t *size, size_t row_pitch, size_t slice
 {
   size_t pixel_bytes;
 
-  g_assert (row_pitch == 0 && slice_pitch == 0);
+  g_assert (row_pitch > 0 && slice_pitch == 0);
   real.clGetImageInfo (image, CL_IMAGE_ELEMENT_SIZE, sizeof pixel_bytes, &pixel_bytes, NULL);
-  return pixel_bytes * size[0] * size[1] * size[2];
+  return (size[1] * size[2] - 1) * row_pitch + size[0] * pixel_bytes;
 }
 
 /* clang-format off */

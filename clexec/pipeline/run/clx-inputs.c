@@ -111,13 +111,14 @@ static gboolean
 store_array (const ClxArray *array, ClxElementType type, guint8 *bytes, GError **error)
 {
   ClxScalar scalar = array->shape.type.scalar;
-  const guint8 *data = g_bytes_get_data (array->bytes, NULL);
+  guint8 data[CLX_MAX_ELEMENT_BYTES];
   gsize n_numbers = clx_shape_get_n_elements (&array->shape) * array->shape.type.width;
   gsize step = n_numbers > 1 ? clx_scalar_get_size (scalar) : 0;
 
   if (n_numbers != 1 && n_numbers != type.width)
     return refuse_shape (&array->shape, error);
 
+  clx_array_gather (array, 0, clx_shape_get_size_bytes (&array->shape), data);
   for (guint i = 0; i < type.width; i++)
     if (!clx_number_store (clx_number_load (scalar, data + i * step), type.scalar,
                            bytes + i * clx_scalar_get_size (type.scalar), error))

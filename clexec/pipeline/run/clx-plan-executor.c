@@ -252,6 +252,7 @@ static gboolean
 can_borrow (ClxRuntime *runtime, const ClxVariable *input, const ClxArray *array)
 {
   return !input->is_written && !input->is_output && input->storage == CLX_STORAGE_BUFFER &&
+         clx_array_is_packed (array) &&
          clx_allocation_can_borrow (runtime, array->bytes,
                                     input->escapes ? 0 : input->alignment_bytes);
 }
@@ -432,8 +433,7 @@ clx_plan_executor_fill_inputs (ClxPlanExecutor *self, ClxWork *work, const ClxIn
 
       allocation = clx_plan_executor_get_allocation (self, self->plan->input_buffers[i]);
       if (data->array != NULL
-              ? !clx_work_upload (work, allocation, shape,
-                                  g_bytes_get_data (data->array->bytes, NULL), error)
+              ? !clx_work_upload (work, allocation, shape, data->array, error)
               : !clx_work_copy (work, 0, data->allocation, allocation, shape, NULL, error) ||
                     !clx_plan_executor_await (self, work, error))
         return FALSE;

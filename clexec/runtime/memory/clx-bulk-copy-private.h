@@ -1,20 +1,25 @@
 #pragma once
 
+#include "clexec/base/clx-array-private.h"
 #include "clexec/runtime/clx-types-private.h"
 
-/* One contiguous transfer between the host and a buffer that is idle. */
+/* One transfer between a whole array and a contiguous part of a buffer that is idle. */
 typedef struct
 {
   ClxWork *work;
   cl_command_queue queue;
   cl_mem memory;
   gsize offset_bytes, size_bytes;
-  guint8 *host;
+  const ClxArray *host;
   gboolean to_device;
 } ClxBulkCopy;
 
+/* "upload" or "download" */
+const char *clx_bulk_copy_get_action (const ClxBulkCopy *copy);
+
 /* Blocks, and takes the fastest way for the device: threads that copy into mapped memory where it
- * is shared, and through pinned chunks where it is not. */
+ * is shared, and through pinned chunks where it is across a bus. On any other device the array must
+ * be packed. */
 gboolean clx_bulk_copy (const ClxBulkCopy *copy, GError **error);
 
 /* Waits for the command of @event, if it was enqueued with a @status of success, and releases that.

@@ -33,8 +33,8 @@ typedef struct
   GError *error;     /* the first; atomic */
 } Shared;
 
-static const char *
-get_action (const ClxBulkCopy *copy)
+const char *
+clx_bulk_copy_get_action (const ClxBulkCopy *copy)
 {
   return copy->to_device ? "upload" : "download";
 }
@@ -71,7 +71,8 @@ start (const ClxBulkCopy *copy, gsize offset, gsize length, guint8 *host, cl_eve
   else if (status == CL_SUCCESS && (status = CLX_DRIVER (clFlush (copy->queue))) != CL_SUCCESS)
     clx_complete_command (CL_SUCCESS, g_steal_pointer (event));
 
-  return clx_check (status, error, "%s %zu bytes", get_action (copy), copy->size_bytes);
+  return clx_check (status, error, "%s %zu bytes", clx_bulk_copy_get_action (copy),
+                    copy->size_bytes);
 }
 
 /* The driver is done with the host's memory afterwards, whatever the outcome. A GPU driver's own
@@ -89,8 +90,8 @@ await (const ClxBulkCopy *copy, cl_event event, GError **error)
          status > CL_COMPLETE)
     g_usleep (POLL_US);
 
-  if (clx_check (CLX_DRIVER (clWaitForEvents (1, &event)), error, "%s %zu bytes", get_action (copy),
-                 copy->size_bytes))
+  if (clx_check (CLX_DRIVER (clWaitForEvents (1, &event)), error, "%s %zu bytes",
+                 clx_bulk_copy_get_action (copy), copy->size_bytes))
     return TRUE;
 
   CLX_DRIVER (clFinish (copy->queue));
@@ -108,7 +109,7 @@ copy_plainly (const ClxBulkCopy *copy, GError **error)
       g_auto (cl_event) event = NULL;
 
       if (!clx_work_check_cancelled (copy->work, error) ||
-          !start (copy, offset, length, copy->host + offset,
+          !start (copy, offset, length, copy->host->data + offset,
                   length < MIN_BULK_BYTES ? NULL : &event, error) ||
           (event != NULL && !await (copy, event, error)))
         return FALSE;
@@ -162,9 +163,9 @@ copy_mapped_chunks (gpointer data)
 
   while ((length = take_chunk (shared, &offset)) > 0)
     if (copy->to_device)
-      memcpy (shared->mapped + offset, copy->host + offset, length);
+      clx_array_gather (copy->host, offset, length, shared->mapped + offset);
     else
-      memcpy (copy->host + offset, shared->mapped + offset, length);
+      clx_array_scatter (copy->host, offset, length, shared->mapped + offset);
 }
 
 static gboolean
@@ -189,7 +190,8 @@ copy_mapped (const ClxBulkCopy *copy, GError **error)
   shared.mapped =
       CLX_DRIVER (clEnqueueMapBuffer (copy->queue, copy->memory, CL_TRUE, flags, copy->offset_bytes,
                                       copy->size_bytes, 0, NULL, NULL, &status));
-  if (!clx_check (status, error, "map %zu bytes to %s them", copy->size_bytes, get_action (copy)))
+  if (!clx_check (status, error, "map %zu bytes to %s them", copy->size_bytes,
+                  clx_bulk_copy_get_action (copy)))
     return FALSE;
 
   ok = run_in_parallel (&shared, copy_mapped_chunks, error);
@@ -225,7 +227,7 @@ stage_acquire (const ClxBulkCopy *copy, GError **error)
     stage->chunks = CLX_DRIVER (clEnqueueMapBuffer (copy->queue, stage->memory, CL_TRUE,
                                                     CL_MAP_READ | CL_MAP_WRITE, 0, 2 * CHUNK_BYTES,
                                                     0, NULL, NULL, &status));
-  if (clx_check (status, error, "pin memory to %s through", get_action (copy)))
+  if (clx_check (status, error, "pin memory to %s through", clx_bulk_copy_get_action (copy)))
     return stage;
 
   stage_free (stage, copy->queue);
@@ -272,7 +274,7 @@ slot_finish (Slot *slot, Shared *shared)
   if (!await (copy, event, &error))
     report (shared, error);
   else if (!copy->to_device)
-    memcpy (copy->host + slot->offset, slot->pinned, slot->length);
+    clx_array_scatter (copy->host, slot->offset, slot->length, slot->pinned);
 }
 
 static gboolean
@@ -286,7 +288,7 @@ slot_start (Slot *slot, Shared *shared)
     return FALSE;
 
   if (copy->to_device)
-    memcpy (slot->pinned, copy->host + slot->offset, slot->length);
+    clx_array_gather (copy->host, slot->offset, slot->length, slot->pinned);
   if (start (copy, slot->offset, slot->length, slot->pinned, &slot->event, &error))
     return TRUE;
 
@@ -324,11 +326,15 @@ clx_bulk_copy (const ClxBulkCopy *copy, GError **error)
 {
   ClxDevice *device = clx_work_get_runtime (copy->work)->device;
   Shared shared = { copy, CHUNK_BYTES };
+  gboolean is_packed = clx_array_is_packed (copy->host);
 
-  if (copy->size_bytes >= MIN_BULK_BYTES && device->shares_host_memory)
+  if (is_packed &&
+      (copy->size_bytes < MIN_BULK_BYTES ||
+       clx_host_pool_is_pinned (clx_work_get_runtime (copy->work)->host_pool, copy->host->data)))
+    return copy_plainly (copy, error);
+  if (device->shares_host_memory)
     return copy_mapped (copy, error);
-  if (copy->size_bytes >= MIN_BULK_BYTES && device->stages_transfers &&
-      !clx_host_pool_is_pinned (clx_work_get_runtime (copy->work)->host_pool, copy->host))
+  if (device->stages_transfers)
     return run_in_parallel (&shared, copy_staged_chunks, error);
 
   return copy_plainly (copy, error);

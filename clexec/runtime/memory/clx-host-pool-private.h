@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clexec/base/clx-array-private.h"
 #include "clexec/runtime/clx-types-private.h"
 
 /* Host memory for the arrays that downloads return. Touching fresh pages costs more than copying
@@ -12,10 +13,10 @@ void clx_host_pool_unref (ClxHostPool *self);
 void clx_host_pool_trim (ClxHostPool *self);
 void clx_host_pool_close (ClxHostPool *self);
 
-/* Bytes for the caller, a submit function, to fill before anyone else sees them. Where the device
- * is across a bus, memory that comes round a second time is pinned, so that the device can write
- * straight to it. */
-GBytes *clx_host_pool_acquire (ClxRuntime *runtime, gsize size_bytes, GError **error);
+/* A packed array for the caller, a submit function, to fill before anyone else sees it. Where the
+ * device is across a bus, memory that comes round a second time is pinned, so that the device can
+ * write straight to it. */
+ClxArray *clx_host_array_new (ClxRuntime *runtime, const ClxShape *shape, GError **error);
 
 /* Whether @data lies in an array of the pool that is pinned. */
 gboolean clx_host_pool_is_pinned (ClxHostPool *self, gconstpointer data);

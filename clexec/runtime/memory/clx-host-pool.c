@@ -219,8 +219,8 @@ clx_host_pool_is_pinned (ClxHostPool *self, gconstpointer data)
   return FALSE;
 }
 
-GBytes *
-clx_host_pool_acquire (ClxRuntime *runtime, gsize size_bytes, GError **error)
+static GBytes *
+acquire (ClxRuntime *runtime, gsize size_bytes, GError **error)
 {
   ClxHostPool *self = runtime->host_pool;
   Chunk *chunk;
@@ -244,4 +244,12 @@ clx_host_pool_acquire (ClxRuntime *runtime, gsize size_bytes, GError **error)
 
   chunk->pool = g_atomic_rc_box_acquire (self);
   return g_bytes_new_with_free_func (chunk->data, size_bytes, take_back, chunk);
+}
+
+ClxArray *
+clx_host_array_new (ClxRuntime *runtime, const ClxShape *shape, GError **error)
+{
+  GBytes *bytes = acquire (runtime, clx_shape_get_size_bytes (shape), error);
+
+  return bytes != NULL ? clx_array_new_take (shape, bytes) : NULL;
 }

@@ -1,6 +1,7 @@
 #include "clexec/runtime/clx-context-private.h"
 #include "clexec/runtime/memory/clx-buffer.h"
 #include "clexec/runtime/memory/clx-host-copy-private.h"
+#include "clexec/runtime/memory/clx-host-pool-private.h"
 #include "clexec/runtime/memory/clx-memory-private.h"
 #include "clexec/runtime/schedule/clx-lanes-private.h"
 #include "clexec/runtime/thread/clx-job-private.h"
@@ -12,6 +13,7 @@ typedef struct
   ClxAllocation *allocation; /* kept by the work */
   ClxRegion region;
   ClxArray *array;
+  ClxArray *on_host; /* what a read takes in place of the allocation, or NULL */
 
   /* For a buffer that does not exist yet. */
   ClxContext *context;
@@ -24,6 +26,7 @@ move_clear (gpointer data)
   Move *move = data;
 
   g_clear_pointer (&move->array, clx_array_unref);
+  g_clear_pointer (&move->on_host, clx_array_unref);
   g_clear_object (&move->memory);
   g_clear_object (&move->context);
 }
@@ -33,18 +36,15 @@ submit_read (ClxWork *work, gpointer data, GError **error)
 {
   Move *move = data;
 
-  move->array = clx_work_download_region (work, move->allocation, &move->region, error);
-  return move->array != NULL;
-}
+  if (move->array == NULL)
+    move->array = clx_host_array_new (clx_work_get_runtime (work), &move->region.part, error);
+  if (move->array == NULL)
+    return FALSE;
+  if (move->on_host == NULL)
+    return clx_work_download_into (work, move->allocation, &move->region, move->array, error);
 
-static gboolean
-submit_host_read (ClxWork *work, gpointer data, GError **error)
-{
-  Move *move = data;
-  g_autoptr (ClxArray) contents = move->array;
-
-  move->array = clx_host_copy (clx_work_get_runtime (work), contents, error);
-  return move->array != NULL;
+  clx_host_copy_into (move->on_host, move->array);
+  return TRUE;
 }
 
 static gpointer
@@ -58,8 +58,7 @@ submit_write (ClxWork *work, gpointer data, GError **error)
 {
   Move *move = data;
 
-  return clx_work_upload_region (work, move->allocation, &move->region,
-                                 g_bytes_get_data (move->array->bytes, NULL), error);
+  return clx_work_upload_region (work, move->allocation, &move->region, move->array, error);
 }
 
 static gboolean
@@ -86,47 +85,44 @@ finish_create (ClxWork *work, gpointer data, GError **error)
 
 static const ClxWorkClass read_class = { submit_read, finish_read, (GDestroyNotify) clx_array_unref,
                                          move_clear, .needs_idle_memory = TRUE };
-static const ClxWorkClass host_read_class = { submit_host_read, finish_read,
-                                              (GDestroyNotify) clx_array_unref, move_clear };
+static const ClxWorkClass read_into_class = { submit_read, .clear_data = move_clear,
+                                              .needs_idle_memory = TRUE, .writes_host = TRUE };
 static const ClxWorkClass write_class = { submit_write, .clear_data = move_clear,
                                           .needs_idle_memory = TRUE };
 static const ClxWorkClass create_class = { submit_create, finish_create, g_object_unref,
                                            move_clear };
 
-/* Without an @array it is a read. */
 static ClxWork *
-prepare (ClxMemory *self, const ClxRegion *region, ClxArray *array, GError **error)
+prepare (ClxMemory *self, const ClxWorkClass *work_class, const ClxRegion *region, ClxArray *array,
+         GError **error)
 {
-  g_autoptr (ClxAllocation) allocation = clx_memory_ref_own_allocation (self, error);
+  g_autoptr (ClxArray) on_host =
+      work_class != &write_class ? clx_memory_ref_host_array (self) : NULL;
+  g_autoptr (ClxAllocation) allocation = NULL;
   ClxWork *work;
 
-  if (allocation == NULL || (work = clx_work_new (clx_context_get_scope (self->context),
-                                                  array != NULL ? &write_class : &read_class,
-                                                  sizeof (Move), error)) == NULL)
+  if (on_host == NULL && (allocation = clx_memory_ref_own_allocation (self, error)) == NULL)
+    return NULL;
+
+  work = clx_work_new (clx_context_get_scope (self->context), work_class, sizeof (Move), error);
+  if (work == NULL)
     return NULL;
 
   *(Move *) clx_work_get_data (work) =
-      (Move){ allocation, *region, array != NULL ? clx_array_ref (array) : NULL };
-  clx_work_claim (work, allocation, array != NULL);
+      (Move){ allocation, *region, array != NULL ? clx_array_ref (array) : NULL,
+              on_host != NULL ? clx_array_new_view (on_host, region) : NULL };
+  if (allocation != NULL)
+    clx_work_claim (work, allocation, work_class == &write_class);
   return work;
 }
 
 static ClxWork *
 prepare_read (ClxMemory *self, GError **error)
 {
-  g_autoptr (ClxArray) on_host = clx_memory_ref_host_array (self);
   ClxRegion region;
-  ClxWork *work;
 
   clx_region_init_whole (&region, &self->shape);
-  if (on_host == NULL)
-    return prepare (self, &region, NULL, error);
-
-  work =
-      clx_work_new (clx_context_get_scope (self->context), &host_read_class, sizeof (Move), error);
-  if (work != NULL)
-    ((Move *) clx_work_get_data (work))->array = g_steal_pointer (&on_host);
-  return work;
+  return prepare (self, &read_class, &region, NULL, error);
 }
 
 static ClxWork *
@@ -136,7 +132,7 @@ prepare_read_region (ClxMemory *self, const gsize *origin, gsize n_origin, const
   ClxRegion region;
 
   return clx_region_init (&region, &self->shape, origin, n_origin, shape, n_axes, error)
-             ? prepare (self, &region, NULL, error)
+             ? prepare (self, &read_class, &region, NULL, error)
              : NULL;
 }
 
@@ -153,6 +149,26 @@ refuse_array (ClxMemory *self, ClxArray *array, GError **error)
 }
 
 static ClxWork *
+prepare_read_into (ClxMemory *self, ClxArray *destination, GError **error)
+{
+  g_autofree char *given = NULL, *own = NULL;
+  ClxRegion region;
+  ClxShape shape;
+
+  clx_region_init_whole (&region, &self->shape);
+  if (clx_shape_regroup (&destination->shape, self->shape.type, &shape) &&
+      clx_shape_equal (&shape, &self->shape))
+    return prepare (self, &read_into_class, &region, destination, error);
+
+  given = clx_shape_to_string (&destination->shape);
+  own = clx_shape_to_string (&self->shape);
+  if (clx_scope_check (clx_context_get_scope (self->context), error))
+    g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+                 "Memory of %s cannot be read into an array of %s", own, given);
+  return NULL;
+}
+
+static ClxWork *
 prepare_write (ClxMemory *self, ClxArray *array, GError **error)
 {
   ClxRegion region;
@@ -162,7 +178,7 @@ prepare_write (ClxMemory *self, ClxArray *array, GError **error)
     return refuse_array (self, array, error);
 
   clx_region_init_whole (&region, &self->shape);
-  return prepare (self, &region, array, error);
+  return prepare (self, &write_class, &region, array, error);
 }
 
 static ClxWork *
@@ -176,7 +192,7 @@ prepare_write_region (ClxMemory *self, const gsize *origin, gsize n_origin, ClxA
     return refuse_array (self, array, error);
 
   return clx_region_init (&region, &self->shape, origin, n_origin, part.axes, part.n_axes, error)
-             ? prepare (self, &region, array, error)
+             ? prepare (self, &write_class, &region, array, error)
              : NULL;
 }
 
@@ -343,6 +359,80 @@ clx_memory_read_region_finish (ClxMemory *self, GAsyncResult *result, GError **e
       NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+/**
+ * clx_memory_read_into:
+ * @self: a buffer or an image
+ * @destination: an array of the same type and shape, over memory that may be written
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Downloads the contents, as they are after all work issued so far, into the caller's own memory.
+ * Only the elements of @destination are written, and none of the gaps that its strides leave.
+ * `float4[h, w]` and `float[h, w, 4]` count as the same shape.
+ *
+ * Nothing is written once the call has returned, however it ended. After a failure or a
+ * cancellation, any of the elements may have been.
+ *
+ * Returns: %TRUE on success
+ *
+ * Since: 1.1
+ */
+gboolean
+clx_memory_read_into (ClxMemory *self, ClxArray *destination, GCancellable *cancellable,
+                      GError **error)
+{
+  g_return_val_if_fail (CLX_IS_MEMORY (self), FALSE);
+  g_return_val_if_fail (destination != NULL, FALSE);
+
+  return run (prepare_read_into (self, destination, error), cancellable, error) != NULL;
+}
+
+/**
+ * clx_memory_read_into_async:
+ * @self: a buffer or an image
+ * @destination: an array of the same type and shape, over memory that may be written
+ * @cancellable: (nullable): a cancellable
+ * @callback: (scope async): called in the thread-default main context of the caller
+ * @user_data: data for @callback
+ *
+ * The asynchronous form of [method@Memory.read_into]. Leave the elements of @destination alone
+ * until @callback.
+ *
+ * Since: 1.1
+ */
+void
+clx_memory_read_into_async (ClxMemory *self, ClxArray *destination, GCancellable *cancellable,
+                            GAsyncReadyCallback callback, gpointer user_data)
+{
+  GError *error = NULL;
+
+  g_return_if_fail (CLX_IS_MEMORY (self));
+  g_return_if_fail (destination != NULL);
+
+  start (prepare_read_into (self, destination, &error), &error,
+         clx_task_new (self, clx_memory_read_into_async, cancellable, callback, user_data));
+}
+
+/**
+ * clx_memory_read_into_finish:
+ * @self: a buffer or an image
+ * @result: what the callback was given
+ * @error: return location for an error
+ *
+ * Gets the outcome of clx_memory_read_into_async().
+ *
+ * Returns: %TRUE on success
+ *
+ * Since: 1.1
+ */
+gboolean
+clx_memory_read_into_finish (ClxMemory *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_memory_read_into_async), FALSE);
+
+  return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }
 
 /**

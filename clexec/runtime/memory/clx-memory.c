@@ -194,8 +194,8 @@ submit_upload (ClxWork *work, gpointer data, GError **error)
 {
   Upload *upload = data;
 
-  if (clx_work_upload (work, upload->allocation, &upload->array->shape,
-                       g_bytes_get_data (upload->array->bytes, NULL), &upload->allocation->loss))
+  if (clx_work_upload (work, upload->allocation, &upload->array->shape, upload->array,
+                       &upload->allocation->loss))
     return TRUE;
 
   g_propagate_error (error, g_error_copy (upload->allocation->loss));

@@ -49,6 +49,14 @@ void clx_memory_read_region_async (ClxMemory *self, const gsize *origin, gsize n
                                    GAsyncReadyCallback callback, gpointer user_data);
 CLX_AVAILABLE_IN_1_0
 ClxArray *clx_memory_read_region_finish (ClxMemory *self, GAsyncResult *result, GError **error);
+CLX_AVAILABLE_IN_1_1
+gboolean clx_memory_read_into (ClxMemory *self, ClxArray *destination, GCancellable *cancellable,
+                               GError **error);
+CLX_AVAILABLE_IN_1_1
+void clx_memory_read_into_async (ClxMemory *self, ClxArray *destination, GCancellable *cancellable,
+                                 GAsyncReadyCallback callback, gpointer user_data);
+CLX_AVAILABLE_IN_1_1
+gboolean clx_memory_read_into_finish (ClxMemory *self, GAsyncResult *result, GError **error);
 
 CLX_AVAILABLE_IN_1_0
 gboolean clx_memory_write (ClxMemory *self, ClxArray *array, GCancellable *cancellable,

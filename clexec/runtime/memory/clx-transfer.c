@@ -7,6 +7,15 @@
 /* A transfer waits on the host for its memory to be idle and then blocks its thread until the data
  * has moved. So the driver never holds on to the application's memory, whatever is cancelled. */
 
+/* It stays in a core's cache between the host's copy and the driver's. */
+#define BAND_BYTES ((gsize) 1 << 20)
+
+/* Drivers copy a rectangle row by row, which is slow for short ones. */
+#define MIN_ROW_BYTES 256
+
+static gboolean move (const ClxBulkCopy *copy, ClxStorage storage, const ClxRegion *region,
+                      GError **error);
+
 static gboolean
 wait_until_idle (ClxWork *self, ClxAllocation *allocation, gboolean writes, GError **error)
 {
@@ -20,83 +29,147 @@ wait_until_idle (ClxWork *self, ClxAllocation *allocation, gboolean writes, GErr
 }
 
 static cl_int
-move_image (const ClxBulkCopy *copy, const ClxRegion *region)
+move_image (const ClxBulkCopy *copy, const ClxRegion *region, gsize pitch_bytes)
 {
   gsize origin[3], extent[3];
   cl_event written = NULL;
   cl_int status;
 
   clx_region_to_image_box (region, origin, extent);
-  status = copy->to_device ? clEnqueueWriteImage (copy->queue, copy->memory, CL_TRUE, origin,
-                                                  extent, 0, 0, copy->host, 0, NULL, &written)
-                           : clEnqueueReadImage (copy->queue, copy->memory, CL_TRUE, origin, extent,
-                                                 0, 0, copy->host, 0, NULL, NULL);
+  status = copy->to_device
+               ? clEnqueueWriteImage (copy->queue, copy->memory, CL_TRUE, origin, extent,
+                                      pitch_bytes, 0, copy->host->data, 0, NULL, &written)
+               : clEnqueueReadImage (copy->queue, copy->memory, CL_TRUE, origin, extent,
+                                     pitch_bytes, 0, copy->host->data, 0, NULL, NULL);
   return clx_complete_command (status, written);
 }
 
 static cl_int
-move_rectangle (const ClxBulkCopy *copy, const ClxSlab *slab)
+move_rectangle (const ClxBulkCopy *copy, const ClxSlab *slab, gsize pitch_bytes)
 {
   gsize extent[3] = { slab->row_bytes, slab->n_rows, 1 }, zero[3] = { 0 }, origin[3];
+  guint8 *host = copy->host->data + slab->offset_bytes[1] / slab->row_bytes * pitch_bytes;
   cl_event written = NULL;
   cl_int status;
 
   clx_slab_get_origin (slab, 0, origin);
-  status = copy->to_device
-               ? clEnqueueWriteBufferRect (copy->queue, copy->memory, CL_TRUE, origin, zero, extent,
-                                           slab->pitch_bytes[0], 0, slab->pitch_bytes[1], 0,
-                                           copy->host, 0, NULL, &written)
-               : clEnqueueReadBufferRect (copy->queue, copy->memory, CL_TRUE, origin, zero, extent,
-                                          slab->pitch_bytes[0], 0, slab->pitch_bytes[1], 0,
-                                          copy->host, 0, NULL, NULL);
+  status = copy->to_device ? clEnqueueWriteBufferRect (copy->queue, copy->memory, CL_TRUE, origin,
+                                                       zero, extent, slab->pitch_bytes[0], 0,
+                                                       pitch_bytes, 0, host, 0, NULL, &written)
+                           : clEnqueueReadBufferRect (copy->queue, copy->memory, CL_TRUE, origin,
+                                                      zero, extent, slab->pitch_bytes[0], 0,
+                                                      pitch_bytes, 0, host, 0, NULL, NULL);
   return clx_complete_command (status, written);
 }
 
+/* For an array whose layout no command can express: a few rows at a time, through packed memory. */
 static gboolean
-move_buffer (const ClxBulkCopy *whole, const ClxRegion *region, const char *action, GError **error)
+move_in_bands (const ClxBulkCopy *whole, ClxStorage storage, const ClxRegion *region,
+               GError **error)
 {
-  ClxRegion packed;
-  ClxSlabIter iter;
-  ClxSlab slab;
+  gsize size_bytes = clx_shape_get_size_bytes (&region->part), row_bytes, n_rows;
+  g_autofree guint8 *memory = NULL;
+  guint axis = 0;
 
-  clx_region_init_whole (&packed, &region->part);
-  clx_slab_iter_init (&iter, region, &packed);
-  while (clx_slab_iter_next (&iter, &slab))
+  while (axis + 1 < region->part.n_axes && region->part.axes[axis] == 1)
+    axis++;
+  row_bytes = size_bytes / region->part.axes[axis];
+  n_rows = CLAMP (BAND_BYTES / row_bytes, 1, region->part.axes[axis]);
+  memory = g_malloc (n_rows * row_bytes);
+
+  for (gsize row = 0; row < region->part.axes[axis]; row += n_rows)
     {
+      g_autoptr (ClxArray) packed = NULL;
       ClxBulkCopy copy = *whole;
+      ClxRegion band = *region;
 
-      copy.host += slab.offset_bytes[1];
-      copy.offset_bytes = slab.offset_bytes[0];
-      copy.size_bytes = slab.row_bytes;
-      if (slab.n_rows == 1 ? !clx_bulk_copy (&copy, error)
-                           : !clx_work_check_cancelled (copy.work, error) ||
-                                 !clx_check (CLX_DRIVER (move_rectangle (&copy, &slab)), error,
-                                             "%s a region of %zu bytes", action,
-                                             clx_shape_get_size_bytes (&region->part)))
+      band.origin[axis] += row;
+      band.part.axes[axis] = MIN (n_rows, region->part.axes[axis] - row);
+      size_bytes = band.part.axes[axis] * row_bytes;
+      copy.host = packed = clx_array_new_take (&band.part, g_bytes_new_static (memory, size_bytes));
+
+      if (copy.to_device)
+        clx_array_gather (whole->host, row * row_bytes, size_bytes, memory);
+      if (!move (&copy, storage, &band, error))
         return FALSE;
+      if (!copy.to_device)
+        clx_array_scatter (whole->host, row * row_bytes, size_bytes, memory);
     }
 
   return TRUE;
 }
 
-static gboolean
-move (const ClxBulkCopy *copy, ClxStorage storage, const ClxRegion *region, const char *action,
-      GError **error)
+/* Cuts a contiguous slab into the rows of @host, if they are worth it. */
+static void
+split_into_rows (ClxSlab *slab, const ClxArray *host)
 {
-  if (storage == CLX_STORAGE_BUFFER)
-    return move_buffer (copy, region, action, error);
+  gsize row_bytes = clx_array_get_run_bytes (host);
 
-  return clx_check (CLX_DRIVER (move_image (copy, region)), error, "%s an image of %zu bytes",
-                    action, clx_shape_get_size_bytes (&region->part));
+  if (row_bytes < MIN_ROW_BYTES || slab->offset_bytes[0] % row_bytes != 0)
+    return;
+
+  slab->n_rows = slab->row_bytes / row_bytes;
+  slab->row_bytes = slab->pitch_bytes[0] = row_bytes;
 }
 
 static gboolean
-transfer (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region, guint8 *host,
+move_buffer (const ClxBulkCopy *whole, const ClxRegion *region, GError **error)
+{
+  ClxDevice *device = whole->work->runtime->device;
+  ClxBulkCopy copy = *whole;
+  ClxRegion packed;
+  ClxSlabIter iter;
+  ClxSlab slab;
+  gsize pitch_bytes;
+
+  clx_region_init_whole (&packed, &region->part);
+  clx_slab_iter_init (&iter, region, &packed);
+  copy.offset_bytes = iter.first.offset_bytes[0];
+  copy.size_bytes = iter.first.row_bytes;
+  if (iter.first.n_rows == 1 &&
+      (device->shares_host_memory || device->stages_transfers || clx_array_is_packed (copy.host)))
+    return clx_bulk_copy (&copy, error);
+  if (iter.first.n_rows == 1)
+    split_into_rows (&iter.first, copy.host);
+  if (!clx_array_get_pitch (copy.host, iter.first.row_bytes, &pitch_bytes))
+    return move_in_bands (whole, CLX_STORAGE_BUFFER, region, error);
+
+  while (clx_slab_iter_next (&iter, &slab))
+    if (!clx_work_check_cancelled (copy.work, error) ||
+        !clx_check (CLX_DRIVER (move_rectangle (&copy, &slab, pitch_bytes)), error,
+                    "%s a region of %zu bytes", clx_bulk_copy_get_action (&copy),
+                    clx_shape_get_size_bytes (&region->part)))
+      return FALSE;
+
+  return TRUE;
+}
+
+static gboolean
+move (const ClxBulkCopy *copy, ClxStorage storage, const ClxRegion *region, GError **error)
+{
+  const ClxShape *part = &region->part;
+  gsize pixel_bytes = clx_element_type_get_size (part->type), pitch_bytes;
+
+  if (storage == CLX_STORAGE_BUFFER)
+    return move_buffer (copy, region, error);
+
+  /* Drivers that copy images with a kernel take the pitch in pixels. */
+  if (!clx_array_get_pitch (copy->host, part->axes[part->n_axes - 1] * pixel_bytes, &pitch_bytes) ||
+      pitch_bytes % pixel_bytes != 0)
+    return move_in_bands (copy, storage, region, error);
+
+  return clx_work_check_cancelled (copy->work, error) &&
+         clx_check (CLX_DRIVER (move_image (copy, region, pitch_bytes)), error,
+                    "%s an image of %zu bytes", clx_bulk_copy_get_action (copy),
+                    clx_shape_get_size_bytes (part));
+}
+
+static gboolean
+transfer (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region, const ClxArray *host,
           gboolean to_device, GError **error)
 {
   ClxBulkCopy copy = { self, .memory = allocation->handle.raw, .host = host,
                        .to_device = to_device };
-  const char *action = to_device ? "upload" : "download";
   g_autoptr (GError) failure = NULL;
   ClxQueue *queue;
   gint64 start_us;
@@ -110,47 +183,52 @@ transfer (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region, gui
 
   start_us = g_get_monotonic_time ();
   copy.queue = queue->handle.raw;
-  ok = move (&copy, allocation->storage, region, action, &failure) ||
+  ok = move (&copy, allocation->storage, region, &failure) ||
        (clx_allocation_pool_make_room (self->runtime, failure, error) &&
-        move (&copy, allocation->storage, region, action, error));
+        move (&copy, allocation->storage, region, error));
   if (failure != NULL && failure->domain == CLX_ERROR)
     clx_queue_note_failure (queue);
   clx_queue_return (self->runtime, queue);
 
   if (ok)
-    clx_profile_host (self->runtime, CLX_ACTIVITY_TRANSFER, action, start_us);
+    clx_profile_host (self->runtime, CLX_ACTIVITY_TRANSFER, clx_bulk_copy_get_action (&copy),
+                      start_us);
   return ok;
 }
 
 gboolean
 clx_work_upload_region (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region,
-                        gconstpointer data, GError **error)
+                        const ClxArray *array, GError **error)
 {
-  return transfer (self, allocation, region, (guint8 *) data, TRUE, error);
+  return transfer (self, allocation, region, array, TRUE, error);
+}
+
+gboolean
+clx_work_download_into (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region,
+                        const ClxArray *array, GError **error)
+{
+  return transfer (self, allocation, region, array, FALSE, error);
 }
 
 ClxArray *
 clx_work_download_region (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region,
                           GError **error)
 {
-  g_autoptr (GBytes) bytes =
-      clx_host_pool_acquire (self->runtime, clx_shape_get_size_bytes (&region->part), error);
+  g_autoptr (ClxArray) array = clx_host_array_new (self->runtime, &region->part, error);
 
-  if (bytes == NULL ||
-      !transfer (self, allocation, region, (guint8 *) g_bytes_get_data (bytes, NULL), FALSE, error))
-    return NULL;
-
-  return clx_array_new_take (&region->part, g_steal_pointer (&bytes));
+  return array != NULL && transfer (self, allocation, region, array, FALSE, error)
+             ? g_steal_pointer (&array)
+             : NULL;
 }
 
 gboolean
 clx_work_upload (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
-                 gconstpointer data, GError **error)
+                 const ClxArray *array, GError **error)
 {
   ClxRegion region;
 
   clx_region_init_whole (&region, shape);
-  return clx_work_upload_region (self, allocation, &region, data, error);
+  return clx_work_upload_region (self, allocation, &region, array, error);
 }
 
 ClxArray *

@@ -85,17 +85,20 @@ ClxFence *clx_work_peek (ClxWork *self, guint lane, ClxAllocation *allocation, g
 gconstpointer clx_work_get_peeked (ClxFence *mark);
 
 /* These return when the data has moved. They wait for earlier work on @allocation, but know nothing
- * of this work's lanes: await those first. */
+ * of this work's lanes: await those first. An array has as many bytes as the shape, and any shape
+ * and strides of its own. */
 gboolean clx_work_upload (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
-                          gconstpointer data, GError **error);
+                          const ClxArray *array, GError **error);
 ClxArray *clx_work_download (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
                              GError **error);
 
-/* Like clx_work_upload() and clx_work_download(), for parts. The host's side is packed. */
+/* Like clx_work_upload() and clx_work_download(), for parts of the device's memory. */
 gboolean clx_work_upload_region (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region,
-                                 gconstpointer data, GError **error);
+                                 const ClxArray *array, GError **error);
 ClxArray *clx_work_download_region (ClxWork *self, ClxAllocation *allocation,
                                     const ClxRegion *region, GError **error);
+gboolean clx_work_download_into (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region,
+                                 const ClxArray *array, GError **error);
 
 /* Whether the context's profiler is recording; and, for marks of timed lanes, a way to give it
  * their time under @name once they end. */

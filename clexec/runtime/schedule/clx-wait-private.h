@@ -7,6 +7,7 @@ typedef enum
   CLX_WAIT_NONE = 0,
   CLX_WAIT_SPIN = 1 << 0,    /* poll without a pause at first: the end may be near */
   CLX_WAIT_DELIVER = 1 << 1, /* take what a worker sends to this thread, such as progress */
+  CLX_WAIT_DRAIN = 1 << 2,   /* for the async form: cancelling stops the work, but not the wait */
 } ClxWaitFlags;
 
 /* Blocks until @fence is done, however it ended. FALSE if @cancellable, or the work of @on_behalf,

@@ -21,6 +21,7 @@ typedef struct
   /* For the async form. */
   GTask *task;
   ClxStopFunc stop;
+  gboolean drains;
   GSource *completion;
   gint64 spin_until_us;
   ClxWaitFunc func;
@@ -32,6 +33,8 @@ on_cancelled (GCancellable *cancellable, Waiter *waiter)
 {
   if (waiter->stop != NULL)
     waiter->stop (waiter->fence);
+  if (waiter->drains)
+    return;
 
   if (waiter->completion != NULL)
     clx_completion_source_signal (waiter->completion);
@@ -163,6 +166,7 @@ clx_wait_async (ClxFence *fence, ClxWaitFlags flags, GTask *task, ClxStopFunc st
   clx_runtime_ref (fence->runtime);
   *waiter =
       (Waiter){ clx_fence_ref (fence), .task = task, .stop = stop, .func = func, .data = data };
+  waiter->drains = (flags & CLX_WAIT_DRAIN) != 0;
   waiter->completion = clx_completion_source_new (
       task, flags & CLX_WAIT_SPIN ? poll_from_main_loop : NULL, on_completion, waiter);
 

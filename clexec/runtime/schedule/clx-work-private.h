@@ -30,6 +30,10 @@ typedef struct
   /* Optional. Runs in any thread, as soon as the work has submitted and nobody waits for it. It
    * gives back the device memory that the data holds, which must not be the application's. */
   GDestroyNotify drop_memory;
+
+  /* Whether it writes the application's host memory. Then a caller that cancels still waits for
+   * what is under way. */
+  gboolean writes_host;
 } ClxWorkClass;
 
 typedef enum

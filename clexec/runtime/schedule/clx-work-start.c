@@ -81,7 +81,11 @@ run (ClxWork *self, ClxStart how, GCancellable *cancellable, GError **error)
 
   /* A cancellation that came before the start found no work in the schedule to stop. */
   if (!clx_wait (fence, flags, cancellable, NULL))
-    clx_fence_cancel (fence);
+    {
+      clx_fence_cancel (fence);
+      if (self->work_class->writes_host)
+        clx_wait (fence, CLX_WAIT_NONE, NULL, NULL);
+    }
   g_cancellable_disconnect (cancellable, handler);
 
   result = clx_work_conclude (self, error);
@@ -118,10 +122,11 @@ static void
 run_async (ClxWork *self, ClxStart how, GTask *task)
 {
   ClxFence *fence = clx_work_get_fence (self);
-  gboolean ran_here = start_awaited (self, how, g_task_get_cancellable (task));
+  ClxWaitFlags flags = self->work_class->writes_host ? CLX_WAIT_DRAIN : CLX_WAIT_NONE;
 
-  clx_wait_async (fence, ran_here ? CLX_WAIT_SPIN : CLX_WAIT_NONE, task, clx_fence_cancel, on_ended,
-                  self);
+  if (start_awaited (self, how, g_task_get_cancellable (task)))
+    flags |= CLX_WAIT_SPIN;
+  clx_wait_async (fence, flags, task, clx_fence_cancel, on_ended, self);
 }
 
 void
