@@ -55,6 +55,11 @@ have_cli = get_option('cli').require(pixbuf_dep.found(), error_message: no_pixbu
 have_examples = get_option('examples').require(pixbuf_dep.found(), error_message: no_pixbuf).allowed()
 have_vala = false
 
+gtk_dep = dependency('gtk4', version: '>= 4.6',
+  required: get_option('gtk').require(have_preview, error_message: 'it needs preview'),
+)
+gst_video_dep = dependency('gstreamer-video-1.0', version: '>= 1.20', required: get_option('gstreamer'))
+
 introspection_dep = dependency('gobject-introspection-1.0', required: get_option('introspection'))
 no_introspection = 'it needs introspection'
 vapi_option = get_option('vapi').require(introspection_dep.found(), error_message: no_introspection)
@@ -66,6 +71,15 @@ gi_docgen = find_program('gi-docgen',
 
 if have_cli
   subdir('clexec/cli')
+endif
+if gtk_dep.found() or gst_video_dep.found()
+  subdir('clexec/pixels')
+endif
+if gtk_dep.found()
+  subdir('clexec/gtk')
+endif
+if gst_video_dep.found()
+  subdir('clexec/gstreamer')
 endif
 if introspection_dep.found()
   subdir('introspection')
@@ -87,6 +101,8 @@ meson.add_devenv(dev_env)
 
 summary({
   'Preview': have_preview,
+  'GTK': gtk_dep.found(),
+  'GStreamer': gst_video_dep.found(),
   'Command': have_cli,
   'Introspection': introspection_dep.found(),
   'Vala': have_vala,

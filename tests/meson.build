@@ -38,18 +38,33 @@ endforeach
 
 subdir('benchmarks')
 
+if gst_video_dep.found()
+  subdir('gstreamer')
+endif
+
 # The remaining tests use clexec from outside, as its users do.
 if introspection_dep.found()
-  user_env = test_env
+  user_env = gst_video_dep.found() ? gst_env : test_env
   user_env.set('CLX_BUILD_DIR', meson.project_build_root())
   user_env.prepend('GI_TYPELIB_PATH', meson.project_build_root() / 'introspection')
+  user_env.prepend('GST_PLUGIN_PATH', meson.project_build_root() / 'clexec' / 'gstreamer')
   user_env.prepend('LD_LIBRARY_PATH', meson.project_build_root() / 'clexec')
+  user_env.prepend('LD_LIBRARY_PATH', meson.project_build_root() / 'clexec' / 'gtk')
   user_env.prepend('PYTHONPATH', python_path)
   user_test = {'env': user_env, 'protocol': 'tap', 'timeout': 600}
 
   subdir('bindings')
   subdir('examples')
   subdir('benchmarks/python')
+
+  pytest_folders = ['packaging', 'compatibility', 'bindings', 'cli', 'examples']
+  if gtk_dep.found()
+    subdir('gtk')
+    pytest_folders += 'gtk'
+  endif
+  if gst_video_dep.found()
+    pytest_folders += 'gstreamer'
+  endif
 
   if have_cli
     benchmark('limits', python,
@@ -60,7 +75,7 @@ if introspection_dep.found()
   endif
 
   if have_cli and have_examples and have_vala
-    foreach folder : ['packaging', 'compatibility', 'bindings', 'cli', 'examples']
+    foreach folder : pytest_folders
       test('pytest', python,
         args: ['-m', 'pytest', '-p', 'no:terminal', meson.current_source_dir() / folder],
         kwargs: user_test,

@@ -1,86 +1,80 @@
-public struct Editor.Settings {
-    public double blur_radius;
-    public double sharpen_amount;
-    public double exposure_stops;
-    public double saturation;
-}
-
-/* All of the editor's use of clexec. */
+/* Runs the pipeline: on a small copy of the photo, on the part of it that is zoomed into, and on
+ * all of it for saving. */
 public class Editor.Darkroom : Object {
     private const string PIPELINE = "resource:///example/clexec/Editor/develop.json";
 
     public Clx.Pipeline pipeline { get; private set; }
+    public Photo? photo { get; private set; }
+    public Clx.Preview? overview { get; private set; }
+    public Clx.Preview? detail { get; private set; }
 
-    private Clx.Stream previews;
-    private uint64 n_requested;
+    /* The blur's radius in pixels of the small copy. */
+    public double overview_radius { get; private set; }
 
-    /* `current` is false if the settings have changed again since. */
-    public signal void previewed (Clx.PipelineResult result, bool current);
+    /* By the name of their input. */
+    private HashTable<string, Gtk.Adjustment> sliders;
+
+    public signal void updated (Clx.Preview preview);
     public signal void failed (Error error);
 
-    public async Darkroom () throws Error {
+    public async Darkroom (HashTable<string, Gtk.Adjustment> sliders) throws Error {
         var context = yield Clx.Context.new_async (null);
         var engine = new Clx.ExecutionEngine (context);
 
         pipeline = yield new Clx.Pipeline.from_file_async (engine, File.new_for_uri (PIPELINE));
         pipeline.set_profiling (true);
-
-        // A slider moves faster than a device works. Such a stream skips what is out of date.
-        previews = new Clx.Stream (pipeline);
-        previews.set_latest_only (true);
-        previews.set_copies_inputs (false);
-        deliver_previews.begin ();
+        this.sliders = sliders;
+        sliders["radius"].value_changed.connect (scale_radius);
     }
 
-    private static HashTable<string, Value?> inputs (Clx.Array pixels, Settings settings,
-                                                     double scale) {
-        var table = new HashTable<string, Value?> (str_hash, str_equal);
-
-        table["photo"] = pixels;
-        table["radius"] = settings.blur_radius * scale;
-        table["amount"] = settings.sharpen_amount;
-        table["stops"] = settings.exposure_stops;
-        table["saturation"] = settings.saturation;
-        return table;
+    private void scale_radius () {
+        if (photo != null)
+            overview_radius = sliders["radius"].value * photo.scale;
     }
 
-    private async void deliver_previews () {
-        try {
-            Clx.StreamItem? item;
+    private Clx.Preview follow_sliders (Clx.Array pixels) throws Error {
+        var preview = new Clx.Preview (pipeline, "result");
 
-            while ((item = yield previews.pull_async ()) != null)
-                deliver (item);
-        } catch (Error error) {
-            failed (error);
+        preview.set_input ("photo", pixels);
+        foreach (var name in sliders.get_keys ())
+            preview.bind_input (name, sliders[name], "value");
+        preview.updated.connect ((source, array) => updated (source));
+        preview.failed.connect (error => failed (error));
+        return preview;
+    }
+
+    public void open (Photo photo) throws Error {
+        var preview = follow_sliders (photo.small);
+
+        this.photo = photo;
+        scale_radius ();
+        preview.bind_input ("radius", this, "overview-radius");
+        detail = null;
+        overview = preview;
+    }
+
+    /* Keeps an area of the photo developed at full resolution, or none. */
+    public void look_at (Gdk.Rectangle? area) throws Error {
+        if (area == null) {
+            detail = null;
+            return;
         }
+
+        if (detail == null)
+            detail = follow_sliders (photo.full);
+        detail.set_region ({ area.y, area.x }, { area.height, area.width });
     }
 
-    private void deliver (Clx.StreamItem item) {
-        try {
-            previewed (item.get_result (), item.get_index () + 1 == n_requested);
-        } catch (Error error) {
-            failed (error);
-        }
-    }
+    public async Clx.Array develop (Clx.Array pixels, double scale = 1) throws Error {
+        var inputs = new HashTable<string, Value?> (str_hash, str_equal);
 
-    public async void request_preview (Photo photo, Settings settings) {
-        n_requested++;
-        try {
-            yield previews.push_async (inputs (photo.preview, settings, photo.scale));
-        } catch (Error error) {
-            failed (error);
-        }
-    }
+        foreach (var name in sliders.get_keys ())
+            inputs[name] = sliders[name].value;
+        inputs["radius"] = sliders["radius"].value * scale;
+        inputs["photo"] = pixels;
 
-    public async Clx.Array develop (Clx.Array pixels, Settings settings, double scale = 1)
-        throws Error {
-        var result = yield pipeline.execute_async (inputs (pixels, settings, scale));
+        var result = yield pipeline.execute_async (inputs);
 
-        return yield result.get_output ("result").read_async ();
-    }
-
-    /* Lets the loop that delivers previews end, and with it this object. */
-    public void shut () {
-        previews.end ();
+        return yield result.get_array_async ("result");
     }
 }

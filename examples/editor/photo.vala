@@ -1,11 +1,13 @@
 /* Picture files. Decoding, scaling and encoding run in a thread, so the window stays live. */
 public class Editor.Photo : Object {
-    private const int PREVIEW_SIZE = 1280;
+    private const int SMALL_SIZE = 1280;
 
     public Clx.Array full { get; private set; }
-    public Clx.Array preview { get; private set; }
+    public Clx.Array small { get; private set; }
+    public int width { get; private set; }
+    public int height { get; private set; }
 
-    /* The preview's size over the photo's. */
+    /* The small copy's size over the photo's. */
     public double scale { get; private set; }
 
     private delegate void Job () throws Error;
@@ -27,18 +29,16 @@ public class Editor.Photo : Object {
             throw failure;
     }
 
-    private static Clx.Array to_array (Gdk.Pixbuf pixbuf) throws Error {
-        return new Clx.Array ("uchar4", { pixbuf.height, pixbuf.width }, pixbuf.read_pixel_bytes ());
-    }
-
     private void decode (File file) throws Error {
         var stored = new Gdk.Pixbuf.from_stream (file.read ());
         var rgba = stored.apply_embedded_orientation ().add_alpha (false, 0, 0, 0);
 
-        scale = double.min (1, (double) PREVIEW_SIZE / int.max (rgba.width, rgba.height));
-        full = to_array (rgba);
-        preview = to_array (rgba.scale_simple (int.max (1, (int) (rgba.width * scale)),
-                                               int.max (1, (int) (rgba.height * scale)), BILINEAR));
+        width = rgba.width;
+        height = rgba.height;
+        scale = double.min (1, (double) SMALL_SIZE / int.max (width, height));
+        full = ClxGtk.array_from_pixbuf (rgba);
+        small = ClxGtk.array_from_pixbuf (rgba.scale_simple (int.max (1, (int) (width * scale)),
+                                                             int.max (1, (int) (height * scale)), BILINEAR));
     }
 
     public static async Photo load (File file) throws Error {

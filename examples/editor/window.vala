@@ -4,18 +4,27 @@ public class Editor.Window : Adw.ApplicationWindow {
     [GtkChild] public unowned Gtk.Adjustment sharpen;
     [GtkChild] public unowned Gtk.Adjustment exposure;
     [GtkChild] public unowned Gtk.Adjustment colour;
-    [GtkChild] public unowned Gtk.Picture picture;
     [GtkChild] private unowned Gtk.Button save_button;
+    [GtkChild] private unowned Gtk.Button fit_button;
     [GtkChild] private unowned Adw.ToastOverlay toasts;
     [GtkChild] private unowned Adw.PreferencesGroup times;
 
     public Darkroom? darkroom { get; private set; }
-    public Photo? photo { get; private set; }
+    public Viewport? viewport { get; private set; }
 
-    /* Whether the picture shows what the sliders say. */
-    public bool settled { get; private set; }
+    /* A photo that was read before the device was ready. */
+    private Photo? waiting;
 
     private HashTable<string, Gtk.Label> time_labels = new HashTable<string, Gtk.Label> (str_hash, str_equal);
+
+    class construct {
+        install_action ("view.zoom-in", null, self => ((Window) self).viewport?.zoom_in ());
+        install_action ("view.zoom-out", null, self => ((Window) self).viewport?.zoom_out ());
+        install_action ("view.fit", null, self => ((Window) self).viewport?.fit ());
+        add_binding_action (Gdk.Key.plus, CONTROL_MASK, "view.zoom-in", null);
+        add_binding_action (Gdk.Key.minus, CONTROL_MASK, "view.zoom-out", null);
+        add_binding_action (Gdk.Key.@0, CONTROL_MASK, "view.fit", null);
+    }
 
     public Window (Gtk.Application? application) {
         Object (application: application);
@@ -23,50 +32,50 @@ public class Editor.Window : Adw.ApplicationWindow {
     }
 
     private async void start () {
+        var sliders = new HashTable<string, Gtk.Adjustment> (str_hash, str_equal);
+
+        sliders["radius"] = blur;
+        sliders["amount"] = sharpen;
+        sliders["stops"] = exposure;
+        sliders["saturation"] = colour;
         try {
-            darkroom = yield new Darkroom ();
-            darkroom.previewed.connect (show_preview);
+            darkroom = yield new Darkroom (sliders);
+            darkroom.updated.connect (show_times);
             darkroom.failed.connect (report);
             times.description = darkroom.pipeline.get_engine ().get_context ().get_device ().get_name ();
-            update ();
+
+            toasts.child = viewport = new Viewport (darkroom);
+            viewport.notify["zoom"].connect (show_zoom);
+            show_waiting ();
         } catch (Error error) {
             report (error);
         }
-    }
-
-    public override bool close_request () {
-        darkroom?.shut ();
-        return base.close_request ();
     }
 
     private void report (Error error) {
         toasts.add_toast (new Adw.Toast (Markup.escape_text (error.message)) { timeout = 0 });
     }
 
-    public Settings read_sliders () {
-        return { blur.value, sharpen.value, exposure.value, colour.value };
-    }
-
-    [GtkCallback]
-    private void update () {
-        settled = false;
-        if (darkroom == null || photo == null)
+    private void show_waiting () throws Error {
+        if (darkroom == null || waiting == null)
             return;
 
+        darkroom.open (waiting);
+        waiting = null;
         save_button.sensitive = true;
-        darkroom.request_preview.begin (photo, read_sliders ());
     }
 
-    private void show_preview (Clx.PipelineResult result, bool current) {
-        try {
-            var pixels = result.get_array ("result");
-            var width = (int) pixels.get_shape ()[1];
+    private void show_zoom () {
+        fit_button.label = viewport.zoom > 0 ? "%.0f%%".printf (100 * viewport.zoom) : "Fit";
+    }
 
-            picture.paintable = new Gdk.MemoryTexture (width, (int) pixels.get_shape ()[0], R8G8B8A8,
-                                                       pixels.get_bytes (), 4 * width);
-            foreach (var stage in result.list_stages ())
+    private void show_times (Clx.Preview preview) {
+        if (preview != (darkroom.detail ?? darkroom.overview))
+            return;
+
+        try {
+            foreach (var stage in preview.get_result ().list_stages ())
                 show_time (stage);
-            settled = current;
         } catch (Error error) {
             report (error);
         }
@@ -83,15 +92,18 @@ public class Editor.Window : Adw.ApplicationWindow {
             times.add (row);
         }
 
-        time_labels[name].label = "%s%.2f ms".printf (stage.get_n_merged () > 1 ? "merged · " : "",
-                                                      stage.get_duration_ns () / 1e6);
+        if (stage.get_runs () == 0)
+            time_labels[name].label = "kept";
+        else
+            time_labels[name].label = "%s%.2f ms".printf (stage.get_n_merged () > 1 ? "merged · " : "",
+                                                          stage.get_duration_ns () / 1e6);
     }
 
     public async void open (File file) {
         try {
-            photo = yield Photo.load (file);
+            waiting = yield Photo.load (file);
             title = file.get_basename ().make_valid ();
-            update ();
+            show_waiting ();
         } catch (Error error) {
             report (error);
         }
@@ -103,7 +115,7 @@ public class Editor.Window : Adw.ApplicationWindow {
         // Closing the window must not cut the save short.
         holder?.hold ();
         try {
-            yield Photo.save (yield darkroom.develop (photo.full, read_sliders ()), file);
+            yield Photo.save (yield darkroom.develop (darkroom.photo.full), file);
             toasts.add_toast (new Adw.Toast ("Saved"));
         } catch (Error error) {
             report (error);

@@ -4,24 +4,42 @@ Editor.Window window;
 File folder;
 
 void settle () {
-    while (!window.settled)
+    while (window.darkroom?.overview == null || window.viewport.get_width () == 0 ||
+           window.darkroom.overview.busy || (window.darkroom.detail?.busy ?? false))
         MainContext.default ().iteration (true);
 }
 
-Clx.Array develop (Clx.Array pixels, double scale) throws Error {
+Clx.Array develop (Clx.Array pixels, double scale = 1) throws Error {
     AsyncResult? task = null;
 
-    window.darkroom.develop.begin (pixels, window.read_sliders (), scale, (source, result) => task = result);
+    window.darkroom.develop.begin (pixels, scale, (source, result) => task = result);
     while (task == null)
         MainContext.default ().iteration (true);
     return window.darkroom.develop.end (task);
 }
 
-Bytes shown () {
-    var texture = (Gdk.Texture) window.picture.paintable;
-    var pixels = Gdk.pixbuf_get_from_texture (texture);
+Bytes get_overview () {
+    return window.darkroom.overview.get_array ().get_bytes ();
+}
 
-    return pixels.read_pixel_bytes ();
+/* Checks that the viewport, at 100%, draws exactly its part of `whole`. */
+void assert_shows (Clx.Array whole) throws Error {
+    var viewport = window.viewport;
+    int width = viewport.get_width (), height = viewport.get_height ();
+    int left = (int) (-viewport.get_corner ().x), top = (int) (-viewport.get_corner ().y);
+    var snapshot = new Gtk.Snapshot ();
+
+    viewport.snapshot (snapshot);
+
+    var drawn = window.get_renderer ().render_texture (snapshot.to_node (), { { 0, 0 }, { width, height } });
+    var pixels = ClxGtk.array_from_texture (drawn).get_bytes ();
+    var photo_width = whole.get_shape ()[1];
+
+    for (var y = 0; y < height; y++) {
+        var wanted = new Bytes.from_bytes (whole.get_bytes (), 4 * ((top + y) * photo_width + left), 4 * width);
+
+        assert_true (new Bytes.from_bytes (pixels, 4 * y * width, 4 * width).compare (wanted) == 0);
+    }
 }
 
 void open_twelve_megapixels () throws Error {
@@ -35,14 +53,15 @@ void open_twelve_megapixels () throws Error {
     window.open.begin (file);
     settle ();
     file.delete ();
-    assert_true (shown ().compare (window.photo.preview.get_bytes ()) == 0);
+    assert_true (get_overview ().compare (window.darkroom.photo.small.get_bytes ()) == 0);
 }
 
 void drag_a_slider () throws Error {
+    var photo = window.darkroom.photo;
     int n_moves = 0, n_previews = 0;
     int64 last = get_monotonic_time (), longest = 0;
 
-    window.darkroom.previewed.connect (() => n_previews++);
+    window.darkroom.updated.connect (() => n_previews++);
     Timeout.add (1, () => {
         longest = int64.max (longest, get_monotonic_time () - last);
         last = get_monotonic_time ();
@@ -54,18 +73,55 @@ void drag_a_slider () throws Error {
     settle ();
 
     Test.message ("%d moves, %d previews, at most %.1f ms between moves", n_moves, n_previews, longest / 1e3);
-    assert_true (shown ().compare (window.photo.preview.get_bytes ()) != 0);
-    assert_true (shown ().compare (develop (window.photo.preview, window.photo.scale).get_bytes ()) == 0);
+    assert_true (get_overview ().compare (photo.small.get_bytes ()) != 0);
+    assert_true (get_overview ().compare (develop (photo.small, photo.scale).get_bytes ()) == 0);
+}
+
+void zoom_and_pan () throws Error {
+    var viewport = window.viewport;
+
+    window.blur.value = 0;
+    window.sharpen.value = 1.5;
+    window.exposure.value = 0.4;
+    window.activate_action_variant ("view.zoom-in", null);
+    window.activate_action_variant ("view.zoom-in", null);
+    assert_true (viewport.zoom == 1);
+    settle ();
+    window.colour.value = 1.3;
+
+    var whole = develop (window.darkroom.photo.full);
+
+    settle ();
+    assert_shows (whole);
+    assert_true (window.darkroom.detail.get_array ().get_shape ()[1] <= viewport.get_width () + 2);
+
+    for (var i = 0; i < 20; i++) {
+        viewport.pan (-17.3, 9.1);
+        MainContext.default ().iteration (false);
+    }
+    settle ();
+    assert_shows (whole);
+
+    viewport.pan (10000, 10000);
+    settle ();
+    assert_true (viewport.get_corner ().x == 0 && viewport.get_corner ().y == 0);
+    assert_shows (whole);
+
+    viewport.pan (-10000, -10000);
+    settle ();
+    assert_true (viewport.get_corner ().x == viewport.get_width () - window.darkroom.photo.width);
+    assert_shows (whole);
+
+    window.activate_action_variant ("view.zoom-out", null);
+    assert_true (viewport.zoom == 0.5);
+    window.activate_action_variant ("view.fit", null);
+    assert_null (window.darkroom.detail);
 }
 
 void save_in_full () throws Error {
     var file = folder.get_child ("edited.png");
     var saved = false;
 
-    window.blur.value = 0;
-    window.sharpen.value = 1.5;
-    window.exposure.value = 0.4;
-    window.colour.value = 1.3;
     settle ();
     take_screenshot ();
 
@@ -76,7 +132,7 @@ void save_in_full () throws Error {
     var pixels = new Gdk.Pixbuf.from_file (file.get_path ()).read_pixel_bytes ();
 
     file.delete ();
-    assert_true (pixels.compare (develop (window.photo.full, 1).get_bytes ()) == 0);
+    assert_true (pixels.compare (develop (window.darkroom.photo.full).get_bytes ()) == 0);
 }
 
 void take_screenshot () {
@@ -120,6 +176,7 @@ int main (string[] args) {
 
     add ("opens-a-picture-unchanged", open_twelve_megapixels);
     add ("dragging-ends-on-the-right-picture", drag_a_slider);
+    add ("zooms-and-pans-at-full-resolution", zoom_and_pan);
     add ("saves-at-full-size", save_in_full);
     return Test.run ();
 }

@@ -1,0 +1,15 @@
+gst_plugin = shared_module('gstclexec',
+  'gst-clexec-caps.c',
+  'gst-clexec-filter.c',
+  'gst-clexec-frame.c',
+  'gst-clexec-inputs.c',
+  'gst-clexec-load.c',
+  'gst-clexec-picture.c',
+  c_args: ['-DCLX_VERSION="@0@"'.format(meson.project_version())],
+  dependencies: [pixels_dep, gst_video_dep],
+  gnu_symbol_visibility: 'hidden',
+  install: true,
+  install_dir: get_option('libdir') / 'gstreamer-1.0',
+  install_rpath: get_option('prefix') / get_option('libdir'),
+)
+dev_env.prepend('GST_PLUGIN_PATH', meson.current_build_dir())
