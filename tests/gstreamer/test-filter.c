@@ -52,6 +52,17 @@ remove_file (gpointer path)
   g_free (path);
 }
 
+static const char *
+write_file (const char *text)
+{
+  char *path;
+
+  g_close (g_file_open_tmp ("clexec-XXXXXX.json", &path, NULL), NULL);
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+  g_test_queue_destroy (remove_file, path);
+  return path;
+}
+
 /* A pipeline that copies, and so compiles nothing. */
 static const char *
 write_copier (const char *input, const char *output)
@@ -60,12 +71,8 @@ write_copier (const char *input, const char *output)
       "{\"version\": 1, \"inputs\": {\"in\": \"%s\"}, \"buffers\": {\"out\": \"%s\"},"
       " \"stages\": [{\"copy\": \"in\", \"into\": \"out\"}], \"outputs\": [\"out\"]}",
       input, output);
-  char *path;
 
-  g_close (g_file_open_tmp ("clexec-XXXXXX.json", &path, NULL), NULL);
-  g_assert_true (g_file_set_contents (path, text, -1, NULL));
-  g_test_queue_destroy (remove_file, path);
-  return path;
+  return write_file (text);
 }
 
 static void
@@ -281,6 +288,47 @@ test_inputs (void)
   check_frame (&rig, 2, 4);
   g_object_set (rig.harness->element, "inputs", NULL, NULL);
   check_frame (&rig, 1, 1);
+}
+
+/* The output is the array, so the caps cannot know its size. */
+static void
+test_array_input (void)
+{
+  const char *location = write_file (
+      "{\"version\": 1, \"inputs\": {\"card\": \"uchar[m, n]\", \"in\": \"uchar[h, w]\"},"
+      " \"buffers\": {\"out\": \"uchar[m, n]\"},"
+      " \"stages\": [{\"copy\": \"card\", \"into\": \"out\"}], \"outputs\": [\"out\"]}");
+  g_autoptr (GBytes) bytes = g_bytes_new_static ("abcdefgh", 8);
+  g_autoptr (ClxArray) card = clx_array_new ("uchar", CLX_SIZE (2, 4), bytes, NULL);
+  g_autoptr (GstStructure) inputs =
+      gst_structure_new ("values", "card", CLX_TYPE_ARRAY, card, NULL);
+  g_autoptr (GstElement) filter = make_filter (location);
+  g_autoptr (GstBuffer) out = NULL;
+  g_auto (Rig) rig = { NULL, gst_bus_new () };
+
+  g_object_set (filter, "inputs", inputs, NULL);
+  gst_element_set_bus (filter, rig.bus);
+  rig.harness = gst_harness_new_with_element (filter, "sink", "src");
+  set_caps (&rig, GST_VIDEO_FORMAT_GRAY8, 31, 13);
+  g_assert_cmpint (gst_harness_push (rig.harness, make_noise (rig.info.size)), ==, GST_FLOW_ERROR);
+  assert_posted (rig.bus, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT, "4 × 2 pixels, but the caps");
+
+  gst_harness_set_sink_caps_str (rig.harness, "video/x-raw, width=4, height=2");
+  out = gst_harness_push_and_pull (rig.harness, make_noise (rig.info.size));
+  g_assert_cmpint (gst_buffer_memcmp (out, 0, "abcdefgh", 8), ==, 0);
+}
+
+/* Three channels of 16 bits come from RGBA64, whose alpha is dropped, and go out opaque. */
+static void
+test_deep_rgb (void)
+{
+  g_auto (Rig) rig = rig_open (write_copier ("ushort[h, w, 3]", "ushort[h, w, 3]"));
+  static const guint16 in[] = { 1, 300, 65535, 7 }, wanted[] = { 1, 300, 65535, 65535 };
+  g_autoptr (GstBuffer) out = NULL;
+
+  set_caps (&rig, FORMAT_RGBA64, 1, 1);
+  out = gst_harness_push_and_pull (rig.harness, gst_buffer_new_memdup (in, sizeof in));
+  g_assert_cmpint (gst_buffer_memcmp (out, 0, wanted, sizeof wanted), ==, 0);
 }
 
 static void
@@ -501,6 +549,8 @@ main (int argc, char **argv)
   g_test_add_func ("/filter/follows-a-change-of-format", test_change_of_format);
   g_test_add_func ("/filter/offers-the-caps-that-are-declared", test_caps);
   g_test_add_func ("/filter/takes-new-inputs-with-the-next-frame", test_inputs);
+  g_test_add_func ("/filter/takes-an-array-among-its-inputs", test_array_input);
+  g_test_add_func ("/filter/passes-deep-rgb-as-opaque-rgba", test_deep_rgb);
   g_test_add_func ("/filter/names-a-bad-input", test_bad_inputs);
   g_test_add_func ("/filter/says-why-it-cannot-start", test_failed_starts);
   g_test_add_func ("/filter/gives-up-a-frame-to-flush-or-stop", test_interruptions);

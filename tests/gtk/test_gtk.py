@@ -201,3 +201,10 @@ def test_either_may_be_dropped_first(engine):
 def test_a_bare_paintable_is_empty():
     paintable = ClxGtk.Paintable()
     assert paintable.get_preview() is None and draw(paintable).to_node() is None
+
+
+def test_the_library_exports_only_its_header(run, root, build):
+    listing = run("nm", "--dynamic", "--defined-only", "--format=just-symbols",
+                  build / "clexec/gtk/libclexec-gtk-1.0.so").stdout.split()
+    declared = re.findall(r"\bclx_gtk_\w+(?= \()", (root / "clexec/clexec-gtk.h").read_text())
+    assert {name for name in listing if not name.startswith("_")} == set(declared)

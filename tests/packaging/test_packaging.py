@@ -50,7 +50,7 @@ def test_installed_from_the_archive(run, tmp_path, repository, check_job):
     prefix = tmp_path / "prefix"
     run("meson", "setup", "built", source, f"--prefix={prefix}", "--libdir=lib", *QUICK,
         "-Dtests=false", "-Dcli=enabled", "-Dintrospection=enabled", "-Dexamples=enabled",
-        env=OUTSIDE)
+        "-Dvapi=enabled", "-Dgtk=enabled", "-Dgstreamer=enabled", env=OUTSIDE)
     run("meson", "install", "-C", "built", env=OUTSIDE)
     for folder in "built", "unpacked", "clexec":
         shutil.rmtree(tmp_path / folder)
@@ -67,6 +67,14 @@ def test_installed_from_the_archive(run, tmp_path, repository, check_job):
                 env={"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}).stdout.split()
     run("cc", example / "enhance.c", "-o", "enhance", *flags)
     check_job("./enhance", *job, env=installed)
+
+    run("valac", "--pkg=clexec-gtk-1.0", f"--vapidir={prefix}/share/vala/vapi", "--output=slider",
+        example.parent / "slider/slider.vala", env={"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"})
+    assert "Usage" in run("./slider", env={**OUTSIDE, **installed}, status=2).stderr
+    run("gst-launch-1.0", "videotestsrc", "num-buffers=1", "!", "clexecfilter",
+        f"location={job[0]}", "!", "fakesink",
+        env={**OUTSIDE, "GST_PLUGIN_PATH": f"{prefix}/lib/gstreamer-1.0",
+             "GST_REGISTRY": str(tmp_path / "registry.bin")})
 
 
 def test_as_a_subproject(run, tmp_path, repository, check_job):
