@@ -16,6 +16,7 @@ public class Editor.Viewport : Gtk.Widget {
     private double centre_x;
     private double centre_y;
     private Graphene.Point dragged;
+    private Graphene.Point pointer;
 
     public Viewport (Darkroom darkroom) {
         Object (darkroom: darkroom, overflow: Gtk.Overflow.HIDDEN, focusable: true);
@@ -23,14 +24,17 @@ public class Editor.Viewport : Gtk.Widget {
 
     construct {
         var wheel = new Gtk.EventControllerScroll (VERTICAL | DISCRETE);
+        var motion = new Gtk.EventControllerMotion ();
         var drag = new Gtk.GestureDrag ();
         var keys = new Gtk.EventControllerKey ();
 
         wheel.scroll.connect (scroll);
+        motion.motion.connect ((x, y) => pointer = { (float) x, (float) y });
         drag.drag_begin.connect (begin_drag);
         drag.drag_update.connect (update_drag);
         keys.key_pressed.connect (press_key);
         add_controller (wheel);
+        add_controller (motion);
         add_controller (drag);
         add_controller (keys);
 
@@ -148,11 +152,20 @@ public class Editor.Viewport : Gtk.Widget {
         look ();
     }
 
+    /* What is under the pointer stays there. */
     private bool scroll (double x, double y) {
+        if (darkroom.photo == null || y == 0)
+            return false;
+
+        var photo_x = (pointer.x - get_corner ().x) / get_scale ();
+        var photo_y = (pointer.y - get_corner ().y) / get_scale ();
+
         if (y < 0)
             zoom_in ();
-        else if (y > 0)
+        else
             zoom_out ();
+        pan (pointer.x - get_corner ().x - photo_x * get_scale (),
+             pointer.y - get_corner ().y - photo_y * get_scale ());
         return true;
     }
 
