@@ -80,11 +80,14 @@ def test_caps_change_in_mid_stream(launch, tmp_path):
         photo.assert_enhanced(new.reshape(*size, 4), old.reshape(*size, 4))
 
 
-def test_filters_of_one_file_run_side_by_side(launch, tmp_path):
+def test_filters_run_side_by_side_in_one_context(launch, tmp_path):
     widths = [64, 640, 1280]
-    launch(" ".join(f"videotestsrc num-buffers=100 pattern=black ! video/x-raw,width={width},"
-                    f"height=32 ! clexecfilter location=tests/shrink.json inputs=values,step={step}"
-                    f" ! filesink location={width}.raw" for step, width in enumerate(widths)))
+    chains = [f"videotestsrc num-buffers=100 pattern=black ! video/x-raw,width={width},height=32 "
+              f"! clexecfilter location=tests/shrink.json inputs=values,step={step} "
+              f"! filesink location={width}.raw" for step, width in enumerate(widths)]
+    log = launch(" ".join(chains), env={"G_MESSAGES_DEBUG": "Clx"})
+    assert (log.stdout + log.stderr).count("create context") == 1
+
     black = np.fromfile(tmp_path / "64.raw", np.uint8)[0]
     for step, width in enumerate(widths):
         frames = read_frames(tmp_path / f"{width}.raw", 32, width, 1)
