@@ -16,6 +16,7 @@
 #include <clexec/pipeline/stream/clx-stream.h>
 #include <clexec/runtime/memory/clx-buffer.h>
 #include <clexec/runtime/memory/clx-image.h>
+#include <clexec/runtime/memory/clx-pinned-array.h>
 #include <clexec/runtime/memory/clx-sampler.h>
 #include <clexec/runtime/program/clx-program.h>
 

@@ -164,8 +164,11 @@ clx_memory_get_cl_mem (ClxMemory *self, GError **error)
   g_return_val_if_fail (CLX_IS_MEMORY (self), NULL);
 
   allocation = clx_memory_ref_own_allocation (self, error);
-  return allocation != NULL && clx_memory_await_upload (self, error) ? allocation->handle.raw
-                                                                     : NULL;
+  if (allocation == NULL || !clx_memory_await_upload (self, error))
+    return NULL;
+
+  g_atomic_int_set (&allocation->is_exported, TRUE);
+  return allocation->handle.raw;
 }
 
 ClxEvent *

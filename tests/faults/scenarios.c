@@ -4,6 +4,7 @@
 
 #define COUNT 256
 #define LARGE_COUNT (((gsize) 1 << 20) + COUNT)
+#define IN_PLACE_COUNT ((gsize) 1 << 18)
 #define N_ROUNDS 6
 #define N_ITEMS 4
 
@@ -207,6 +208,37 @@ run_transfer (Trial *trial, GError **error)
 
 const Scenario transfer_scenario = { "transfer", NULL, run_transfer };
 
+/* Padded rows go up, and come back into other gaps of a pinned array. */
+static gboolean
+run_strided (Trial *trial, GError **error)
+{
+  ClxContext *context = trial->fixture.context;
+  int first = pick_first ();
+  g_autoptr (ClxArray) ramp = trial_lend_ints (trial, COUNT, first);
+  g_autoptr (ClxArray) from = clx_array_new_strided (
+      "int", CLX_SIZE (2, COUNT / 4), CLX_SIZE (2 * COUNT, 4), clx_array_get_bytes (ramp), 0, NULL);
+  g_autoptr (ClxArray) pinned = NULL, into = NULL;
+  g_autoptr (ClxBuffer) x = NULL;
+  const int *data;
+
+  if ((pinned = NEW (trial, error, clx_array_new_pinned, context, "int", CLX_SIZE (COUNT))) ==
+          NULL ||
+      (x = NEW (trial, error, clx_buffer_new_from_array, context, from)) == NULL)
+    return FALSE;
+
+  into = clx_array_new_strided ("int", CLX_SIZE (2, COUNT / 4), CLX_SIZE (COUNT * 2, 8),
+                                clx_array_get_bytes (pinned), 0, NULL);
+  if (!CALL (trial, error, clx_memory_read_into, CLX_MEMORY (x), into))
+    return FALSE;
+
+  data = g_bytes_get_data (clx_array_get_bytes (pinned), NULL);
+  for (int i = 0; i < COUNT; i++)
+    g_assert_cmpint (data[i], ==, i % 2 != 0 ? 0 : first + i / (COUNT / 2) * (COUNT / 4) + i / 2);
+  return TRUE;
+}
+
+const Scenario strided_scenario = { "strided", NULL, run_strided };
+
 static GHashTable *
 make_inputs (Trial *trial, int first)
 {
@@ -405,6 +437,29 @@ run_stream (Trial *trial, GError **error)
 }
 
 const Scenario stream_scenario = { "stream", describe_stream, run_stream };
+
+/* Large enough for a CPU to work in the host's memory. */
+static gboolean
+run_in_place (Trial *trial, GError **error)
+{
+  int first = pick_first ();
+  g_autoptr (ClxArray) x = trial_lend_ints (trial, IN_PLACE_COUNT, first), y = NULL;
+  g_autoptr (GHashTable) inputs = clx_inputs_new ("x", CLX_VALUE (x), NULL);
+  g_autoptr (ClxPipelineResult) result =
+      CALL (trial, error, clx_pipeline_execute, trial->pipeline, inputs);
+
+  if (result == NULL)
+    return FALSE;
+
+  clx_pipeline_result_get_array_async (result, "y", trial->cancellable, keep_result,
+                                       trial_add_slot (trial));
+  y = clx_pipeline_result_get_array_finish (result, trial_await (trial), error);
+  if (y != NULL)
+    assert_ramp (y, IN_PLACE_COUNT, first + 1, 1);
+  return y != NULL;
+}
+
+const Scenario in_place_scenario = { "in-place", describe_stream, run_in_place };
 
 /* A run without a fault, and a launch that goes one element too far. */
 static gboolean

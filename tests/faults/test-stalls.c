@@ -178,6 +178,29 @@ test_cancelling_waiting_builds (void)
   g_assert_cmpuint (count_misses (stall.trial.fixture.context), ==, misses + 2);
 }
 
+static void
+test_cancelling_a_read_into (void)
+{
+  g_autoptr (GError) error = NULL;
+  g_auto (Stall) stall;
+
+  stall_init (&stall, NULL);
+
+  g_autoptr (ClxMemory) x = CLX_MEMORY (make_ints (&stall.trial.fixture, COUNT, 7));
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (ClxArray) destination = trial_lend_ints (&stall.trial, COUNT, 0);
+  stall_begin (&stall);
+  clx_memory_read_into_async (x, destination, stall.trial.cancellable, keep_result, &result);
+  g_async_queue_push (stall.began, g_async_queue_pop (stall.began));
+  while (g_main_context_iteration (NULL, FALSE))
+    continue;
+  g_assert_null (result);
+
+  stall_end (&stall);
+  g_assert_false (clx_memory_read_into_finish (x, await_result (&result), &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -188,6 +211,8 @@ main (int argc, char **argv)
   g_test_add_func ("/faults/stalls/a-first-run-can-be-cancelled", test_cancelling_a_first_run);
   g_test_add_func ("/faults/stalls/cancelled-builds-are-dropped", test_cancelling_waiting_builds);
   g_test_add_func ("/faults/stalls/copying-a-box-does-not-wait", test_copying_a_box);
+  g_test_add_func ("/faults/stalls/a-cancelled-read-into-outlasts-the-driver",
+                   test_cancelling_a_read_into);
 
   return g_test_run ();
 }

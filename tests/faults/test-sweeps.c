@@ -225,6 +225,9 @@ main (int argc, char **argv)
   add_sweeps (&image_scenario, FALSE);
   add_sweeps (&transfer_scenario, FALSE);
   add_sweeps (&transfer_scenario, TRUE);
+  add_sweeps (&strided_scenario, FALSE);
+  add_sweeps (&strided_scenario, TRUE);
+  add_sweeps (&in_place_scenario, FALSE);
   add_sweeps (&fused_scenario, FALSE);
   add_sweeps (&checked_scenario, FALSE);
   add_sweeps (&loop_scenario, FALSE);

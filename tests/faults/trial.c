@@ -46,6 +46,7 @@ trial_new_device (gboolean small_gpu)
   device = clx_context_get_device (anchor);
   device = clx_device_new (device->platform, device->id, &error);
   g_assert_no_error (error);
+  device->pins_host_memory |= small_gpu;
   return device;
 }
 

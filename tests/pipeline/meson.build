@@ -9,6 +9,7 @@ programs = [
   'fusion/rounds',
   'fusion/stencil-chains',
   'run/checks',
+  'run/host-memory',
   'run/inspect',
   'run/loops',
   'run/memory',

@@ -264,6 +264,8 @@ DEFINE_REFERENCES (MemObject, cl_mem)
 DEFINE_REFERENCES (Sampler, cl_sampler)
 DEFINE_REFERENCES (Event, cl_event)
 
+DEFINE_CALL (clSetMemObjectDestructorCallback, m,
+             (cl_mem m, void (CL_CALLBACK *f) (cl_mem, void *), void *data), (m, f, data))
 DEFINE_CALL (clFlush, q, (cl_command_queue q), (q))
 DEFINE_CALL (clSetKernelArg, k, (cl_kernel k, cl_uint i, size_t size, const void *value),
              (k, i, size, value))
@@ -878,7 +880,7 @@ clInitLayer (cl_uint n_entries, const cl_icd_dispatch *target, cl_uint *n_own_en
     ENTRY (CreateKernel), REFERENCES (Kernel), ENTRY (SetKernelArg),
     ENTRY (GetKernelInfo), ENTRY (GetKernelArgInfo), ENTRY (GetKernelWorkGroupInfo),
     ENTRY (CreateBuffer), ENTRY (CreateSubBuffer), ENTRY (CreateImage), REFERENCES (MemObject),
-    ENTRY (CreateSampler), REFERENCES (Sampler),
+    ENTRY (SetMemObjectDestructorCallback), ENTRY (CreateSampler), REFERENCES (Sampler),
     REFERENCES (Event), ENTRY (GetEventInfo), ENTRY (GetEventProfilingInfo),
     ENTRY (WaitForEvents), ENTRY (SetEventCallback),
     ENTRY (EnqueueNDRangeKernel), ENTRY (EnqueueMarkerWithWaitList), ENTRY (EnqueueFillBuffer),

@@ -1,5 +1,6 @@
 #include "clexec/base/clx-suggest-private.h"
 #include "clexec/pipeline/run/clx-pipeline-result-private.h"
+#include "clexec/runtime/memory/clx-memory-private.h"
 #include "clexec/runtime/thread/clx-job-private.h"
 
 /**
@@ -139,7 +140,11 @@ clx_pipeline_result_get_output (ClxPipelineResult *self, const char *name, GErro
  * @error: return location for an error
  *
  * Gets an output on the host. The result of a [class@Stream] has it there already. For any other,
- * each call is a [method@Memory.read] of [method@PipelineResult.get_output], and blocks.
+ * each call gives what [method@PipelineResult.get_output] holds at that time, and blocks.
+ *
+ * Unlike [method@Memory.read], this need not copy. If the device shares the host's memory and the
+ * run had an array among its inputs, a large buffer moves into the array, and goes back to the
+ * device only if work needs it there. So never write to the array.
  *
  * Returns: (transfer full): the data, or %NULL
  */
@@ -156,20 +161,7 @@ clx_pipeline_result_get_array (ClxPipelineResult *self, const char *name, GError
     return NULL;
 
   return output->array != NULL ? clx_array_ref (output->array)
-                               : clx_memory_read (output->memory, NULL, error);
-}
-
-static void
-on_read (GObject *memory, GAsyncResult *result, gpointer data)
-{
-  g_autoptr (GTask) task = data;
-  GError *error = NULL;
-  ClxArray *array = clx_memory_read_finish (CLX_MEMORY (memory), result, &error);
-
-  if (array != NULL)
-    g_task_return_pointer (task, array, (GDestroyNotify) clx_array_unref);
-  else
-    g_task_return_error (task, error);
+                               : clx_memory_share (output->memory, error);
 }
 
 /**
@@ -201,7 +193,7 @@ clx_pipeline_result_get_array_async (ClxPipelineResult *self, const char *name,
   if (output == NULL)
     clx_task_fail (g_steal_pointer (&task), error);
   else if (output->array == NULL)
-    clx_memory_read_async (output->memory, cancellable, on_read, g_steal_pointer (&task));
+    clx_memory_share_async (output->memory, g_steal_pointer (&task));
   else if (!g_task_return_error_if_cancelled (task))
     g_task_return_pointer (task, clx_array_ref (output->array), (GDestroyNotify) clx_array_unref);
 }

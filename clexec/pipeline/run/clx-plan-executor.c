@@ -320,6 +320,19 @@ typedef struct
 } Load;
 
 static gboolean
+holds_output (const ClxPlan *plan, guint slot)
+{
+  const GArray *outputs = plan->scalars.graph->outputs;
+
+  for (guint i = 0; i < outputs->len; i++)
+    if (clx_plan_get_buffer (plan, clx_plan_get_final_buffer (plan, clx_indices_get (outputs, i)))
+            ->slot == slot)
+      return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
 fill_slots (gpointer data, GError **error)
 {
   const Load *load = data;
@@ -342,9 +355,12 @@ fill_slots (gpointer data, GError **error)
       guint index = clx_indices_get (plan->slots, slot);
       const ClxPlanBuffer *buffer = clx_plan_get_buffer (plan, index);
 
+      /* What comes from the host mostly goes back there. */
       if (self->allocations[slot] == NULL)
         self->allocations[slot] =
-            clx_allocation_acquire (graph->runtime, &buffer->shape, buffer->storage, error);
+            (load->inputs->has_arrays && holds_output (plan, slot)
+                 ? clx_allocation_acquire_for_host
+                 : clx_allocation_acquire) (graph->runtime, &buffer->shape, buffer->storage, error);
       if (self->allocations[slot] != NULL)
         continue;
 

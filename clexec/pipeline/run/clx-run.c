@@ -33,14 +33,16 @@ collect_outputs (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **er
       guint buffer = clx_plan_get_final_buffer (plan, clx_indices_get (outputs, i));
       const ClxShape *shape = &clx_plan_get_buffer (plan, buffer)->shape;
       ClxAllocation *allocation = clx_plan_executor_get_allocation (executor, buffer);
+      gboolean is_callers = clx_inputs_has_allocation (run->inputs, allocation);
       ClxOutput *output = &run->result->outputs[i];
 
       if (download)
-        output->array = clx_work_download (work, allocation, shape, error);
+        output->array = is_callers ? clx_work_download (work, allocation, shape, error)
+                                   : clx_work_hand_over (work, allocation, shape, error);
       if (download && output->array == NULL)
         return FALSE;
 
-      output->memory = download && !clx_inputs_has_allocation (run->inputs, allocation)
+      output->memory = download && !is_callers
                            ? clx_memory_new_on_host (run->state->context, output->array,
                                                      clx_allocation_get_storage (allocation))
                            : clx_memory_new_for_allocation (run->state->context, allocation, shape);

@@ -27,16 +27,17 @@ struct _ClxDevice
   gsize max_image_2d[2], max_image_3d[3]; /* x first */
   cl_bool has_images, has_unified_memory, is_available, has_compiler;
 
-  gboolean shares_host_memory;   /* kernels run on this very process's memory */
-  gboolean stages_transfers;     /* it is across a bus, which is fastest from pinned memory */
-  gboolean starts_unflushed;     /* so a flush, which costs time, can be left to whoever waits */
-  gboolean needs_a_parameter;    /* see clx_inspect_add_spare_parameters() */
-  gboolean pins_host_memory;     /* of a CL_MEM_USE_HOST_PTR buffer */
-  gboolean takes_debug_flag;     /* its compiler knows -g */
-  gboolean polls_show_failure;   /* a failed command needs no blocking wait to come to light */
-  gboolean needs_one_thread;     /* the driver crashes if two threads enter it */
-  gboolean compiles_at_launch;   /* each kernel for each local size, into a cache of its own */
-  gboolean inlines_at_build;     /* every kernel, and crashes there on any recursion */
+  gboolean shares_host_memory; /* kernels run on this very process's memory */
+  gboolean stages_transfers;   /* it is across a bus, which is fastest from pinned memory */
+  gboolean starts_unflushed;   /* so a flush, which costs time, can be left to whoever waits */
+  gboolean needs_a_parameter;  /* see clx_inspect_add_spare_parameters() */
+  gboolean pins_host_memory;   /* of a CL_MEM_USE_HOST_PTR buffer */
+  gboolean has_cheap_finish;   /* clFinish() tells as much as an event, which costs microseconds */
+  gboolean takes_debug_flag;   /* its compiler knows -g */
+  gboolean polls_show_failure; /* a failed command needs no blocking wait to come to light */
+  gboolean needs_one_thread;   /* the driver crashes if two threads enter it */
+  gboolean compiles_at_launch; /* each kernel for each local size, into a cache of its own */
+  gboolean inlines_at_build;   /* every kernel, and crashes there on any recursion */
   gboolean zeroes_integer_alpha; /* when it reads an image of one channel */
   gboolean miscomputes_masks;    /* when it combines comparisons of vectors */
   gboolean cannot_pass_samplers; /* from a kernel to a function: its compiler aborts */

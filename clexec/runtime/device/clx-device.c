@@ -265,7 +265,7 @@ clx_device_new (cl_platform_id platform, cl_device_id id, GError **error)
     return NULL;
 
   self->starts_unflushed = self->needs_a_parameter = self->pins_host_memory =
-      g_str_equal (self->platform_name, "NVIDIA CUDA");
+      self->has_cheap_finish = g_str_equal (self->platform_name, "NVIDIA CUDA");
   self->inlines_at_build = self->cannot_pass_samplers =
       g_str_equal (self->platform_name, "rusticl");
   self->needs_one_thread = g_str_equal (self->platform_name, "Oclgrind");

@@ -110,8 +110,31 @@ clx_check_storage (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storag
           (clx_shape_get_n_elements (shape) == 0 || check_format (runtime, shape, storage, error)));
 }
 
+static void CL_CALLBACK
+on_deleted (cl_mem memory, void *bytes)
+{
+  g_bytes_unref (bytes);
+}
+
+static cl_mem
+create_on_host (ClxRuntime *runtime, GBytes *bytes, cl_int *status)
+{
+  g_auto (cl_mem) memory = CLX_DRIVER (
+      clCreateBuffer (runtime->context.raw, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                      g_bytes_get_size (bytes), (gpointer) g_bytes_get_data (bytes, NULL), status));
+
+  if (*status == CL_SUCCESS)
+    *status = CLX_DRIVER (clSetMemObjectDestructorCallback (memory, on_deleted, bytes));
+  if (*status != CL_SUCCESS)
+    return NULL;
+
+  g_bytes_ref (bytes);
+  return g_steal_pointer (&memory);
+}
+
 cl_mem
-clx_allocate (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage, GError **error)
+clx_allocate (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage, GBytes *on_host,
+              GError **error)
 {
   g_autofree char *text = clx_shape_to_string (shape);
   gsize size_bytes = clx_shape_get_size_bytes (shape);
@@ -123,7 +146,11 @@ clx_allocate (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage, GE
   if (runtime->device->shares_host_memory)
     flags |= CL_MEM_ALLOC_HOST_PTR;
 
-  if (storage == CLX_STORAGE_BUFFER)
+  if (on_host != NULL)
+    {
+      memory = create_on_host (runtime, on_host, &status);
+    }
+  else if (storage == CLX_STORAGE_BUFFER)
     {
       memory = CLX_DRIVER (clCreateBuffer (runtime->context.raw, flags, size_bytes, NULL, &status));
     }

@@ -18,6 +18,11 @@ struct _ClxAllocation
   gboolean is_borrowed; /* it is the host's */
   GList link;           /* in the pool, while idle */
 
+  gboolean is_for_host;    /* it lies in the host pool's memory */
+  GBytes *on_host;         /* that memory, which the driver's buffer keeps alive */
+  gboolean is_handed_over; /* to an array, so it is never written or reused */
+  int is_exported;         /* the application has seen the handle; atomic */
+
   ClxAllocation *root; /* for a view, which leaves all below to it; else NULL */
   gsize offset_bytes;
 
@@ -72,8 +77,9 @@ void clx_allocation_add_to (ClxAllocation *self, GPtrArray **allocations);
 void clx_allocation_list_conflicts (ClxAllocation *root, gboolean writes, ClxQueue *queue,
                                     GPtrArray **fences);
 
-/* Allocates anew. */
+/* Allocates anew. A buffer lies in @on_host, unless that is NULL, and keeps it for as long as the
+ * driver needs it. */
 cl_mem clx_allocate (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,
-                     GError **error);
+                     GBytes *on_host, GError **error);
 gboolean clx_check_storage (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,
                             GError **error);

@@ -12,6 +12,8 @@ compare_allocations (gconstpointer first, gconstpointer second)
   const ClxAllocation *a = first, *b = second;
   int order = (int) a->storage - (int) b->storage;
 
+  if (order == 0)
+    order = !!a->is_for_host - !!b->is_for_host;
   if (order == 0 && a->storage != CLX_STORAGE_BUFFER)
     order = memcmp (a->image_shape.axes, b->image_shape.axes, 3 * sizeof (gsize));
   if (order == 0 && a->storage != CLX_STORAGE_BUFFER)
@@ -105,7 +107,7 @@ clx_allocation_pool_close (ClxRuntime *runtime)
 static GSList *
 keep_locked (ClxAllocationPool *self, ClxAllocation *allocation)
 {
-  if (self->closed || allocation->size_bytes > self->limit_bytes)
+  if (self->closed || allocation->is_handed_over || allocation->size_bytes > self->limit_bytes)
     return g_slist_prepend (NULL, allocation);
 
   allocation->link = (GList){ .data = allocation };
@@ -130,16 +132,17 @@ clx_allocation_pool_take_back (ClxAllocation *allocation)
 }
 
 static ClxAllocation *
-find_locked (ClxAllocationPool *self, const ClxShape *shape, ClxStorage storage, gsize size_bytes)
+find_locked (ClxAllocationPool *self, const ClxAllocation *wanted)
 {
-  ClxAllocation wanted = { .storage = storage, .image_shape = *shape, .size_bytes = size_bytes };
-  GTreeNode *node = g_tree_lower_bound (self->by_size, &wanted);
+  GTreeNode *node = g_tree_lower_bound (self->by_size, wanted);
   ClxAllocation *allocation = node != NULL ? g_tree_node_key (node) : NULL;
+  gsize size_bytes = wanted->size_bytes;
 
-  if (allocation == NULL || allocation->storage != storage)
+  if (allocation == NULL || allocation->storage != wanted->storage ||
+      allocation->is_for_host != wanted->is_for_host)
     return NULL;
-  if (storage != CLX_STORAGE_BUFFER)
-    return clx_shape_equal (&allocation->image_shape, shape) ? allocation : NULL;
+  if (wanted->storage != CLX_STORAGE_BUFFER)
+    return clx_shape_equal (&allocation->image_shape, &wanted->image_shape) ? allocation : NULL;
 
   /* Drivers hold a constant argument's real size against their limit. */
   if (size_bytes <= allocation->runtime->device->max_constant_bytes &&
@@ -159,18 +162,19 @@ add_active_locked (ClxAllocationPool *self, gsize size_bytes)
 }
 
 static ClxAllocation *
-reuse (ClxAllocationPool *self, const ClxShape *shape, ClxStorage storage, gsize size_bytes)
+reuse (ClxAllocationPool *self, const ClxAllocation *wanted)
 {
   ClxAllocation *allocation;
 
   g_mutex_lock (&self->lock);
-  allocation = find_locked (self, shape, storage, size_bytes);
+  allocation = find_locked (self, wanted);
   if (allocation != NULL)
     {
       remove_locked (self, allocation);
       add_active_locked (self, allocation->size_bytes);
       self->n_reuses++;
       allocation->n_refs = 1;
+      allocation->is_exported = FALSE;
     }
   g_mutex_unlock (&self->lock);
 
@@ -233,51 +237,81 @@ reserve (ClxRuntime *runtime, const ClxShape *shape, gsize size_bytes, GError **
   return fits || refuse_size (device, shape, free_bytes, error);
 }
 
+/* Sets the memory on the host of @wanted. */
 static cl_mem
-allocate (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage, gsize size_bytes,
-          GError **error)
+allocate (ClxRuntime *runtime, ClxAllocation *wanted, GError **error)
 {
   g_autoptr (ClxRuntimeUse) use = clx_runtime_enter (runtime, error);
   g_autoptr (GError) failure = NULL;
+  g_autoptr (GBytes) on_host = NULL;
   ClxAllocationPool *self = &runtime->allocations;
-  cl_mem memory;
+  const ClxShape *shape = &wanted->image_shape;
+  gboolean is_reused = FALSE;
+  cl_mem memory = NULL;
 
-  if (use == NULL || !reserve (runtime, shape, size_bytes, error))
+  if (use == NULL || !reserve (runtime, shape, wanted->size_bytes, error))
     return NULL;
 
-  memory = clx_allocate (runtime, shape, storage, &failure);
-  if (memory == NULL && clx_allocation_pool_make_room (runtime, failure, error))
-    memory = clx_allocate (runtime, shape, storage, error);
+  if (wanted->is_for_host)
+    wanted->on_host = on_host =
+        clx_host_pool_acquire (runtime, wanted->size_bytes, &is_reused, error);
+  if ((!wanted->is_for_host || on_host != NULL) &&
+      (memory = clx_allocate (runtime, shape, wanted->storage, on_host, &failure)) == NULL &&
+      clx_allocation_pool_make_room (runtime, failure, error))
+    memory = clx_allocate (runtime, shape, wanted->storage, on_host, error);
 
   g_mutex_lock (&self->lock);
-  if (memory != NULL)
-    self->n_allocations++;
+  if (memory == NULL)
+    clx_recent_demand_remove (&self->demand, wanted->size_bytes);
+  else if (is_reused)
+    self->n_reuses++;
   else
-    clx_recent_demand_remove (&self->demand, size_bytes);
+    self->n_allocations++;
   g_mutex_unlock (&self->lock);
 
   return memory;
 }
 
-ClxAllocation *
-clx_allocation_acquire (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,
-                        GError **error)
+static ClxAllocation *
+acquire (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage, gboolean is_for_host,
+         GError **error)
 {
   gsize size_bytes = clx_shape_get_size_bytes (shape);
-  ClxAllocation *allocation =
-      size_bytes > 0 ? reuse (&runtime->allocations, shape, storage, size_bytes) : NULL;
+  ClxAllocation wanted = {
+    .storage = storage, .image_shape = *shape, .size_bytes = size_bytes, .is_for_host = is_for_host
+  };
+  ClxAllocation *allocation = size_bytes > 0 ? reuse (&runtime->allocations, &wanted) : NULL;
   cl_mem memory = NULL;
 
   if (allocation != NULL)
     return allocation;
 
   if (!clx_check_storage (runtime, shape, storage, error) ||
-      (size_bytes > 0 && (memory = allocate (runtime, shape, storage, size_bytes, error)) == NULL))
+      (size_bytes > 0 && (memory = allocate (runtime, &wanted, error)) == NULL))
     return NULL;
 
   allocation = clx_allocation_new (runtime, memory, size_bytes);
   allocation->storage = storage;
   allocation->image_shape = *shape;
   allocation->is_pooled = memory != NULL;
+  allocation->is_for_host = is_for_host;
+  allocation->on_host = wanted.on_host;
   return allocation;
+}
+
+ClxAllocation *
+clx_allocation_acquire (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,
+                        GError **error)
+{
+  return acquire (runtime, shape, storage, FALSE, error);
+}
+
+ClxAllocation *
+clx_allocation_acquire_for_host (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,
+                                 GError **error)
+{
+  return acquire (runtime, shape, storage,
+                  runtime->device->shares_host_memory && storage == CLX_STORAGE_BUFFER &&
+                      clx_shape_get_size_bytes (shape) >= CLX_MIN_POOLED_HOST_BYTES,
+                  error);
 }

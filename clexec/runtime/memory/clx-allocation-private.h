@@ -9,6 +9,11 @@
 ClxAllocation *clx_allocation_acquire (ClxRuntime *runtime, const ClxShape *shape,
                                        ClxStorage storage, GError **error);
 
+/* The same for what the host will probably read. If the device shares the host's memory, a large
+ * buffer then lies in memory that an array can take over: see clx_work_hand_over(). */
+ClxAllocation *clx_allocation_acquire_for_host (ClxRuntime *runtime, const ClxShape *shape,
+                                                ClxStorage storage, GError **error);
+
 /* Fails as clx_allocation_acquire() would with @used_bytes of the device taken. It allocates
  * nothing. */
 gboolean clx_allocation_check (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,

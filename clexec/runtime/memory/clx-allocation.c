@@ -21,9 +21,10 @@ clx_allocation_new (ClxRuntime *runtime, cl_mem memory, gsize size_bytes)
 void
 clx_allocation_free (ClxAllocation *self)
 {
-  /* The host's memory must outlast its buffer, which only a submit function ever has. */
-  (self->is_borrowed ? clx_handle_release : clx_handle_drop) (&self->runtime->handles,
-                                                              &self->handle);
+  /* The host's memory must outlast its buffer, which only a submit function ever has. What was
+   * handed over is free for the next run as soon as the array is. */
+  (self->is_borrowed || self->is_handed_over ? clx_handle_release : clx_handle_drop) (
+      &self->runtime->handles, &self->handle);
   g_clear_pointer (&self->last_write, clx_fence_unref);
   clx_uses_clear (&self->reads);
   g_clear_pointer (&self->root, clx_allocation_unref);

@@ -12,6 +12,7 @@ typedef struct
   gsize offset_bytes, size_bytes;
   const ClxArray *host;
   gboolean to_device;
+  gboolean is_in_place; /* the buffer lies in the array, which only has to become current */
 } ClxBulkCopy;
 
 /* "upload" or "download" */

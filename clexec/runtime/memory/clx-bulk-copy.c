@@ -6,6 +6,13 @@
 /* Below this the driver's own copy is as fast. */
 #define MIN_BULK_BYTES ((gsize) 4 << 20)
 
+/* A GPU's driver stages uploads itself, as fast as one thread does. It takes four to make up for
+ * waking them. */
+#define MIN_STAGED_UPLOAD_BYTES ((gsize) 7 << 20)
+
+/* A sleep overshoots by 50 µs or more, which would show in a shorter transfer. */
+#define MIN_SLEEPING_BYTES ((gsize) 16 << 20)
+
 /* What one thread copies at a time. Smaller chunks cost more in commands than they gain. */
 #define CHUNK_BYTES ((gsize) 2 << 20)
 
@@ -33,6 +40,12 @@ typedef struct
   GError *error;     /* the first; atomic */
 } Shared;
 
+static ClxDevice *
+get_device (const ClxBulkCopy *copy)
+{
+  return clx_work_get_runtime (copy->work)->device;
+}
+
 const char *
 clx_bulk_copy_get_action (const ClxBulkCopy *copy)
 {
@@ -59,14 +72,19 @@ start (const ClxBulkCopy *copy, gsize offset, gsize length, guint8 *host, cl_eve
 {
   cl_bool blocking = event == NULL;
   gsize first = copy->offset_bytes + offset;
+  gboolean finishes = blocking && copy->to_device && get_device (copy)->has_cheap_finish;
   cl_event written = NULL;
-  cl_int status = CLX_DRIVER (
-      copy->to_device ? clEnqueueWriteBuffer (copy->queue, copy->memory, blocking, first, length,
-                                              host, 0, NULL, blocking ? &written : event)
-                      : clEnqueueReadBuffer (copy->queue, copy->memory, blocking, first, length,
-                                             host, 0, NULL, event));
+  cl_int status =
+      CLX_DRIVER (copy->to_device ? clEnqueueWriteBuffer (copy->queue, copy->memory, blocking,
+                                                          first, length, host, 0, NULL,
+                                                          blocking && !finishes ? &written : event)
+                                  : clEnqueueReadBuffer (copy->queue, copy->memory, blocking, first,
+                                                         length, host, 0, NULL, event));
 
-  if (blocking)
+  if (finishes && status == CL_SUCCESS &&
+      (status = CLX_DRIVER (clFinish (copy->queue))) != CL_SUCCESS)
+    CLX_DRIVER (clFinish (copy->queue));
+  else if (blocking)
     status = clx_complete_command (status, written);
   else if (status == CL_SUCCESS && (status = CLX_DRIVER (clFlush (copy->queue))) != CL_SUCCESS)
     clx_complete_command (CL_SUCCESS, g_steal_pointer (event));
@@ -78,9 +96,9 @@ start (const ClxBulkCopy *copy, gsize offset, gsize length, guint8 *host, cl_eve
 /* The driver is done with the host's memory afterwards, whatever the outcome. A GPU driver's own
  * wait would keep a core from the threads that copy. */
 static gboolean
-await (const ClxBulkCopy *copy, cl_event event, GError **error)
+await (const ClxBulkCopy *copy, cl_event event, gboolean sleeps, GError **error)
 {
-  gboolean polls = clx_work_get_runtime (copy->work)->device->stages_transfers;
+  gboolean polls = get_device (copy)->stages_transfers;
   gint64 until_us = g_get_monotonic_time () + MAX_POLLING_US;
   cl_int status;
 
@@ -88,7 +106,10 @@ await (const ClxBulkCopy *copy, cl_event event, GError **error)
          CLX_DRIVER (clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
                                      &status, NULL)) == CL_SUCCESS &&
          status > CL_COMPLETE)
-    g_usleep (POLL_US);
+    if (sleeps)
+      g_usleep (POLL_US);
+    else
+      g_thread_yield ();
 
   if (clx_check (CLX_DRIVER (clWaitForEvents (1, &event)), error, "%s %zu bytes",
                  clx_bulk_copy_get_action (copy), copy->size_bytes))
@@ -111,7 +132,7 @@ copy_plainly (const ClxBulkCopy *copy, GError **error)
       if (!clx_work_check_cancelled (copy->work, error) ||
           !start (copy, offset, length, copy->host->data + offset,
                   length < MIN_BULK_BYTES ? NULL : &event, error) ||
-          (event != NULL && !await (copy, event, error)))
+          (event != NULL && !await (copy, event, length >= MIN_SLEEPING_BYTES, error)))
         return FALSE;
     }
 
@@ -145,8 +166,9 @@ take_chunk (Shared *shared, gsize *offset)
 static gboolean
 run_in_parallel (Shared *shared, void (*func) (gpointer), GError **error)
 {
-  clx_parallel_run (MIN (shared->copy->size_bytes / CHUNK_BYTES, clx_parallel_get_max_threads ()),
-                    func, shared);
+  gsize n_chunks = (shared->copy->size_bytes + CHUNK_BYTES / 2) / CHUNK_BYTES;
+
+  clx_parallel_run (MIN (n_chunks, clx_parallel_get_max_threads ()), func, shared);
   if (shared->error == NULL)
     return TRUE;
 
@@ -194,7 +216,7 @@ copy_mapped (const ClxBulkCopy *copy, GError **error)
                   clx_bulk_copy_get_action (copy)))
     return FALSE;
 
-  ok = run_in_parallel (&shared, copy_mapped_chunks, error);
+  ok = copy->is_in_place || run_in_parallel (&shared, copy_mapped_chunks, error);
   return unmap (copy->queue, copy->memory, shared.mapped, ok ? error : NULL) && ok;
 }
 
@@ -271,7 +293,7 @@ slot_finish (Slot *slot, Shared *shared)
   if (event == NULL)
     return;
 
-  if (!await (copy, event, &error))
+  if (!await (copy, event, TRUE, &error))
     report (shared, error);
   else if (!copy->to_device)
     clx_array_scatter (copy->host, slot->offset, slot->length, slot->pinned);
@@ -321,20 +343,29 @@ copy_staged_chunks (gpointer data)
   g_async_queue_push_front (stage->runtime->idle_stages, stage);
 }
 
+static gboolean
+driver_is_as_fast (const ClxBulkCopy *copy)
+{
+  if (copy->is_in_place || !clx_array_is_packed (copy->host))
+    return FALSE;
+  if (copy->to_device && get_device (copy)->stages_transfers &&
+      (copy->size_bytes < MIN_STAGED_UPLOAD_BYTES || clx_parallel_get_max_threads () == 1))
+    return TRUE;
+
+  return copy->size_bytes < MIN_BULK_BYTES ||
+         clx_host_pool_is_pinned (clx_work_get_runtime (copy->work)->host_pool, copy->host->data);
+}
+
 gboolean
 clx_bulk_copy (const ClxBulkCopy *copy, GError **error)
 {
-  ClxDevice *device = clx_work_get_runtime (copy->work)->device;
   Shared shared = { copy, CHUNK_BYTES };
-  gboolean is_packed = clx_array_is_packed (copy->host);
 
-  if (is_packed &&
-      (copy->size_bytes < MIN_BULK_BYTES ||
-       clx_host_pool_is_pinned (clx_work_get_runtime (copy->work)->host_pool, copy->host->data)))
+  if (driver_is_as_fast (copy))
     return copy_plainly (copy, error);
-  if (device->shares_host_memory)
+  if (get_device (copy)->shares_host_memory)
     return copy_mapped (copy, error);
-  if (device->stages_transfers)
+  if (get_device (copy)->stages_transfers)
     return run_in_parallel (&shared, copy_staged_chunks, error);
 
   return copy_plainly (copy, error);

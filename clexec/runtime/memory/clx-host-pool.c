@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#define MIN_POOLED_BYTES ((gsize) 1 << 20)
 #define MAX_IDLE_BYTES ((gsize) 1 << 30)
 #define MAX_IDLE_CHUNKS 32
 #define MAX_PINNED_BYTES ((gsize) 512 << 20)
@@ -27,6 +26,7 @@ typedef struct
   ClxHandle pin;
   gpointer data;
   gsize size_bytes;
+  gsize counted_bytes; /* in pinned_bytes */
 } Chunk;
 
 ClxHostPool *
@@ -63,7 +63,7 @@ chunk_free (gpointer data)
 
   g_mutex_lock (&runtime->host_pool->lock);
   g_queue_remove (&runtime->host_pool->pinned, chunk);
-  runtime->host_pool->pinned_bytes -= chunk->size_bytes;
+  runtime->host_pool->pinned_bytes -= chunk->counted_bytes;
   g_mutex_unlock (&runtime->host_pool->lock);
 
   clx_handle_drop (&runtime->handles, &chunk->pin);
@@ -154,13 +154,17 @@ reuse (ClxHostPool *self, gsize size_bytes)
 }
 
 static Chunk *
-chunk_new (gsize size_bytes)
+chunk_new (gsize size_bytes, GError **error)
 {
   Chunk chunk = { .size_bytes = size_bytes };
 
   chunk.data = mmap (NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (chunk.data == MAP_FAILED)
-    return NULL;
+    {
+      g_set_error (error, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY,
+                   "The host has no room for an array of %zu bytes", size_bytes);
+      return NULL;
+    }
 
 #ifdef MADV_HUGEPAGE
   if (size_bytes >= 2 * HUGE_PAGE_BYTES)
@@ -170,40 +174,46 @@ chunk_new (gsize size_bytes)
 }
 
 /* A driver pins the memory of a CL_MEM_USE_HOST_PTR buffer. Unlike memory that it allocates, that
- * stays an ordinary array once the buffer is gone, and is private in a forked child. If it refuses,
- * transfers are staged as for any other memory. */
-static void
-try_to_pin (ClxRuntime *runtime, Chunk *chunk)
+ * stays an ordinary array once the buffer is gone, and is private in a forked child. */
+static gboolean
+pin (ClxRuntime *runtime, Chunk *chunk, gsize counted_bytes, GError **error)
 {
   ClxHostPool *self = runtime->host_pool;
+  ClxQueue *queue = clx_queue_lease (runtime, FALSE, error);
   g_auto (cl_mem) memory = NULL;
-  gpointer mapped = NULL;
-  ClxQueue *queue;
-  gboolean has_room;
+  cl_int status;
 
-  g_mutex_lock (&self->lock);
-  has_room = self->pinned_bytes + chunk->size_bytes <=
-             MIN (MAX_PINNED_BYTES, runtime->device->global_memory_bytes / 16);
-  g_mutex_unlock (&self->lock);
-  if (!has_room || (queue = clx_queue_lease (runtime, FALSE, NULL)) == NULL)
-    return;
+  if (queue == NULL)
+    return FALSE;
 
   memory = CLX_DRIVER (clCreateBuffer (runtime->context.raw, CL_MEM_USE_HOST_PTR, chunk->size_bytes,
-                                       chunk->data, NULL));
-  if (memory != NULL)
-    mapped = CLX_DRIVER (clEnqueueMapBuffer (queue->handle.raw, memory, CL_TRUE,
-                                             CL_MAP_READ | CL_MAP_WRITE, 0, chunk->size_bytes, 0,
-                                             NULL, NULL, NULL));
+                                       chunk->data, &status));
+  if (status == CL_SUCCESS)
+    CLX_DRIVER (clEnqueueMapBuffer (queue->handle.raw, memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                    0, chunk->size_bytes, 0, NULL, NULL, &status));
+  if (status != CL_SUCCESS)
+    clx_queue_note_failure (queue);
   clx_queue_return (runtime, queue);
-  if (mapped == NULL)
-    return;
+  if (!clx_check (status, error, "pin %zu bytes", chunk->size_bytes))
+    return FALSE;
 
   chunk->runtime = clx_runtime_ref (runtime);
+  chunk->counted_bytes = counted_bytes;
   clx_handle_track (&runtime->handles, &chunk->pin, g_steal_pointer (&memory), clx_release_memory);
   g_mutex_lock (&self->lock);
   g_queue_push_head (&self->pinned, chunk);
-  self->pinned_bytes += chunk->size_bytes;
+  self->pinned_bytes += counted_bytes;
   g_mutex_unlock (&self->lock);
+  return TRUE;
+}
+
+static gboolean
+has_room_to_pin (ClxRuntime *runtime, gsize size_bytes)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&runtime->host_pool->lock);
+
+  return runtime->host_pool->pinned_bytes + size_bytes <=
+         MIN (MAX_PINNED_BYTES, runtime->device->global_memory_bytes / 16);
 }
 
 gboolean
@@ -219,24 +229,42 @@ clx_host_pool_is_pinned (ClxHostPool *self, gconstpointer data)
   return FALSE;
 }
 
-static GBytes *
-acquire (ClxRuntime *runtime, gsize size_bytes, GError **error)
+GBytes *
+clx_host_pool_acquire_pinned (ClxRuntime *runtime, gsize size_bytes, GError **error)
+{
+  g_autoptr (GBytes) bytes = NULL;
+  Chunk *chunk;
+
+  if (size_bytes == 0)
+    return g_bytes_new (NULL, 0);
+  if ((chunk = chunk_new (size_bytes, error)) == NULL)
+    return NULL;
+
+  bytes = g_bytes_new_with_free_func (chunk->data, size_bytes, chunk_free, chunk);
+  return !runtime->device->pins_host_memory || pin (runtime, chunk, 0, error)
+             ? g_steal_pointer (&bytes)
+             : NULL;
+}
+
+GBytes *
+clx_host_pool_acquire (ClxRuntime *runtime, gsize size_bytes, gboolean *is_reused, GError **error)
 {
   ClxHostPool *self = runtime->host_pool;
   Chunk *chunk;
 
-  if (size_bytes < MIN_POOLED_BYTES)
+  *is_reused = FALSE;
+  if (size_bytes < CLX_MIN_POOLED_HOST_BYTES)
     return g_bytes_new_take (g_malloc (size_bytes), size_bytes);
 
   chunk = reuse (self, size_bytes);
-  if (chunk != NULL && chunk->runtime == NULL && runtime->device->pins_host_memory)
-    try_to_pin (runtime, chunk);
-  if (chunk == NULL && (chunk = chunk_new (size_bytes)) == NULL)
-    {
-      g_set_error (error, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY,
-                   "The host has no room for an array of %zu bytes", size_bytes);
-      return NULL;
-    }
+  *is_reused = chunk != NULL;
+
+  /* If the driver refuses, transfers are staged as for any other memory. */
+  if (chunk != NULL && chunk->runtime == NULL && runtime->device->pins_host_memory &&
+      has_room_to_pin (runtime, chunk->size_bytes))
+    pin (runtime, chunk, chunk->size_bytes, NULL);
+  if (chunk == NULL && (chunk = chunk_new (size_bytes, error)) == NULL)
+    return NULL;
 
   g_mutex_lock (&self->lock);
   clx_recent_demand_add (&self->demand, chunk->size_bytes);
@@ -249,7 +277,9 @@ acquire (ClxRuntime *runtime, gsize size_bytes, GError **error)
 ClxArray *
 clx_host_array_new (ClxRuntime *runtime, const ClxShape *shape, GError **error)
 {
-  GBytes *bytes = acquire (runtime, clx_shape_get_size_bytes (shape), error);
+  gboolean is_reused;
+  GBytes *bytes =
+      clx_host_pool_acquire (runtime, clx_shape_get_size_bytes (shape), &is_reused, error);
 
   return bytes != NULL ? clx_array_new_take (shape, bytes) : NULL;
 }

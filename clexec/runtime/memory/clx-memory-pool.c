@@ -45,8 +45,10 @@ clx_memory_pool_init (ClxMemoryPool *self)
 static void
 trim (ClxRuntime *runtime, guint64 keep_bytes)
 {
-  clx_host_pool_trim (runtime->host_pool);
+  /* Allocations may give memory back to the host pool, and that drops handles in turn. */
   clx_allocation_pool_trim (runtime, keep_bytes);
+  clx_host_pool_trim (runtime->host_pool);
+  clx_handle_set_release_dropped (&runtime->handles);
   clx_bulk_copy_trim (runtime);
 }
 

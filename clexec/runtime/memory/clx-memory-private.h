@@ -32,6 +32,11 @@ ClxMemory *clx_memory_new_on_host (ClxContext *context, ClxArray *array, ClxStor
 /* A new reference to such contents, or NULL if they are not on the host. */
 ClxArray *clx_memory_ref_host_array (ClxMemory *self);
 
+/* Like clx_memory_read(), but the array may share its memory with @self. If that spares a copy, the
+ * contents move to the host. The async form takes over @task. */
+ClxArray *clx_memory_share (ClxMemory *self, GError **error);
+void clx_memory_share_async (ClxMemory *self, GTask *task);
+
 /* Blocks until contents that are on their way to the device have arrived. */
 gboolean clx_memory_await_upload (ClxMemory *self, GError **error);
 

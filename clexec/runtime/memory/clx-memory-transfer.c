@@ -1,4 +1,5 @@
 #include "clexec/runtime/clx-context-private.h"
+#include "clexec/runtime/memory/clx-allocation-pool-private.h"
 #include "clexec/runtime/memory/clx-buffer.h"
 #include "clexec/runtime/memory/clx-host-copy-private.h"
 #include "clexec/runtime/memory/clx-host-pool-private.h"
@@ -15,9 +16,8 @@ typedef struct
   ClxArray *array;
   ClxArray *on_host; /* what a read takes in place of the allocation, or NULL */
 
-  /* For a buffer that does not exist yet. */
-  ClxContext *context;
-  ClxMemory *memory;
+  ClxContext *context; /* of a buffer that does not exist yet */
+  ClxMemory *memory;   /* that buffer, or the one whose contents are shared */
 } Move;
 
 static void
@@ -44,6 +44,51 @@ submit_read (ClxWork *work, gpointer data, GError **error)
     return clx_work_download_into (work, move->allocation, &move->region, move->array, error);
 
   clx_host_copy_into (move->on_host, move->array);
+  return TRUE;
+}
+
+/* Only the object and this work hold the allocation, and the lock keeps others from getting it. */
+static gboolean
+is_exclusive_locked (const Move *move)
+{
+  return move->memory->allocation == move->allocation &&
+         g_atomic_int_get (&move->allocation->n_refs) == 2 &&
+         !g_atomic_int_get (&move->allocation->is_exported);
+}
+
+/* The lock cannot be held while the driver works, so others may have come for the allocation by
+ * the time its memory is current. */
+static gboolean
+submit_share (ClxWork *work, gpointer data, GError **error)
+{
+  Move *move = data;
+  ClxMemory *memory = move->memory;
+  g_autoptr (ClxAllocation) spent = NULL;
+  g_autoptr (ClxArray) array = NULL;
+
+  if (move->on_host != NULL)
+    {
+      move->array = clx_array_ref (move->on_host);
+      return TRUE;
+    }
+  if (!move->allocation->is_for_host)
+    return submit_read (work, data, error);
+  if ((array = clx_work_look_at (work, move->allocation, &memory->shape, error)) == NULL)
+    return FALSE;
+
+  g_mutex_lock (&memory->lock);
+  if (is_exclusive_locked (move))
+    {
+      spent = g_steal_pointer (&memory->allocation);
+      spent->is_handed_over = TRUE;
+      memory->on_host = clx_array_ref (array);
+    }
+  g_mutex_unlock (&memory->lock);
+
+  if (spent == NULL)
+    return submit_read (work, data, error);
+
+  move->array = g_steal_pointer (&array);
   return TRUE;
 }
 
@@ -85,6 +130,9 @@ finish_create (ClxWork *work, gpointer data, GError **error)
 
 static const ClxWorkClass read_class = { submit_read, finish_read, (GDestroyNotify) clx_array_unref,
                                          move_clear, .needs_idle_memory = TRUE };
+static const ClxWorkClass share_class = { submit_share, finish_read,
+                                          (GDestroyNotify) clx_array_unref, move_clear,
+                                          .needs_idle_memory = TRUE };
 static const ClxWorkClass read_into_class = { submit_read, .clear_data = move_clear,
                                               .needs_idle_memory = TRUE, .writes_host = TRUE };
 static const ClxWorkClass write_class = { submit_write, .clear_data = move_clear,
@@ -123,6 +171,19 @@ prepare_read (ClxMemory *self, GError **error)
 
   clx_region_init_whole (&region, &self->shape);
   return prepare (self, &read_class, &region, NULL, error);
+}
+
+static ClxWork *
+prepare_share (ClxMemory *self, GError **error)
+{
+  ClxRegion region;
+  ClxWork *work;
+
+  clx_region_init_whole (&region, &self->shape);
+  work = prepare (self, &share_class, &region, NULL, error);
+  if (work != NULL)
+    ((Move *) clx_work_get_data (work))->memory = g_object_ref (self);
+  return work;
 }
 
 static ClxWork *
@@ -226,6 +287,20 @@ start (ClxWork *work, GError **error, GTask *task)
     clx_work_run_async (work, task);
   else
     clx_task_fail (task, *error);
+}
+
+ClxArray *
+clx_memory_share (ClxMemory *self, GError **error)
+{
+  return run (prepare_share (self, error), NULL, error);
+}
+
+void
+clx_memory_share_async (ClxMemory *self, GTask *task)
+{
+  GError *error = NULL;
+
+  start (prepare_share (self, &error), &error, task);
 }
 
 /**

@@ -183,6 +183,8 @@ transfer (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region, con
 
   start_us = g_get_monotonic_time ();
   copy.queue = queue->handle.raw;
+  copy.is_in_place =
+      allocation->is_for_host && host->data == g_bytes_get_data (allocation->on_host, NULL);
   ok = move (&copy, allocation->storage, region, &failure) ||
        (clx_allocation_pool_make_room (self->runtime, failure, error) &&
         move (&copy, allocation->storage, region, error));
@@ -238,4 +240,26 @@ clx_work_download (ClxWork *self, ClxAllocation *allocation, const ClxShape *sha
 
   clx_region_init_whole (&region, shape);
   return clx_work_download_region (self, allocation, &region, error);
+}
+
+ClxArray *
+clx_work_look_at (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape, GError **error)
+{
+  g_autoptr (ClxArray) array = clx_array_new_take (
+      shape, g_bytes_new_from_bytes (allocation->on_host, 0, clx_shape_get_size_bytes (shape)));
+  ClxRegion region;
+
+  clx_region_init_whole (&region, shape);
+  return transfer (self, allocation, &region, array, FALSE, error) ? g_steal_pointer (&array)
+                                                                   : NULL;
+}
+
+ClxArray *
+clx_work_hand_over (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape, GError **error)
+{
+  if (!allocation->is_for_host)
+    return clx_work_download (self, allocation, shape, error);
+
+  allocation->is_handed_over = TRUE;
+  return clx_work_look_at (self, allocation, shape, error);
 }

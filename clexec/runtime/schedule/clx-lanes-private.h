@@ -92,6 +92,16 @@ gboolean clx_work_upload (ClxWork *self, ClxAllocation *allocation, const ClxSha
 ClxArray *clx_work_download (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
                              GError **error);
 
+/* Like clx_work_download(), for an allocation that nothing will write again. One from
+ * clx_allocation_acquire_for_host() may give the array its memory in place of a copy. */
+ClxArray *clx_work_hand_over (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
+                              GError **error);
+
+/* For an allocation that lies on the host: an array over its memory, which holds the contents until
+ * the allocation is next written. */
+ClxArray *clx_work_look_at (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
+                            GError **error);
+
 /* Like clx_work_upload() and clx_work_download(), for parts of the device's memory. */
 gboolean clx_work_upload_region (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region,
                                  const ClxArray *array, GError **error);

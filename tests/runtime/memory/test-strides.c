@@ -170,7 +170,7 @@ open_context (Way way)
   if (way != WAY_OWN)
     {
       device->shares_host_memory = FALSE;
-      device->stages_transfers = way == WAY_STAGED;
+      device->stages_transfers = device->has_cheap_finish = way == WAY_STAGED;
     }
   return clx_context_new (device, NULL, NULL);
 }
