@@ -274,19 +274,65 @@ load_photo_pipeline (Fixture *fixture, gboolean checked)
   return pipeline;
 }
 
+static guint8 *
+make_pixels (gsize size_bytes)
+{
+  guint8 *pixels = g_malloc (size_bytes);
+
+  for (gsize i = 0; i < size_bytes; i++)
+    pixels[i] = 96 + (i * i >> 9) % 64;
+  return pixels;
+}
+
+static ClxArray *
+enhance (Work *work)
+{
+  g_autoptr (ClxPipelineResult) result =
+      clx_pipeline_execute (work->pipeline, work->inputs, NULL, NULL);
+
+  return clx_pipeline_result_get_array (result, "result", NULL);
+}
+
+static void
+execute_to_host (gpointer work)
+{
+  clx_array_unref (enhance (work));
+}
+
+static void
+bench_host (Fixture *fixture)
+{
+  g_autofree guint8 *pixels = make_pixels ((gsize) 2160 * 3840 * 4);
+  g_autoptr (ClxArray) array = make_array ("uchar4", CLX_SIZE (2160, 3840), pixels);
+  g_autoptr (ClxBuffer) buffer = make_buffer (fixture, "uchar4", CLX_SIZE (2160, 3840), pixels);
+  g_autoptr (ClxArray) from_host = NULL, from_device = NULL;
+  g_auto (Work) host = { .pipeline = load_photo_pipeline (fixture, FALSE) };
+  g_auto (Work) device = { .pipeline = g_object_ref (host.pipeline) };
+
+  clx_pipeline_set_fusion (host.pipeline, TRUE);
+  host.inputs = clx_inputs_new ("photo", CLX_VALUE (array), NULL);
+  device.inputs = clx_inputs_new ("photo", CLX_VALUE (buffer), NULL);
+  g_assert_true (clx_pipeline_tune (device.pipeline, device.inputs, NULL, NULL));
+  from_host = enhance (&host);
+  from_device = enhance (&device);
+  g_assert_true (
+      g_bytes_equal (clx_array_get_bytes (from_host), clx_array_get_bytes (from_device)));
+
+  compare ("The photo pipeline, host to host / on device memory", bench_is_gpu (fixture) ? 0 : 1.1,
+           31, (BenchCase){ execute_to_host, &host }, (BenchCase){ execute, &device });
+}
+
 static void
 bench_checked (Fixture *fixture)
 {
   const gsize size_bytes = (gsize) 2160 * 3840 * 4;
-  g_autofree guint8 *pixels = g_malloc (size_bytes);
+  g_autofree guint8 *pixels = make_pixels (size_bytes);
   g_autoptr (ClxBuffer) photo = NULL;
   g_auto (Work) checked = { .pipeline = load_photo_pipeline (fixture, TRUE) };
   g_auto (Work) plain = { .pipeline = load_photo_pipeline (fixture, FALSE) };
   Work *works[] = { &checked, &plain };
   guint8 *outputs[2];
 
-  for (gsize i = 0; i < size_bytes; i++)
-    pixels[i] = 96 + (i * i >> 9) % 64;
   photo = make_buffer (fixture, "uchar4", CLX_SIZE (2160, 3840), pixels);
 
   for (guint i = 0; i < 2; i++)
@@ -317,6 +363,7 @@ main (int argc, char **argv)
   static const Bench benches[] = {
     { "replay", bench_replay }, { "loop", bench_loop },       { "chain", bench_chain },
     { "sum", bench_sum },       { "checked", bench_checked }, { "summary", bench_summary },
+    { "host", bench_host },
   };
 
   return bench_main (argc, argv, source, benches, G_N_ELEMENTS (benches));

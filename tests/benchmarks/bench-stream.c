@@ -60,18 +60,16 @@ feed_clear (Feed *feed)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Feed, feed_clear)
 
-/* An array that clexec returns is pinned once its memory has been used before. */
 static void
 pin_sources (Feed *feed, ClxContext *context)
 {
   for (guint i = 0; i < N_SOURCES; i++)
     {
-      g_autoptr (ClxBuffer) buffer =
-          clx_buffer_new_from_array (context, feed->sources[i], NULL, NULL);
-
       clx_array_unref (feed->sources[i]);
-      clx_array_unref (clx_memory_read (CLX_MEMORY (buffer), NULL, NULL));
-      feed->sources[i] = clx_memory_read (CLX_MEMORY (buffer), NULL, NULL);
+      feed->sources[i] =
+          clx_array_new_pinned (context, "uint", CLX_SIZE (FRAME_PIXELS), NULL, NULL);
+      memset ((gpointer) g_bytes_get_data (clx_array_get_bytes (feed->sources[i]), NULL), 0,
+              FRAME_BYTES);
     }
 }
 
@@ -195,13 +193,16 @@ report_frames (const BenchCase cases[7], guint count, double limit)
           cases[4].median_us / count, cases[5].median_us / count, cases[6].median_us / count);
   for (guint i = 0; i < G_N_ELEMENTS (titles); i++)
     bench_report (titles[i], cases[i].median_us / count / 1e3, slowest_us / count / 1e3, "ms",
-                  i % 2 == 0 ? limit : 0);
+                  i == 0 ? limit : 0);
+  bench_report ("4K frames in pinned memory / raw transfers both ways",
+                cases[2].median_us / count / 1e3, cases[3].median_us / count / 1e3, "ms",
+                limit > 0 ? 1 / 0.95 : 0);
 }
 
 static void
 bench_frames (Fixture *fixture)
 {
-  guint count = bench_is_gpu (fixture) ? 100 : 16;
+  guint count = bench_is_gpu (fixture) ? 200 : 16;
   g_auto (Feed) ordinary, pinned;
   g_auto (Way) up, down;
   g_auto (cl_kernel) kernel = NULL;

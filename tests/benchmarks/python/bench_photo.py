@@ -9,7 +9,7 @@ pipeline = Clx.Pipeline.new_from_file(engine, PHOTO_PIPELINE)
 
 
 def enhance():
-    return pipeline.execute({"photo": frame}).get_output("result").to_numpy()
+    return pipeline.execute({"photo": frame}).get_array("result").to_numpy()
 
 
 assert_same_picture(enhance(), plain(frame))
