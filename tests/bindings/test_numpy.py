@@ -167,3 +167,82 @@ def test_one_pipeline_serves_photographs_of_every_size(engine, photograph):
             crop = photograph[-height:, -width:]
             result = pipeline.execute({"photo": crop, "gain": np.float32(0.75)})
             photo.assert_enhanced(result.get_output("result").to_numpy(), crop, gain=0.75)
+
+
+BLOCK = np.arange(5 * 6 * 8, dtype=np.float32).reshape(5, 6, 8)
+LENT = {
+    "crop": lambda a: a[1:4, 2:5], "channels": lambda a: a[..., :4], "plane": lambda a: a[..., 3],
+    "steps": lambda a: a[::2, ::3, 1::2], "transposed": lambda a: a.transpose(2, 0, 1),
+    "one reversed row": lambda a: a[2:1:-1, :, :2], "empty": lambda a: a[:, :0, ::2],
+}
+COPIED = {"flipped": lambda a: a[::-1, 1:], "swapped": lambda a: a.view(">f4")[1:]}
+
+
+@pytest.mark.parametrize("cut", LENT.values(), ids=LENT)
+def test_a_strided_view_is_lent(context, cut):
+    view = cut(BLOCK)
+    array = Clx.Array.from_numpy(view)
+    assert np.shares_memory(array.to_numpy(), BLOCK) == (view.size > 0)
+    assert array.get_bytes().get_data() == array.to_numpy(np.uint32).tobytes() == view.tobytes()
+    np.testing.assert_array_equal(array, view)
+    np.testing.assert_array_equal(Clx.Buffer.from_numpy(context, view), view)
+
+
+@pytest.mark.parametrize("name", ["channels", "steps"])
+def test_strided_vectors(context, name):
+    view = LENT[name](BLOCK)
+    np.testing.assert_array_equal(Clx.Array.from_numpy(view, "float4"), view)
+    np.testing.assert_array_equal(Clx.Image.from_numpy(context, view, "float4"), view)
+
+
+@pytest.mark.parametrize("cut", [*LENT.values(), *COPIED.values()], ids=[*LENT, *COPIED])
+def test_out_gets_the_result_and_keeps_its_gaps(context, cut):
+    got, expected = BLOCK.copy(), BLOCK.copy()
+    out = cut(got)
+    values = -np.arange(out.size, dtype=np.float32).reshape(out.shape)
+    cut(expected)[...] = values
+    assert Clx.Buffer.from_numpy(context, values).to_numpy(out=out) is out
+    assert got.tobytes() == expected.tobytes()
+
+
+def test_out_takes_vectors_and_records(context):
+    for width in 3, 4:
+        out = np.full((4, 8), -1, np.float32)
+        Clx.Buffer.from_numpy(context, GRID[:, :width], f"float{width}").to_numpy(
+            out=out[:, :width])
+        assert (out[:, :width] == GRID[:, :width]).all() and (out[:, width:] == -1).all()
+
+    records = np.array([(1, 0.5), (2, 1.5), (3, 2.5)], ITEM)
+    out = np.full(2, 9, ITEM)
+    Clx.Buffer.from_numpy(context, records[::2]).to_numpy(out=out[["count"]])
+    assert out.tolist() == [(1, 9), (3, 9)]
+
+
+def test_an_unfit_out_is_refused(context, fails):
+    buffer = Clx.Buffer.from_numpy(context, GRID)
+    for out, cause in [(GRID.astype(np.int32), "int[4, 6]"), (GRID.T.copy(), "float[6, 4]"),
+                       (np.broadcast_to(GRID, (4, 6)), "read-only"), (GRID.tolist(), "list")]:
+        assert cause in fails(Clx.Error.INVALID_ARGUMENT, lambda: buffer.to_numpy(out=out))
+        assert cause in fails(Clx.Error.INVALID_ARGUMENT, buffer.read_into, out)
+    assert "negative" in fails(Clx.Error.INVALID_ARGUMENT, buffer.read_into, GRID.copy()[::-1])
+    assert "dtype" in fails(Clx.Error.INVALID_ARGUMENT,
+                            lambda: buffer.to_numpy(np.int32, out=GRID.copy()))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.complex64, bool, ITEM])
+@pytest.mark.parametrize("shape", [(), (0, 2), (3, 1), (4, 6)])
+def test_pinned_arrays_are_zeros(context, shape, dtype):
+    data = context.zeros_pinned(shape, dtype)
+    assert (data.shape, data.dtype, data.flags.writeable) == (shape, dtype, True)
+    assert not any(data.tobytes())
+
+
+def test_a_stream_takes_pinned_and_strided_frames(context, doubler):
+    frame, out = context.zeros_pinned(48, np.float32), np.zeros((24, 2), np.float32)
+    frame[::2] = GRID.flatten()
+    for copies_inputs in True, False:
+        with Clx.Stream.new(doubler) as stream:
+            stream.set_copies_inputs(copies_inputs)
+            stream.push({"x": frame[::2]})
+            stream.pull().get_result().get_output("x").to_numpy(out=out[:, int(copies_inputs)])
+    assert (out.T == 2 * GRID.flatten()).all()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import warnings
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from . import Clx, adds, invalid
@@ -39,17 +40,36 @@ def _refuse_masked(data: Any) -> None:
                       "give them a value with filled()")
 
 
-def packed(data: ArrayLike) -> NDArray[Any]:
-    """The data in C order and the host's byte order; copied only if it is not so already."""
+def _plain(data: ArrayLike) -> NDArray[Any]:
     import numpy
 
     data = numpy.asanyarray(data)
     if type(data) is not numpy.ndarray:
         _refuse_masked(data)
         data = numpy.asarray(data)
+    return data
+
+
+def packed(data: ArrayLike) -> NDArray[Any]:
+    """The data in C order and the host's byte order; copied only if it is not so already."""
+    data = _plain(data)
     if data.flags.c_contiguous and data.flags.aligned and data.dtype.isnative:
         return data
     return data.astype(data.dtype.newbyteorder("="), order="C")
+
+
+def _measure(data: NDArray[Any]) -> int | None:
+    """The bytes from the first element to the end of the last, if a Clx.Array can describe them."""
+    if not data.dtype.isnative:
+        return None
+    if data.flags.c_contiguous:
+        return data.nbytes
+    span_bytes = data.itemsize
+    for stride, length in sorted(zip(data.strides, data.shape)):
+        if length > 1 and stride < span_bytes:
+            return None
+        span_bytes += (length - 1) * stride
+    return span_bytes
 
 
 def _layout(data: NDArray[Any]) -> tuple[str, Shape]:
@@ -76,27 +96,64 @@ def _as_vectors(data: NDArray[Any], own_type: str, shape: Shape,
         padded = numpy.zeros(shape[:-1] + (4,), data.dtype)
         padded[..., :3] = data
         data = padded
+    elif data.strides[-1] != data.itemsize and data.dtype.kind != "V":
+        data = packed(data)
     return data, shape[:-1]
 
 
 def array_from_numpy(data: ArrayLike, element_type: str | None = None) -> Clx.Array:
-    """Describes a NumPy array as a Clx.Array, which shares its memory if it is packed."""
-    data = packed(data)
+    """Describes a NumPy array as a Clx.Array, which shares its memory wherever it can."""
+    data = _plain(data)
+    if _measure(data) is None:
+        data = packed(data)
     own_type, shape = _layout(data)
     if element_type is not None and element_type != own_type:
         data, shape = _as_vectors(data, own_type, shape, element_type)
-    contents = Clx.bytes_new_from_address(data.__array_interface__["data"][0], data.nbytes, data)
-    return Clx.Array.new(element_type or own_type, shape, contents)
+    contents = Clx.bytes_new_from_address(data.__array_interface__["data"][0], _measure(data), data)
+    if data.flags.c_contiguous:
+        return Clx.Array.new(element_type or own_type, shape, contents)
+
+    # An axis of length 1 may have any stride, and the bytes of a record have none.
+    strides = [max(stride, 0) for stride in data.strides + (1,)][:len(shape)]
+    return Clx.Array.new_strided(element_type or own_type, shape, strides, contents, 0)
+
+
+def _check_writable(out: Any) -> NDArray[Any]:
+    import numpy
+
+    if not isinstance(out, numpy.ndarray):
+        raise invalid(f"A Python {type(out).__name__} is no NumPy array to write into")
+    if not out.flags.writeable:
+        raise invalid("The array to write into is read-only")
+    return _plain(out)
+
+
+def _can_receive(out: NDArray[Any]) -> bool:
+    """The padding of a record may be fields that a view leaves out."""
+    return _measure(out) is not None and out.dtype.kind != "V"
+
+
+def to_destination(out: Any) -> Clx.Array:
+    """Like array_from_numpy(), where a copy would swallow what is written."""
+    if isinstance(out, Clx.Array):
+        return out
+    out = _check_writable(out)
+    if not _can_receive(out):
+        raise invalid("An array with records, another byte order, or strides that are negative or "
+                      "overlap cannot be written directly; use to_numpy(out=...)")
+    return array_from_numpy(out)
 
 
 class _Loan:
     """Shows NumPy the bytes of a Clx.Array, and keeps them alive as the base of its arrays."""
 
-    def __init__(self, contents: GLib.Bytes, typestr: str, shape: Shape, writable: bool) -> None:
+    def __init__(self, contents: GLib.Bytes, typestr: str, shape: Shape, strides: Shape | None,
+                 writable: bool) -> None:
         self.contents = contents
         address = contents.get_region(1, 0, contents.get_size())
         self.__array_interface__ = {
-            "version": 3, "typestr": typestr, "shape": shape, "data": (address, not writable),
+            "version": 3, "typestr": typestr, "shape": shape, "strides": strides,
+            "data": (address, not writable),
         }
 
 
@@ -114,8 +171,11 @@ def _view(array: Clx.Array, dtype: DTypeLike, writable: bool) -> NDArray[Any]:
     shape = tuple(array.get_shape()) + {1: (), 3: (4,)}.get(width, (width,))
     if 0 in shape:
         data = numpy.empty(shape, stored)
+    elif dtype is None and not writable:
+        strides = (*array.get_strides(), stored.itemsize)[:len(shape)]
+        data = numpy.asarray(_Loan(array.get_strided_bytes(), stored.str, shape, strides, False))
     else:
-        data = numpy.asarray(_Loan(array.get_bytes(), stored.str, shape, writable))
+        data = numpy.asarray(_Loan(array.get_bytes(), stored.str, shape, None, writable))
 
     if dtype is None:
         return data[..., :3] if width == 3 else data
@@ -135,11 +195,47 @@ def to_numpy(self: Clx.Array, dtype: DTypeLike = None) -> NDArray[Any]:
     return _view(self, dtype, writable=False)
 
 
+def _download_into(memory: Clx.Memory, out: NDArray[Any],
+                   cancellable: Gio.Cancellable | None) -> None:
+    import numpy
+
+    is_padded = _split_type(memory.get_element_type())[1] == 3 and out.shape[-1:] == (3,)
+    if _can_receive(out) and not is_padded:
+        memory.read_into(array_from_numpy(out), cancellable)
+        return
+
+    shape = out.shape[:-1] + (4,) if is_padded else out.shape
+    between = numpy.empty(shape, out.dtype.newbyteorder("="))
+    memory.read_into(array_from_numpy(between), cancellable)
+    out[...] = between[..., :3] if is_padded else between
+
+
 @adds(Clx.Memory, name="to_numpy")
-def download(self: Clx.Memory, dtype: DTypeLike = None,
-             cancellable: Gio.Cancellable | None = None) -> NDArray[Any]:
-    """Downloads the elements into a new array. A dtype reinterprets the bytes, as for records."""
-    return _view(self.read(cancellable), dtype, writable=True)
+def download(self: Clx.Memory, dtype: DTypeLike = None, cancellable: Gio.Cancellable | None = None,
+             *, out: NDArray[Any] | None = None) -> NDArray[Any]:
+    """Downloads the elements into a new array, or into out, which has their type and shape.
+
+    A dtype reinterprets the bytes, as for records.
+    """
+    if out is None:
+        return _view(self.read(cancellable), dtype, writable=True)
+
+    plain = _check_writable(out)
+    if dtype is not None and plain.dtype != dtype:
+        raise invalid(f"The array to write into holds {plain.dtype}, and not the given dtype")
+    _download_into(self, plain, cancellable)
+    return out
+
+
+@adds(Clx.Context)
+def zeros_pinned(self: Clx.Context, shape: int | Sequence[int], dtype: DTypeLike,
+                 cancellable: Gio.Cancellable | None = None) -> NDArray[Any]:
+    """Like numpy.zeros(), in the memory of Clx.Array.new_pinned(). Views of it are pinned too."""
+    import numpy
+
+    model = numpy.broadcast_to(numpy.zeros((), dtype), shape)
+    array = Clx.Array.new_pinned(self, *_layout(model), cancellable)
+    return _view(array, model.dtype, writable=True).reshape(model.shape)
 
 
 @adds(Clx.Array, Clx.Memory)

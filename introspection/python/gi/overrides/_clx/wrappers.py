@@ -11,6 +11,7 @@ from typing import Any
 import gi
 
 from . import Clx, values
+from .arrays import to_destination
 from .awaiting import start_call
 from .inputs import taking_inputs
 
@@ -46,6 +47,15 @@ def _parameters(method: gi._gi.FunctionInfo) -> list[_Parameter]:
     return parameters
 
 
+def _convert(parameter: str, kind: str) -> str:
+    """What is written to cannot be replaced by a copy."""
+    if (parameter, kind) == ("destination", "Array"):
+        return f"to_destination({parameter})"
+    if parameter == "collector" or kind not in _CONVERTERS:
+        return parameter
+    return f"{_CONVERTERS[kind]}({parameter})"
+
+
 def _wrapper_source(name: str, is_method: bool, parameters: list[_Parameter]) -> str | None:
     """The text of a function that converts its arguments and calls `raw`; None if it need not."""
     n_required = max((i + 1 for i, (*_, nullable) in enumerate(parameters) if not nullable),
@@ -54,9 +64,7 @@ def _wrapper_source(name: str, is_method: bool, parameters: list[_Parameter]) ->
         parameter if i < n_required else f"{parameter}=None"
         for i, (parameter, *_) in enumerate(parameters)]
     actual = ["self"] * is_method + [
-        f"{_CONVERTERS[kind]}({parameter})" if kind in _CONVERTERS and parameter != "collector"
-        else parameter
-        for parameter, kind, _ in parameters]
+        _convert(parameter, kind) for parameter, kind, _ in parameters]
 
     if actual[-2:] == ["cancellable", "callback"]:
         formal[-1] = "callback=..., *more, user_data=..."
@@ -93,7 +101,8 @@ def _wrap_methods(cls: Any, helpers: dict[str, Any]) -> None:
 def wrap_all(interruptible: Callable[..., Any]) -> None:
     """interruptible(function, *arguments) is what makes the blocking calls."""
     helpers = {name: getattr(values, name) for name in _CONVERTERS.values()}
-    helpers.update(interruptible=interruptible, start_call=start_call)
+    helpers.update(interruptible=interruptible, start_call=start_call,
+                   to_destination=to_destination)
     for info in gi.Repository.get_default().get_infos("Clx"):
         if isinstance(info, (gi._gi.ObjectInfo, gi._gi.StructInfo)) and info.get_methods():
             _wrap_methods(getattr(Clx, info.get_name()), helpers)
