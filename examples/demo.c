@@ -125,9 +125,8 @@ enhance (ClxPipeline *pipeline, GdkPixbuf *picture, GError **error)
   g_autoptr (GHashTable) inputs = clx_inputs_new ("photo", CLX_VALUE (photo), NULL);
   g_autoptr (ClxPipelineResult) plain = measure (pipeline, inputs, FALSE, error);
   g_autoptr (ClxPipelineResult) fused = plain ? measure (pipeline, inputs, TRUE, error) : NULL;
-  g_autoptr (ClxMemory) output =
-      fused ? clx_pipeline_result_get_output (fused, "result", error) : NULL;
-  g_autoptr (ClxArray) array = output ? clx_memory_read (output, NULL, error) : NULL;
+  g_autoptr (ClxArray) array =
+      fused ? clx_pipeline_result_get_array (fused, "result", error) : NULL;
 
   if (array == NULL)
     return NULL;

@@ -50,8 +50,7 @@ main (int argc, char **argv)
   while (result == NULL)
     g_main_context_iteration (NULL, TRUE);
 
-  g_autoptr (ClxMemory) output = check (clx_pipeline_result_get_output (result, "result", &error));
-  g_autoptr (ClxArray) array = check (clx_memory_read (output, NULL, &error));
+  g_autoptr (ClxArray) array = check (clx_pipeline_result_get_array (result, "result", &error));
   g_autoptr (GdkPixbuf) enhanced = gdk_pixbuf_new_from_bytes (
       clx_array_get_bytes (array), GDK_COLORSPACE_RGB, TRUE, 8, width, height, 4 * width);
 

@@ -9,6 +9,8 @@ for (const [owner, ...methods] of [
     [Clx.Context, 'new_async'],
     [Clx.Context.prototype, 'synchronize_async', 'close_async'],
     [Clx.Program, 'new_from_file_async', 'new_from_source_async'],
+    [Clx.Array, 'new_pinned_async'],
+    [Clx.Memory.prototype, 'read_into_async'],
     [Clx.Buffer, 'new_from_array_async'],
     [Clx.Memory.prototype, 'read_async', 'write_async', 'read_region_async', 'write_region_async'],
     [Clx.Event.prototype, 'wait_async'],
@@ -80,6 +82,14 @@ const tests = {
         equal(program.get_kernel('scale').list_parameters().map(p => [p.get_kind(), p.get_access()]),
             [[Clx.ParameterKind.BUFFER, Clx.Access.READ_WRITE],
                 [Clx.ParameterKind.VALUE, Clx.Access.READ]]);
+    },
+
+    async 'strided and pinned arrays'() {
+        const frame = await Clx.Array.new_pinned_async(context, 'float', [4], null);
+        const column = Clx.Array.new_strided('float', [2], [8], frame.get_bytes(), 4);
+        await (await upload(1, 2)).read_into_async(column, null);
+
+        equal([numbers(frame), numbers(column), column.get_strides()], [[0, 1, 0, 2], [1, 2], [8]]);
     },
 
     async 'properties and the version'() {

@@ -48,6 +48,16 @@ async void set_up () throws Error {
     program = yield new Clx.Program.from_file_async (context, file, null, null);
 }
 
+async void test_host_arrays () throws Error {
+    var frame = yield Clx.Array.new_pinned_async (context, "float", { 4 });
+    var column = new Clx.Array.strided ("float", { 2 }, { 8 }, frame.get_bytes (), 4);
+    var x = yield new Clx.Buffer.from_array_async (context, floats ({ 1, 2 }), null);
+
+    yield x.read_into_async (column);
+    assert_floats (frame, { 0, 1, 0, 2 });
+    assert_true (column.get_strides ()[0] == 8);
+}
+
 async void test_launch () throws Error {
     var x = yield new Clx.Buffer.from_array_async (context, floats ({ 1, 2, 3 }), null);
     var result = yield engine.execute_async (program.get_kernel ("scale"), { 3 }, null, { x, 2 },
@@ -307,6 +317,7 @@ void add (string name, owned Begin begin, owned End end) {
 int main (string[] args) {
     Test.init (ref args);
     add ("launch", (d) => test_launch.begin (d), (t) => test_launch.end (t));
+    add ("host-arrays", (d) => test_host_arrays.begin (d), (t) => test_host_arrays.end (t));
     add ("descriptions", (d) => test_descriptions.begin (d), (t) => test_descriptions.end (t));
     add ("properties", (d) => test_properties.begin (d), (t) => test_properties.end (t));
     add ("regions", (d) => test_regions.begin (d), (t) => test_regions.end (t));
