@@ -17,6 +17,12 @@ gboolean clx_region_init (ClxRegion *region, const ClxShape *whole, const gsize 
 /* Whether two regions of one whole have an element in common. */
 gboolean clx_region_intersects (const ClxRegion *a, const ClxRegion *b);
 
+/* Whether @inner lies in @outer. */
+gboolean clx_region_holds (const ClxRegion *outer, const ClxRegion *inner);
+
+/* Such an @inner, as a region of the part that @outer is. */
+ClxRegion clx_region_within (const ClxRegion *inner, const ClxRegion *outer);
+
 /* Rows of bytes at even distances, at two places. */
 typedef struct
 {

@@ -50,6 +50,31 @@ clx_region_intersects (const ClxRegion *a, const ClxRegion *b)
   return TRUE;
 }
 
+gboolean
+clx_region_holds (const ClxRegion *outer, const ClxRegion *inner)
+{
+  for (guint i = 0; i < outer->whole.n_axes; i++)
+    if (inner->origin[i] < outer->origin[i] ||
+        inner->origin[i] + inner->part.axes[i] > outer->origin[i] + outer->part.axes[i])
+      return FALSE;
+
+  return TRUE;
+}
+
+ClxRegion
+clx_region_within (const ClxRegion *inner, const ClxRegion *outer)
+{
+  ClxRegion region = { outer->part, outer->part };
+
+  for (guint i = 0; i < outer->part.n_axes; i++)
+    {
+      region.part.axes[i] = inner->part.axes[i];
+      region.origin[i] = inner->origin[i] - outer->origin[i];
+    }
+
+  return region;
+}
+
 void
 clx_slab_iter_init (ClxSlabIter *iter, const ClxRegion *a, const ClxRegion *b)
 {

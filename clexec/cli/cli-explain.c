@@ -105,6 +105,23 @@ print_fusions (ClxExplanation *explanation)
 }
 
 static void
+print_regions (ClxPipeline *pipeline, ClxExplanation *explanation)
+{
+  g_autoptr (GPtrArray) outputs = clx_pipeline_list_outputs (pipeline);
+
+  for (guint i = 0; i < outputs->len; i++)
+    {
+      const char *name = clx_port_get_name (outputs->pdata[i]);
+      const char *const *notes = clx_explanation_get_region_notes (explanation, name, NULL);
+
+      if (*notes != NULL)
+        printf ("\nRegions of “%s”\n", name);
+      for (; *notes != NULL; notes++)
+        printf ("  %s\n", *notes);
+    }
+}
+
+static void
 print_explanation (ClxPipeline *pipeline, ClxDevice *device, ClxExplanation *explanation)
 {
   g_autofree char *peak = g_format_size (clx_explanation_get_peak_bytes (explanation));
@@ -115,6 +132,7 @@ print_explanation (ClxPipeline *pipeline, ClxDevice *device, ClxExplanation *exp
   printf ("Memory    %s\n", peak);
   print_stages (explanation);
   print_fusions (explanation);
+  print_regions (pipeline, explanation);
 }
 
 gboolean

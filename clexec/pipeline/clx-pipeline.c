@@ -455,10 +455,10 @@ bind_inputs (ClxPipeline *self, GHashTable *table, GError **error)
   return clx_inputs_bind (self->state->graph, table, clx_pipeline_get_mode (self), error);
 }
 
+/* Fails, with @error as it is, without @inputs. */
 static ClxWork *
-prepare_run (ClxPipeline *self, GHashTable *table, GCancellable *cancellable, GError **error)
+new_run (ClxPipeline *self, ClxInputs *inputs, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (ClxInputs) inputs = bind_inputs (self, table, error);
   ClxProgress *progress = NULL;
 
   if (inputs == NULL)
@@ -469,6 +469,14 @@ prepare_run (ClxPipeline *self, GHashTable *table, GCancellable *cancellable, GE
   return clx_run_new (self->state, inputs,
                       clx_pipeline_get_profiling (self) ? CLX_RUN_FLAGS_TIMED : CLX_RUN_FLAGS_NONE,
                       self, progress, error);
+}
+
+static ClxWork *
+prepare_run (ClxPipeline *self, GHashTable *table, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (ClxInputs) inputs = bind_inputs (self, table, error);
+
+  return new_run (self, inputs, cancellable, error);
 }
 
 static void
@@ -550,6 +558,119 @@ ClxPipelineResult *
 clx_pipeline_execute_finish (ClxPipeline *self, GAsyncResult *result, GError **error)
 {
   g_return_val_if_fail (clx_task_is_from (result, self, clx_pipeline_execute_async), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+static ClxWork *
+prepare_region (ClxPipeline *self, GHashTable *table, const char *output, const gsize *origin,
+                gsize n_origin, const gsize *shape, gsize n_shape, GCancellable *cancellable,
+                GError **error)
+{
+  g_autoptr (ClxInputs) whole = bind_inputs (self, table, error);
+  g_autoptr (ClxInputs) inputs =
+      whole != NULL ? clx_inputs_for_region (whole, self->state->graph, output, origin, n_origin,
+                                             shape, n_shape, error)
+                    : NULL;
+
+  return new_run (self, inputs, cancellable, error);
+}
+
+/**
+ * clx_pipeline_execute_region:
+ * @self: a pipeline
+ * @inputs: (nullable) (element-type utf8 GValue): the inputs by name, whole
+ * @output: the name of an output
+ * @origin: (array length=n_origin): the index of the first element on each axis, slowest first
+ * @n_origin: the number of axes
+ * @shape: (array length=n_shape): how many elements to take on each axis
+ * @n_shape: the number of axes
+ * @cancellable: (nullable): cancels the call
+ * @error: return location for an error
+ *
+ * Works out one [region](regions.html) of one output: the same as that part of what
+ * [method@Pipeline.execute] gives. Each stage computes only what the region needs, and only that
+ * much of an array is uploaded. A stage whose reach is unknown runs whole.
+ *
+ * One plan serves all regions of @output, whatever their place and size.
+ *
+ * Returns: (transfer full): a result whose only output has @shape, or %NULL
+ *
+ * Since: 1.1
+ */
+ClxPipelineResult *
+clx_pipeline_execute_region (ClxPipeline *self, GHashTable *inputs, const char *output,
+                             const gsize *origin, gsize n_origin, const gsize *shape, gsize n_shape,
+                             GCancellable *cancellable, GError **error)
+{
+  ClxWork *work;
+
+  g_return_val_if_fail (CLX_IS_PIPELINE (self), NULL);
+  g_return_val_if_fail (output != NULL, NULL);
+  g_return_val_if_fail (origin != NULL || n_origin == 0, NULL);
+  g_return_val_if_fail (shape != NULL || n_shape == 0, NULL);
+
+  work =
+      prepare_region (self, inputs, output, origin, n_origin, shape, n_shape, cancellable, error);
+  return work != NULL ? clx_run_execute (work, cancellable, error) : NULL;
+}
+
+/**
+ * clx_pipeline_execute_region_async:
+ * @self: a pipeline
+ * @inputs: (nullable) (element-type utf8 GValue): the inputs by name, whole
+ * @output: the name of an output
+ * @origin: (array length=n_origin): the index of the first element on each axis, slowest first
+ * @n_origin: the number of axes
+ * @shape: (array length=n_shape): how many elements to take on each axis
+ * @n_shape: the number of axes
+ * @cancellable: (nullable): cancels the call
+ * @callback: (scope async): called in the thread-default main context
+ * @user_data: data for @callback
+ *
+ * Starts [method@Pipeline.execute_region]. The data of arrays among @inputs must stay unchanged
+ * until @callback.
+ *
+ * Since: 1.1
+ */
+void
+clx_pipeline_execute_region_async (ClxPipeline *self, GHashTable *inputs, const char *output,
+                                   const gsize *origin, gsize n_origin, const gsize *shape,
+                                   gsize n_shape, GCancellable *cancellable,
+                                   GAsyncReadyCallback callback, gpointer user_data)
+{
+  GError *error = NULL;
+  ClxWork *work;
+
+  g_return_if_fail (CLX_IS_PIPELINE (self));
+  g_return_if_fail (output != NULL);
+  g_return_if_fail (origin != NULL || n_origin == 0);
+  g_return_if_fail (shape != NULL || n_shape == 0);
+
+  work =
+      prepare_region (self, inputs, output, origin, n_origin, shape, n_shape, cancellable, &error);
+  start_work (
+      work,
+      clx_task_new (self, clx_pipeline_execute_region_async, cancellable, callback, user_data),
+      error);
+}
+
+/**
+ * clx_pipeline_execute_region_finish:
+ * @self: a pipeline
+ * @result: the result passed to the callback
+ * @error: return location for an error
+ *
+ * Finishes [method@Pipeline.execute_region_async].
+ *
+ * Returns: (transfer full): the result, or %NULL
+ *
+ * Since: 1.1
+ */
+ClxPipelineResult *
+clx_pipeline_execute_region_finish (ClxPipeline *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (clx_task_is_from (result, self, clx_pipeline_execute_region_async), NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }

@@ -54,6 +54,20 @@ CLX_AVAILABLE_IN_1_0
 ClxPipelineResult *clx_pipeline_execute_finish (ClxPipeline *self, GAsyncResult *result,
                                                 GError **error);
 
+CLX_AVAILABLE_IN_1_1
+ClxPipelineResult *clx_pipeline_execute_region (ClxPipeline *self, GHashTable *inputs,
+                                                const char *output, const gsize *origin,
+                                                gsize n_origin, const gsize *shape, gsize n_shape,
+                                                GCancellable *cancellable, GError **error);
+CLX_AVAILABLE_IN_1_1
+void clx_pipeline_execute_region_async (ClxPipeline *self, GHashTable *inputs, const char *output,
+                                        const gsize *origin, gsize n_origin, const gsize *shape,
+                                        gsize n_shape, GCancellable *cancellable,
+                                        GAsyncReadyCallback callback, gpointer user_data);
+CLX_AVAILABLE_IN_1_1
+ClxPipelineResult *clx_pipeline_execute_region_finish (ClxPipeline *self, GAsyncResult *result,
+                                                       GError **error);
+
 CLX_AVAILABLE_IN_1_0
 ClxExplanation *clx_pipeline_explain (ClxPipeline *self, GHashTable *inputs,
                                       GCancellable *cancellable, GError **error);

@@ -9,6 +9,7 @@ typedef struct
   ClxVertex vertex;     /* what it really reads and writes */
   gboolean is_boundary; /* a loop starts or ends here, and nothing moves across */
   gboolean in_loop;
+  gboolean is_unneeded; /* for the regions that are wanted, so it uses nothing */
   const char *obstacle; /* why it merges with nothing, to follow its name: "is a fill"; or NULL */
   const char *flags;    /* those of its compiler */
   ClxFusionStage stage; /* only the name is set for what is no kernel */

@@ -41,6 +41,13 @@ typedef struct
   gsize offset_bytes;     /* among the values of a run */
 } ClxVariable;
 
+/* Whether a run leaves its memory as it was, and keeps none of it. */
+static inline gboolean
+clx_variable_keeps_contents (const ClxVariable *self)
+{
+  return !self->is_written && !self->is_swapped && !self->is_output;
+}
+
 typedef enum
 {
   CLX_OPERAND_MISSING,
@@ -190,6 +197,9 @@ ClxUseFlags clx_stage_get_declared_use (const ClxStage *stage, const ClxOperand 
 
 /* CLX_NONE for an unknown name, with an error that suggests another. */
 guint clx_graph_find_variable (const ClxGraph *self, const char *name, GError **error);
+
+/* Likewise, for its position among the outputs. */
+guint clx_graph_find_output (const ClxGraph *self, const char *name, GError **error);
 
 /* Puts the stages, which come as they were added, in the order in which they run. Fails on a cycle,
  * and if contents that nothing can have written are read or are an output. */

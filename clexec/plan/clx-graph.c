@@ -70,6 +70,25 @@ clx_graph_find_variable (const ClxGraph *self, const char *name, GError **error)
   return CLX_NONE;
 }
 
+guint
+clx_graph_find_output (const ClxGraph *self, const char *name, GError **error)
+{
+  g_autofree const char **known = g_new0 (const char *, self->outputs->len + 1);
+  g_autofree char *hint = NULL;
+
+  for (guint i = 0; i < self->outputs->len; i++)
+    {
+      known[i] = clx_graph_get_variable (self, clx_indices_get (self->outputs, i))->name;
+      if (g_str_equal (known[i], name))
+        return i;
+    }
+
+  hint = clx_suggest (name, known);
+  g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "The pipeline has no output “%s”%s", name,
+               hint);
+  return CLX_NONE;
+}
+
 static void
 lay_out_values (ClxGraph *self, gboolean shapes_plan)
 {

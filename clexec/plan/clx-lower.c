@@ -84,6 +84,7 @@ start_unit (Pass *pass, const guint *members, guint n_members)
 
       stage->unit = report->units->len;
       stage->rank = m;
+      stage->is_unneeded = planner->all.candidates[members[m]].is_unneeded;
       stage->phase = planner->phases[members[m]];
       pass->vertex_of[members[m]] = planner->vertices->len - 1;
       for (guint i = 0; i < after->len; i++)
@@ -174,15 +175,20 @@ pass_fused_argument (Pass *pass, guint index, const ClxFusedArgument *argument, 
   else if (argument->kind == CLX_FUSED_ARGUMENT_STAGE)
     pass_operand (pass, index, clx_indices_get (pass->view->kernels, argument->stage),
                   argument->parameter);
-  else
+  else if (argument->kind == CLX_FUSED_ARGUMENT_SIZE)
     g_array_append_val (pass->plan->settings, size);
 }
 
 static void
 add_fused_pass (Pass *pass, guint program, guint position, guint candidate, guint scratch)
 {
-  const ClxFusedPass *fused = &clx_plan_get_program (pass->plan, program)->fused->passes[position];
+  ClxPlanProgram *generated = clx_plan_get_program (pass->plan, program);
+  const ClxFusedPass *fused = &generated->fused->passes[position];
+  const GArray *originals = pass->view->originals;
   ClxRange range = { .n_dims = fused->n_dims };
+
+  if (position == 0)
+    generated->buffers = g_memdup2 (originals->data, originals->len * sizeof (guint));
 
   for (guint d = 0; d < 3; d++)
     {
@@ -304,6 +310,38 @@ note_tiles (const Pass *pass, const GArray *members, const ClxFused *fused)
     }
 }
 
+static void
+add_copy (Pass *pass, guint candidate, guint from, guint into)
+{
+  add_step (pass, CLX_STEP_COPY, candidate);
+  attach (pass, CLX_SOURCE, from, CLX_USE_READ);
+  attach (pass, CLX_DESTINATION, into, CLX_USE_WRITE);
+}
+
+/* Copies the region that @output is asked for out of @source, and returns the new buffer. */
+static guint
+add_cut (Pass *pass, guint source, guint output)
+{
+  const ClxPlanBuffer *whole = clx_plan_get_buffer (pass->plan, source);
+  guint cut = add_buffer (pass, (ClxPlanBuffer){ whole->shape, whole->storage, .is_windowed = TRUE,
+                                                 .is_cut = TRUE, output, source });
+
+  add_copy (pass, CLX_NONE, source, cut);
+  return cut;
+}
+
+static void
+cut_reduced (Pass *pass, const ClxFusionReduction *reduction)
+{
+  guint *originals = (guint *) pass->view->originals->data;
+  guint output = 0;
+
+  while (clx_indices_get (pass->planner->graph->outputs, output) != originals[reduction->into])
+    output++;
+
+  originals[reduction->from] = add_cut (pass, originals[reduction->from], output);
+}
+
 /* Emits nothing if it fails. */
 static gboolean
 emit_fused (Pass *pass, const GArray *members, const ClxFusionGroup *group, GError **error)
@@ -328,6 +366,8 @@ emit_fused (Pass *pass, const GArray *members, const ClxFusionGroup *group, GErr
         pass, (ClxPlanBuffer){ { { CLX_SCALAR_UCHAR, 1 }, 1, { fused->scratch_bytes } } });
 
   start_unit (pass, (const guint *) members->data, members->len);
+  if (group->n_reductions > 0 && group->reductions[0].is_partial)
+    cut_reduced (pass, group->reductions);
   for (guint i = 0; i < fused->n_passes; i++)
     add_fused_pass (pass, program, i, clx_indices_get (members, 0), scratch);
   note_tiles (pass, members, fused);
@@ -351,14 +391,6 @@ check_sweep_writes (const Pass *pass, const ClxFused *fused, guint result, GErro
     }
 
   return TRUE;
-}
-
-static void
-add_copy (Pass *pass, guint candidate, guint from, guint into)
-{
-  add_step (pass, CLX_STEP_COPY, candidate);
-  attach (pass, CLX_SOURCE, from, CLX_USE_READ);
-  attach (pass, CLX_DESTINATION, into, CLX_USE_WRITE);
 }
 
 /* Follows the step of its loop, whose first candidate is given. Emits nothing if it fails. */
@@ -391,7 +423,8 @@ emit_sweep (Pass *pass, guint candidate, ClxRounds *rounds, GError **error)
       const ClxPlanBuffer *source = clx_plan_get_buffer (pass->plan, rounds->source);
 
       destination =
-          add_buffer (pass, (ClxPlanBuffer){ source->shape, source->storage, .is_swapped = TRUE });
+          add_buffer (pass, (ClxPlanBuffer){ source->shape, source->storage, .is_swapped = TRUE,
+                                             .is_windowed = source->is_windowed });
       add_copy (pass, candidate, rounds->source, destination);
     }
 
@@ -441,7 +474,9 @@ emit_loop_boundary (Pass *pass, guint candidate)
       clx_indices_add (open_loops, pass->plan->steps->len);
       add_step (pass, CLX_STEP_LOOP, candidate)->loop =
           clx_report_get_stage (pass->plan->report, stage)->loop;
-      pass_operand (pass, 0, candidate, CLX_LOOP_REPEAT);
+      get_step (pass)->is_empty = planner->all.candidates[candidate].is_unneeded;
+      if (!get_step (pass)->is_empty)
+        pass_operand (pass, 0, candidate, CLX_LOOP_REPEAT);
       try_sweep (pass, candidate, clx_report_get_stage (pass->plan->report, stage));
       return;
     }
@@ -457,8 +492,9 @@ emit_loop_boundary (Pass *pass, guint candidate)
 static void
 emit_image_fill (Pass *pass, guint candidate, guint image)
 {
-  guint pattern = add_buffer (
-      pass, (ClxPlanBuffer){ clx_plan_get_buffer (pass->plan, image)->shape, CLX_STORAGE_BUFFER });
+  const ClxPlanBuffer *filled = clx_plan_get_buffer (pass->plan, image);
+  guint pattern = add_buffer (pass, (ClxPlanBuffer){ filled->shape, CLX_STORAGE_BUFFER,
+                                                     .is_windowed = filled->is_windowed });
 
   start_unit (pass, &candidate, 1);
   add_step (pass, CLX_STEP_FILL, candidate);
@@ -503,6 +539,13 @@ emit_plain (Pass *pass, guint candidate, GError **error)
 {
   const ClxStage *stage = get_stage (pass, candidate);
 
+  if (pass->planner->all.candidates[candidate].is_unneeded && stage->kind != CLX_STAGE_KIND_LOOP)
+    {
+      start_unit (pass, &candidate, 1);
+      add_step (pass, CLX_STEP_COPY, candidate)->is_empty = TRUE;
+      return TRUE;
+    }
+
   if (stage->kind == CLX_STAGE_KIND_REDUCE)
     {
       g_autoptr (GArray) members = clx_indices_new ();
@@ -513,6 +556,7 @@ emit_plain (Pass *pass, guint candidate, GError **error)
         {
           g_array_index (pass->view->buffers, ClxFusionBuffer, i).defined_before = TRUE;
           g_array_index (pass->view->buffers, ClxFusionBuffer, i).needed_after = TRUE;
+          g_array_index (pass->view->buffers, ClxFusionBuffer, i).is_windowed = FALSE;
         }
       return emit_fused (pass, members, &pass->view->group, error) ||
              clx_graph_blame (pass->planner->graph, stage, error);
@@ -565,6 +609,7 @@ is_worth_generating (const Pass *pass, const GArray *members)
   guint first = clx_indices_get (members, 0);
 
   return members->len > 1 || pass->planner->is_stencil[first] ||
+         pass->planner->all.candidates[first].stage.is_partial ||
          (get_stage (pass, first)->kind == CLX_STAGE_KIND_MAP &&
           pass->planner->all.candidates[first].obstacle == NULL &&
           pass->planner->all.candidates[first].stage.n_dims == 1 &&
@@ -606,6 +651,26 @@ split_group (Pass *pass, guint index, guint *parts, const GError *cause)
   return TRUE;
 }
 
+static gboolean emit_group (Pass *pass, guint index, GError **error);
+
+/* Only generated code runs in part. */
+static gboolean
+emit_partial_stages (Pass *pass, guint index, const GError *cause, GError **error)
+{
+  const ClxPlanner *planner = pass->planner;
+  guint first = clx_indices_get (planner->groups->pdata[index], 0);
+  g_autofree guint *parts = g_new (guint, planner->candidates->len);
+
+  for (guint i = 0; i < planner->candidates->len; i++)
+    parts[i] = i;
+  if (split_group (pass, index, parts, cause))
+    return emit_group (pass, index, error);
+
+  planner->unbuilt->pdata[clx_indices_get (planner->stage_of, first)] =
+      g_strdup_printf ("its kernel for a part did not build: %s", cause->message);
+  return FALSE;
+}
+
 static gboolean
 emit_group (Pass *pass, guint index, GError **error)
 {
@@ -621,6 +686,8 @@ emit_group (Pass *pass, guint index, GError **error)
   if (cause != NULL && (split_group (pass, index, pass->planner->phases, cause) ||
                         split_group (pass, index, pass->planner->parts, cause)))
     return emit_group (pass, index, error);
+  if (cause != NULL && pass->planner->all.candidates[clx_indices_get (members, 0)].stage.is_partial)
+    return emit_partial_stages (pass, index, cause, error);
 
   for (guint m = 0; m < members->len; m++)
     {
@@ -672,6 +739,25 @@ copy_swapped_inputs_in (Pass *pass, GError **error)
   return TRUE;
 }
 
+static void
+emit_outputs (Pass *pass)
+{
+  ClxPlan *plan = pass->plan;
+  const GArray *outputs = pass->planner->graph->outputs;
+
+  for (guint i = 0; i < outputs->len; i++)
+    {
+      plan->outputs[i] = clx_plan_get_final_buffer (plan, clx_indices_get (outputs, i));
+      if (plan->wanted != NULL && plan->wanted[i].kind == CLX_WANT_NOTHING)
+        plan->outputs[i] = CLX_NONE;
+      else if (plan->wanted != NULL && plan->wanted[i].kind == CLX_WANT_REGION)
+        {
+          start_vertex (pass);
+          plan->outputs[i] = add_cut (pass, plan->outputs[i], i);
+        }
+    }
+}
+
 gboolean
 clx_planner_lower (ClxPlanner *self, GError **error)
 {
@@ -695,6 +781,7 @@ clx_planner_lower (ClxPlanner *self, GError **error)
     if (self->plan->input_buffers[i] != i)
       emit_copy (&pass, i, self->plan->input_buffers[i]);
 
+  emit_outputs (&pass);
   clx_indices_add (self->first_steps, self->plan->steps->len);
   return TRUE;
 }

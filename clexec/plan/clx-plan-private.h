@@ -10,6 +10,20 @@
  * and the text of the kernels that are generated. It is plain data, which never changes and borrows
  * its graph. Making it needs no device. */
 
+typedef enum
+{
+  CLX_WANT_NOTHING,
+  CLX_WANT_REGION,
+  CLX_WANT_PARTIAL_RESULT, /* of a reduction, for a region of its source */
+} ClxWant;
+
+/* What a run of regions is asked for, of one output. Only the kind belongs to the key. */
+typedef struct
+{
+  ClxWant kind;
+  ClxRegion region;
+} ClxWanted;
+
 /* Memory for a command, which is looked up each time, since loops swap it. */
 typedef struct
 {
@@ -81,6 +95,7 @@ typedef struct
 {
   ClxFused *fused;
   const char *flags; /* for the compiler */
+  guint *buffers;    /* the plan's, for each of its group's */
 } ClxPlanProgram;
 
 /* What building a program has shown, so that the next plan does without it. */
@@ -96,6 +111,7 @@ typedef struct
   GArray *buffers;      /* the graph's variables, and then the planner's own */
   GArray *slots;        /* for each, the largest buffer in it */
   guint *input_buffers; /* for each input, the buffer that is the caller's data */
+  guint *outputs;       /* for each output, the buffer that is the result; CLX_NONE if unwanted */
   GArray *steps;
   GArray *programs;
   GArray *attachments;
@@ -103,13 +119,27 @@ typedef struct
   guint n_lanes;
   guint n_marks;
   ClxReport *report;
+
+  /* NULL unless the plan is for regions. Its shapes are whole until ClxWindows fits them. */
+  ClxWanted *wanted;
+  const char **causes; /* for each variable that is needed whole, a sentence or NULL */
 } ClxPlan;
 
 /* @setbacks has a ClxSetback for the key of each program that is forbidden, and in checked mode
  * for the name of each stage whose kernel cannot be instrumented. */
 ClxPlan *clx_plan_new (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks,
                        GError **error);
+
+/* @wanted has an entry for each output, or is NULL for a whole run. */
+ClxPlan *clx_plan_new_for_regions (const ClxGraph *graph, const guint8 *values,
+                                   const ClxWanted *wanted, GHashTable *setbacks, GError **error);
 void clx_plan_free (ClxPlan *self);
+
+/* For the name of each output, a GStrv: what runs whole for a region of it, and why. */
+GHashTable *clx_plan_explain_regions (const ClxPlan *self);
+
+/* The reduction outside loops that is the last to use @variable and writes it, or CLX_NONE. */
+guint clx_graph_find_partial_reduction (const ClxGraph *self, guint variable);
 
 static inline char *
 clx_plan_program_to_key (const ClxPlanProgram *self)

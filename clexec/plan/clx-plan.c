@@ -45,11 +45,12 @@ report_stages (const ClxPlanner *planner, ClxReport *report)
     }
 
   for (guint i = 0; i < graph->outputs->len; i++)
-    g_ptr_array_add (
-        report->output_names,
-        g_string_chunk_insert (
-            report->strings,
-            clx_graph_get_variable (graph, clx_indices_get (graph->outputs, i))->name));
+    if (planner->plan->wanted == NULL || planner->plan->wanted[i].kind != CLX_WANT_NOTHING)
+      g_ptr_array_add (
+          report->output_names,
+          g_string_chunk_insert (
+              report->strings,
+              clx_graph_get_variable (graph, clx_indices_get (graph->outputs, i))->name));
 }
 
 static void
@@ -187,12 +188,26 @@ describe_lives (const ClxPlanner *planner)
     }
 
   for (guint i = 0; i < graph->outputs->len; i++)
-    clx_plan_get_buffer (plan,
-                         clx_plan_get_final_buffer (plan, clx_indices_get (graph->outputs, i)))
-        ->lifetime = CLX_LIFETIME_OUTPUT;
+    if (plan->outputs[i] != CLX_NONE)
+      {
+        clx_plan_get_buffer (plan, plan->outputs[i])->lifetime = CLX_LIFETIME_OUTPUT;
+        clx_plan_get_buffer (plan,
+                             clx_plan_get_final_buffer (plan, clx_indices_get (graph->outputs, i)))
+            ->lifetime = CLX_LIFETIME_OUTPUT;
+      }
   for (guint i = 0; i < graph->n_inputs; i++)
     if (clx_graph_get_variable (graph, i)->is_memory)
       clx_plan_get_buffer (plan, plan->input_buffers[i])->lifetime = CLX_LIFETIME_INPUT;
+
+  /* The sizes of windows are not known yet, so those for which it would show share with none. */
+  for (guint i = 0; i < plan->buffers->len; i++)
+    {
+      ClxPlanBuffer *buffer = clx_plan_get_buffer (plan, i);
+
+      if (buffer->is_windowed &&
+          (buffer->format != 0 || buffer->is_cut || buffer->lifetime == CLX_LIFETIME_OUTPUT))
+        buffer->format = g_hash_table_size (formats) + 1 + i;
+    }
 }
 
 static void
@@ -208,7 +223,7 @@ assign_memory (const ClxPlanner *planner, const ClxPlacement *placements)
   for (guint i = 0; i < plan->buffers->len; i++)
     if (buffers[i].slot != CLX_NONE && clx_indices_get (plan->slots, buffers[i].slot) == i)
       plan->report->peak_bytes += buffers[i].size_bytes;
-    else if (buffers[i].slot != CLX_NONE)
+    else if (buffers[i].slot != CLX_NONE && !buffers[i].is_windowed)
       plan->report->reused_bytes += buffers[i].size_bytes;
 }
 
@@ -216,16 +231,19 @@ static void
 clear_program (gpointer program)
 {
   clx_fused_free (((ClxPlanProgram *) program)->fused);
+  g_free (((ClxPlanProgram *) program)->buffers);
 }
 
 static ClxPlan *
-allocate (const ClxGraph *graph, const guint8 *values)
+allocate (const ClxGraph *graph, const guint8 *values, const ClxWanted *wanted)
 {
   ClxPlan *self = g_new0 (ClxPlan, 1);
 
   self->scalars = (ClxScalars){ graph, g_memdup2 (values, graph->values_bytes) };
   self->buffers = g_array_new (FALSE, TRUE, sizeof (ClxPlanBuffer));
   self->input_buffers = g_new0 (guint, graph->n_inputs);
+  self->outputs = g_new0 (guint, graph->outputs->len);
+  self->wanted = g_memdup2 (wanted, graph->outputs->len * sizeof *wanted);
   self->steps = g_array_new (FALSE, FALSE, sizeof (ClxStep));
   self->programs = g_array_new (FALSE, FALSE, sizeof (ClxPlanProgram));
   self->attachments = g_array_new (FALSE, FALSE, sizeof (ClxAttachment));
@@ -237,11 +255,12 @@ allocate (const ClxGraph *graph, const guint8 *values)
   return self;
 }
 
-ClxPlan *
-clx_plan_new (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks, GError **error)
+static ClxPlan *
+try_to_plan (const ClxGraph *graph, const guint8 *values, const ClxWanted *wanted,
+             GHashTable *setbacks, GPtrArray *unbuilt, GError **error)
 {
-  g_autoptr (ClxPlan) self = allocate (graph, values);
-  g_auto (ClxPlanner) planner = { self, graph, setbacks };
+  g_autoptr (ClxPlan) self = allocate (graph, values, wanted);
+  g_auto (ClxPlanner) planner = { self, graph, setbacks, unbuilt };
   g_autoptr (GPtrArray) needs = NULL;
   g_autofree ClxPlacement *placements = NULL;
 
@@ -252,6 +271,9 @@ clx_plan_new (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks,
   clx_planner_find_unwritten (&planner);
   clx_planner_find_aliases (&planner);
   report_stages (&planner, self->report);
+  if (wanted != NULL)
+    clx_planner_find_needs (&planner);
+
   planner.links = clx_find_links (&planner.all, &needs);
   planner.groups = clx_fuse_candidates (&planner.all, needs, planner.links, &planner.parts);
   clx_planner_tile (&planner, needs);
@@ -269,9 +291,50 @@ clx_plan_new (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks,
   return g_steal_pointer (&self);
 }
 
+ClxPlan *
+clx_plan_new (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks, GError **error)
+{
+  return try_to_plan (graph, values, NULL, setbacks, NULL, error);
+}
+
+ClxPlan *
+clx_plan_new_for_regions (const ClxGraph *graph, const guint8 *values, const ClxWanted *wanted,
+                          GHashTable *setbacks, GError **error)
+{
+  g_autoptr (GPtrArray) unbuilt = g_ptr_array_new_with_free_func (g_free);
+  GError *cause = NULL;
+  ClxPlan *self = NULL;
+
+  g_ptr_array_set_size (unbuilt, (int) graph->stages->len);
+  while (self == NULL && cause == NULL)
+    self = try_to_plan (graph, values, wanted, setbacks, unbuilt, &cause);
+
+  if (cause != NULL)
+    g_propagate_error (error, cause);
+  return self;
+}
+
+GHashTable *
+clx_plan_explain_regions (const ClxPlan *self)
+{
+  const ClxGraph *graph = self->scalars.graph;
+  g_autoptr (GHashTable) setbacks = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (ClxPlan) draft = allocate (graph, self->scalars.values, NULL);
+  g_auto (ClxPlanner) planner = { draft, graph, setbacks };
+
+  /* They have passed for these values before. */
+  if (!clx_planner_resolve_sizes (&planner, NULL) || !clx_planner_list_candidates (&planner, NULL))
+    g_assert_not_reached ();
+
+  return clx_planner_explain_needs (&planner);
+}
+
 void
 clx_plan_free (ClxPlan *self)
 {
+  g_free (self->outputs);
+  g_free (self->wanted);
+  g_free (self->causes);
   g_free ((gpointer) self->scalars.values);
   g_array_unref (self->buffers);
   g_clear_pointer (&self->slots, g_array_unref);

@@ -4,12 +4,23 @@
 #include "clexec/plan/clx-plan-private.h"
 #include "clexec/plan/stencil/clx-rounds-private.h"
 
+typedef enum
+{
+  CLX_NEED_NOTHING,
+  CLX_NEED_PART,
+  CLX_NEED_ALL,
+} ClxNeed;
+
 /* A plan in the making, with what its passes hand to each other. */
 typedef struct
 {
   ClxPlan *plan;
   const ClxGraph *graph;
   GHashTable *setbacks;
+
+  /* In a plan for regions: for each stage, NULL or why it cannot run in part after all. When
+   * lowering adds one, it fails without an error, and the plan is made again. */
+  GPtrArray *unbuilt;
 
   /* From clx_planner_resolve_sizes(). */
   ClxRange *ranges; /* of each stage */
@@ -46,9 +57,13 @@ gboolean clx_planner_resolve_sizes (ClxPlanner *self, GError **error);
 gboolean clx_planner_list_candidates (ClxPlanner *self, GError **error);
 void clx_planner_find_unwritten (ClxPlanner *self);
 void clx_planner_find_aliases (ClxPlanner *self);
+void clx_planner_find_needs (ClxPlanner *self); /* for regions */
 void clx_planner_tile (ClxPlanner *self, const GPtrArray *needs);
 gboolean clx_planner_lower (ClxPlanner *self, GError **error);
 void clx_planner_insert_fills (ClxPlanner *self);
+
+/* For clx_plan_explain_regions(), once the candidates are listed. */
+GHashTable *clx_planner_explain_needs (ClxPlanner *self);
 
 /* No kernel may read and write one image, so a map reads a copy of an image that it changes. */
 gboolean clx_planner_needs_copy (const ClxPlanner *self, const ClxStage *stage, guint operand);

@@ -20,6 +20,12 @@ typedef struct
   guint format; /* only buffers of one format share a slot; those of format 0 may differ in size */
   guint slot;   /* CLX_NONE if it needs no memory */
   gboolean is_swapped; /* by sweeps, although it is no variable */
+
+  /* In a plan for regions. */
+  gboolean is_windowed; /* each run gives memory to a box of it */
+  gboolean is_cut;      /* that box is the one that @output is asked for, copied from @source */
+  guint output;
+  guint source;
 } ClxPlanBuffer;
 
 /* Gives each buffer a slot, or CLX_NONE. Two share one only if every use of the first has ended

@@ -34,6 +34,8 @@ layer_sources = files(
   'memory/clx-find-unwritten.c',
   'memory/clx-insert-fills.c',
   'memory/clx-overwrite.c',
+  'region/clx-find-needs.c',
+  'region/clx-windows.c',
   'report/clx-dot.c',
   'report/clx-fusion.c',
   'report/clx-report.c',

@@ -8,6 +8,7 @@ programs = [
   'fusion/reductions',
   'fusion/rounds',
   'fusion/stencil-chains',
+  'regions/regions',
   'run/checks',
   'run/host-memory',
   'run/inspect',

@@ -15,6 +15,7 @@ struct _ClxExplanation
   ClxTally tally;
   char *dot;
   char *source;
+  GHashTable *region_notes; /* a GStrv for the name of each output */
 };
 
 G_DEFINE_BOXED_TYPE (ClxExplanation, clx_explanation, clx_explanation_ref, clx_explanation_unref)
@@ -28,6 +29,7 @@ describe (ClxPlanExecutor *executor)
   clx_tally_init (&self->tally, self->report);
   self->dot = clx_plan_to_dot (clx_plan_executor_get_plan (executor));
   self->source = clx_plan_to_source (clx_plan_executor_get_plan (executor));
+  self->region_notes = clx_plan_explain_regions (clx_plan_executor_get_plan (executor));
   clx_plan_executor_predict_rounds (executor, &self->tally);
   return self;
 }
@@ -35,7 +37,7 @@ describe (ClxPlanExecutor *executor)
 ClxExplanation *
 clx_explanation_new (ClxPipelineState *state, const ClxInputs *inputs, GError **error)
 {
-  ClxPlanExecutor *executor = clx_plan_cache_take (state->plans, inputs->values, error);
+  ClxPlanExecutor *executor = clx_plan_cache_take (state->plans, inputs, error);
   ClxExplanation *self;
 
   if (executor == NULL)
@@ -71,6 +73,7 @@ clear (gpointer data)
   clx_tally_clear (&self->tally);
   g_free (self->dot);
   g_free (self->source);
+  g_hash_table_unref (self->region_notes);
 }
 
 /**
@@ -209,4 +212,33 @@ clx_explanation_get_source (ClxExplanation *self)
   g_return_val_if_fail (self != NULL, NULL);
 
   return self->source;
+}
+
+/**
+ * clx_explanation_get_region_notes:
+ * @self: an explanation
+ * @output: the name of an output
+ * @error: return location for an error
+ *
+ * Gets what keeps [method@Pipeline.execute_region] from working on parts alone, for any region of
+ * @output. Each note is a sentence that names a stage which runs whole, or needs all of a buffer,
+ * and says why.
+ *
+ * Returns: (transfer none) (array zero-terminated=1): the notes, usually none; or %NULL for an
+ *   unknown name
+ *
+ * Since: 1.1
+ */
+const char *const *
+clx_explanation_get_region_notes (ClxExplanation *self, const char *output, GError **error)
+{
+  const char *const *notes;
+
+  g_return_val_if_fail (self != NULL, NULL);
+  g_return_val_if_fail (output != NULL, NULL);
+
+  notes = g_hash_table_lookup (self->region_notes, output);
+  if (notes == NULL)
+    g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "The pipeline has no output “%s”", output);
+  return notes;
 }

@@ -2,6 +2,7 @@
 
 #include "clexec/base/clx-array-private.h"
 #include "clexec/pipeline/check/clx-check-private.h"
+#include "clexec/plan/clx-plan-private.h"
 #include "clexec/runtime/thread/clx-owner-thread-private.h"
 
 /* The data for one input: one of the two, or neither for a scalar. */
@@ -9,18 +10,24 @@ typedef struct
 {
   ClxArray *array;
   ClxAllocation *allocation;
+
+  /* Only for a run of regions: the allocation holds just this box, and is never changed. */
+  gboolean is_part;
+  ClxRegion part;
 } ClxInputData;
 
 /* What one run was given, checked against a graph. It never changes, and suits every graph of
  * the same description as long as it has no allocations. It may hold the application's host memory,
  * so its last reference goes back to the thread that made it. */
-typedef struct
+typedef struct _ClxInputs
 {
   gatomicrefcount n_refs;
   ClxOwnerThread owner_thread;
   guint8 *values; /* see ClxGraph */
   gboolean has_arrays;
   gboolean has_allocations;
+  ClxWanted *wanted;       /* for each output; NULL for a whole run */
+  struct _ClxInputs *base; /* if set, it owns the data */
   guint n_inputs;
   ClxInputData data[];
 } ClxInputs;
@@ -35,6 +42,14 @@ guint clx_inputs_find (const ClxGraph *graph, const char *name, GError **error);
 /* Checks the value of one input as far as that takes no other, and writes a scalar to @bytes. */
 gboolean clx_inputs_check_value (const ClxGraph *graph, guint index, const GValue *value,
                                  guint8 *bytes, GError **error);
+
+/* The same inputs for a run that gives only what is @wanted of each output. For any thread. */
+ClxInputs *clx_inputs_for_regions (ClxInputs *self, const ClxGraph *graph, const ClxWanted *wanted);
+
+/* Those for one region of the output @name, if it has such a region. */
+ClxInputs *clx_inputs_for_region (ClxInputs *self, const ClxGraph *graph, const char *name,
+                                  const gsize *origin, gsize n_origin, const gsize *axes,
+                                  gsize n_axes, GError **error);
 
 /* The same inputs with arrays of their own. Blocks for as long as it takes to copy them. */
 ClxInputs *clx_inputs_copy (const ClxInputs *self, const ClxGraph *graph, GError **error);

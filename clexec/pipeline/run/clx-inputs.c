@@ -271,6 +271,12 @@ check_shape (const Pass *pass, guint index, GError **error)
   return TRUE;
 }
 
+static gboolean
+is_used_in_place (const ClxInputData *data)
+{
+  return data->allocation != NULL && !data->is_part;
+}
+
 /* Inputs that overlap, even through a third, get the same source. */
 static void
 find_sources (ClxInputs *self)
@@ -279,9 +285,9 @@ find_sources (ClxInputs *self)
 
   for (guint i = 0; i < self->n_inputs; i++)
     {
-      sources[i] = self->data[i].allocation != NULL ? i : CLX_SOURCE_HOST;
-      for (guint j = 0; j < i && self->data[i].allocation != NULL; j++)
-        if (self->data[j].allocation != NULL && sources[j] != sources[i] &&
+      sources[i] = is_used_in_place (&self->data[i]) ? i : CLX_SOURCE_HOST;
+      for (guint j = 0; j < i && is_used_in_place (&self->data[i]); j++)
+        if (is_used_in_place (&self->data[j]) && sources[j] != sources[i] &&
             clx_allocation_overlaps (self->data[i].allocation, self->data[j].allocation))
           {
             guint32 from = MAX (sources[i], sources[j]);
@@ -353,6 +359,48 @@ clx_inputs_check_value (const ClxGraph *graph, guint index, const GValue *value,
 }
 
 ClxInputs *
+clx_inputs_for_regions (ClxInputs *self, const ClxGraph *graph, const ClxWanted *wanted)
+{
+  ClxInputs *variant = allocate (graph);
+
+  clx_owner_thread_clear (&variant->owner_thread);
+  memcpy (variant->values, self->values, graph->values_bytes);
+  memcpy (variant->data, self->data, self->n_inputs * sizeof *self->data);
+  variant->has_arrays = self->has_arrays;
+  variant->has_allocations = self->has_allocations;
+  variant->wanted = g_memdup2 (wanted, graph->outputs->len * sizeof *wanted);
+  variant->base = clx_inputs_ref (self);
+  find_sources (variant);
+  return variant;
+}
+
+ClxInputs *
+clx_inputs_for_region (ClxInputs *self, const ClxGraph *graph, const char *name,
+                       const gsize *origin, gsize n_origin, const gsize *axes, gsize n_axes,
+                       GError **error)
+{
+  guint output = clx_graph_find_output (graph, name, error);
+  g_autofree ClxWanted *wanted = g_new0 (ClxWanted, graph->outputs->len);
+  const ClxVariable *variable;
+  ClxShape shape;
+
+  if (output == CLX_NONE)
+    return NULL;
+
+  variable = clx_graph_get_variable (graph, clx_indices_get (graph->outputs, output));
+  wanted[output].kind = CLX_WANT_REGION;
+  if (!clx_declaration_evaluate (variable->declaration, clx_scalars_look_up,
+                                 &(ClxScalars){ graph, self->values }, &shape, error))
+    clx_graph_blame_variable (graph, variable, error);
+  else if (!clx_region_init (&wanted[output].region, &shape, origin, n_origin, axes, n_axes, error))
+    g_prefix_error (error, "Output “%s”: ", name);
+  else
+    return clx_inputs_for_regions (self, graph, wanted);
+
+  return NULL;
+}
+
+ClxInputs *
 clx_inputs_copy (const ClxInputs *self, const ClxGraph *graph, GError **error)
 {
   g_autoptr (ClxInputs) copy = allocate (graph);
@@ -400,12 +448,14 @@ inputs_free (gpointer data)
 {
   ClxInputs *self = data;
 
-  for (guint i = 0; i < self->n_inputs; i++)
+  for (guint i = 0; self->base == NULL && i < self->n_inputs; i++)
     {
       g_clear_pointer (&self->data[i].array, clx_array_unref);
       g_clear_pointer (&self->data[i].allocation, clx_allocation_unref);
     }
+  g_clear_pointer (&self->base, clx_inputs_unref);
   clx_owner_thread_clear (&self->owner_thread);
+  g_free (self->wanted);
   g_free (self);
 }
 

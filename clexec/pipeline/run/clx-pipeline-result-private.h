@@ -14,6 +14,7 @@ struct _ClxPipelineResult
   ClxReport *report;
   ClxTally tally;
   gint64 duration_ns;
+  guint64 peak_bytes;
   ClxOutput outputs[];
 };
 

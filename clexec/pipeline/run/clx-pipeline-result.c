@@ -21,6 +21,7 @@ clx_pipeline_result_new (ClxReport *report)
                                                     report->output_names->len * sizeof (ClxOutput));
 
   self->report = clx_report_ref (report);
+  self->peak_bytes = report->peak_bytes;
   clx_tally_init (&self->tally, report);
   return self;
 }
@@ -327,5 +328,5 @@ clx_pipeline_result_get_peak_bytes (ClxPipelineResult *self)
 {
   g_return_val_if_fail (self != NULL, 0);
 
-  return self->report->peak_bytes;
+  return self->peak_bytes;
 }

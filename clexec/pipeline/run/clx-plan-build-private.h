@@ -9,5 +9,5 @@ void clx_setbacks_add_all (GHashTable *self, GHashTable *others);
 
 /* Makes a plan whose programs all build, and sets @kernels to a ClxKernel or NULL for each of its
  * steps. A program that does not build is added to @setbacks, and the plan made again. */
-ClxPlan *clx_plan_build (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks,
-                         GPtrArray **kernels, GError **error);
+ClxPlan *clx_plan_build (const ClxGraph *graph, const guint8 *values, const ClxWanted *wanted,
+                         GHashTable *setbacks, GPtrArray **kernels, GError **error);

@@ -145,8 +145,8 @@ list_kernels (const ClxPlan *plan, const GPtrArray *built)
 }
 
 ClxPlan *
-clx_plan_build (const ClxGraph *graph, const guint8 *values, GHashTable *setbacks,
-                GPtrArray **kernels, GError **error)
+clx_plan_build (const ClxGraph *graph, const guint8 *values, const ClxWanted *wanted,
+                GHashTable *setbacks, GPtrArray **kernels, GError **error)
 {
   g_autoptr (GPtrArray) built = NULL;
 
@@ -156,7 +156,7 @@ clx_plan_build (const ClxGraph *graph, const guint8 *values, GHashTable *setback
 
   for (;;)
     {
-      g_autoptr (ClxPlan) plan = clx_plan_new (graph, values, setbacks, error);
+      g_autoptr (ClxPlan) plan = clx_plan_new_for_regions (graph, values, wanted, setbacks, error);
       /* Kept for this round, so that what did build is not built again. */
       G_GNUC_UNUSED g_autoptr (GPtrArray) earlier = built;
       gboolean is_sound;

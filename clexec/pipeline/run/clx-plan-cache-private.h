@@ -11,13 +11,13 @@ typedef struct _ClxPlanCache ClxPlanCache;
 ClxPlanCache *clx_plan_cache_new (const ClxGraph *graph);
 void clx_plan_cache_free (ClxPlanCache *self);
 
-/* An executor with @values set, for the caller alone until it is given back. May plan and compile.
+/* An executor set for @inputs, for the caller alone until it is given back. May plan and compile.
  */
-ClxPlanExecutor *clx_plan_cache_take (ClxPlanCache *self, const guint8 *values, GError **error);
+ClxPlanExecutor *clx_plan_cache_take (ClxPlanCache *self, const ClxInputs *inputs, GError **error);
 void clx_plan_cache_give_back (ClxPlanCache *self, ClxPlanExecutor *executor);
 
-/* Whether there is a plan for @values already. */
-gboolean clx_plan_cache_has (ClxPlanCache *self, const guint8 *values);
+/* Whether there is a plan for @inputs already. */
+gboolean clx_plan_cache_has (ClxPlanCache *self, const ClxInputs *inputs);
 
 /* Forgets every plan that is not in use. */
 void clx_plan_cache_empty (ClxPlanCache *self);

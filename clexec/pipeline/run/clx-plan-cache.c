@@ -8,7 +8,8 @@ typedef struct
 {
   GList link;
   guint8 *key;
-  ClxPlan *plan; /* NULL while its first user makes it */
+  ClxWanted *wanted; /* whose kinds are a part of the key; or NULL */
+  ClxPlan *plan;     /* NULL while its first user makes it */
   GPtrArray *kernels;
   GPtrArray *idle;
   guint n_users;
@@ -34,6 +35,7 @@ entry_free (gpointer data)
   g_clear_pointer (&entry->kernels, g_ptr_array_unref);
   g_clear_pointer (&entry->plan, clx_plan_free);
   g_free (entry->key);
+  g_free (entry->wanted);
   g_free (entry);
 }
 
@@ -85,33 +87,48 @@ clx_plan_cache_free (ClxPlanCache *self)
   g_free (self);
 }
 
+static gboolean
+want_the_same (const ClxPlanCache *self, const ClxWanted *a, const ClxWanted *b)
+{
+  if (a == NULL || b == NULL)
+    return a == b;
+
+  for (guint i = 0; i < self->graph->outputs->len; i++)
+    if (a[i].kind != b[i].kind)
+      return FALSE;
+
+  return TRUE;
+}
+
 static Entry *
-find_locked (ClxPlanCache *self, const guint8 *key)
+find_locked (ClxPlanCache *self, const guint8 *key, const ClxWanted *wanted)
 {
   for (GList *link = self->entries.head; link != NULL; link = link->next)
-    if (memcmp (((Entry *) link->data)->key, key, self->graph->key_bytes) == 0)
+    if (memcmp (((Entry *) link->data)->key, key, self->graph->key_bytes) == 0 &&
+        want_the_same (self, ((Entry *) link->data)->wanted, wanted))
       return link->data;
 
   return NULL;
 }
 
 gboolean
-clx_plan_cache_has (ClxPlanCache *self, const guint8 *values)
+clx_plan_cache_has (ClxPlanCache *self, const ClxInputs *inputs)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  Entry *entry = find_locked (self, values);
+  Entry *entry = find_locked (self, inputs->values, inputs->wanted);
 
   return entry != NULL && entry->plan != NULL;
 }
 
 /* An entry without a plan is the caller's to complete. Runs that start together plan once. */
 static Entry *
-enter (ClxPlanCache *self, const guint8 *key, ClxPlanExecutor **executor)
+enter (ClxPlanCache *self, const ClxInputs *inputs, ClxPlanExecutor **executor)
 {
   Entry *entry;
 
   g_mutex_lock (&self->lock);
-  while ((entry = find_locked (self, key)) != NULL && entry->plan == NULL)
+  while ((entry = find_locked (self, inputs->values, inputs->wanted)) != NULL &&
+         entry->plan == NULL)
     g_cond_wait (&self->planned, &self->lock);
 
   if (entry != NULL)
@@ -120,7 +137,8 @@ enter (ClxPlanCache *self, const guint8 *key, ClxPlanExecutor **executor)
     {
       entry = g_new0 (Entry, 1);
       entry->link.data = entry;
-      entry->key = g_memdup2 (key, self->graph->key_bytes);
+      entry->key = g_memdup2 (inputs->values, self->graph->key_bytes);
+      entry->wanted = g_memdup2 (inputs->wanted, self->graph->outputs->len * sizeof (ClxWanted));
       entry->idle = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_plan_executor_free);
     }
 
@@ -143,7 +161,7 @@ complete (ClxPlanCache *self, Entry *entry, const guint8 *values, GError **error
   clx_setbacks_add_all (setbacks, self->setbacks);
   g_mutex_unlock (&self->lock);
 
-  plan = clx_plan_build (self->graph, values, setbacks, &entry->kernels, error);
+  plan = clx_plan_build (self->graph, values, entry->wanted, setbacks, &entry->kernels, error);
 
   g_mutex_lock (&self->lock);
   if (plan != NULL)
@@ -168,7 +186,7 @@ leave (ClxPlanCache *self, const ClxPlan *plan, ClxPlanExecutor *executor)
   Entry *entry;
 
   g_mutex_lock (&self->lock);
-  entry = find_locked (self, plan->scalars.values);
+  entry = find_locked (self, plan->scalars.values, plan->wanted);
   g_assert (entry != NULL);
   if (executor != NULL && entry->idle->len >= MAX_IDLE_EXECUTORS)
     {
@@ -183,17 +201,17 @@ leave (ClxPlanCache *self, const ClxPlan *plan, ClxPlanExecutor *executor)
 }
 
 ClxPlanExecutor *
-clx_plan_cache_take (ClxPlanCache *self, const guint8 *values, GError **error)
+clx_plan_cache_take (ClxPlanCache *self, const ClxInputs *inputs, GError **error)
 {
   ClxPlanExecutor *executor = NULL;
-  Entry *entry = enter (self, values, &executor);
+  Entry *entry = enter (self, inputs, &executor);
 
-  if (entry->plan == NULL && !complete (self, entry, values, error))
+  if (entry->plan == NULL && !complete (self, entry, inputs->values, error))
     return NULL;
 
   if (executor == NULL)
     executor = clx_plan_executor_new (entry->plan, entry->kernels, error);
-  if (executor != NULL && clx_plan_executor_set_values (executor, values, error))
+  if (executor != NULL && clx_plan_executor_set_inputs (executor, inputs, error))
     return executor;
 
   leave (self, entry->plan, executor);

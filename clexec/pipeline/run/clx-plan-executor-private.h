@@ -4,7 +4,7 @@
 #include "clexec/pipeline/run/clx-inputs-private.h"
 #include "clexec/pipeline/run/clx-progress-private.h"
 #include "clexec/pipeline/run/clx-stopwatch-private.h"
-#include "clexec/plan/clx-plan-private.h"
+#include "clexec/plan/region/clx-windows-private.h"
 
 /* An executor submits a plan, for one thread at a time. It keeps a launcher for each launch with
  * the arguments set, so running again allocates, parses and looks up nothing for a step. */
@@ -22,10 +22,17 @@ typedef struct
 ClxPlanExecutor *clx_plan_executor_new (const ClxPlan *plan, const GPtrArray *kernels,
                                         GError **error);
 void clx_plan_executor_free (ClxPlanExecutor *self);
+
+/* In a plan for regions, the buffers have the shapes of their windows in the current run. */
 const ClxPlan *clx_plan_executor_get_plan (ClxPlanExecutor *self);
 
-/* Takes the scalars of a run, whose key is that of the plan. */
-gboolean clx_plan_executor_set_values (ClxPlanExecutor *self, const guint8 *values, GError **error);
+/* NULL unless the plan is for regions. */
+const ClxWindows *clx_plan_executor_get_windows (ClxPlanExecutor *self);
+guint64 clx_plan_executor_get_peak_bytes (ClxPlanExecutor *self);
+
+/* Takes the scalars and the regions of a run, whose key is that of the plan. */
+gboolean clx_plan_executor_set_inputs (ClxPlanExecutor *self, const ClxInputs *inputs,
+                                       GError **error);
 
 /* Gets the memory of a run, which lasts until clx_plan_executor_release(). With @scratch, the
  * caller's memory that the stages write is replaced by allocations that
@@ -45,7 +52,7 @@ gboolean clx_plan_executor_wants_timing (ClxPlanExecutor *self, gboolean eager);
 gboolean clx_plan_executor_open_lanes (ClxPlanExecutor *self, ClxWork *work, gboolean timed,
                                        GError **error);
 
-/* Brings the inputs to their allocations. Scratch copies need the lanes to be open. */
+/* Brings the inputs to their allocations. Scratch copies and parts need the lanes to be open. */
 gboolean clx_plan_executor_fill_inputs (ClxPlanExecutor *self, ClxWork *work,
                                         const ClxInputs *inputs, GError **error);
 

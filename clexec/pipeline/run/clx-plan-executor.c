@@ -1,6 +1,7 @@
 #include "clexec/base/clx-local-memory-private.h"
 #include "clexec/pipeline/run/clx-plan-executor-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
+#include "clexec/runtime/memory/clx-device-copy-private.h"
 
 /* What a step is submitted with. */
 G_STATIC_ASSERT (CLX_PLAN_MAX_LANES <= CLX_MAX_LANES);
@@ -15,6 +16,7 @@ typedef union
 struct _ClxPlanExecutor
 {
   const ClxPlan *plan;
+  ClxWindows *windows; /* for regions; the plan is then theirs */
   StepState *step_states;
   guint8 *values; /* those that the cues were set for */
   gboolean has_values;
@@ -163,7 +165,8 @@ clx_plan_executor_new (const ClxPlan *plan, const GPtrArray *kernels, GError **e
 {
   g_autoptr (ClxPlanExecutor) self = g_new0 (ClxPlanExecutor, 1);
 
-  self->plan = plan;
+  self->windows = plan->wanted != NULL ? clx_windows_new (plan) : NULL;
+  self->plan = self->windows != NULL ? &self->windows->plan : plan;
   self->step_states = g_new0 (StepState, plan->steps->len);
   self->values = g_malloc (plan->scalars.graph->values_bytes);
   self->allocations = g_new0 (ClxAllocation *, plan->slots->len);
@@ -205,6 +208,7 @@ clx_plan_executor_free (ClxPlanExecutor *self)
     else if (clx_plan_get_step (self->plan, i)->kind == CLX_STEP_FILL)
       g_free (self->step_states[i].element);
 
+  g_clear_pointer (&self->windows, clx_windows_free);
   g_free (self->step_states);
   g_free (self->values);
   g_free (self->allocations);
@@ -219,8 +223,20 @@ clx_plan_executor_get_plan (ClxPlanExecutor *self)
   return self->plan;
 }
 
-gboolean
-clx_plan_executor_set_values (ClxPlanExecutor *self, const guint8 *values, GError **error)
+const ClxWindows *
+clx_plan_executor_get_windows (ClxPlanExecutor *self)
+{
+  return self->windows;
+}
+
+guint64
+clx_plan_executor_get_peak_bytes (ClxPlanExecutor *self)
+{
+  return self->windows != NULL ? self->windows->peak_bytes : self->plan->report->peak_bytes;
+}
+
+static gboolean
+set_values (ClxPlanExecutor *self, const guint8 *values, GError **error)
 {
   ClxScalars scalars = { self->plan->scalars.graph, values };
 
@@ -234,6 +250,46 @@ clx_plan_executor_set_values (ClxPlanExecutor *self, const guint8 *values, GErro
       apply_settings (self, &scalars, TRUE, error) &&
       (self->plan->report->loops->len == 0 || clx_scalars_check_written (&scalars, error));
   return self->has_values;
+}
+
+static gboolean
+fit_windows (ClxPlanExecutor *self, const ClxInputs *inputs, GError **error)
+{
+  const ClxGraph *graph = self->plan->scalars.graph;
+  g_autofree const ClxRegion **parts = g_new0 (const ClxRegion *, graph->n_inputs);
+  guint64 old_bytes = self->windows->peak_bytes;
+
+  for (guint i = 0; i < graph->n_inputs; i++)
+    parts[i] = inputs->data[i].is_part ? &inputs->data[i].part : NULL;
+
+  clx_windows_fit (self->windows, inputs->values, inputs->wanted, parts);
+  if (self->windows->peak_bytes / 2 > old_bytes)
+    self->pace = (ClxPace){ 0 };
+
+  for (guint i = 0; i < graph->n_inputs; i++)
+    if (parts[i] != NULL && !clx_region_holds (parts[i], clx_windows_get (self->windows, i)))
+      return clx_refuse (error, CLX_ERROR_OUT_OF_RANGE,
+                         "the region needs more of it than is given") ||
+             clx_graph_blame_variable (graph, clx_graph_get_variable (graph, i), error);
+
+  return TRUE;
+}
+
+gboolean
+clx_plan_executor_set_inputs (ClxPlanExecutor *self, const ClxInputs *inputs, GError **error)
+{
+  return set_values (self, inputs->values, error) &&
+         (self->windows == NULL || fit_windows (self, inputs, error));
+}
+
+/* What the run needs of input @index, which is an array. */
+static ClxArray *
+ref_array (ClxPlanExecutor *self, const ClxInputs *inputs, guint index)
+{
+  ClxArray *array = inputs->data[index].array;
+
+  return self->windows != NULL ? clx_array_new_view (array, clx_windows_get (self->windows, index))
+                               : clx_array_ref (array);
 }
 
 static ClxAllocation **
@@ -257,6 +313,25 @@ can_borrow (ClxRuntime *runtime, const ClxVariable *input, const ClxArray *array
                                     input->escapes ? 0 : input->alignment_bytes);
 }
 
+/* Whether the kernels take the caller's own memory for input @index. */
+static gboolean
+uses_in_place (ClxPlanExecutor *self, const ClxInputs *inputs, guint index)
+{
+  const ClxGraph *graph = self->plan->scalars.graph;
+  const ClxVariable *input = clx_graph_get_variable (graph, index);
+  const ClxInputData *data = &inputs->data[index];
+  g_autoptr (ClxArray) array = NULL;
+
+  if (data->is_part)
+    return clx_variable_keeps_contents (input) &&
+           clx_region_holds (clx_windows_get (self->windows, index), &data->part);
+  if (data->allocation != NULL)
+    return TRUE;
+
+  array = ref_array (self, inputs, index);
+  return can_borrow (graph->runtime, input, array);
+}
+
 static gboolean
 blame_buffer (const ClxGraph *graph, guint index, GError **error)
 {
@@ -276,11 +351,8 @@ clx_plan_executor_check_memory (ClxPlanExecutor *self, const ClxInputs *inputs, 
     if (clx_graph_get_variable (graph, i)->is_memory)
       {
         const ClxPlanBuffer *buffer = clx_plan_get_buffer (plan, plan->input_buffers[i]);
-        const ClxInputData *data = &inputs->data[i];
 
-        is_given[buffer->slot] =
-            data->allocation != NULL ||
-            can_borrow (graph->runtime, clx_graph_get_variable (graph, i), data->array);
+        is_given[buffer->slot] = uses_in_place (self, inputs, i);
         if (clx_values_get_source (inputs->values, i) == i)
           used_bytes += clx_shape_get_size_bytes (&buffer->shape);
       }
@@ -302,14 +374,21 @@ clx_plan_executor_check_memory (ClxPlanExecutor *self, const ClxInputs *inputs, 
 }
 
 static ClxAllocation *
-borrow (const ClxVariable *input, const ClxInputData *data, ClxRuntime *runtime, gboolean scratch)
+borrow (ClxPlanExecutor *self, const ClxInputs *inputs, guint index, gboolean scratch)
 {
-  if (data->allocation != NULL)
-    return scratch && input->is_written ? NULL : clx_allocation_ref (data->allocation);
-  if (!can_borrow (runtime, input, data->array))
-    return NULL;
+  const ClxGraph *graph = self->plan->scalars.graph;
+  ClxAllocation *allocation = inputs->data[index].allocation;
+  g_autoptr (ClxArray) array = NULL;
 
-  return clx_allocation_borrow (runtime, data->array->bytes);
+  if (!uses_in_place (self, inputs, index))
+    return NULL;
+  if (allocation != NULL)
+    return scratch && clx_graph_get_variable (graph, index)->is_written
+               ? NULL
+               : clx_allocation_ref (allocation);
+
+  array = ref_array (self, inputs, index);
+  return clx_allocation_borrow (graph->runtime, array->bytes);
 }
 
 typedef struct
@@ -325,8 +404,7 @@ holds_output (const ClxPlan *plan, guint slot)
   const GArray *outputs = plan->scalars.graph->outputs;
 
   for (guint i = 0; i < outputs->len; i++)
-    if (clx_plan_get_buffer (plan, clx_plan_get_final_buffer (plan, clx_indices_get (outputs, i)))
-            ->slot == slot)
+    if (plan->outputs[i] != CLX_NONE && clx_plan_get_buffer (plan, plan->outputs[i])->slot == slot)
       return TRUE;
 
   return FALSE;
@@ -345,8 +423,7 @@ fill_slots (gpointer data, GError **error)
       {
         ClxAllocation **allocation = find_allocation (self, plan->input_buffers[i]);
 
-        *allocation = borrow (clx_graph_get_variable (graph, i), &load->inputs->data[i],
-                              graph->runtime, load->scratch);
+        *allocation = borrow (self, load->inputs, i, load->scratch);
         self->is_borrowed[i] = *allocation != NULL;
       }
 
@@ -376,7 +453,8 @@ clx_plan_executor_allocate (ClxPlanExecutor *self, ClxWork *work, const ClxInput
                             gboolean scratch, GError **error)
 {
   /* What can never fit does not wait for room. */
-  if (self->plan->report->peak_bytes > clx_work_get_runtime (work)->device->max_allocation_bytes &&
+  if (clx_plan_executor_get_peak_bytes (self) >
+          clx_work_get_runtime (work)->device->max_allocation_bytes &&
       !clx_plan_executor_check_memory (self, inputs, error))
     return FALSE;
   if (!clx_work_allocate_in_turn (work, fill_slots, &(Load){ self, inputs, scratch }, error))
@@ -431,6 +509,23 @@ clx_plan_executor_open_lanes (ClxPlanExecutor *self, ClxWork *work, gboolean tim
   return clx_work_open_lanes (work, self->plan->n_lanes, timed, &self->pace, error);
 }
 
+static gboolean
+copy_input (ClxPlanExecutor *self, ClxWork *work, const ClxInputData *data, guint index,
+            GError **error)
+{
+  ClxAllocation *allocation =
+      clx_plan_executor_get_allocation (self, self->plan->input_buffers[index]);
+  const ClxShape *shape = &clx_plan_get_buffer (self->plan, index)->shape;
+  ClxRegion from, into;
+
+  if (!data->is_part)
+    return clx_work_copy (work, 0, data->allocation, allocation, shape, NULL, error);
+
+  from = clx_region_within (clx_windows_get (self->windows, index), &data->part);
+  clx_region_init_whole (&into, shape);
+  return clx_work_copy_region (work, 0, data->allocation, &from, allocation, &into, NULL, error);
+}
+
 gboolean
 clx_plan_executor_fill_inputs (ClxPlanExecutor *self, ClxWork *work, const ClxInputs *inputs,
                                GError **error)
@@ -442,16 +537,17 @@ clx_plan_executor_fill_inputs (ClxPlanExecutor *self, ClxWork *work, const ClxIn
       const ClxVariable *input = clx_graph_get_variable (graph, i);
       const ClxInputData *data = &inputs->data[i];
       const ClxShape *shape = &clx_plan_get_buffer (self->plan, i)->shape;
+      g_autoptr (ClxArray) array = NULL;
       ClxAllocation *allocation;
 
       if (!input->is_memory || self->is_borrowed[i] || clx_shape_get_n_elements (shape) == 0)
         continue;
 
       allocation = clx_plan_executor_get_allocation (self, self->plan->input_buffers[i]);
-      if (data->array != NULL
-              ? !clx_work_upload (work, allocation, shape, data->array, error)
-              : !clx_work_copy (work, 0, data->allocation, allocation, shape, NULL, error) ||
-                    !clx_plan_executor_await (self, work, error))
+      array = data->array != NULL ? ref_array (self, inputs, i) : NULL;
+      if (array != NULL ? !clx_work_upload (work, allocation, shape, array, error)
+                        : !copy_input (self, work, data, i, error) ||
+                              !clx_plan_executor_await (self, work, error))
         return FALSE;
     }
 
@@ -467,6 +563,14 @@ submit_copy (ClxPlanExecutor *self, const ClxStep *step, const ClxAttachment *at
       clx_plan_get_buffer (self->plan, attachments[CLX_DESTINATION].buffer);
   ClxAllocation *from = self->allocations[source->slot];
   ClxAllocation *into = self->allocations[destination->slot];
+  ClxRegion from_region, into_region;
+
+  if (source->is_windowed || destination->is_windowed)
+    return clx_windows_next_copy (self->windows, step - clx_plan_get_step (self->plan, 0),
+                                  &from_region, &into_region)
+               ? clx_work_copy_region (self->work, step->lane, from, &from_region, into,
+                                       &into_region, mark, error)
+               : clx_work_emit_nothing (self->work, step->lane, mark, error);
 
   if (clx_allocation_overlaps (from, into))
     {
@@ -478,6 +582,36 @@ submit_copy (ClxPlanExecutor *self, const ClxStep *step, const ClxAttachment *at
   return clx_work_copy (
       self->work, step->lane, from, into,
       source->storage != CLX_STORAGE_BUFFER ? &source->shape : &destination->shape, mark, error);
+}
+
+/* Gives a generated kernel the arguments and the range for this turn. */
+static gboolean
+fit_launch (ClxPlanExecutor *self, const ClxStep *step, ClxLauncher *launcher, GError **error)
+{
+  const ClxPlanProgram *program = clx_plan_get_program (self->plan, step->program);
+  const GArray *arguments = program->fused->passes[step->pass].arguments;
+  ClxRange range = step->range;
+  ClxBox items = { FALSE };
+
+  if (program->fused->part.mappings != NULL)
+    {
+      items = clx_windows_next_launch (self->windows, step - clx_plan_get_step (self->plan, 0));
+      if (items.is_empty)
+        range.global[0] = 0;
+      else
+        clx_part_get_range (&program->fused->part, &items, range.local, range.global);
+    }
+
+  for (guint i = 0; !items.is_empty && i < arguments->len; i++)
+    if (g_array_index (arguments, ClxFusedArgument, i).kind == CLX_FUSED_ARGUMENT_PART)
+      {
+        guint64 value = clx_windows_get_argument (
+            self->windows, program, &g_array_index (arguments, ClxFusedArgument, i), &items);
+
+        clx_launcher_set_bytes (launcher, i, &value);
+      }
+
+  return clx_launcher_set_range (launcher, &range, error);
 }
 
 static gboolean
@@ -492,6 +626,10 @@ submit (ClxPlanExecutor *self, const ClxStep *step, StepState step_state, ClxFen
       for (guint i = step->first_attachment; i < step->first_attachment + step->n_attachments; i++)
         clx_launcher_set_allocation (step_state.launcher, attachments[i].index,
                                      *find_allocation (self, attachments[i].buffer));
+
+      if (self->windows != NULL && step->program != CLX_NONE &&
+          !fit_launch (self, step, step_state.launcher, error))
+        return FALSE;
 
       /* Asking sets up one trial, so every launch and every round of a loop can be one. */
       if (self->is_tuning)

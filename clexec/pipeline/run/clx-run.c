@@ -23,6 +23,7 @@ collect_outputs (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **er
 {
   const ClxPlan *plan = clx_plan_executor_get_plan (executor);
   const GArray *outputs = run->state->graph->outputs;
+  ClxOutput *output = run->result->outputs;
   gboolean download = (run->flags & CLX_RUN_FLAGS_DOWNLOAD) != 0;
 
   if (download && !clx_plan_executor_await (executor, work, error))
@@ -30,12 +31,16 @@ collect_outputs (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **er
 
   for (guint i = 0; i < outputs->len; i++)
     {
-      guint buffer = clx_plan_get_final_buffer (plan, clx_indices_get (outputs, i));
-      const ClxShape *shape = &clx_plan_get_buffer (plan, buffer)->shape;
-      ClxAllocation *allocation = clx_plan_executor_get_allocation (executor, buffer);
-      gboolean is_callers = clx_inputs_has_allocation (run->inputs, allocation);
-      ClxOutput *output = &run->result->outputs[i];
+      const ClxShape *shape;
+      ClxAllocation *allocation;
+      gboolean is_callers;
 
+      if (plan->outputs[i] == CLX_NONE)
+        continue;
+
+      shape = &clx_plan_get_buffer (plan, plan->outputs[i])->shape;
+      allocation = clx_plan_executor_get_allocation (executor, plan->outputs[i]);
+      is_callers = clx_inputs_has_allocation (run->inputs, allocation);
       if (download)
         output->array = is_callers ? clx_work_download (work, allocation, shape, error)
                                    : clx_work_hand_over (work, allocation, shape, error);
@@ -46,6 +51,7 @@ collect_outputs (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **er
                            ? clx_memory_new_on_host (run->state->context, output->array,
                                                      clx_allocation_get_storage (allocation))
                            : clx_memory_new_for_allocation (run->state->context, allocation, shape);
+      output++;
     }
 
   return TRUE;
@@ -56,16 +62,19 @@ run_once (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **error)
 {
   ClxReport *report = clx_plan_executor_get_plan (executor)->report;
   gboolean timed = (run->flags & CLX_RUN_FLAGS_TIMED) || clx_work_is_profiled (work);
+  gboolean may_copy = run->inputs->wanted != NULL && run->inputs->has_allocations;
 
   run->result = clx_pipeline_result_new (report);
+  run->result->peak_bytes = clx_plan_executor_get_peak_bytes (executor);
   run->observer.tally = &run->result->tally;
   if (timed)
     run->observer.stopwatch = clx_stopwatch_new (report->units->len);
 
   return clx_plan_executor_allocate (executor, work, run->inputs, FALSE, error) &&
-         clx_plan_executor_fill_inputs (executor, work, run->inputs, error) &&
+         (may_copy || clx_plan_executor_fill_inputs (executor, work, run->inputs, error)) &&
          clx_plan_executor_open_lanes (
              executor, work, clx_plan_executor_wants_timing (executor, FALSE) || timed, error) &&
+         (!may_copy || clx_plan_executor_fill_inputs (executor, work, run->inputs, error)) &&
          clx_plan_executor_submit (executor, work, &run->observer, error) &&
          collect_outputs (run, work, executor, error);
 }
@@ -99,7 +108,7 @@ with_executor (Run *run, ClxWork *work,
                                  GError **error),
                GError **error)
 {
-  ClxPlanExecutor *executor = clx_plan_cache_take (run->state->plans, run->inputs->values, error);
+  ClxPlanExecutor *executor = clx_plan_cache_take (run->state->plans, run->inputs, error);
   gboolean ok;
 
   if (executor == NULL)
@@ -127,7 +136,7 @@ static gboolean
 submit_planning (ClxWork *work, gpointer data, GError **error)
 {
   Run *run = data;
-  ClxPlanExecutor *executor = clx_plan_cache_take (run->state->plans, run->inputs->values, error);
+  ClxPlanExecutor *executor = clx_plan_cache_take (run->state->plans, run->inputs, error);
 
   if (executor != NULL)
     clx_plan_cache_give_back (run->state->plans, executor);
@@ -206,7 +215,7 @@ new_work (const ClxWorkClass *work_class, ClxPipelineState *state, ClxInputs *in
   for (guint i = 0; work_class != &planning_class && i < inputs->n_inputs; i++)
     if (inputs->data[i].allocation != NULL)
       clx_work_claim (work, inputs->data[i].allocation,
-                      work_class == &run_class &&
+                      work_class == &run_class && !inputs->data[i].is_part &&
                           clx_graph_get_variable (state->graph, i)->is_written);
 
   return work;
@@ -256,7 +265,7 @@ clx_run_execute (ClxWork *work, GCancellable *cancellable, GError **error)
 {
   Run *run = clx_work_get_data (work);
 
-  if (cancellable != NULL && !clx_plan_cache_has (run->state->plans, run->inputs->values))
+  if (cancellable != NULL && !clx_plan_cache_has (run->state->plans, run->inputs))
     {
       ClxWork *planning = new_work (&planning_class, run->state, run->inputs, error);
 

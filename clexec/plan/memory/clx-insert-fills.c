@@ -32,7 +32,8 @@ static void
 add_fill (Pass *pass, ClxVertex *vertex, guint buffer)
 {
   ClxPlan *plan = pass->planner->plan;
-  ClxPlanBuffer pattern = { clx_plan_get_buffer (plan, buffer)->shape, CLX_STORAGE_BUFFER };
+  ClxPlanBuffer pattern = { clx_plan_get_buffer (plan, buffer)->shape, CLX_STORAGE_BUFFER,
+                            .is_windowed = clx_plan_get_buffer (plan, buffer)->is_windowed };
   guint filled = buffer;
 
   if (clx_plan_get_buffer (plan, buffer)->storage != CLX_STORAGE_BUFFER)
@@ -76,7 +77,7 @@ fill_untouched_outputs (Pass *pass)
       guint output = clx_indices_get (planner->graph->outputs, i);
       ClxVertex *vertex;
 
-      if (!planner->needs_zeros[output])
+      if (!planner->needs_zeros[output] || planner->plan->outputs[i] == CLX_NONE)
         continue;
 
       vertex = clx_vertices_add (planner->vertices);

@@ -46,6 +46,9 @@ clx_report_count_runs (const ClxReport *self, const ClxTally *tally, guint posit
 {
   guint parent = clx_report_get_stage (self, position)->parent;
 
+  if (clx_report_get_stage (self, position)->is_unneeded)
+    return 0;
+
   return parent == CLX_NONE ? 1 : tally->rounds[clx_report_get_stage (self, parent)->loop];
 }
 

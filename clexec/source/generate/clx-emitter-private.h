@@ -28,9 +28,17 @@ void clx_emitter_clear (ClxEmitter *self);
 
 /* These return the parameter's name. */
 const char *clx_emitter_use_size (ClxEmitter *self, const char *name, guint64 size);
+const char *clx_emitter_use_value (ClxEmitter *self, guint buffer, ClxPartValue value);
 const char *clx_emitter_use_buffer (ClxEmitter *self, guint buffer, gboolean read,
                                     gboolean written);
 const char *clx_emitter_use_scratch (ClxEmitter *self, gboolean written);
+
+/* For the value of a partial kernel that takes only an axis. */
+#define clx_emitter_use_part(self, buffer, kind, axis)                                             \
+  clx_emitter_use_value (self, buffer, (ClxPartValue){ kind, axis })
+
+/* The number of the first unit of the item's run, in the memory that the kernel is given. */
+void clx_emit_place (ClxEmitter *self, guint buffer);
 
 /* Whether the buffer's register is loaded from memory or stored to it. */
 gboolean clx_emitter_moves (const ClxEmitter *self, guint buffer);

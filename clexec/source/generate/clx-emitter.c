@@ -1,9 +1,8 @@
 #include "clexec/source/generate/clx-emitter-private.h"
 
+#include "clexec/source/region/clx-find-mappings-private.h"
+#include "clexec/source/region/clx-window-access-private.h"
 #include "clexec/source/tile/clx-tile-access-private.h"
-
-/* A step along a row is a literal up to this many units, which lets a CPU vectorise. */
-#define MAX_LITERAL_STEP 64
 
 /* @stage counts through the whole group. */
 static ClxRewriter
@@ -182,6 +181,8 @@ clx_emitter_init (ClxEmitter *self, const ClxLayout *layout, const ClxTiling *ti
       self->programs[i]++;
 
   append_image_functions (self);
+  if (clx_fusion_group_is_partial (group))
+    clx_window_append_functions (self->text);
   if (tiling != NULL)
     clx_tiling_append_functions (tiling, self->text);
 
@@ -245,6 +246,21 @@ clx_emitter_use_size (ClxEmitter *self, const char *name, guint64 size)
 }
 
 const char *
+clx_emitter_use_value (ClxEmitter *self, guint buffer, ClxPartValue value)
+{
+  const ClxFusedArgument *arguments = (const ClxFusedArgument *) self->arguments->data;
+  guint index = 0;
+
+  while (index < self->arguments->len &&
+         (arguments[index].kind != CLX_FUSED_ARGUMENT_PART || arguments[index].buffer != buffer ||
+          memcmp (&arguments[index].value, &value, sizeof value) != 0))
+    index++;
+
+  return declare (self, g_strdup_printf ("clx_part%u", index), "ulong",
+                  (ClxFusedArgument){ CLX_FUSED_ARGUMENT_PART, buffer, .value = value });
+}
+
+const char *
 clx_emitter_use_buffer (ClxEmitter *self, guint buffer, gboolean read, gboolean written)
 {
   return declare (self, g_strdup_printf ("clx_b%u", buffer),
@@ -287,9 +303,9 @@ emit_amount (ClxEmitter *self, const char *kind, guint buffer, gint64 amount)
   clx_emit (self, "(clx_index) %s", clx_emitter_use_size (self, name, amount));
 }
 
-/* The number of the first unit of the item's run in plane clx_plane. */
+/* The number of the first unit of the item's run in the whole buffer. */
 static void
-emit_place (ClxEmitter *self, guint number)
+emit_true_place (ClxEmitter *self, guint number, guint plane)
 {
   static const char *const kinds[] = { "step", "row", "slice" };
   const ClxBufferLayout *buffer = &self->layout->buffers[number];
@@ -298,12 +314,13 @@ emit_place (ClxEmitter *self, guint number)
 
   if (buffer->is_dense)
     clx_emit (self, "clx_e * %u", (guint) (map->run_bytes / unit_bytes));
-  else if (ABS (step) <= MAX_LITERAL_STEP)
+  else if (ABS (step) <= CLX_MAX_LITERAL_STEP)
     clx_emit (self, "clx_x * (clx_index) %d", (int) step);
   else
     clx_emit (self, "0");
 
-  for (guint d = ABS (step) <= MAX_LITERAL_STEP; !buffer->is_dense && d < self->layout->n_dims; d++)
+  for (guint d = ABS (step) <= CLX_MAX_LITERAL_STEP; !buffer->is_dense && d < self->layout->n_dims;
+       d++)
     {
       clx_emit (self, " + clx_%c * ", "xyz"[d]);
       emit_amount (self, kinds[d], number, map->steps[d] / unit_bytes);
@@ -314,6 +331,52 @@ emit_place (ClxEmitter *self, guint number)
       clx_emit (self, " + ");
       emit_amount (self, "start", number, map->first / unit_bytes);
     }
+
+  if (plane > 0)
+    {
+      clx_emit (self, " + %u * ", plane);
+      emit_amount (self, "plane", number, map->plane_step / unit_bytes);
+    }
+}
+
+static void
+emit_window_place (ClxEmitter *self, guint number, guint plane)
+{
+  const ClxBufferLayout *buffer = &self->layout->buffers[number];
+  ClxWindowSteps map = clx_register_find_mapping (self->layout, number, &(ClxMapping){ 0 });
+  gint64 step = buffer->map.steps[0] / (gint64) buffer->unit_bytes;
+
+  clx_emit (self, "(clx_index) %s", clx_emitter_use_value (self, number, map.start));
+  for (guint d = 0; d < self->layout->n_dims; d++)
+    if (d == 0 && ABS (step) <= CLX_MAX_LITERAL_STEP)
+      clx_emit (self, " + clx_x * (clx_index) %d", (int) step);
+    else
+      clx_emit (self, " + clx_%c * (clx_index) %s", "xyz"[d],
+                clx_emitter_use_value (self, number, map.steps[d]));
+
+  if (plane > 0)
+    clx_emit (self, " + %u * (clx_index) %s", plane,
+              clx_emitter_use_value (self, number, map.plane_step));
+}
+
+void
+clx_emit_place (ClxEmitter *self, guint number)
+{
+  (self->group->buffers[number].is_windowed ? emit_window_place : emit_true_place) (self, number,
+                                                                                    0);
+}
+
+/* As an int4. */
+static void
+emit_origin (ClxEmitter *self, guint number)
+{
+  clx_emit (self, "(int4) (");
+  for (guint d = 0; d < 3; d++)
+    if (d < self->group->buffers[number].shape.n_axes)
+      clx_emit (self, "(int) %s, ", clx_emitter_use_part (self, number, CLX_PART_ORIGIN, d));
+    else
+      clx_emit (self, "0, ");
+  clx_emit (self, "0)");
 }
 
 static void
@@ -329,10 +392,19 @@ emit_pixel_transfer (ClxEmitter *self, guint number, gboolean stores)
                                      : "(int4) ((int) clx_x, (int) clx_y, (int) clx_z, 0)";
 
   if (stores)
-    clx_emit (self, "    write_image%s (%s, %s, clx_r%u[0]);\n", suffix, name, position, number);
+    clx_emit (self, "    write_image%s (%s, %s", suffix, name, position);
   else
-    clx_emit (self, "    clx_r%u[0] = read_image%s (%s, clx_nearest, %s);\n", number, suffix, name,
+    clx_emit (self, "    clx_r%u[0] = read_image%s (%s, clx_nearest, %s", number, suffix, name,
               position);
+
+  if (self->group->buffers[number].is_windowed)
+    {
+      clx_emit (self, " - (");
+      emit_origin (self, number);
+      clx_emit (self, n_dims == 2 ? ").xy" : ")");
+    }
+
+  clx_emit (self, stores ? ", clx_r%u[0]);\n" : ");\n", number);
 }
 
 /* A run outside the buffer is one that no stage touches. */
@@ -346,17 +418,16 @@ emit_run_transfer (ClxEmitter *self, guint number, gboolean stores)
   for (guint plane = 0; plane < buffer->map.n_planes; plane++)
     {
       clx_emit (self, "    { const clx_index clx_u = ");
-      emit_place (self, number);
-      if (plane > 0)
-        {
-          clx_emit (self, " + %u * ", plane);
-          emit_amount (self, "plane", number, buffer->map.plane_step / buffer->unit_bytes);
-        }
-
-      clx_emit (self, buffer->is_short ? "; if (clx_u < " : ";");
+      (self->group->buffers[number].is_windowed ? emit_window_place
+                                                : emit_true_place) (self, number, plane);
+      clx_emit (self, buffer->is_short ? "; if (" : ";");
       if (buffer->is_short)
-        emit_amount (self, "length", number,
-                     self->layout->group->buffers[number].size_bytes / buffer->unit_bytes);
+        {
+          emit_true_place (self, number, plane);
+          clx_emit (self, " < ");
+          emit_amount (self, "length", number,
+                       self->layout->group->buffers[number].size_bytes / buffer->unit_bytes);
+        }
       clx_emit (self, buffer->is_short ? ") {" : " {");
 
       for (guint i = 0; i < run; i++)
@@ -403,6 +474,9 @@ emit_argument (ClxEmitter *self, guint position, guint i)
 
   if (self->layout->stages[position].removed >> i & 1)
     clx_emit (self, ", 0");
+  else if (parameter->kind == CLX_PARAMETER_KIND_BUFFER &&
+           (clx_layout_find_windowed (self->layout, position) >> i & 1))
+    clx_emit (self, ", clx_no_global ()");
   else if (self->literals[number] >> i & 1)
     clx_emit (self, ", %d", (int) stage->arguments[i].amount.values[0]);
   else if (buffer == CLX_NO_BUFFER || parameter->is_constant ||
@@ -419,15 +493,42 @@ emit_argument (ClxEmitter *self, guint position, guint i)
               clx_emitter_use_buffer (self, buffer, facts->read, facts->written));
 }
 
+/* As a clx_window. Axes that the buffer lacks cost no division. */
+static void
+emit_window (ClxEmitter *self, guint number, gboolean read, gboolean written)
+{
+  const ClxFusionBuffer *buffer = &self->group->buffers[number];
+  ClxAxes axes = clx_axes_from_shape (&buffer->shape, buffer->storage);
+
+  clx_emit (self, "(clx_window) { (global char *) %s, ",
+            clx_emitter_use_buffer (self, number, read, written));
+  clx_emit (self, "%s, ", clx_emitter_use_part (self, number, CLX_PART_START_BYTES, 0));
+  clx_emit (self, "%s", clx_emitter_use_part (self, number, CLX_PART_SIZE_BYTES, 0));
+  for (guint d = 1; d < axes.n_axes; d++)
+    {
+      ClxPartValue step = { CLX_PART_DISTANCE, d, .unit_bytes = 1 };
+      g_autofree char *name = g_strdup_printf ("clx_stride%u_%u", number, d);
+
+      step.bytes[d] = axes.strides[d];
+      clx_emit (self, ", %s", clx_emitter_use_size (self, name, axes.strides[d]));
+      clx_emit (self, ", %s", clx_emitter_use_value (self, number, step));
+    }
+  clx_emit (self, " }");
+}
+
 static void
 emit_extra (ClxEmitter *self, ClxStageExtra extra)
 {
   static const char *const kinds[] = { "columns", "rows", "slices" };
   const ClxShape *shape = &self->layout->group->buffers[extra.buffer].shape;
 
-  if (!extra.is_size)
+  if (extra.kind != CLX_EXTRA_SIZES)
     {
-      clx_emit (self, ", clx_r%u", extra.buffer);
+      clx_emit (self, extra.kind == CLX_EXTRA_REGISTER ? ", clx_r%u" : ", ", extra.buffer);
+      if (extra.kind == CLX_EXTRA_ORIGIN)
+        emit_origin (self, extra.buffer);
+      else if (extra.kind == CLX_EXTRA_WINDOW)
+        emit_window (self, extra.buffer, extra.read, extra.written);
       return;
     }
 

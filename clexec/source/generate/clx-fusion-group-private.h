@@ -22,6 +22,7 @@ typedef struct
   gboolean needed_after;   /* it is an output, or is read after the group */
   ClxStorage storage;
   ClxShape shape;
+  gboolean is_windowed; /* its memory holds only a box of it; the stages are then partial */
 } ClxFusionBuffer;
 
 typedef struct
@@ -55,9 +56,10 @@ typedef struct
   /* Counts up from 0 without gaps. A later phase may read neighbours in what an earlier wrote. */
   guint phase;
 
-  guint64 range[3];   /* no offset; entries past n_dims are ignored */
-  guint64 local[3];   /* all 0 unless it is given */
-  ClxStageMemo *memo; /* or NULL */
+  guint64 range[3];    /* no offset; entries past n_dims are ignored */
+  guint64 local[3];    /* all 0 unless it is given */
+  ClxStageMemo *memo;  /* or NULL */
+  gboolean is_partial; /* a launch takes any box of its items; all stages of a group agree */
 } ClxFusionStage;
 
 /* Fills in @amounts, one for each analysed parameter, which the shape borrows. */
@@ -81,6 +83,7 @@ typedef struct
   ClxElementType from_type;
   guint into;
   ClxElementType into_type;
+  gboolean is_partial; /* it is alone in its group, and each launch gives @from another shape */
 } ClxFusionReduction;
 
 typedef struct
@@ -112,6 +115,12 @@ typedef struct
   guint n_reductions;
   gboolean is_repeated; /* by a loop, so that it may find what it left itself */
 } ClxFusionGroup;
+
+static inline gboolean
+clx_fusion_group_is_partial (const ClxFusionGroup *group)
+{
+  return group->n_stages > 0 && group->stages[0].is_partial;
+}
 
 /* NULL if @group can be one kernel, else a sentence that says why not. It is quick. Only for a
  * group with phases does it look at defined_before, needed_after and is_repeated. */

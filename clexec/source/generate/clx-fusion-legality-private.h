@@ -4,6 +4,8 @@
 #include "clexec/source/analyse/clx-own-element-private.h"
 #include "clexec/source/generate/clx-stage-cost-private.h"
 
+#define CLX_MIXED_PARTS "one runs whole, and the other only for the region"
+
 struct _ClxStageMemo
 {
   gboolean is_measured;
@@ -31,6 +33,9 @@ typedef struct
   guint64 in_register; /* parameters, as bits */
   guint64 removed;     /* those, and the ones that lead to no access */
 } ClxStageLayout;
+
+/* A step along a row is a literal up to this many units, which lets a CPU vectorise. */
+#define CLX_MAX_LITERAL_STEP 64
 
 /* A buffer in a register is an array of units in each item: its element, with the planes end to
  * end. An image's register is one vector of four. */

@@ -11,6 +11,13 @@
 /* What every device with images allows, for a target that does not say. */
 #define LEAST_IMAGES 8
 
+/* A last axis of up to this length is a pixel's, and no row. */
+#define MAX_CHANNELS 16
+
+/* The arguments that tell a partial kernel its box, and those for one window. */
+#define PART_BYTES (6 * sizeof (guint64))
+#define WINDOW_BYTES(n_axes) (2 * (n_axes) * sizeof (guint64))
+
 ClxLaunchShape
 clx_fusion_stage_get_shape (const ClxFusionStage *stage, const ClxFusionBuffer *buffers,
                             ClxAmount *amounts)
@@ -107,6 +114,10 @@ admit_stage (ClxLayout *layout, guint position)
 
   layout->stages[position].memo = memo;
   layout->n_dims = MAX (layout->n_dims, stage->n_dims);
+  if (reason == NULL && (stage->is_partial != layout->group->stages[0].is_partial ||
+                         (stage->is_partial && layout->group->n_reductions > 0)))
+    return g_strdup (CLX_MIXED_PARTS);
+
   for (guint d = 0; reason == NULL && d < stage->n_dims; d++)
     if (stage->range[d] > G_MAXINT32 || (n_items *= MAX (stage->range[d], 1)) > G_MAXINT32)
       return g_strdup_printf ("“%s” has more items than an int can count", stage->name);
@@ -299,6 +310,8 @@ add_stage_demand (const ClxLayout *layout, guint position, gboolean is_tiled, De
                1) *
               layout->n_dims * sizeof (guint64);
 
+      if (buffer != CLX_NO_BUFFER && layout->group->buffers[buffer].is_windowed)
+        demand->size_bytes += (1 + is_tiled) * WINDOW_BYTES (layout->n_dims);
       if (parameter->is_constant && buffer != CLX_NO_BUFFER)
         demand->constant_bytes += layout->group->buffers[buffer].size_bytes;
       demand->size_bytes += clx_type_is_reference (model->pointers[i].symbol->type)
@@ -333,6 +346,8 @@ add_register_demand (const ClxLayout *layout, guint number, Demand *demand)
                                 (buffer->is_dense && !buffer->is_short && buffer->map.n_planes == 1)
                             ? 16
                             : 64;
+  if (layout->group->buffers[number].is_windowed && clx_layout_is_image (layout, number))
+    demand->size_bytes += WINDOW_BYTES (layout->n_dims) / 2;
 }
 
 /* Counts as if every register were loaded and stored, and every parameter padded. */
@@ -345,6 +360,7 @@ clx_layouts_check_limits (const ClxLayout *const *layouts, guint n_layouts, gboo
   Demand demand = { (8 + 2 * group->n_reductions) * sizeof (guint64), .origins = origins };
   char *reason;
 
+  demand.size_bytes += clx_fusion_group_is_partial (group) ? PART_BYTES : 0;
   for (guint l = 0; l < n_layouts; l++)
     {
       for (guint i = 0; i < layouts[l]->group->n_stages; i++)
@@ -413,17 +429,58 @@ clx_layout_new_within (const ClxFusionGroup *group, const ClxLayoutFrame *frame,
   return *reason == NULL ? g_steal_pointer (&layout) : NULL;
 }
 
+/* A picture that stages take as one axis, as a grid of which a box can be run. */
+static gboolean
+find_grid (const ClxLayout *layout, ClxLayoutFrame *frame, guint64 extent[3])
+{
+  for (guint i = layout->group->n_buffers; i-- > 0;)
+    {
+      const ClxShape *shape = &layout->group->buffers[i].shape;
+
+      for (guint n = MIN (shape->n_axes, 3); layout->buffers[i].is_written && n > 1; n--)
+        {
+          extent[1] = shape->axes[n - 2];
+          extent[2] = n > 2 ? shape->axes[0] : 1;
+          extent[0] = layout->n_items / MAX (extent[1] * extent[2], 1);
+          *frame = (ClxLayoutFrame){ n, extent };
+          if (extent[0] > (n > 2 ? MAX_CHANNELS : 1) &&
+              extent[0] * extent[1] * extent[2] == layout->n_items)
+            return TRUE;
+        }
+    }
+
+  return FALSE;
+}
+
+static ClxLayout *
+lay_out (const ClxFusionGroup *group, const ClxLayoutFrame *frame, char **reason)
+{
+  g_autoptr (ClxLayout) layout = clx_layout_new_within (group, frame, reason);
+
+  if (layout != NULL)
+    *reason = clx_layouts_check_limits ((const ClxLayout *[]){ layout }, 1, FALSE);
+  return *reason == NULL ? g_steal_pointer (&layout) : NULL;
+}
+
 ClxLayout *
 clx_layout_new (const ClxFusionGroup *group, char **reason)
 {
   g_autoptr (ClxLayout) layout = NULL;
+  g_autofree char *ignored = NULL;
+  ClxLayout *as_grid = NULL;
+  ClxLayoutFrame frame;
+  guint64 extent[3];
 
   if (group->n_stages > CLX_MAX_FUSED_STAGES)
     *reason = g_strdup_printf ("one kernel takes at most %u stages", CLX_MAX_FUSED_STAGES);
-  else if ((layout = clx_layout_new_within (group, &(ClxLayoutFrame){ 1 }, reason)) != NULL)
-    *reason = clx_layouts_check_limits ((const ClxLayout *[]){ layout }, 1, FALSE);
+  else
+    layout = lay_out (group, &(ClxLayoutFrame){ 1 }, reason);
 
-  return *reason == NULL ? g_steal_pointer (&layout) : NULL;
+  if (layout != NULL && layout->n_dims == 1 && clx_fusion_group_is_partial (group) &&
+      find_grid (layout, &frame, extent))
+    as_grid = lay_out (group, &frame, &ignored);
+
+  return as_grid != NULL ? as_grid : g_steal_pointer (&layout);
 }
 
 ClxSampling

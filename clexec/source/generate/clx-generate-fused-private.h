@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clexec/source/generate/clx-fusion-group-private.h"
+#include "clexec/source/region/clx-part-private.h"
 
 typedef enum
 {
@@ -8,6 +9,7 @@ typedef enum
   CLX_FUSED_ARGUMENT_STAGE,   /* what stage @stage has for @parameter: a value, sampler or null */
   CLX_FUSED_ARGUMENT_SIZE,    /* @size, as a ulong */
   CLX_FUSED_ARGUMENT_SCRATCH, /* a buffer of scratch_bytes, the same for both passes */
+  CLX_FUSED_ARGUMENT_PART,    /* @value, as a ulong: of @buffer's window, unless that is none */
 } ClxFusedArgumentKind;
 
 typedef struct
@@ -19,6 +21,7 @@ typedef struct
   guint stage;
   guint parameter;
   guint64 size;
+  ClxPartValue value;
 } ClxFusedArgument;
 
 /* One launch. If local[0] is 0, any local size will do and the range may be rounded up to suit it.
@@ -39,7 +42,8 @@ typedef struct
   guint n_passes; /* 2 with reductions, to be run in order; else 1 */
   ClxFusedPass passes[2];
   guint64 scratch_bytes;
-  GPtrArray *notes; /* for each buffer, NULL or how it is kept in tiles, to follow its name */
+  ClxFusedPart part; /* the range of a partial kernel comes from this, and not from its pass */
+  GPtrArray *notes;  /* for each buffer, NULL or how it is kept in tiles, to follow its name */
 } ClxFused;
 
 /* NULL if clx_fusion_group_check() refuses @group. A group of one stage is allowed. */

@@ -1,4 +1,5 @@
 #include "clexec/source/generate/clx-emitter-private.h"
+#include "clexec/source/region/clx-find-mappings-private.h"
 
 /* A CPU's item loops over this many elements of a row, which its compiler vectorises. */
 #define CPU_RUN 128
@@ -21,6 +22,10 @@
 #define GPU_FEW (1 << 20)
 #define CPU_HEAVY_IF_FEW 1000
 #define CPU_FEW (1 << 14)
+
+/* A partial kernel has one local size for all boxes, since a driver may compile for each. */
+#define GPU_PART_WIDTH 32
+#define GPU_PART_GROUP_SIZE 256
 
 static gboolean
 has_heavy_elements (const ClxLayout *layout)
@@ -52,20 +57,34 @@ count_gpu_components (const ClxEmitter *emitter)
   return n_components;
 }
 
+/* A partial reduction has its sizes from the memory that it is given. */
+static const char *
+use_extent (ClxEmitter *emitter, const char *name, guint64 size, ClxPartValue value)
+{
+  const ClxFusionGroup *group = emitter->group;
+
+  return group->n_reductions > 0 && group->reductions[0].is_partial
+             ? clx_emitter_use_value (emitter, group->reductions[0].from, value)
+             : clx_emitter_use_size (emitter, name, size);
+}
+
 static void
 emit_extent (ClxEmitter *emitter)
 {
   const ClxLayout *layout = emitter->layout;
 
-  clx_emit (emitter, "  const clx_index clx_n = %s;\n",
-            clx_emitter_use_size (emitter, "clx_items", layout->n_items));
+  clx_emit (
+      emitter, "  const clx_index clx_n = %s;\n",
+      use_extent (emitter, "clx_items", layout->n_items, (ClxPartValue){ CLX_PART_N_ELEMENTS }));
   if (layout->n_dims == 1)
     return;
 
-  clx_emit (emitter, "  const clx_index clx_w = %s;\n",
-            clx_emitter_use_size (emitter, "clx_width", layout->extent[0]));
-  clx_emit (emitter, "  const clx_index clx_h = %s;\n",
-            clx_emitter_use_size (emitter, "clx_height", layout->extent[1]));
+  clx_emit (
+      emitter, "  const clx_index clx_w = %s;\n",
+      use_extent (emitter, "clx_width", layout->extent[0], (ClxPartValue){ CLX_PART_LENGTH, 0 }));
+  clx_emit (
+      emitter, "  const clx_index clx_h = %s;\n",
+      use_extent (emitter, "clx_height", layout->extent[1], (ClxPartValue){ CLX_PART_LENGTH, 1 }));
 }
 
 /* An item takes @n_components elements of the dense range. */
@@ -102,12 +121,48 @@ fix_local_size (const ClxLayout *layout, guint n_items, ClxFusedPass *pass)
   pass->range[along] = (pass->range[along] + size - 1) / size * size;
 }
 
-/* An item takes @run elements of one row. */
 static void
-emit_rows (ClxEmitter *emitter, guint run, ClxFusedPass *pass)
+fix_part_local_size (const ClxLayout *layout, ClxFusedPass *pass)
+{
+  gboolean is_cpu = layout->group->target.is_cpu;
+
+  fix_local_size (layout, is_cpu ? 1 : GPU_PART_GROUP_SIZE, pass);
+  if (!is_cpu && pass->local[1] >= GPU_PART_WIDTH)
+    {
+      pass->local[0] = GPU_PART_WIDTH;
+      pass->local[1] /= GPU_PART_WIDTH;
+      pass->range[0] = (pass->range[0] + GPU_PART_WIDTH - 1) / GPU_PART_WIDTH * GPU_PART_WIDTH;
+      pass->range[1] -= pass->range[1] % pass->local[1];
+    }
+}
+
+/* Declares clx_y and clx_z, and the item's part of that row: from clx_first to before clx_end. */
+static void
+emit_row_in_box (ClxEmitter *emitter, guint run)
+{
+  for (guint d = 1; d < 3; d++)
+    if (d >= emitter->layout->n_dims)
+      clx_emit (emitter, "  const clx_index clx_%c = 0;\n", "xyz"[d]);
+    else
+      {
+        clx_emit (emitter, "  const clx_index clx_%c = %s + get_global_id (%u);\n", "xyz"[d],
+                  clx_emitter_use_part (emitter, CLX_NO_BUFFER, CLX_PART_FROM, d), d);
+        clx_emit (emitter, "  if (clx_%c >= %s) return;\n", "xyz"[d],
+                  clx_emitter_use_part (emitter, CLX_NO_BUFFER, CLX_PART_TO, d));
+      }
+
+  clx_emit (emitter, "  const clx_index clx_first = %s + get_global_id (0) * %u;\n",
+            clx_emitter_use_part (emitter, CLX_NO_BUFFER, CLX_PART_FROM, 0), run);
+  clx_emit (emitter,
+            "  const clx_index clx_end = clx_first + %1$u < %2$s ? clx_first + %1$u : %2$s;\n", run,
+            clx_emitter_use_part (emitter, CLX_NO_BUFFER, CLX_PART_TO, 0));
+}
+
+/* The same among all items. */
+static void
+emit_row (ClxEmitter *emitter, guint run)
 {
   const ClxLayout *layout = emitter->layout;
-  g_autoptr (GArray) parts = clx_split_loop (layout);
   const char *width = layout->n_dims > 1 ? "clx_w" : "clx_n";
 
   clx_emit (emitter, "  const clx_index clx_y = %s, clx_z = %s;\n",
@@ -122,6 +177,17 @@ emit_rows (ClxEmitter *emitter, guint run, ClxFusedPass *pass)
   clx_emit (emitter, "  const clx_index clx_first = get_global_id (0) * %u;\n", run);
   clx_emit (emitter, "  const clx_index clx_end = clx_first + %u < %s ? clx_first + %u : %s;\n",
             run, width, run, width);
+}
+
+/* An item takes @run elements of one row. */
+static void
+emit_rows (ClxEmitter *emitter, guint run, ClxFusedPass *pass)
+{
+  const ClxLayout *layout = emitter->layout;
+  gboolean is_partial = clx_fusion_group_is_partial (layout->group);
+  g_autoptr (GArray) parts = clx_split_loop (layout);
+
+  (is_partial ? emit_row_in_box : emit_row) (emitter, run);
   for (guint i = 0; i < layout->group->n_buffers; i++)
     if (clx_loop_parts_keep (parts, layout, i))
       clx_emit (emitter, "  struct { clx_t%u all[%u][%u]; } clx_kept%u;\n", i, run,
@@ -136,23 +202,35 @@ emit_rows (ClxEmitter *emitter, guint run, ClxFusedPass *pass)
   pass->n_dims = layout->n_dims;
   memcpy (pass->range, layout->extent, sizeof pass->range);
   pass->range[0] = layout->n_items > 0 ? (layout->extent[0] + run - 1) / run : 0;
-  if (layout->group->target.is_cpu && layout->n_items < CPU_MIN_GROUPED)
+  if (is_partial)
+    fix_part_local_size (layout, pass);
+  else if (layout->group->target.is_cpu && layout->n_items < CPU_MIN_GROUPED)
     fix_local_size (layout, 1, pass);
   else if (parts->len > 1)
     fix_local_size (layout, KEEPING_GROUP_SIZE, pass);
 }
 
 static void
-emit_stages (ClxEmitter *emitter, ClxFusedPass *pass)
+emit_stages (ClxEmitter *emitter, ClxFused *fused)
 {
+  ClxFusedPass *pass = &fused->passes[0];
+  gboolean is_partial = clx_fusion_group_is_partial (emitter->group);
   gboolean is_cpu = emitter->layout->group->target.is_cpu;
   gboolean is_heavy = has_heavy_elements (emitter->layout);
-  guint n_components = is_cpu || is_heavy ? 1 : count_gpu_components (emitter);
+  guint n_components = is_cpu || is_heavy || is_partial ? 1 : count_gpu_components (emitter);
+  guint run = !is_cpu ? 1 : is_heavy ? CPU_HEAVY_RUN : CPU_RUN;
 
   if (n_components > 1)
     emit_flat (emitter, n_components, pass);
   else
-    emit_rows (emitter, !is_cpu ? 1 : is_heavy ? CPU_HEAVY_RUN : CPU_RUN, pass);
+    emit_rows (emitter, run, pass);
+
+  if (is_partial)
+    {
+      fused->part =
+          (ClxFusedPart){ clx_layout_list_mappings (emitter->layout), .taken = { run, 1, 1 } };
+      memcpy (fused->part.extent, emitter->layout->extent, sizeof fused->part.extent);
+    }
 
   clx_emitter_finish_kernel (emitter, "clx_fused", pass);
 }
@@ -168,7 +246,7 @@ clx_generate_elementwise (const ClxLayout *layout)
   if (layout->group->n_reductions > 0)
     clx_emit_reductions (&emitter, fused);
   else
-    emit_stages (&emitter, &fused->passes[0]);
+    emit_stages (&emitter, fused);
 
   fused->text = g_strdup (emitter.text->str);
   return fused;
@@ -194,6 +272,7 @@ clx_fused_free (ClxFused *fused)
   for (guint i = 0; i < fused->n_passes; i++)
     g_array_unref (fused->passes[i].arguments);
   g_ptr_array_unref (fused->notes);
+  g_clear_pointer (&fused->part.mappings, g_array_unref);
   g_free (fused->text);
   g_free (fused);
 }

@@ -37,10 +37,20 @@ clx_copy_kind_get_name (ClxCopyKind kind)
   return kind == CLX_COPY_PLAIN ? "stage" : kind == CLX_COPY_BORDER ? "border" : "inner";
 }
 
+typedef enum
+{
+  CLX_EXTRA_REGISTER, /* “void *clx_rN” */
+  CLX_EXTRA_SIZES,    /* “int4 clx_dN”, of an image */
+  CLX_EXTRA_ORIGIN,   /* “int4 clx_oN”, of an image's window */
+  CLX_EXTRA_WINDOW,   /* “clx_window clx_wN”, of a buffer */
+} ClxExtraKind;
+
 typedef struct
 {
   guint buffer;
-  gboolean is_size; /* “int4 clx_dN”, an image's sizes; else “void *clx_rN”, its register */
+  ClxExtraKind kind;
+  gboolean read; /* through a window */
+  gboolean written;
 } ClxStageExtra;
 
 GArray *clx_stage_list_extras (const ClxLayout *layout, const ClxTiling *tiling, guint stage);

@@ -1,5 +1,6 @@
 #include "clexec/source/generate/clx-stage-copy-private.h"
 
+#include "clexec/source/region/clx-window-access-private.h"
 #include "clexec/source/tile/clx-tile-access-private.h"
 #include "clexec/source/vectorise/clx-widen-private.h"
 
@@ -19,9 +20,10 @@ typedef struct
   const ClxTiling *tiling;
   const ClxTilePhase *phase;
   char *name;
-  guint64 near;    /* the parameters whose accesses have known places */
-  guint64 sought;  /* and those whose places are found from their addresses or coordinates */
-  guint64 removed; /* the near ones, the images among the sought, and the layout's */
+  guint64 near;     /* the parameters whose accesses have known places */
+  guint64 sought;   /* and those whose places are found from their addresses or coordinates */
+  guint64 removed;  /* the near ones, the images among the sought, and the layout's */
+  guint64 windowed; /* those in memory, of which that holds only a box */
   gboolean *is_unrolled;
   ClxEvaluator *evaluator;
   GPtrArray *copies;
@@ -211,6 +213,15 @@ edit_pixel (Copier *self, const ClxNode *call, const ClxAccessEntry *access)
   replace (self, call, g_string_append_c (text, ')'));
 }
 
+static void
+edit_in_window (Copier *self, const ClxNode *node, const ClxAccessEntry *access)
+{
+  for (const ClxNode *child = node->child; child != NULL; child = child->next)
+    edit (self, child);
+
+  clx_window_edit_access (&self->rewriter, access, get_buffer (self, access));
+}
+
 /* The pointer stands for the buffer, and only its distance from the access is used. */
 static void
 edit_sought_element (Copier *self, const ClxNode *node, const ClxAccessEntry *access)
@@ -359,7 +370,8 @@ edit_helper_call (Copier *self, const ClxNode *call, const ClxExpansion *callee)
   gboolean is_affected = FALSE;
 
   for (guint i = 0; i < parameters->len; i++)
-    is_affected |= points_into (callee, parameters->pdata[i], self->removed | self->sought);
+    is_affected |=
+        points_into (callee, parameters->pdata[i], self->removed | self->sought | self->windowed);
   if (!is_affected)
     return;
 
@@ -383,10 +395,14 @@ edit_whole (Copier *self, const ClxNode *node, const ClxNote *note)
     (access->site == CLX_SITE_OBJECT ? edit_object
      : access->site == CLX_SITE_CALL ? edit_call
                                      : edit_pixel) (self, node, access);
+  else if (parameter & self->windowed)
+    edit_in_window (self, node, access);
   else if (is_removed_address (self, node))
     edit_removed_address (self, node);
   else if (node->kind == CLX_NODE_CALL && node->builtin == CLX_BUILTIN_QUERY &&
-           node->child != NULL && is_removed_address (self, node->child))
+           node->child != NULL &&
+           (is_removed_address (self, node->child) ||
+            (get_note (self, node->child)->targets & self->windowed)))
     edit_image_query (self, node, get_note (self, node->child)->targets);
   else
     return note->guard != NULL && settle_guard (self, node, note);
@@ -461,19 +477,29 @@ clx_stage_list_extras (const ClxLayout *layout, const ClxTiling *tiling, guint p
   const ClxFusionStage *stage = &layout->group->stages[position];
   const ClxStageLayout *placed = &layout->stages[position];
   guint64 tiled = tiling != NULL ? tiling->phases[stage->phase].reads[position].tiled : 0;
+  guint64 windowed = clx_layout_find_windowed (layout, position) & ~tiled;
   GArray *extras = g_array_new (FALSE, FALSE, sizeof (ClxStageExtra));
 
   for (guint buffer = 0; buffer < layout->group->n_buffers; buffer++)
     {
+      ClxStageExtra window = { buffer, clx_layout_is_image (layout, buffer) ? CLX_EXTRA_ORIGIN
+                                                                            : CLX_EXTRA_WINDOW };
       guint64 given = 0;
 
       for (guint i = 0; i < stage->facts->n_parameters; i++)
-        given |= (guint64) (stage->arguments[i].buffer == buffer) << i;
+        if (stage->arguments[i].buffer == buffer)
+          {
+            given |= (guint64) 1 << i;
+            window.read |= stage->facts->parameters[i].read;
+            window.written |= stage->facts->parameters[i].written;
+          }
 
       if (given & placed->in_register)
-        g_array_append_vals (extras, &(ClxStageExtra){ buffer, FALSE }, 1);
-      if (given & (placed->removed | tiled) & stage->facts->model->measured_images)
-        g_array_append_vals (extras, &(ClxStageExtra){ buffer, TRUE }, 1);
+        g_array_append_vals (extras, &(ClxStageExtra){ buffer, CLX_EXTRA_REGISTER }, 1);
+      if (given & (placed->removed | tiled | windowed) & stage->facts->model->measured_images)
+        g_array_append_vals (extras, &(ClxStageExtra){ buffer, CLX_EXTRA_SIZES }, 1);
+      if (given & windowed)
+        g_array_append_val (extras, window);
     }
 
   return extras;
@@ -577,6 +603,8 @@ choose_parameters (Copier *self, ClxCopyKind kind)
     *(self->placed->is_flat ? &self->near : &self->sought) = reads->tiled;
 
   self->removed = self->placed->removed | self->near;
+  self->windowed =
+      clx_layout_find_windowed (self->layout, self->position) & ~(self->near | self->sought);
   for (guint i = 0; i < self->stage->facts->n_parameters; i++)
     if (self->stage->facts->model->parameters[i]->kind == CLX_PARAMETER_KIND_IMAGE)
       self->removed |= self->sought & (guint64) 1 << i;
@@ -585,15 +613,16 @@ choose_parameters (Copier *self, ClxCopyKind kind)
 static void
 spell_extras (const Copier *self, GString *parameters, GString *arguments)
 {
+  static const char *const types[] = { "void *", "int4 ", "int4 ", "clx_window " };
   g_autoptr (GArray) extras = clx_stage_list_extras (self->layout, self->tiling, self->position);
 
   for (guint i = 0; i < extras->len; i++)
     {
       ClxStageExtra extra = g_array_index (extras, ClxStageExtra, i);
 
-      g_string_append_printf (parameters, extra.is_size ? ", int4 clx_d%u" : ", void *clx_r%u",
+      g_string_append_printf (parameters, ", %sclx_%c%u", types[extra.kind], "rdow"[extra.kind],
                               extra.buffer);
-      g_string_append_printf (arguments, extra.is_size ? ", clx_d%u" : ", clx_r%u", extra.buffer);
+      g_string_append_printf (arguments, ", clx_%c%u", "rdow"[extra.kind], extra.buffer);
     }
 
   if (self->phase != NULL)
@@ -653,7 +682,7 @@ needs_widening (const Copier *self)
 
   return is_needed && self->layout->group->target.is_cpu &&
          !self->layout->group->target.has_short_addresses && !self->placed->memo->takes_rounds &&
-         model->measured_images == 0;
+         model->measured_images == 0 && self->windowed == 0;
 }
 
 static guint

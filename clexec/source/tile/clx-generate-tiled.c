@@ -4,6 +4,7 @@
 
 #include "clexec/source/tile/clx-generate-tiled-private.h"
 
+#include "clexec/source/region/clx-find-mappings-private.h"
 #include "clexec/source/tile/clx-tile-access-private.h"
 
 static const char axes[] = "xyz", extents[] = "whd";
@@ -45,6 +46,33 @@ emit_cell (const Writer *self, guint number)
           (int) tile->before[d], (int) step_bytes);
 }
 
+static gboolean
+is_partial (const Writer *self)
+{
+  return clx_fusion_group_is_partial (self->tiling->group);
+}
+
+static const char *
+use_box (const Writer *self, ClxPartValueKind kind, guint axis)
+{
+  return clx_emitter_use_part (self->emitter, CLX_NO_BUFFER, kind, axis);
+}
+
+/* Follows the address of the item's column, as it would be in the whole buffer. */
+static void
+emit_window_source (const Writer *self, guint position, guint parameter)
+{
+  guint buffer = self->phase->group.stages[position].arguments[parameter].buffer;
+  ClxWindowSteps map =
+      clx_source_find_mapping (self->phase, position, parameter, &(ClxMapping){ 0 });
+
+  emit (self, " + (long) %s", clx_emitter_use_value (self->emitter, buffer, map.start));
+  for (guint d = 1; d < 3; d++)
+    emit (self, ", %s",
+          d < self->tiling->n_dims ? clx_emitter_use_value (self->emitter, buffer, map.steps[d])
+                                   : "0");
+}
+
 static void
 emit_memory_source (const Writer *self, guint position, guint parameter)
 {
@@ -55,6 +83,12 @@ emit_memory_source (const Writer *self, guint position, guint parameter)
 
   emit (self, ", (global const char *) %s + clx_x * %" G_GINT64_FORMAT "L",
         clx_emitter_use_buffer (self->emitter, buffer, TRUE, FALSE), source->steps[0]);
+  if (self->tiling->group->buffers[buffer].is_windowed)
+    {
+      emit_window_source (self, position, parameter);
+      return;
+    }
+
   for (guint d = 1; d < 3; d++)
     {
       g_autofree char *name =
@@ -164,8 +198,12 @@ emit_block_transfer (const Writer *self, guint number, guint tile, gboolean stor
       emit (self, ", clx_at, 0, 0, 0)");
     }
   else
-    emit (self, " *(global clx_block *) ((global clx_t%u *) %s + clx_e * %u)", number,
-          clx_emitter_use_buffer (self->emitter, number, !stores, stores), n_units);
+    {
+      emit (self, " *(global clx_block *) ((global clx_t%u *) %s + (", number,
+            clx_emitter_use_buffer (self->emitter, number, !stores, stores));
+      clx_emit_place (self->emitter, number);
+      emit (self, "))");
+    }
 
   emit (self, stores ? " = *(clx_block *) clx_r%u; }\n" : "; }\n", number);
   return TRUE;
@@ -324,7 +362,8 @@ emit_cpu_row (const Writer *self)
         "clx_end = min (clx_to_x, (clx_signed) clx_w - %d);\n",
         (int) phase->margin[0], (int) phase->margin[0]);
   if (!phase->is_repeatable)
-    emit (self, "  clx_start = (clx_start + %1$d - 1) & -%1$d; clx_end &= -%1$d;\n", CLX_CHUNK);
+    emit (self, "  clx_start = CLX_ALIGN (clx_start + %d); clx_end = CLX_ALIGN (clx_end);\n",
+          CLX_CHUNK - 1);
 
   emit (self, "  if (clx_end - clx_start < %d", CLX_CHUNK);
   for (guint d = 1; d < self->tiling->n_dims; d++)
@@ -333,7 +372,7 @@ emit_cpu_row (const Writer *self)
   emit (self,
         ")\n    clx_start = clx_end = clx_to_x;\n"
         "#pragma clang loop vectorize(disable) unroll(disable)\n"
-        "  for (clx_signed clx_c = clx_start < clx_end ? clx_start & -%1$d : clx_end; clx_c < "
+        "  for (clx_signed clx_c = clx_start < clx_end ? CLX_ALIGN (clx_start) : clx_end; clx_c < "
         "clx_end; "
         "clx_c += %1$d) {\n"
         "  const clx_signed clx_chunk = clx_c < clx_start ? clx_start : clx_c > clx_end - %1$d ? "
@@ -359,6 +398,12 @@ emit_cpu_phases (Writer *self)
 
   for (guint i = 0; last > 0 && i < tiling->n_phases; i++)
     lead = MAX (lead, tiling->phases[i].halo[last]);
+
+  /* The tiles of a box start anywhere. */
+  emit (self,
+        is_partial (self) ? "#define CLX_ALIGN(x) (clx_x0 + (((x) - clx_x0) & -%d))\n"
+                          : "#define CLX_ALIGN(x) ((x) & -%d)\n",
+        CLX_CHUNK);
   if (last > 0)
     emit (self,
           "  for (clx_signed clx_step = clx_%1$c0 - %2$d; clx_step < clx_%1$c1; clx_step++)\n",
@@ -454,6 +499,8 @@ emit_gpu_phases (Writer *self)
               d == 0 ? "  if (" : " &&", axes[d], extents[d],
               (int) (self->phase->halo[d] + self->phase->margin[d]),
               (int) (tiling->size[d] + self->phase->halo[d] + self->phase->margin[d]));
+      for (guint d = 0; is_partial (self) && d < tiling->n_dims; d++)
+        emit (self, " && clx_%1$c0 + %2$d == clx_%1$c1", axes[d], (int) tiling->size[d]);
       emit (self, ") {\n");
       emit_gpu_inner (self);
       emit (self,
@@ -483,9 +530,12 @@ emit_start (const Writer *self)
   for (guint d = 0; d < 3; d++)
     {
       g_autofree char *literal = g_strdup_printf ("%d", (int) tiling->size[d]);
-      const char *size = is_cpu && d < tiling->n_dims
-                             ? clx_emitter_use_size (self->emitter, taken[d], tiling->taken[d])
-                             : literal;
+      const char *size = !is_cpu || d >= tiling->n_dims ? literal
+                         : is_partial (self)
+                             ? use_box (self, CLX_PART_TAKEN, d)
+                             : clx_emitter_use_size (self->emitter, taken[d], tiling->taken[d]);
+      g_autofree char *whole = g_strdup_printf ("clx_%c", extents[d]);
+      const char *from;
 
       emit (self, "  const clx_index clx_%c = %s;\n", extents[d],
             d < tiling->n_dims ? clx_emitter_use_size (self->emitter, names[d], tiling->extent[d])
@@ -505,10 +555,12 @@ emit_start (const Writer *self)
               "  const clx_signed clx_%1$cg = (get_group_id (%2$u) > 0 ? get_group_id (%2$u) : "
               "get_num_groups (%2$u)) - 1;\n",
               axes[d], d);
+
+      from = is_partial (self) ? use_box (self, CLX_PART_FROM, d) : "0";
       emit (self,
-            "  const clx_signed clx_%1$c0 = clx_%1$cg * (clx_signed) %3$s, "
-            "clx_%1$c1 = min (clx_%1$c0 + (clx_signed) %3$s, (clx_signed) clx_%2$c);\n",
-            axes[d], extents[d], size);
+            "  const clx_signed clx_%1$c0 = (clx_signed) %2$s + clx_%1$cg * (clx_signed) %3$s, "
+            "clx_%1$c1 = min (clx_%1$c0 + (clx_signed) %3$s, (clx_signed) %4$s);\n",
+            axes[d], from, size, is_partial (self) ? use_box (self, CLX_PART_TO, d) : whole);
     }
 
   emit (self, "  const float clx_per_row = 1.0f / clx_w, clx_per_slice = clx_per_row / clx_h;\n");
@@ -540,6 +592,19 @@ describe_tile (const ClxTiling *tiling, const ClxTile *tile)
   return g_string_free (text, FALSE);
 }
 
+static ClxFusedPart
+describe_part (const ClxTiling *tiling)
+{
+  const ClxTarget *target = &tiling->group->target;
+  ClxFusedPart part = { clx_tiling_list_mappings (tiling), .is_tiled = TRUE,
+                        target->is_cpu ? MAX (target->n_compute_units, 1) : 0,
+                        clx_tiling_get_widest_halo (tiling, tiling->n_dims - 1), tiling->n_dims };
+
+  memcpy (part.extent, tiling->extent, sizeof part.extent);
+  memcpy (part.taken, tiling->size, sizeof part.taken);
+  return part;
+}
+
 ClxFused *
 clx_generate_tiled (const ClxTiling *tiling)
 {
@@ -567,6 +632,9 @@ clx_generate_tiled (const ClxTiling *tiling)
       if (tile->last_reader > tile->writer && fused->notes->pdata[tile->buffer] == NULL)
         fused->notes->pdata[tile->buffer] = describe_tile (tiling, tile);
     }
+
+  if (is_partial (&self))
+    fused->part = describe_part (tiling);
 
   fused->text = g_strdup (emitter.text->str);
   return fused;

@@ -30,8 +30,8 @@ round_up (gint64 value, gint64 step)
   return (value + step - 1) / step * step;
 }
 
-static gint64
-get_widest_halo (const ClxTiling *self, guint axis)
+gint64
+clx_tiling_get_widest_halo (const ClxTiling *self, guint axis)
 {
   gint64 halo = 0;
 
@@ -109,13 +109,31 @@ size_tiles (ClxTiling *self)
   return total_bytes;
 }
 
+void
+clx_cpu_tiles_fit (const gint64 size[3], const guint64 extent[3], guint n_dims, guint n_cores,
+                   gint64 last_halo, gint64 taken[3])
+{
+  guint64 n_wanted = (guint64) CPU_ITEMS_PER_CORE * MAX (n_cores, 1);
+  guint last = n_dims - 1;
+  guint64 n_across = 1;
+
+  for (guint d = 0; d < 3; d++)
+    {
+      gint64 n_tiles = round_up ((gint64) extent[d], size[d]) / size[d];
+
+      taken[d] =
+          round_up (round_up ((gint64) extent[d], n_tiles) / n_tiles, d == 0 ? CLX_CHUNK : 1);
+      n_across *= d < last ? (extent[d] + taken[d] - 1) / taken[d] : 1;
+    }
+
+  /* A strip of rows works out its halo once. */
+  if (last > 0)
+    taken[last] = MAX ((gint64) (extent[last] * n_across / n_wanted) + 1, 4 * last_halo);
+}
+
 static char *
 choose_for_cpu (ClxTiling *self)
 {
-  guint64 n_wanted = (guint64) CPU_ITEMS_PER_CORE * MAX (self->group->target.n_compute_units, 1);
-  guint last = self->n_dims - 1;
-  guint64 n_across = 1;
-
   self->local[0] = self->local[1] = self->local[2] = 1;
   self->size[0] = CPU_MAX_WIDTH;
   self->size[1] = self->n_dims == 3 ? CPU_SLICE_HEIGHT : 1;
@@ -125,19 +143,8 @@ choose_for_cpu (ClxTiling *self)
   if (size_tiles (self) > CPU_MAX_BYTES)
     return g_strdup ("the tiles would not fit a processor’s cache");
 
-  for (guint d = 0; d < 3; d++)
-    {
-      gint64 n_tiles = round_up ((gint64) self->extent[d], self->size[d]) / self->size[d];
-
-      self->taken[d] =
-          round_up (round_up ((gint64) self->extent[d], n_tiles) / n_tiles, d == 0 ? CLX_CHUNK : 1);
-      n_across *= d < last ? clx_tiling_count_groups (self, d) : 1;
-    }
-
-  /* A strip of rows works out its halo once. */
-  if (last > 0)
-    self->taken[last] = MAX ((gint64) (self->extent[last] * n_across / n_wanted) + 1,
-                             4 * get_widest_halo (self, last));
+  clx_cpu_tiles_fit (self->size, self->extent, self->n_dims, self->group->target.n_compute_units,
+                     clx_tiling_get_widest_halo (self, self->n_dims - 1), self->taken);
   return NULL;
 }
 
@@ -209,7 +216,8 @@ choose_for_gpu (ClxTiling *self)
 {
   const ClxTarget *target = &self->group->target;
   gint64 room_bytes = (gint64) MIN (target->local_memory_bytes, GPU_MAX_LOCAL_BYTES) - 64;
-  gint64 halo = get_widest_halo (self, 0), width = self->n_dims == 3 ? GPU_WIDTH / 2 : GPU_WIDTH;
+  gint64 halo = clx_tiling_get_widest_halo (self, 0),
+         width = self->n_dims == 3 ? GPU_WIDTH / 2 : GPU_WIDTH;
   guint group_size =
       1u << (g_bit_storage (MIN (target->max_group_size,
                                  has_radius (self) ? GPU_LOOPING_GROUP_SIZE : GPU_GROUP_SIZE)) -
@@ -227,10 +235,10 @@ choose_for_gpu (ClxTiling *self)
   self->local[2] = 1;
   self->size[0] = ((along ? width : 4 * width) - 2 * halo) / GPU_ALIGNMENT * GPU_ALIGNMENT;
   self->size[1] = along ? self->local[1] * count_gpu_rows (self) : 1;
-  self->size[2] = self->n_dims == 3 ? MAX (2 * get_widest_halo (self, 2), 1) : 1;
+  self->size[2] = self->n_dims == 3 ? MAX (2 * clx_tiling_get_widest_halo (self, 2), 1) : 1;
 
   /* A tile that is mostly halo is worth more memory. */
-  least = MAX (2 * get_widest_halo (self, 1), self->local[1]);
+  least = MAX (2 * clx_tiling_get_widest_halo (self, 1), self->local[1]);
   while (along && self->size[1] > self->local[1] &&
          (size_tiles (self) > room_bytes || (self->size[1] - self->local[1] >= 2 * least &&
                                              size_tiles (self) > GPU_GOOD_LOCAL_BYTES)))

@@ -85,6 +85,12 @@ void clx_tiling_free (ClxTiling *self);
 char *clx_phase_find_reads (const ClxTiling *tiling, ClxTilePhase *phase, const guint *versions);
 char *clx_tiling_choose_sizes (ClxTiling *self);
 
+gint64 clx_tiling_get_widest_halo (const ClxTiling *self, guint axis);
+
+/* What a CPU's work-group takes of @extent items, with tiles of at most @size. */
+void clx_cpu_tiles_fit (const gint64 size[3], const guint64 extent[3], guint n_dims, guint n_cores,
+                        gint64 last_halo, gint64 taken[3]);
+
 /* For the inner items of a stage. @shape gets @amounts, and must outlive it. */
 ClxEvaluator *clx_phase_new_evaluator (const ClxTilePhase *phase, guint stage,
                                        ClxLaunchShape *shape,

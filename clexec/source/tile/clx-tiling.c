@@ -345,8 +345,10 @@ find_tiling (ClxTiling *self)
                             CLX_MAX_FUSED_STAGES, MAX_PHASES);
 
   for (guint i = 0; i < group->n_stages; i++)
-    if ((reason = clx_model_explain_obstacle (group->stages[i].facts->model,
-                                              group->stages[i].local[0] != 0)) != NULL)
+    if (group->stages[i].is_partial != group->stages[0].is_partial)
+      return g_strdup (CLX_MIXED_PARTS);
+    else if ((reason = clx_model_explain_obstacle (group->stages[i].facts->model,
+                                                   group->stages[i].local[0] != 0)) != NULL)
       return reason;
 
   cut_phases (self);

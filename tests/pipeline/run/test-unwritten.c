@@ -244,7 +244,7 @@ count_fills (ClxPipeline *pipeline, GHashTable *table)
   ClxPipelineState *state = clx_pipeline_get_state (pipeline);
   g_autoptr (ClxInputs) inputs =
       clx_inputs_bind (state->graph, table, clx_pipeline_get_mode (pipeline), NULL);
-  ClxPlanExecutor *executor = clx_plan_cache_take (state->plans, inputs->values, NULL);
+  ClxPlanExecutor *executor = clx_plan_cache_take (state->plans, inputs, NULL);
   const ClxPlan *plan = clx_plan_executor_get_plan (executor);
   guint n_fills = 0;
 
