@@ -26,6 +26,9 @@ struct _ClxAllocation
   ClxAllocation *root; /* for a view, which leaves all below to it; else NULL */
   gsize offset_bytes;
 
+  /* Held by a transfer while it has the memory mapped. PoCL mixes up two threads' mappings. */
+  GMutex map_lock;
+
   /* Changed under the runtime's lock. Work whose claim is granted may read them without it. */
   ClxFence *last_write;
   ClxUses reads; /* since that write */

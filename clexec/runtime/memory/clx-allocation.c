@@ -28,6 +28,7 @@ clx_allocation_free (ClxAllocation *self)
   g_clear_pointer (&self->last_write, clx_fence_unref);
   clx_uses_clear (&self->reads);
   g_clear_pointer (&self->root, clx_allocation_unref);
+  g_mutex_clear (&self->map_lock);
   clx_runtime_unref (self->runtime);
   g_free (self);
 }

@@ -9,6 +9,7 @@ typedef struct
   ClxWork *work;
   cl_command_queue queue;
   cl_mem memory;
+  GMutex *map_lock; /* of that memory */
   gsize offset_bytes, size_bytes;
   const ClxArray *host;
   gboolean to_device;

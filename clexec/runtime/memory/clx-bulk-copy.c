@@ -202,6 +202,7 @@ unmap (cl_command_queue queue, cl_mem memory, gpointer mapped, GError **error)
 static gboolean
 copy_mapped (const ClxBulkCopy *copy, GError **error)
 {
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (copy->map_lock);
   cl_map_flags flags = copy->to_device ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
   /* A large memcpy() bypasses the cache, which makes it faster than many small ones. */
   Shared shared = { copy, CLAMP (copy->size_bytes / clx_parallel_get_max_threads () / 2,

@@ -168,7 +168,8 @@ static gboolean
 transfer (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region, const ClxArray *host,
           gboolean to_device, GError **error)
 {
-  ClxBulkCopy copy = { self, .memory = allocation->handle.raw, .host = host,
+  ClxBulkCopy copy = { self, .memory = allocation->handle.raw,
+                       .map_lock = &clx_allocation_get_root (allocation)->map_lock, .host = host,
                        .to_device = to_device };
   g_autoptr (GError) failure = NULL;
   ClxQueue *queue;

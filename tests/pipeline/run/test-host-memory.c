@@ -107,10 +107,12 @@ static void
 check_snapshot (gpointer data)
 {
   g_autofree Snapshot *self = data;
+  GError *error = NULL;
 
-  if (self->array == NULL)
+  if (self->result != NULL)
     self->array =
-        clx_pipeline_result_get_array_finish (self->result, await_result (&self->pending), NULL);
+        clx_pipeline_result_get_array_finish (self->result, await_result (&self->pending), &error);
+  g_assert_no_error (error);
   assert_counts_from (self->array, self->first);
   clx_array_unref (self->array);
   g_clear_object (&self->pending);
@@ -125,7 +127,10 @@ take_snapshot (Output *output)
   self->first = output->first;
   if (g_test_rand_bit ())
     {
-      self->array = clx_pipeline_result_get_array (output->result, "y", NULL);
+      GError *error = NULL;
+
+      self->array = clx_pipeline_result_get_array (output->result, "y", &error);
+      g_assert_no_error (error);
       return self;
     }
 
@@ -201,6 +206,24 @@ test_arrays_never_change (void)
     continue;
   for (guint i = 0; i < N_OUTPUTS; i++)
     output_clear (&outputs[i]);
+}
+
+static void
+test_exported (void)
+{
+  g_autoptr (ClxPipeline) pipeline = load (ADD_ONE);
+  g_autoptr (ClxArray) x = count_from (0, LENGTH), before = NULL, after = NULL;
+  Output output = { execute (pipeline, INPUT_X (x)), .first = 1 };
+
+  output.memory = clx_pipeline_result_get_output (output.result, "y", NULL);
+  output.exported = clx_memory_get_cl_mem (output.memory, NULL);
+  before = clx_pipeline_result_get_array (output.result, "y", NULL);
+  write_exported (&output);
+  after = clx_pipeline_result_get_array (output.result, "y", NULL);
+
+  assert_counts_from (before, 1);
+  assert_counts_from (after, 2);
+  output_clear (&output);
 }
 
 static void
@@ -294,6 +317,7 @@ main (int argc, char **argv)
   workbench_init (&argc, &argv);
   g_test_add_func ("/pipeline/host-memory/an-output-is-not-copied", test_no_copy);
   g_test_add_func ("/pipeline/host-memory/arrays-never-change", test_arrays_never_change);
+  g_test_add_func ("/pipeline/host-memory/an-exported-handle-stays-valid", test_exported);
   g_test_add_func ("/pipeline/host-memory/streams", test_streams);
   g_test_add_func ("/pipeline/host-memory/a-stream-leaves-the-callers-buffer",
                    test_output_as_input_of_a_stream);

@@ -7,6 +7,8 @@
 
 #define GAP 0xa5
 
+static const char source[] = "kernel void nothing (global int *a) {}";
+
 /* Which way transfers take on the default device. */
 typedef enum
 {
@@ -259,6 +261,38 @@ test_views (void)
     }
 }
 
+static gpointer
+read_often (gpointer memory)
+{
+  int data[4] = { 0 };
+  g_autoptr (GBytes) bytes = g_bytes_new_static (data, sizeof data);
+  g_autoptr (ClxArray) into =
+      clx_array_new_strided ("int", CLX_SIZE (2), CLX_SIZE (8), bytes, 0, NULL);
+  GError *error = NULL;
+
+  for (guint i = 0; i < FIXTURE_SIZE (2000, 20); i++)
+    {
+      data[2] = 0;
+      clx_memory_read_into (memory, into, NULL, &error);
+      g_assert_no_error (error);
+      g_assert_cmpint (data[2], ==, 7);
+    }
+  return NULL;
+}
+
+/* On a CPU each read maps the buffer. */
+static void
+test_reads_at_once (Fixture *f)
+{
+  g_autoptr (ClxBuffer) buffer = make_ints (f, 2, 7);
+  GThread *threads[4];
+
+  for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
+    threads[i] = g_thread_new ("reader", read_often, buffer);
+  for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
+    g_thread_join (threads[i]);
+}
+
 static void
 test_getters (void)
 {
@@ -321,7 +355,7 @@ main (int argc, char **argv)
                         test_transfers);
   g_test_add_func ("/runtime/strides/a-view-is-that-part", test_views);
   g_test_add_func ("/runtime/strides/bytes-come-packed-and-current", test_getters);
-  fixture_add_test ("/runtime/strides/mistakes", "kernel void nothing (global int *a) {}",
-                    test_mistakes);
+  fixture_add_test ("/runtime/strides/threads-read-one-buffer", source, test_reads_at_once);
+  fixture_add_test ("/runtime/strides/mistakes", source, test_mistakes);
   return g_test_run ();
 }
