@@ -68,11 +68,8 @@ clx_pipeline_state_count_end (ClxPipelineState *self, const ClxReport *report,
   ClxPipelineStatistics *statistics = &counter->statistics;
   guint64 n_stages = 0;
 
-  if (report != NULL && report->loops->len == 0)
-    n_stages = report->stages->len;
-  else if (report != NULL)
-    for (guint i = 0; i < report->stages->len; i++)
-      n_stages += clx_report_count_runs (report, tally, i);
+  for (guint i = 0; report != NULL && i < report->stages->len; i++)
+    n_stages += clx_report_count_runs (report, tally, i);
 
   g_mutex_lock (&counter->lock);
   statistics->runs_in_flight--;

@@ -45,9 +45,15 @@ layer_sources = files(
 if have_preview
   layer_headers += files('preview/clx-preview.h')
   layer_sources += files(
+    'preview/clx-flow.c',
+    'preview/clx-input-copy.c',
+    'preview/clx-joint-result.c',
+    'preview/clx-preview-plan.c',
     'preview/clx-preview-run.c',
     'preview/clx-preview-state.c',
     'preview/clx-preview.c',
     'preview/clx-property-watch.c',
+    'preview/clx-segments.c',
+    'preview/clx-slice.c',
   )
 endif

@@ -134,7 +134,7 @@ typedef struct _ClxGraph
 
   struct _ClxDescription *description;
   struct _ClxRuntime *runtime;
-  struct _ClxGraph *base; /* if set, it owns all but the variables, outputs and description */
+  struct _ClxGraph *base; /* if set, it owns the kernels, expressions and declarations */
 } ClxGraph;
 
 /* In the key of a plan, an input is this or else the first input that its memory overlaps. */

@@ -135,6 +135,20 @@ ClxPlan *clx_plan_new_for_regions (const ClxGraph *graph, const guint8 *values,
                                    const ClxWanted *wanted, GHashTable *setbacks, GError **error);
 void clx_plan_free (ClxPlan *self);
 
+/* Whether a kernel or a map writes all of a buffer, and reads none of it before that. */
+typedef struct
+{
+  guint stage;
+  guint variable;
+  gboolean is_overwritten;
+} ClxOverwriteQuestion;
+
+/* The answers hold for the key of @values. None is given if there can be no plan for that. */
+void clx_plan_find_overwrites (const ClxGraph *graph, const guint8 *values, GArray *questions);
+
+/* Lists the stages and loops of @graph in an empty @report, as yet without units. */
+void clx_graph_report_stages (const ClxGraph *graph, ClxReport *report);
+
 /* For the name of each output, a GStrv: what runs whole for a region of it, and why. */
 GHashTable *clx_plan_explain_regions (const ClxPlan *self);
 

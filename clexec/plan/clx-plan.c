@@ -1,5 +1,6 @@
 #include "clexec/plan/clx-fuse-private.h"
 #include "clexec/plan/clx-planner-private.h"
+#include "clexec/plan/memory/clx-overwrite-private.h"
 
 static void
 clear_planner (ClxPlanner *planner)
@@ -23,11 +24,9 @@ clear_planner (ClxPlanner *planner)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClxPlanner, clear_planner)
 
-static void
-report_stages (const ClxPlanner *planner, ClxReport *report)
+void
+clx_graph_report_stages (const ClxGraph *graph, ClxReport *report)
 {
-  const ClxGraph *graph = planner->graph;
-
   for (guint position = 0; position < graph->stages->len; position++)
     {
       const ClxStage *stage = clx_graph_get_stage (graph, position);
@@ -43,7 +42,14 @@ report_stages (const ClxPlanner *planner, ClxReport *report)
       if (entry.loop != CLX_NONE)
         clx_indices_add (report->loops, position);
     }
+}
 
+static void
+report_stages (const ClxPlanner *planner, ClxReport *report)
+{
+  const ClxGraph *graph = planner->graph;
+
+  clx_graph_report_stages (graph, report);
   for (guint i = 0; i < graph->outputs->len; i++)
     if (planner->plan->wanted == NULL || planner->plan->wanted[i].kind != CLX_WANT_NOTHING)
       g_ptr_array_add (
@@ -327,6 +333,26 @@ clx_plan_explain_regions (const ClxPlan *self)
     g_assert_not_reached ();
 
   return clx_planner_explain_needs (&planner);
+}
+
+void
+clx_plan_find_overwrites (const ClxGraph *graph, const guint8 *values, GArray *questions)
+{
+  g_autoptr (GHashTable) setbacks = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (ClxPlan) draft = allocate (graph, values, NULL);
+  g_auto (ClxPlanner) planner = { draft, graph, setbacks };
+
+  if (!clx_planner_resolve_sizes (&planner, NULL) || !clx_planner_list_candidates (&planner, NULL))
+    return;
+
+  for (guint i = 0; i < questions->len; i++)
+    {
+      ClxOverwriteQuestion *question = &g_array_index (questions, ClxOverwriteQuestion, i);
+      const ClxCandidate *writer = &planner.all.candidates[planner.candidate_of[question->stage]];
+
+      question->is_overwritten = clx_find_overwrite (&planner.all, &writer->stage,
+                                                     question->variable) == CLX_OVERWRITE_ALL;
+    }
 }
 
 void

@@ -14,7 +14,7 @@ foreach name : [
   'stream',
   'transfers',
   'work-sizes',
-]
+] + (have_preview ? ['preview'] : [])
   program = executable('bench-' + name, 'bench-@0@.c'.format(name),
     link_with: bench_support,
     dependencies: [clx_internal_dep, test_support_dep],

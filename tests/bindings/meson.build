@@ -8,7 +8,11 @@ if gjs.found()
 endif
 
 if have_vala
-  test('vala', executable('test-vala', 'test-vala.vala', dependencies: clx_vala_dep),
+  test('vala',
+    executable('test-vala', 'test-vala.vala',
+      dependencies: clx_vala_dep,
+      vala_args: have_preview ? '--define=HAS_PREVIEW' : [],
+    ),
     kwargs: user_test,
     suite: 'bindings',
   )

@@ -3,6 +3,7 @@
 import Clx from 'gi://Clx?version=1.0';
 import Gio from 'gi://Gio';
 import GLib from 'gi://GLib';
+import GObject from 'gi://GObject';
 import System from 'system';
 
 for (const [owner, ...methods] of [
@@ -315,6 +316,33 @@ const tests = {
         ].map(count => count > 0), [true, true, true, true]);
     },
 
+    async 'a preview'() {
+        const Slider = GObject.registerClass({
+            Properties: {value: GObject.ParamSpec.double('value', '', '', GObject.ParamFlags.READWRITE, 0, 9, 0)},
+        }, class Slider extends GObject.Object {});
+        const pipeline = await scaler(1);
+        const slider = new Slider({value: pipeline.list_inputs()[1].get_default()});
+        const preview = Clx.Preview.new(pipeline, 'x');
+        let waiting;
+        const next = () => new Promise((resolve, reject) => (waiting = {resolve, reject}));
+        preview.connect('updated', (_, array) => waiting.resolve(numbers(array)));
+        preview.connect('failed', (_, error) => waiting.reject(error));
+
+        preview.set_input('x', floats(1, 2, 3));
+        preview.bind_input('factor', slider, 'value');
+        equal([preview.busy, await next(), preview.busy], [true, [-2, -4, -6], false]);
+        slider.value = 0.5;
+        preview.set_region([1], [2]);
+        equal([await next(), preview.get_origin()], [[-1, -1.5], [1]]);
+        preview.set_region([-1], [2]);
+        await fails(next, Clx.Error, Clx.Error.OUT_OF_RANGE);
+        preview.set_region(null, null);
+        preview.set_input('factor', 3);
+        equal([await next(), preview.get_result().list_stages().length], [[-3, -6, -9], 3]);
+        preview.close(null);
+        await fails(() => preview.set_input('factor', 1), Clx.Error, Clx.Error.CLOSED);
+    },
+
     async 'checked mode'() {
         const careful = new Clx.ExecutionEngine({context, checked: true});
         const x = await upload(1, 2);
@@ -330,6 +358,9 @@ const tests = {
         await fails(() => context.synchronize_async(null), Clx.Error, Clx.Error.CLOSED);
     },
 };
+
+if (!Clx.Preview)
+    delete tests['a preview'];
 
 async function main() {
     print(`1..${Object.keys(tests).length}`);

@@ -281,6 +281,52 @@ async void test_checked () throws Error {
     }
 }
 
+#if HAS_PREVIEW
+class Slider : Object {
+    public double value { get; set; default = 2; }
+}
+
+async Clx.Array next_update (Clx.Preview preview) throws Error {
+    Clx.Array? update = null;
+    Error? failure = null;
+    var updated = preview.updated.connect ((array) => { update = array; next_update.callback (); });
+    var failed = preview.failed.connect ((error) => { failure = error; next_update.callback (); });
+
+    yield;
+    preview.disconnect (updated);
+    preview.disconnect (failed);
+    if (failure != null)
+        throw failure.copy ();
+    return update;
+}
+
+async void test_preview () throws Error {
+    var preview = new Clx.Preview (yield scaler (), "x");
+    var slider = new Slider ();
+
+    assert_null (preview.pipeline.list_inputs ()[1].get_default ());
+    preview.set_input ("x", floats ({ 1, 2, 3 }));
+    preview.bind_input ("factor", slider, "value");
+    assert_true (preview.busy);
+    assert_floats (yield next_update (preview), { -8, -16, -24 });
+
+    slider.value = 1;
+    preview.set_region ({ 1 }, { 2 });
+    assert_floats (yield next_update (preview), { -2, -3 });
+    assert_true (preview.get_origin ()[0] == 1 && preview.get_result ().get_launches () > 0);
+
+    preview.set_region ({ 2 }, { 2 });
+    try {
+        yield next_update (preview);
+        assert_not_reached ();
+    } catch (Clx.Error.OUT_OF_RANGE error) {
+        preview.set_region (null, null);
+    }
+    yield preview.close_async ();
+    assert_false (preview.busy);
+}
+#endif
+
 async void test_close () throws Error {
     yield context.close_async ();
     try {
@@ -336,6 +382,9 @@ int main (string[] args) {
     add ("profiler-and-statistics", (d) => test_profiler_and_statistics.begin (d),
          (t) => test_profiler_and_statistics.end (t));
     add ("checked", (d) => test_checked.begin (d), (t) => test_checked.end (t));
+#if HAS_PREVIEW
+    add ("preview", (d) => test_preview.begin (d), (t) => test_preview.end (t));
+#endif
     add ("close", (d) => test_close.begin (d), (t) => test_close.end (t));
     return Test.run ();
 }

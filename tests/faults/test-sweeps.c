@@ -233,6 +233,9 @@ main (int argc, char **argv)
   add_sweeps (&loop_scenario, FALSE);
   add_sweeps (&unwritten_scenario, FALSE);
   add_sweeps (&stream_scenario, FALSE);
+#if CLX_HAS_PREVIEW
+  add_sweeps (&preview_scenario, FALSE);
+#endif
 
   status = g_test_run ();
   g_print ("# %u cases in all\n", n_cases);

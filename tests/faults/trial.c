@@ -135,6 +135,7 @@ trial_clear (Trial *self)
   assert_handles_go ();
 
   g_object_weak_ref (G_OBJECT (self->fixture.context), note_finalized, &is_finalized);
+  g_clear_object (&self->survivor);
   g_clear_object (&self->pipeline);
   fixture_clear (&self->fixture);
   while (!g_atomic_int_get (&is_finalized) || self->n_lent > 0)

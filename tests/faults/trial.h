@@ -9,6 +9,7 @@ typedef struct
   Fixture fixture;
   ClxDevice *device;
   ClxPipeline *pipeline;
+  GObject *survivor; /* from one run of the scenario to the next, or NULL */
   GCancellable *cancellable;
   gboolean async;
   GPtrArray *slots; /* one for each async call, kept to the end to catch a second callback */
@@ -27,6 +28,7 @@ typedef struct
 extern const Scenario launch_scenario, transfer_scenario, fused_scenario, loop_scenario,
     stream_scenario, start_scenario, compile_scenario, image_scenario, gated_scenario,
     checked_scenario, unwritten_scenario, strided_scenario, in_place_scenario;
+extern const Scenario preview_scenario;
 extern const char scenario_source[];
 
 /* Call this first in main(). */

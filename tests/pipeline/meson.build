@@ -20,8 +20,14 @@ programs = [
   'run/unwritten',
   'stream/stream',
 ]
+preview_support = []
+if have_preview
+  programs += ['preview/preview', 'preview/preview-reuse']
+  preview_support = 'preview/viewer.c'
+endif
+
 layer_test_deps = declare_dependency(
-  link_with: static_library('workbench', 'workbench.c', 'random-graph.c',
+  link_with: static_library('workbench', 'workbench.c', 'random-graph.c', preview_support,
     'fusion/kernel-grammar.c', 'fusion/random-chain.c',
     'fusion/chain-tester.c', 'fusion/grammar.c', 'fusion/stencil-chain.c', 'fusion/stencil-kit.c',
     dependencies: [clx_internal_dep, test_support_dep],

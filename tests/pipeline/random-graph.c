@@ -7,6 +7,7 @@
 #define N_TOTALS 3
 
 static const char *const names[N_BUFFERS] = { "x", "y", "b2", "b3", "b4", "b5", "b6" };
+const char *const random_graph_sliders[] = { "slider0", "slider1", "slider2", "slider3" };
 static const char *const flag_names[MAX_DEPTH] = { "flag0", "flag1" };
 static const char *const total_names[N_TOTALS] = { "total0", "total1", "total2" };
 
@@ -65,7 +66,7 @@ typedef struct
   const Kind *kind;
   guint a, b, out;
   guint32 k;
-  gboolean slides; /* it takes the input "slider" instead of k */
+  gboolean slides; /* it takes the slider that k picks instead of k */
   gboolean is_halved;
   ClxReduction reduction;
   guint total;
@@ -90,7 +91,7 @@ struct _RandomRun
 {
   const RandomGraph *graph;
   ClxArray *x, *y;
-  guint32 slider;
+  guint32 slider; /* the value of the first; each other is one more */
   GBytes *expected[N_BUFFERS];
   guint32 totals[N_TOTALS];
 };
@@ -146,6 +147,7 @@ add_launch (RandomGraph *graph, Operation *operation)
 {
   const Kind *kind = operation->kind =
       &kinds[below (graph, below (graph, 2) ? N_MERGEABLE : G_N_ELEMENTS (kinds))];
+  const char *slider = random_graph_sliders[operation->k % RANDOM_GRAPH_N_SLIDERS];
   gboolean is_planar = (kind->traits & PLANAR) != 0;
 
   operation->slides = kind->map != NULL || below (graph, 3) == 0;
@@ -156,7 +158,7 @@ add_launch (RandomGraph *graph, Operation *operation)
     return FALSE;
 
   if (kind->map != NULL)
-    add_map (graph, kind->map, operation, "slider");
+    add_map (graph, kind->map, operation, slider);
   else
     clx_pipeline_builder_add_stage (graph->builder, NULL, get_kernel (kind->kernel),
                                     is_planar ? (operation->is_halved ? "w / 2, h" : "w, h")
@@ -165,7 +167,7 @@ add_launch (RandomGraph *graph, Operation *operation)
                                               names[operation->out], operation->k,
                                               is_planar ? "w" : "w * h"));
   if (operation->slides && kind->map == NULL)
-    clx_pipeline_builder_set_argument (graph->builder, NULL, "k", CLX_VALUE ("slider"));
+    clx_pipeline_builder_set_argument (graph->builder, NULL, "k", CLX_VALUE (slider));
   return TRUE;
 }
 
@@ -312,7 +314,8 @@ interpret (Interpreter *self, guint index, guint end)
 
       if (operation->type == LAUNCH)
         launch (self, operation->kind->kernel, operation, operation->kind->traits,
-                operation->slides ? self->slider : operation->k);
+                operation->slides ? self->slider + operation->k % RANDOM_GRAPH_N_SLIDERS
+                                  : operation->k);
       else if (operation->type == FILL)
         g_object_unref (clx_memory_fill (CLX_MEMORY (memory[operation->out]),
                                          CLX_VALUE (operation->k), NULL, NULL));
@@ -361,7 +364,8 @@ declare (RandomGraph *graph)
     clx_pipeline_builder_add_buffer (graph->builder, flag_names[i], "uint");
   for (guint i = 0; i < N_TOTALS; i++)
     clx_pipeline_builder_add_buffer (graph->builder, total_names[i], "uint");
-  clx_pipeline_builder_add_input (graph->builder, "slider", "uint");
+  for (guint i = 0; i < RANDOM_GRAPH_N_SLIDERS; i++)
+    clx_pipeline_builder_add_input (graph->builder, random_graph_sliders[i], "uint");
 }
 
 RandomGraph *
@@ -450,10 +454,14 @@ random_run_make_inputs (const RandomRun *run, gboolean on_device)
 {
   gboolean are_one = run->graph->inputs_are_one;
   g_autoptr (ClxBuffer) buffer = on_device || are_one ? upload (run->x) : NULL;
+  GHashTable *inputs =
+      clx_inputs_new ("x", buffer != NULL ? CLX_VALUE (buffer) : CLX_VALUE (run->x), "y",
+                      are_one ? CLX_VALUE (buffer) : CLX_VALUE (run->y), NULL);
 
-  return clx_inputs_new ("x", buffer != NULL ? CLX_VALUE (buffer) : CLX_VALUE (run->x), "y",
-                         are_one ? CLX_VALUE (buffer) : CLX_VALUE (run->y), "slider",
-                         CLX_VALUE (run->slider), NULL);
+  for (guint i = 0; i < RANDOM_GRAPH_N_SLIDERS; i++)
+    g_hash_table_insert (inputs, g_strdup (random_graph_sliders[i]),
+                         g_boxed_copy (G_TYPE_VALUE, CLX_VALUE (run->slider + i)));
+  return inputs;
 }
 
 /* Takes over @found. */

@@ -5,6 +5,10 @@
 /* A seeded pipeline of integer stages, with branches, maps, reductions and loops. */
 typedef struct _RandomGraph RandomGraph;
 
+/* Its inputs are “x” and “y”, of uint[h, w], and these, of uint. */
+#define RANDOM_GRAPH_N_SLIDERS 4
+extern const char *const random_graph_sliders[RANDOM_GRAPH_N_SLIDERS];
+
 /* Inputs for a graph, and what they must give. That is found by launching the stages one by one
  * through the engine, with no planner. It never changes, and threads may share it. */
 typedef struct _RandomRun RandomRun;
@@ -13,7 +17,7 @@ RandomGraph *random_graph_new (guint32 seed);
 void random_graph_free (RandomGraph *graph);
 ClxPipeline *random_graph_build (const RandomGraph *graph);
 
-/* Each @variant has other data and another scalar. @graph must outlive the run. */
+/* Each @variant has other data and other scalars. @graph must outlive the run. */
 RandomRun *random_run_new (const RandomGraph *graph, guint32 variant);
 void random_run_free (RandomRun *run);
 

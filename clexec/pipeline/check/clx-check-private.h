@@ -14,6 +14,10 @@ ClxGraph *clx_graph_new (const ClxDescription *description, ClxRuntime *runtime,
 
 /* A graph with the stages and kernels of @base, and @names as further outputs. Compiles nothing. */
 ClxGraph *clx_graph_with_outputs (ClxGraph *base, const char *const *names, GError **error);
+
+/* A graph without variables, stages and outputs, for the caller to give it some of @whole's. Those
+ * stages own only their name, their array of operands and their prerequisites. */
+ClxGraph *clx_graph_new_part (const ClxGraph *whole);
 void clx_graph_unref (ClxGraph *self);
 
 /* The passes of clx_graph_new(), in order. */

@@ -56,6 +56,8 @@ clx_graph_with_outputs (ClxGraph *base, const char *const *names, GError **error
   self->base = g_atomic_rc_box_acquire (base->base != NULL ? base->base : base);
   self->variables = g_array_copy (base->variables);
   self->outputs = g_array_copy (base->outputs);
+  g_hash_table_ref (self->variable_indices);
+  g_array_ref (self->stages);
   self->description = clx_description_copy (base->description);
 
   /* A stream makes its graphs for other devices from the description. */
@@ -73,6 +75,31 @@ clx_graph_with_outputs (ClxGraph *base, const char *const *names, GError **error
 }
 
 static void
+clear_borrowed_stage (gpointer data)
+{
+  ClxStage *stage = data;
+
+  g_free (stage->name);
+  g_free (stage->operands);
+  g_array_unref (stage->after);
+}
+
+ClxGraph *
+clx_graph_new_part (const ClxGraph *whole)
+{
+  ClxGraph *self = g_atomic_rc_box_dup (sizeof *whole, (ClxGraph *) whole);
+
+  self->base = g_atomic_rc_box_acquire ((ClxGraph *) whole);
+  self->variables = g_array_new (FALSE, FALSE, sizeof (ClxVariable));
+  self->variable_indices = g_hash_table_new (g_str_hash, g_str_equal);
+  self->outputs = clx_indices_new ();
+  self->stages = g_array_new (FALSE, FALSE, sizeof (ClxStage));
+  self->description = clx_description_new (whole->name, whole->file_name);
+  g_array_set_clear_func (self->stages, clear_borrowed_stage);
+  return self;
+}
+
+static void
 clear (gpointer data)
 {
   ClxGraph *self = data;
@@ -80,7 +107,9 @@ clear (gpointer data)
   if (self->base != NULL)
     {
       g_array_unref (self->variables);
+      g_hash_table_unref (self->variable_indices);
       g_array_unref (self->outputs);
+      g_array_unref (self->stages);
       clx_graph_unref (self->base);
     }
   else

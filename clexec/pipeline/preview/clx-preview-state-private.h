@@ -1,21 +1,14 @@
 #pragma once
 
 #include "clexec/pipeline/clx-pipeline-private.h"
+#include "clexec/pipeline/preview/clx-preview-plan-private.h"
 
 /* One input as the application gave it last. */
 typedef struct
 {
-  GValue value;  /* unset if it has none; a run replaces an array by its own copy */
-  guint64 stamp; /* tells its values apart, and is higher for a later change */
+  GValue value;    /* unset if it has none */
+  gboolean is_own; /* a run has replaced the application's array by a copy */
 } ClxPreviewInput;
-
-/* A part of the output, not yet checked against its shape. No axes stand for all of it. */
-typedef struct
-{
-  guint n_axes;
-  gsize origin[CLX_MAX_AXES];
-  gsize shape[CLX_MAX_AXES];
-} ClxViewport;
 
 /* What a preview shares with its run, which may outlive it. Only its main context uses it. */
 typedef struct
@@ -28,6 +21,22 @@ typedef struct
   ClxPreviewInput *inputs;
   ClxViewport viewport;
   guint64 max_kept_bytes;
+
+  /* See ClxPreviewPlan for these. */
+  guint64 last_stamp;
+  guint64 *stamps;
+  guint64 mode_stamp;
+  guint64 first_stamp;
+  guint8 *values; /* of the last run, or NULL */
+  ClxFlow *flow;
+  GHashTable *slices;
+  GArray *kept;
+  GPtrArray *kept_memory; /* a ClxMemory or NULL for each of those */
+
+  /* The elements of a viewport that the device has had no room for, or 0; and when. */
+  guint64 n_crowding;
+  guint64 crowding_stamp;
+  guint64 sizes_stamp; /* of the last change of a size or of the bound */
 } ClxPreviewState;
 
 /* Fails if the pipeline is closed or has no such output. */
@@ -38,9 +47,12 @@ ClxPreviewState *clx_preview_state_new (ClxPipeline *pipeline, const char *outpu
 ClxPreviewState *clx_preview_state_ref (ClxPreviewState *self);
 void clx_preview_state_unref (ClxPreviewState *self);
 
-/* Drops the inputs, and all else that takes memory. */
-void clx_preview_state_empty (ClxPreviewState *self);
+/* Stamps the sizes and the mode where @values differ from those of the last run. */
+void clx_preview_state_note_values (ClxPreviewState *self, const guint8 *values);
 
-/* Runs with the inputs as they are now. @task gets a ClxPipelineResult whose one output is on the
- * host. Takes over @task. */
-void clx_preview_run_start (ClxPreviewState *state, GTask *task);
+/* Keeps @memory for a version, or for NULL nothing. */
+void clx_preview_state_keep (ClxPreviewState *self, guint version, const ClxContents *contents,
+                             ClxMemory *memory);
+
+/* Drops the inputs, and all else that takes memory. No run may begin or go on afterwards. */
+void clx_preview_state_empty (ClxPreviewState *self);

@@ -1,21 +1,4 @@
-#include "clexec/base/clx-suggest-private.h"
 #include "clexec/pipeline/preview/clx-preview-state-private.h"
-
-static gboolean
-check_output (const ClxGraph *graph, const char *name, GError **error)
-{
-  g_autofree const char **known = g_new0 (const char *, graph->outputs->len + 1);
-  g_autofree char *hint = NULL;
-
-  for (guint i = 0; i < graph->outputs->len; i++)
-    known[i] = clx_graph_get_variable (graph, clx_indices_get (graph->outputs, i))->name;
-  if (g_strv_contains (known, name))
-    return TRUE;
-
-  hint = clx_suggest (name, known);
-  return clx_refuse (error, CLX_ERROR_NOT_FOUND, "Pipeline “%s” has no output “%s”%s", graph->name,
-                     name, hint);
-}
 
 gboolean
 clx_preview_state_check (ClxPipeline *pipeline, const char *output, GError **error)
@@ -25,7 +8,14 @@ clx_preview_state_check (ClxPipeline *pipeline, const char *output, GError **err
   if (whole == NULL)
     return clx_scope_check (NULL, error);
 
-  return clx_scope_check (whole->scope, error) && check_output (whole->graph, output, error);
+  return clx_scope_check (whole->scope, error) &&
+         clx_graph_find_output (whole->graph, output, error) != CLX_NONE;
+}
+
+static void
+drop_memory (gpointer memory)
+{
+  g_clear_object (&memory);
 }
 
 ClxPreviewState *
@@ -39,6 +29,10 @@ clx_preview_state_new (ClxPipeline *pipeline, const char *output)
   self->scope = clx_scope_new (whole->scope, "preview");
   self->output = clx_graph_find_variable (self->graph, output, NULL);
   self->inputs = g_new0 (ClxPreviewInput, self->graph->n_inputs);
+  self->stamps = g_new0 (guint64, self->graph->n_inputs + self->graph->n_sizes);
+  self->slices = clx_slices_new ();
+  self->kept = g_array_new (FALSE, TRUE, sizeof (ClxContents));
+  self->kept_memory = g_ptr_array_new_with_free_func (drop_memory);
   return self;
 }
 
@@ -49,10 +43,55 @@ clx_preview_state_ref (ClxPreviewState *self)
 }
 
 void
+clx_preview_state_note_values (ClxPreviewState *self, const guint8 *values)
+{
+  const ClxGraph *graph = self->graph;
+  g_autofree guint8 *old = self->values;
+
+  self->values = g_memdup2 (values, graph->values_bytes);
+  if (old == NULL)
+    self->first_stamp = self->last_stamp;
+  if (old == NULL || clx_values_get_mode (old) != clx_values_get_mode (values))
+    self->mode_stamp = ++self->last_stamp;
+
+  for (guint i = graph->n_inputs; old != NULL && i < graph->n_inputs + graph->n_sizes; i++)
+    {
+      gsize offset = clx_graph_get_variable (graph, i)->offset_bytes;
+
+      if (memcmp (old + offset, values + offset, sizeof (gint64)) != 0)
+        self->sizes_stamp = self->stamps[i] = ++self->last_stamp;
+    }
+}
+
+void
+clx_preview_state_keep (ClxPreviewState *self, guint version, const ClxContents *contents,
+                        ClxMemory *memory)
+{
+  if (version >= self->kept->len)
+    {
+      g_array_set_size (self->kept, version + 1);
+      g_ptr_array_set_size (self->kept_memory, (int) version + 1);
+    }
+
+  g_array_index (self->kept, ClxContents, version) =
+      memory != NULL ? *contents : (ClxContents){ 0 };
+  g_set_object ((ClxMemory **) &self->kept_memory->pdata[version], memory);
+}
+
+/* Letting go of an array calls the application, which may come here again. */
+void
 clx_preview_state_empty (ClxPreviewState *self)
 {
+  g_clear_pointer (&self->kept_memory, g_ptr_array_unref);
+  g_clear_pointer (&self->kept, g_array_unref);
+  g_clear_pointer (&self->slices, g_hash_table_unref);
+  g_clear_pointer (&self->flow, clx_flow_unref);
   for (guint i = 0; i < self->graph->n_inputs; i++)
-    g_value_unset (&self->inputs[i].value);
+    {
+      g_auto (GValue) value = self->inputs[i].value;
+
+      self->inputs[i] = (ClxPreviewInput){ 0 };
+    }
 }
 
 static void
@@ -62,6 +101,8 @@ clear (gpointer data)
 
   clx_preview_state_empty (self);
   g_free (self->inputs);
+  g_free (self->stamps);
+  g_free (self->values);
   clx_scope_unref (self->scope);
   g_object_unref (self->pipeline);
 }

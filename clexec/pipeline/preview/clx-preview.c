@@ -1,6 +1,6 @@
 #include "clexec/pipeline/preview/clx-preview.h"
 #include "clexec/base/clx-number-private.h"
-#include "clexec/pipeline/preview/clx-preview-state-private.h"
+#include "clexec/pipeline/preview/clx-preview-run-private.h"
 #include "clexec/pipeline/preview/clx-property-watch-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/thread/clx-job-private.h"
@@ -53,7 +53,6 @@ struct _ClxPreview
   ClxPreviewState *state; /* NULL in a bare instance */
   GMainContext *context;
   Input *inputs;
-  guint64 n_changes;
   guint64 max_kept_bytes;
 
   gboolean is_stale;   /* something has changed since the last run began */
@@ -146,6 +145,8 @@ start_run (gpointer data)
   self->is_stale = FALSE;
   self->request = g_new (Request, 1);
   *self->request = (Request){ self, g_cancellable_new (), self->state->viewport };
+  if (self->state->max_kept_bytes != self->max_kept_bytes)
+    self->state->sizes_stamp = ++self->state->last_stamp;
   self->state->max_kept_bytes = self->max_kept_bytes;
 
   g_main_context_push_thread_default (context);
@@ -495,7 +496,8 @@ store_value (ClxPreview *self, guint index, const GValue *value)
     return;
 
   old = stored->value;
-  *stored = (ClxPreviewInput){ .stamp = ++self->n_changes };
+  *stored = (ClxPreviewInput){ 0 };
+  self->state->stamps[index] = ++self->state->last_stamp;
   if (value != NULL && !clx_value_is_null (value))
     g_value_copy (value, g_value_init (&stored->value, G_VALUE_TYPE (value)));
   input->has_bytes = has_bytes;

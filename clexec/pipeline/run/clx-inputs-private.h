@@ -43,6 +43,10 @@ guint clx_inputs_find (const ClxGraph *graph, const char *name, GError **error);
 gboolean clx_inputs_check_value (const ClxGraph *graph, guint index, const GValue *value,
                                  guint8 *bytes, GError **error);
 
+/* From @data for each input and the mode and scalars in @values, all of which suit @graph. */
+ClxInputs *clx_inputs_assemble (const ClxGraph *graph, const guint8 *values,
+                                const ClxInputData *data);
+
 /* The same inputs for a run that gives only what is @wanted of each output. For any thread. */
 ClxInputs *clx_inputs_for_regions (ClxInputs *self, const ClxGraph *graph, const ClxWanted *wanted);
 

@@ -359,6 +359,24 @@ clx_inputs_check_value (const ClxGraph *graph, guint index, const GValue *value,
 }
 
 ClxInputs *
+clx_inputs_assemble (const ClxGraph *graph, const guint8 *values, const ClxInputData *data)
+{
+  ClxInputs *self = allocate (graph);
+
+  memcpy (self->values, values, graph->values_bytes);
+  for (guint i = 0; i < self->n_inputs; i++)
+    {
+      self->data[i] = data[i];
+      self->has_arrays |= data[i].array != NULL && clx_array_ref (data[i].array) != NULL;
+      self->has_allocations |=
+          data[i].allocation != NULL && clx_allocation_ref (data[i].allocation) != NULL;
+    }
+
+  find_sources (self);
+  return self;
+}
+
+ClxInputs *
 clx_inputs_for_regions (ClxInputs *self, const ClxGraph *graph, const ClxWanted *wanted)
 {
   ClxInputs *variant = allocate (graph);

@@ -21,7 +21,7 @@ typedef struct
   /* The rounds that one sweep of a loop makes, or 0. Sweeps are the launches of the loop's unit. */
   guint sweep_rounds;
 
-  gboolean is_unneeded; /* for the regions of the run, so it is left out */
+  gboolean is_unneeded; /* for the regions or the preview that ran, so it is left out */
 } ClxReportStage;
 
 /* What goes to the device as one: a stage, or stages that were merged. */

@@ -1,0 +1,361 @@
+#include "clexec/pipeline/preview/clx-preview-plan-private.h"
+
+#define MAX_IDLE_SLICES 32
+
+typedef struct
+{
+  ClxPreviewPlan *plan;
+  ClxRegion shown;
+  GHashTable *used; /* the slices that this run has asked for */
+  GArray *segments;
+  guint64 kept_bytes; /* what passes between them, or G_MAXUINT64 if that cannot be kept */
+} Pass;
+
+typedef struct
+{
+  guint input;
+  guint64 stamp;    /* of its last change, or 0 if that came before the first run */
+  guint first_user; /* a node */
+} Candidate;
+
+static void
+clear_pass (Pass *pass)
+{
+  g_hash_table_unref (pass->used);
+  g_clear_pointer (&pass->segments, g_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Pass, clear_pass)
+
+GHashTable *
+clx_slices_new (void)
+{
+  return g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref,
+                                (GDestroyNotify) clx_slice_unref);
+}
+
+static ClxSlice *
+get_slice (Pass *pass, const ClxSegment *segment)
+{
+  g_autoptr (GBytes) key = clx_slice_make_key (pass->plan->flow, segment);
+  ClxSlice *slice = g_hash_table_lookup (pass->plan->slices, key);
+
+  if (slice == NULL)
+    {
+      slice = clx_slice_new (pass->plan->flow, segment, pass->plan->context, pass->plan->scope);
+      g_hash_table_insert (pass->plan->slices, g_steal_pointer (&key), slice);
+    }
+
+  g_hash_table_add (pass->used, slice);
+  return slice;
+}
+
+static gboolean
+is_idle (gpointer key, gpointer slice, gpointer used)
+{
+  return !g_hash_table_contains (used, slice);
+}
+
+static gboolean
+get_whole (const ClxPreviewPlan *plan, guint version, ClxRegion *whole, GError **error)
+{
+  const ClxVariable *variable =
+      clx_graph_get_variable (plan->graph, clx_flow_get_version (plan->flow, version)->variable);
+  ClxShape shape;
+
+  if (!clx_declaration_evaluate (variable->declaration, clx_scalars_look_up,
+                                 &(ClxScalars){ plan->graph, plan->inputs->values }, &shape, error))
+    return clx_graph_blame_variable (plan->graph, variable, error);
+
+  clx_region_init_whole (whole, &shape);
+  return TRUE;
+}
+
+static gboolean
+find_shown (Pass *pass, GError **error)
+{
+  const ClxPreviewPlan *plan = pass->plan;
+  const ClxViewport *viewport = &plan->viewport;
+  ClxRegion all;
+
+  if (!get_whole (plan, plan->flow->output, &all, error))
+    return FALSE;
+
+  pass->shown = all;
+  if (viewport->n_axes == 0 ||
+      clx_region_init (&pass->shown, &all.whole, viewport->origin, viewport->n_axes,
+                       viewport->shape, viewport->n_axes, error))
+    return TRUE;
+
+  g_prefix_error (error, "Output “%s”: ", clx_graph_get_variable (plan->graph, plan->output)->name);
+  return FALSE;
+}
+
+static gsize
+get_size (const ClxRegion *region)
+{
+  return clx_shape_get_size_bytes (&region->part);
+}
+
+static void
+extend (ClxContents *needed, const ClxRegion *more)
+{
+  ClxRegion *region = &needed->region;
+
+  if (needed->stamp == 0 || get_size (region) == 0)
+    *needed = (ClxContents){ 1, *more };
+
+  for (guint a = 0; a < more->part.n_axes && get_size (more) > 0; a++)
+    {
+      gsize end =
+          MAX (region->origin[a] + region->part.axes[a], more->origin[a] + more->part.axes[a]);
+
+      region->origin[a] = MIN (region->origin[a], more->origin[a]);
+      region->part.axes[a] = end - region->origin[a];
+    }
+}
+
+static gboolean
+find_regions (Pass *pass, const ClxSegment *segment, ClxRegion *regions, GError **error)
+{
+  const ClxPreviewPlan *plan = pass->plan;
+  g_autofree ClxWanted *wanted = clx_preview_plan_list_wanted (plan, segment->outputs);
+
+  if (wanted != NULL)
+    return clx_slice_find_regions (get_slice (pass, segment), plan->inputs, wanted, regions, error);
+
+  for (guint i = 0; i < segment->inputs->len; i++)
+    if (!get_whole (plan, clx_indices_get (segment->inputs, i), &regions[i], error))
+      return FALSE;
+
+  return TRUE;
+}
+
+static void
+count_kept (Pass *pass, const ClxSegment *segment)
+{
+  for (guint i = 0; i < segment->outputs->len; i++)
+    {
+      gsize size = get_size (&pass->plan->needed[clx_indices_get (segment->outputs, i)].region);
+
+      if (size > pass->plan->max_buffer_bytes ||
+          !g_uint64_checked_add (&pass->kept_bytes, pass->kept_bytes, size))
+        pass->kept_bytes = G_MAXUINT64;
+    }
+}
+
+/* Cuts by @inputs, and works back from the output to what each segment needs of the earlier. */
+static gboolean
+try_cut (Pass *pass, const GArray *inputs, GError **error)
+{
+  ClxPreviewPlan *plan = pass->plan;
+
+  g_clear_pointer (&pass->segments, g_array_unref);
+  pass->segments = clx_flow_cut (plan->flow, inputs);
+  pass->kept_bytes = 0;
+  memset (plan->needed, 0, plan->flow->versions->len * sizeof (ClxContents));
+  extend (&plan->needed[plan->flow->output], &pass->shown);
+
+  for (guint s = pass->segments->len - 1; s > 0; s--)
+    {
+      const ClxSegment *segment = clx_segments_get (pass->segments, s);
+      g_autofree ClxRegion *regions = g_new (ClxRegion, segment->inputs->len + 1);
+
+      if (!find_regions (pass, segment, regions, error))
+        return FALSE;
+
+      for (guint i = 0; i < segment->inputs->len; i++)
+        extend (&plan->needed[clx_indices_get (segment->inputs, i)], &regions[i]);
+      count_kept (pass, clx_segments_get (pass->segments, s - 1));
+    }
+
+  return TRUE;
+}
+
+static gboolean
+fits (const Pass *pass)
+{
+  return pass->kept_bytes <= pass->plan->max_kept_bytes && pass->kept_bytes < G_MAXUINT64;
+}
+
+static int
+compare_candidates (gconstpointer first, gconstpointer second)
+{
+  const Candidate *a = first, *b = second;
+
+  return a->stamp != b->stamp ? (a->stamp < b->stamp) - (a->stamp > b->stamp)
+                              : (a->first_user < b->first_user) - (a->first_user > b->first_user);
+}
+
+static void
+add_candidate (const ClxPreviewPlan *plan, GArray *candidates, gboolean *is_listed, guint input,
+               guint node)
+{
+  if (input >= plan->graph->n_inputs || is_listed[input])
+    return;
+
+  is_listed[input] = TRUE;
+  g_array_append_vals (
+      candidates,
+      &(Candidate){ input, plan->stamps[input] > plan->first_stamp ? plan->stamps[input] : 0,
+                    node },
+      1);
+}
+
+/* The input that changed last is the likeliest to change next. Of those that have not changed, the
+ * one that is used last leaves the most to keep. */
+static GArray *
+rank_inputs (const ClxPreviewPlan *plan)
+{
+  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
+  g_autofree gboolean *is_listed = g_new0 (gboolean, plan->graph->n_inputs + 1);
+  GArray *inputs = clx_indices_new ();
+
+  for (guint n = 0; n < plan->flow->nodes->len && plan->max_kept_bytes > 0; n++)
+    {
+      const ClxFlowNode *node = clx_flow_get_node (plan->flow, n);
+
+      for (guint i = 0; node->is_needed && i < node->scalars->len; i++)
+        add_candidate (plan, candidates, is_listed, clx_indices_get (node->scalars, i), n);
+      for (guint i = 0; node->is_needed && i < node->touches->len; i++)
+        add_candidate (plan, candidates, is_listed, clx_flow_node_get_touch (node, i)->before, n);
+    }
+
+  g_array_sort (candidates, compare_candidates);
+  for (guint i = 0; i < MIN (candidates->len, CLX_MAX_CUT_INPUTS); i++)
+    clx_indices_add (inputs, g_array_index (candidates, Candidate, i).input);
+  return inputs;
+}
+
+/* As long as all fits, the segments stay the same, and no move of a slider has to compile. */
+static gboolean
+choose_cut (Pass *pass, GError **error)
+{
+  g_autoptr (GArray) ranked = rank_inputs (pass->plan);
+  g_autoptr (GArray) chosen = clx_indices_new ();
+
+  if (!try_cut (pass, ranked, error))
+    return FALSE;
+  if (fits (pass))
+    return TRUE;
+
+  for (guint i = 0; i < ranked->len; i++)
+    {
+      clx_indices_add (chosen, clx_indices_get (ranked, i));
+      if (!try_cut (pass, chosen, error))
+        return FALSE;
+      if (!fits (pass))
+        g_array_set_size (chosen, chosen->len - 1);
+    }
+
+  return try_cut (pass, chosen, error);
+}
+
+static guint64
+get_later (guint64 a, guint64 b)
+{
+  return MAX (a, b);
+}
+
+/* What is kept of a larger region serves too, while there is room for it. */
+static void
+check_kept (const Pass *pass)
+{
+  const ClxPreviewPlan *plan = pass->plan;
+  const ClxFlow *flow = plan->flow;
+  g_autofree guint64 *stamps = clx_flow_spread (flow, plan->stamps, plan->mode_stamp, get_later);
+  guint64 room_bytes = plan->max_kept_bytes - pass->kept_bytes;
+
+  g_array_set_size (plan->kept, flow->versions->len);
+  for (guint v = plan->kept->len; v-- > plan->graph->n_inputs;)
+    {
+      ClxContents *kept = &g_array_index (plan->kept, ClxContents, v), *needed = &plan->needed[v];
+
+      if (needed->stamp != 0)
+        needed->stamp = stamps[clx_flow_get_version (flow, v)->node];
+
+      if (kept->stamp != 0 && kept->stamp == needed->stamp &&
+          clx_region_holds (&kept->region, &needed->region) &&
+          get_size (&kept->region) - get_size (&needed->region) <= room_bytes)
+        room_bytes -= get_size (&kept->region) - get_size (&needed->region);
+      else
+        kept->stamp = 0;
+    }
+}
+
+static void
+list_due (Pass *pass)
+{
+  ClxPreviewPlan *plan = pass->plan;
+  ClxContents *kept = (ClxContents *) plan->kept->data;
+  g_autofree gboolean *is_missing = g_new0 (gboolean, plan->flow->versions->len);
+
+  is_missing[plan->flow->output] = TRUE;
+  for (guint s = pass->segments->len; s-- > 0;)
+    {
+      const ClxSegment *segment = clx_segments_get (pass->segments, s);
+      ClxSlice *slice = get_slice (pass, segment);
+      gboolean is_due = FALSE;
+
+      for (guint i = 0; i < segment->outputs->len; i++)
+        is_due |= is_missing[clx_indices_get (segment->outputs, i)];
+      if (!is_due)
+        continue;
+
+      g_ptr_array_insert (plan->due, 0, clx_slice_ref (slice));
+      for (guint i = 0; i < segment->outputs->len; i++)
+        kept[clx_indices_get (segment->outputs, i)].stamp = 0;
+      for (guint i = 0; i < segment->inputs->len; i++)
+        is_missing[clx_indices_get (segment->inputs, i)] =
+            kept[clx_indices_get (segment->inputs, i)].stamp == 0;
+    }
+}
+
+gboolean
+clx_preview_plan_work_out (ClxPreviewPlan *self, GError **error)
+{
+  g_auto (Pass) pass = { self, .used = g_hash_table_new (NULL, NULL) };
+
+  if (!clx_scalars_check_written (&(ClxScalars){ self->graph, self->inputs->values }, error))
+    return FALSE;
+
+  if (self->flow != NULL &&
+      memcmp (self->flow->key, self->inputs->values, self->graph->key_bytes) != 0)
+    g_clear_pointer (&self->flow, clx_flow_unref);
+  if (self->flow == NULL)
+    self->flow = clx_flow_new (self->graph, self->inputs->values, self->output);
+
+  g_clear_pointer (&self->due, g_ptr_array_unref);
+  g_free (self->needed);
+  self->due = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_slice_unref);
+  self->needed = g_new (ClxContents, self->flow->versions->len);
+  if (!find_shown (&pass, error) || !choose_cut (&pass, error))
+    return FALSE;
+
+  check_kept (&pass);
+  list_due (&pass);
+  if (g_hash_table_size (self->slices) > g_hash_table_size (pass.used) + MAX_IDLE_SLICES)
+    g_hash_table_foreach_remove (self->slices, is_idle, pass.used);
+  return TRUE;
+}
+
+ClxWanted *
+clx_preview_plan_list_wanted (const ClxPreviewPlan *self, const GArray *versions)
+{
+  ClxWanted *wanted = self->viewport.n_axes > 0 ? g_new (ClxWanted, versions->len) : NULL;
+
+  for (guint i = 0; wanted != NULL && i < versions->len; i++)
+    wanted[i] = (ClxWanted){ CLX_WANT_REGION, self->needed[clx_indices_get (versions, i)].region };
+  return wanted;
+}
+
+void
+clx_preview_plan_clear (ClxPreviewPlan *self)
+{
+  g_free (self->stamps);
+  g_clear_pointer (&self->kept, g_array_unref);
+  g_clear_pointer (&self->flow, clx_flow_unref);
+  g_clear_pointer (&self->slices, g_hash_table_unref);
+  g_clear_pointer (&self->due, g_ptr_array_unref);
+  g_free (self->needed);
+}
