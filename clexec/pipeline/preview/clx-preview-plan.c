@@ -227,7 +227,7 @@ rank_inputs (const ClxPreviewPlan *plan)
   return inputs;
 }
 
-/* As long as all fits, the segments stay the same, and no move of a slider has to compile. */
+/* As long as all fits, the segments stay the same, and what is kept serves every slider. */
 static gboolean
 choose_cut (Pass *pass, GError **error)
 {
@@ -283,32 +283,109 @@ check_kept (const Pass *pass)
     }
 }
 
-static void
-list_due (Pass *pass)
+static gboolean
+has_any (const gboolean *flags, const GArray *versions)
 {
-  ClxPreviewPlan *plan = pass->plan;
-  ClxContents *kept = (ClxContents *) plan->kept->data;
-  g_autofree gboolean *is_missing = g_new0 (gboolean, plan->flow->versions->len);
+  for (guint i = 0; i < versions->len; i++)
+    if (flags[clx_indices_get (versions, i)])
+      return TRUE;
 
-  is_missing[plan->flow->output] = TRUE;
+  return FALSE;
+}
+
+static gboolean *
+find_due (const Pass *pass)
+{
+  ClxContents *kept = (ClxContents *) pass->plan->kept->data;
+  g_autofree gboolean *is_missing = g_new0 (gboolean, pass->plan->flow->versions->len);
+  gboolean *is_due = g_new0 (gboolean, pass->segments->len);
+
+  is_missing[pass->plan->flow->output] = TRUE;
   for (guint s = pass->segments->len; s-- > 0;)
     {
       const ClxSegment *segment = clx_segments_get (pass->segments, s);
-      ClxSlice *slice = get_slice (pass, segment);
-      gboolean is_due = FALSE;
 
-      for (guint i = 0; i < segment->outputs->len; i++)
-        is_due |= is_missing[clx_indices_get (segment->outputs, i)];
-      if (!is_due)
-        continue;
-
-      g_ptr_array_insert (plan->due, 0, clx_slice_ref (slice));
-      for (guint i = 0; i < segment->outputs->len; i++)
+      is_due[s] = has_any (is_missing, segment->outputs);
+      for (guint i = 0; is_due[s] && i < segment->outputs->len; i++)
         kept[clx_indices_get (segment->outputs, i)].stamp = 0;
-      for (guint i = 0; i < segment->inputs->len; i++)
+      for (guint i = 0; is_due[s] && i < segment->inputs->len; i++)
         is_missing[clx_indices_get (segment->inputs, i)] =
             kept[clx_indices_get (segment->inputs, i)].stamp == 0;
     }
+
+  return is_due;
+}
+
+/* Marks the segments whose outputs would only be thrown away, and returns their number. */
+static guint
+find_dragged (const Pass *pass, const gboolean *is_due, gboolean *is_dragged)
+{
+  const ClxPreviewPlan *plan = pass->plan;
+  g_autofree gboolean *is_fleeting = g_new0 (gboolean, plan->flow->versions->len);
+  guint count = 0;
+
+  for (guint v = plan->graph->n_inputs; v < plan->flow->versions->len; v++)
+    is_fleeting[v] = plan->needed[v].stamp > plan->drag_stamp &&
+                     g_array_index (plan->kept, ClxContents, v).stamp == 0;
+
+  for (guint s = 0; s < pass->segments->len; s++)
+    {
+      const ClxSegment *segment = clx_segments_get (pass->segments, s);
+
+      is_dragged[s] = is_due[s] && (has_any (is_fleeting, segment->outputs) ||
+                                    has_any (is_fleeting, segment->inputs));
+      for (guint i = 0; is_dragged[s] && i < segment->outputs->len; i++)
+        is_fleeting[clx_indices_get (segment->outputs, i)] = TRUE;
+      count += is_dragged[s];
+    }
+
+  return count;
+}
+
+/* Merged stages may reach further than they do apart. A failure is left to the others to report. */
+static gboolean
+is_provided (Pass *pass, const ClxSegment *segment)
+{
+  const ClxPreviewPlan *plan = pass->plan;
+  g_autofree ClxRegion *regions = g_new (ClxRegion, segment->inputs->len + 1);
+
+  if (!find_regions (pass, segment, regions, NULL))
+    return FALSE;
+
+  for (guint i = 0; i < segment->inputs->len; i++)
+    {
+      guint v = clx_indices_get (segment->inputs, i);
+      const ClxContents *kept = &g_array_index (plan->kept, ClxContents, v);
+
+      if (v >= plan->graph->n_inputs &&
+          !clx_region_holds (kept->stamp != 0 ? &kept->region : &plan->needed[v].region,
+                             &regions[i]))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+/* In a drag, all that it affects runs as one slice, with its fusion and without storing. */
+static void
+list_due (Pass *pass)
+{
+  guint n_segments = pass->segments->len;
+  g_autofree gboolean *is_due = find_due (pass);
+  g_autofree gboolean *is_dragged = g_new0 (gboolean, n_segments);
+  const ClxSegment *joint = NULL;
+
+  if (find_dragged (pass, is_due, is_dragged) > 1)
+    joint = clx_segments_join (pass->segments, pass->plan->flow, is_dragged);
+  if (joint != NULL && !is_provided (pass, joint))
+    joint = NULL;
+
+  for (guint s = 0; s < n_segments; s++)
+    if (is_due[s] && !(joint != NULL && is_dragged[s]))
+      g_ptr_array_add (pass->plan->due,
+                       clx_slice_ref (get_slice (pass, clx_segments_get (pass->segments, s))));
+  if (joint != NULL)
+    g_ptr_array_add (pass->plan->due, clx_slice_ref (get_slice (pass, joint)));
 }
 
 gboolean

@@ -377,6 +377,7 @@ init_plan (ClxPreviewPlan *plan, const ClxPreviewState *state)
     .stamps = g_memdup2 (state->stamps, (graph->n_inputs + graph->n_sizes) * sizeof (guint64)),
     .mode_stamp = state->mode_stamp,
     .first_stamp = state->first_stamp,
+    .drag_stamp = state->drag_stamp,
     .flow = state->flow != NULL ? clx_flow_ref (state->flow) : NULL,
     .slices = g_hash_table_ref (state->slices),
   };
@@ -404,7 +405,7 @@ clx_preview_run_start (ClxPreviewState *state, GTask *task)
       return;
     }
 
-  clx_preview_state_note_values (state, run->inputs->values);
+  clx_preview_state_begin_run (state, run->inputs->values);
   init_plan (&run->plan, state);
   check_crowding (run);
   clx_pipeline_state_count_start (run->whole);

@@ -27,11 +27,17 @@ typedef struct
   guint64 *stamps;
   guint64 mode_stamp;
   guint64 first_stamp;
-  guint8 *values; /* of the last run, or NULL */
+  guint64 drag_stamp;
   ClxFlow *flow;
   GHashTable *slices;
   GArray *kept;
   GPtrArray *kept_memory; /* a ClxMemory or NULL for each of those */
+
+  /* Of the last run. */
+  guint8 *values;  /* NULL before the first */
+  GBytes *changes; /* which inputs had changed for it, and whether the viewport had */
+  guint64 run_stamp;
+  gboolean has_moved; /* the viewport, since then */
 
   /* The elements of a viewport that the device has had no room for, or 0; and when. */
   guint64 n_crowding;
@@ -47,8 +53,9 @@ ClxPreviewState *clx_preview_state_new (ClxPipeline *pipeline, const char *outpu
 ClxPreviewState *clx_preview_state_ref (ClxPreviewState *self);
 void clx_preview_state_unref (ClxPreviewState *self);
 
-/* Stamps the sizes and the mode where @values differ from those of the last run. */
-void clx_preview_state_note_values (ClxPreviewState *self, const guint8 *values);
+/* Stamps the sizes and the mode where @values differ from those of the last run, and tells whether
+ * a drag is under way. */
+void clx_preview_state_begin_run (ClxPreviewState *self, const guint8 *values);
 
 /* Keeps @memory for a version, or for NULL nothing. */
 void clx_preview_state_keep (ClxPreviewState *self, guint version, const ClxContents *contents,

@@ -42,8 +42,8 @@ clx_preview_state_ref (ClxPreviewState *self)
   return g_rc_box_acquire (self);
 }
 
-void
-clx_preview_state_note_values (ClxPreviewState *self, const guint8 *values)
+static void
+stamp_values (ClxPreviewState *self, const guint8 *values)
 {
   const ClxGraph *graph = self->graph;
   g_autofree guint8 *old = self->values;
@@ -61,6 +61,27 @@ clx_preview_state_note_values (ClxPreviewState *self, const guint8 *values)
       if (memcmp (old + offset, values + offset, sizeof (gint64)) != 0)
         self->sizes_stamp = self->stamps[i] = ++self->last_stamp;
     }
+}
+
+/* Two runs for the same changes are taken for a drag. One of the viewport affects everything. */
+void
+clx_preview_state_begin_run (ClxPreviewState *self, const guint8 *values)
+{
+  guint n_inputs = self->graph->n_inputs;
+  g_autoptr (GBytes) earlier = self->changes;
+  guint8 *changes = g_malloc (n_inputs + 1);
+
+  for (guint i = 0; i < n_inputs; i++)
+    changes[i] = self->stamps[i] > self->run_stamp;
+  changes[n_inputs] = self->has_moved;
+  self->changes = g_bytes_new_take (changes, n_inputs + 1);
+  self->drag_stamp = earlier == NULL || !g_bytes_equal (earlier, self->changes) ? G_MAXUINT64
+                     : self->has_moved                                          ? 0
+                                                                                : self->run_stamp;
+
+  stamp_values (self, values);
+  self->run_stamp = self->last_stamp;
+  self->has_moved = FALSE;
 }
 
 void
@@ -103,6 +124,7 @@ clear (gpointer data)
   g_free (self->inputs);
   g_free (self->stamps);
   g_free (self->values);
+  g_clear_pointer (&self->changes, g_bytes_unref);
   clx_scope_unref (self->scope);
   g_object_unref (self->pipeline);
 }

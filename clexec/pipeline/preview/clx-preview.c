@@ -318,7 +318,7 @@ clx_preview_class_init (ClxPreviewClass *klass)
   /**
    * ClxPreview:pipeline:
    *
-   * The pipeline that it runs. Closing that closes the preview too.
+   * The pipeline that it runs. Once that is closed, changes and runs fail.
    *
    * Since: 1.1
    */
@@ -516,8 +516,8 @@ store_value (ClxPreview *self, guint index, const GValue *value)
  * has this value already starts no run.
  *
  * The next run uploads or copies an array, once, and lets go of it. Its data must stay unchanged
- * until then. [class@Memory] is used where it is; set it again after changing its contents. Stages
- * that write an input write a copy of either.
+ * until [signal@Preview::updated] comes while the preview is not busy. [class@Memory] is used where
+ * it is; set it again after changing its contents. Stages that write an input write a copy.
  *
  * Returns: %FALSE if there is no such input or the value does not suit it. Sizes that do not match
  *   those of other inputs fail the run instead.
@@ -685,6 +685,7 @@ clx_preview_set_region (ClxPreview *self, const gsize *origin, gsize n_origin, c
   if (!are_viewports_equal (&viewport, &self->state->viewport))
     {
       self->state->viewport = viewport;
+      self->state->has_moved = TRUE;
       note_change (self);
     }
 

@@ -17,6 +17,11 @@ typedef struct
  * the output. */
 GArray *clx_flow_cut (const ClxFlow *flow, const GArray *inputs);
 
+/* Adds a segment that does the work of those with @is_joined, and gives only the output. No other
+ * that is to run may take anything from those. */
+const ClxSegment *clx_segments_join (GArray *segments, const ClxFlow *flow,
+                                     const gboolean *is_joined);
+
 static inline const ClxSegment *
 clx_segments_get (const GArray *segments, guint index)
 {

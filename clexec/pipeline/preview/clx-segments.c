@@ -138,3 +138,30 @@ clx_flow_cut (const ClxFlow *flow, const GArray *inputs)
 
   return segments;
 }
+
+const ClxSegment *
+clx_segments_join (GArray *segments, const ClxFlow *flow, const gboolean *is_joined)
+{
+  g_autofree gboolean *is_made = g_new0 (gboolean, flow->versions->len);
+  ClxSegment *joint = add_segment (segments);
+
+  for (guint s = 0; s + 1 < segments->len; s++)
+    {
+      const ClxSegment *segment = clx_segments_get (segments, s);
+
+      if (!is_joined[s])
+        continue;
+
+      g_array_append_vals (joint->nodes, segment->nodes->data, segment->nodes->len);
+      for (guint i = 0; i < segment->inputs->len; i++)
+        if (!is_made[clx_indices_get (segment->inputs, i)])
+          clx_indices_add (joint->inputs, clx_indices_get (segment->inputs, i));
+      for (guint i = 0; i < segment->outputs->len; i++)
+        is_made[clx_indices_get (segment->outputs, i)] = TRUE;
+    }
+
+  clx_indices_normalize (joint->nodes);
+  clx_indices_normalize (joint->inputs);
+  clx_indices_add (joint->outputs, flow->output);
+  return joint;
+}

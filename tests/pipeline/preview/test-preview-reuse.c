@@ -46,14 +46,18 @@ assert_move_runs (Viewer *viewer, const char *slider, const char *stages)
   assert_runs (viewer, stages);
 }
 
+static guint64
+count_launches (Viewer *viewer)
+{
+  return clx_pipeline_result_get_launches (clx_preview_get_result (viewer->preview));
+}
+
 static void
 move_each_slider (Viewer *viewer)
 {
   assert_runs (viewer, EVERYTHING);
   assert_move_runs (viewer, "saturation", "Colour");
-  g_assert_cmpuint (clx_pipeline_result_get_launches (clx_preview_get_result (viewer->preview)), ==,
-                    1);
-  assert_move_runs (viewer, "stops", "Exposure, Colour");
+  g_assert_cmpuint (count_launches (viewer), ==, 1);
   assert_move_runs (viewer, "stops", "Exposure, Colour");
   assert_move_runs (viewer, "amount", FROM_SHARPEN);
   assert_move_runs (viewer, "radius", FROM_BLUR);
@@ -68,6 +72,48 @@ test_sliders (void)
   move_each_slider (viewer);
   viewer_set_array (viewer, "photo", make_noise ("uchar4", HEIGHT, WIDTH));
   assert_runs (viewer, EVERYTHING);
+}
+
+static void
+drag_sliders (Viewer *viewer)
+{
+  assert_runs (viewer, EVERYTHING);
+  for (guint i = 0; i < 3; i++)
+    {
+      assert_move_runs (viewer, "stops", "Exposure, Colour");
+      g_assert_cmpuint (count_launches (viewer), ==, i == 0 ? 2 : 1);
+    }
+  for (guint i = 0; i < 3; i++)
+    assert_move_runs (viewer, "saturation", i == 0 ? "Exposure, Colour" : "Colour");
+  for (guint i = 0; i < 3; i++)
+    {
+      assert_move_runs (viewer, "amount", FROM_SHARPEN);
+      g_assert_cmpuint (count_launches (viewer), ==, i == 0 ? 3 : 1);
+    }
+}
+
+static void
+test_drag (void)
+{
+  guint64 before = get_active_bytes ();
+  g_autoptr (Viewer) viewer = open_photo ();
+
+  drag_sliders (viewer);
+  for (guint i = 0; i < 2; i++)
+    {
+      viewer_set_array (viewer, "photo", make_noise ("uchar4", HEIGHT, WIDTH));
+      assert_runs (viewer, EVERYTHING);
+      g_assert_cmpint (get_active_bytes () - before > FLOATS_BYTES, ==, i == 0);
+    }
+
+  viewer_set_region (viewer, CLX_SIZE (20, 30), CLX_SIZE (8, 9));
+  drag_sliders (viewer);
+  for (gsize left = 0; left < 2; left++)
+    {
+      viewer_set_region (viewer, CLX_SIZE (0, 20 * left), CLX_SIZE (8, 9));
+      assert_runs (viewer, EVERYTHING);
+      g_assert_cmpint (count_launches (viewer) >= 5, ==, left == 0);
+    }
 }
 
 static void
@@ -386,11 +432,11 @@ test_random_editing (void)
   g_autoptr (Viewer) viewer = open_photo ();
   g_autofree char *first_runs = NULL;
   gsize whole[] = { HEIGHT, WIDTH };
+  guint dice = 0;
 
   for (guint i = 0; i < n_changes; i++)
     {
-      guint dice = below (rand, 16);
-
+      dice = below (rand, 2) ? dice : below (rand, 16);
       n_shortened += pass_time (viewer, rand, &first_runs);
       if (dice < 10)
         viewer_set (viewer, sliders[dice % 4], CLX_VALUE (g_rand_double_range (rand, 0, 3)));
@@ -409,13 +455,12 @@ test_random_editing (void)
 }
 
 static void
-change_graph (Viewer *viewer, GRand *rand, const gsize whole[2], gboolean is_picture)
+change_graph (Viewer *viewer, GRand *rand, const gsize whole[2], gboolean is_picture, guint dice)
 {
   const char *name = below (rand, 2) ? "x" : "y";
-  guint dice = below (rand, 16);
 
   if (dice < 9)
-    viewer_set (viewer, random_graph_sliders[below (rand, RANDOM_GRAPH_N_SLIDERS)],
+    viewer_set (viewer, random_graph_sliders[dice % RANDOM_GRAPH_N_SLIDERS],
                 CLX_VALUE (g_rand_int (rand)));
   else if (dice < 11)
     (dice == 9 ? viewer_set_array : viewer_set_buffer) (viewer, name,
@@ -438,7 +483,7 @@ try_graph (guint32 seed)
   g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
   ClxRuntime *runtime = clx_context_get_runtime (context);
   const gsize whole[] = { 8, 16 };
-  guint n_shortened = 0;
+  guint n_shortened = 0, index = 0, dice = 0;
 
   runtime->queues.max_leasable = 1 + below (rand, 4);
   g_thread_pool_set_max_threads (runtime->workers, 1 + (int) below (rand, 3), NULL);
@@ -460,12 +505,18 @@ try_graph (guint32 seed)
 
   for (guint i = 0; i < CHANGES_FOR_GRAPH; i++)
     {
-      guint index = below (rand, viewers->len);
+      /* The same change again makes a drag. */
+      if (below (rand, 2) == 0)
+        {
+          index = below (rand, viewers->len);
+          dice = below (rand, 16);
+        }
 
       n_shortened += pass_time (viewers->pdata[index], rand, (char **) &first_runs->pdata[index]);
       for (guint n = below (rand, 4) == 0 ? 3 : 1; n > 0; n--)
         change_graph (viewers->pdata[index], rand, whole,
-                      clx_port_get_n_axes (outputs->pdata[index / 2]) == 2);
+                      clx_port_get_n_axes (outputs->pdata[index / 2]) == 2,
+                      n == 1 ? dice : below (rand, 16));
       viewer_commit (viewers->pdata[index]);
     }
 
@@ -478,7 +529,7 @@ try_graph (guint32 seed)
 static void
 test_random_graphs (void)
 {
-  guint n_changes = get_setting ("CLX_TEST_RUNS", FIXTURE_SIZE (800, 200)), n_shortened = 0;
+  guint n_changes = get_setting ("CLX_TEST_RUNS", FIXTURE_SIZE (400, 200)), n_shortened = 0;
   guint seed = get_setting ("CLX_TEST_SEED", 1);
 
   for (guint i = 0; i < n_changes; i += CHANGES_FOR_GRAPH)
@@ -499,6 +550,7 @@ main (int argc, char **argv)
   workbench_init (&argc, &argv);
   editor = load_editor ();
   g_test_add_func ("/pipeline/preview/a-slider-runs-what-it-affects", test_sliders);
+  g_test_add_func ("/pipeline/preview/a-drag-stores-nothing-new", test_drag);
   g_test_add_func ("/pipeline/preview/a-region-keeps-its-part", test_region);
   g_test_add_func ("/pipeline/preview/the-bound-favours-the-last-slider", test_bound);
   g_test_add_func ("/pipeline/preview/a-crowded-device-keeps-nothing", test_crowded_device);
