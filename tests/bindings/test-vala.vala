@@ -304,7 +304,7 @@ async void test_preview () throws Error {
     var preview = new Clx.Preview (yield scaler (), "x");
     var slider = new Slider ();
 
-    assert_null (preview.pipeline.list_inputs ()[1].get_default ());
+    assert_true (preview.pipeline.list_inputs ()[1].get_default () == null);
     preview.set_input ("x", floats ({ 1, 2, 3 }));
     preview.bind_input ("factor", slider, "value");
     assert_true (preview.busy);

@@ -223,8 +223,12 @@ run_next_slice (GTask *task)
   ClxWork *work = NULL;
 
   if (inputs != NULL)
-    work = clx_run_new (slice->state, inputs, run->flags | (is_last ? CLX_RUN_FLAGS_DOWNLOAD : 0),
-                        NULL, NULL, &error);
+    {
+      inputs->is_for_host = is_last;
+      work = clx_run_new (slice->state, inputs, run->flags | (is_last ? CLX_RUN_FLAGS_DOWNLOAD : 0),
+                          NULL, NULL, &error);
+    }
+
   start_step (task, work, error, on_slice_run);
 }
 

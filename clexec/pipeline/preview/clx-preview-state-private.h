@@ -36,6 +36,7 @@ typedef struct
   /* Of the last run. */
   guint8 *values;  /* NULL before the first */
   GBytes *changes; /* which inputs had changed for it, and whether the viewport had */
+  guint n_alike;   /* how many runs in a row have had these */
   guint64 run_stamp;
   gboolean has_moved; /* the viewport, since then */
 

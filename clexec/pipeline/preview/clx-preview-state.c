@@ -1,5 +1,8 @@
 #include "clexec/pipeline/preview/clx-preview-state-private.h"
 
+/* So many runs in a row for the same changes are taken for a drag. */
+#define DRAG_RUNS 3
+
 gboolean
 clx_preview_state_check (ClxPipeline *pipeline, const char *output, GError **error)
 {
@@ -63,7 +66,7 @@ stamp_values (ClxPreviewState *self, const guint8 *values)
     }
 }
 
-/* Two runs for the same changes are taken for a drag. One of the viewport affects everything. */
+/* A drag of the viewport affects everything. */
 void
 clx_preview_state_begin_run (ClxPreviewState *self, const guint8 *values)
 {
@@ -73,11 +76,14 @@ clx_preview_state_begin_run (ClxPreviewState *self, const guint8 *values)
 
   for (guint i = 0; i < n_inputs; i++)
     changes[i] = self->stamps[i] > self->run_stamp;
-  changes[n_inputs] = self->has_moved;
+  changes[n_inputs] = self->has_moved ? 1 + self->viewport.n_axes : 0;
   self->changes = g_bytes_new_take (changes, n_inputs + 1);
-  self->drag_stamp = earlier == NULL || !g_bytes_equal (earlier, self->changes) ? G_MAXUINT64
-                     : self->has_moved                                          ? 0
-                                                                                : self->run_stamp;
+  self->n_alike = earlier != NULL && g_bytes_equal (earlier, self->changes)
+                      ? MIN (self->n_alike + 1, DRAG_RUNS)
+                      : 1;
+  self->drag_stamp = self->n_alike < DRAG_RUNS ? G_MAXUINT64
+                     : self->has_moved         ? 0
+                                               : self->run_stamp;
 
   stamp_values (self, values);
   self->run_stamp = self->last_stamp;

@@ -26,6 +26,7 @@ typedef struct _ClxInputs
   guint8 *values; /* see ClxGraph */
   gboolean has_arrays;
   gboolean has_allocations;
+  gboolean is_for_host;    /* the outputs will go there, even if no input comes from there */
   ClxWanted *wanted;       /* for each output; NULL for a whole run */
   struct _ClxInputs *base; /* if set, it owns the data */
   guint n_inputs;

@@ -435,7 +435,7 @@ fill_slots (gpointer data, GError **error)
       /* What comes from the host mostly goes back there. */
       if (self->allocations[slot] == NULL)
         self->allocations[slot] =
-            (load->inputs->has_arrays && holds_output (plan, slot)
+            ((load->inputs->has_arrays || load->inputs->is_for_host) && holds_output (plan, slot)
                  ? clx_allocation_acquire_for_host
                  : clx_allocation_acquire) (graph->runtime, &buffer->shape, buffer->storage, error);
       if (self->allocations[slot] != NULL)

@@ -41,8 +41,8 @@ assert_move_runs (Viewer *viewer, const char *slider, const char *stages)
 
   viewer_set (viewer, slider,
               CLX_VALUE (g_str_equal (slider, "p") || g_str_equal (slider, "q")
-                             ? 2.0 + ++n_moves % 7
-                             : 1.01 + ++n_moves % 97 / 100.0));
+                             ? 2.0 + ++n_moves
+                             : 1.015 + ++n_moves % 97 / 100.0));
   assert_runs (viewer, stages);
 }
 
@@ -81,14 +81,14 @@ drag_sliders (Viewer *viewer)
   for (guint i = 0; i < 3; i++)
     {
       assert_move_runs (viewer, "stops", "Exposure, Colour");
-      g_assert_cmpuint (count_launches (viewer), ==, i == 0 ? 2 : 1);
+      g_assert_cmpuint (count_launches (viewer), ==, i < 2 ? 2 : 1);
     }
   for (guint i = 0; i < 3; i++)
     assert_move_runs (viewer, "saturation", i == 0 ? "Exposure, Colour" : "Colour");
   for (guint i = 0; i < 3; i++)
     {
       assert_move_runs (viewer, "amount", FROM_SHARPEN);
-      g_assert_cmpuint (count_launches (viewer), ==, i == 0 ? 3 : 1);
+      g_assert_cmpuint (count_launches (viewer), ==, i < 2 ? 3 : 1);
     }
 }
 
@@ -99,20 +99,20 @@ test_drag (void)
   g_autoptr (Viewer) viewer = open_photo ();
 
   drag_sliders (viewer);
-  for (guint i = 0; i < 2; i++)
+  for (guint i = 0; i < 3; i++)
     {
       viewer_set_array (viewer, "photo", make_noise ("uchar4", HEIGHT, WIDTH));
       assert_runs (viewer, EVERYTHING);
-      g_assert_cmpint (get_active_bytes () - before > FLOATS_BYTES, ==, i == 0);
+      g_assert_cmpint (get_active_bytes () - before > FLOATS_BYTES, ==, i < 2);
     }
 
   viewer_set_region (viewer, CLX_SIZE (20, 30), CLX_SIZE (8, 9));
   drag_sliders (viewer);
-  for (gsize left = 0; left < 2; left++)
+  for (gsize left = 0; left < 3; left++)
     {
       viewer_set_region (viewer, CLX_SIZE (0, 20 * left), CLX_SIZE (8, 9));
       assert_runs (viewer, EVERYTHING);
-      g_assert_cmpint (count_launches (viewer) >= 5, ==, left == 0);
+      g_assert_cmpint (count_launches (viewer) >= 5, ==, left < 2);
     }
 }
 
@@ -436,7 +436,7 @@ test_random_editing (void)
 
   for (guint i = 0; i < n_changes; i++)
     {
-      dice = below (rand, 2) ? dice : below (rand, 16);
+      dice = below (rand, 3) ? dice : below (rand, 16);
       n_shortened += pass_time (viewer, rand, &first_runs);
       if (dice < 10)
         viewer_set (viewer, sliders[dice % 4], CLX_VALUE (g_rand_double_range (rand, 0, 3)));
@@ -506,7 +506,7 @@ try_graph (guint32 seed)
   for (guint i = 0; i < CHANGES_FOR_GRAPH; i++)
     {
       /* The same change again makes a drag. */
-      if (below (rand, 2) == 0)
+      if (below (rand, 3) == 0)
         {
           index = below (rand, viewers->len);
           dice = below (rand, 16);
