@@ -29,6 +29,10 @@ typedef struct
 } ClxDeclaration;
 
 ClxDeclaration *clx_declaration_parse (const char *text, GError **error);
+
+/* As clx_expression_substitute(), for its axes. */
+ClxDeclaration *clx_declaration_substitute (const ClxDeclaration *self, GHashTable *table,
+                                            GError **error);
 void clx_declaration_free (ClxDeclaration *self);
 
 gboolean clx_declaration_evaluate (const ClxDeclaration *self, ClxLookupFunc lookup,

@@ -111,6 +111,28 @@ clx_declaration_parse (const char *text, GError **error)
   return g_steal_pointer (&self);
 }
 
+ClxDeclaration *
+clx_declaration_substitute (const ClxDeclaration *self, GHashTable *table, GError **error)
+{
+  GPtrArray *axes = clx_expression_substitute_list (self->axes, table, error);
+  ClxDeclaration *copy;
+  GString *text;
+
+  if (axes == NULL)
+    return NULL;
+
+  text = g_string_new_len (self->text, (gssize) strcspn (self->text, "["));
+  for (guint i = 0; i < axes->len; i++)
+    g_string_append_printf (text, "%s%s%s", i == 0 ? "[" : "",
+                            clx_expression_get_text (axes->pdata[i]),
+                            i + 1 < axes->len ? ", " : "]");
+
+  copy = g_memdup2 (self, sizeof *self);
+  copy->text = g_string_free (text, FALSE);
+  copy->axes = axes;
+  return copy;
+}
+
 void
 clx_declaration_free (ClxDeclaration *self)
 {

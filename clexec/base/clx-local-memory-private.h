@@ -8,3 +8,5 @@
 gboolean clx_local_memory_get_shape (ClxLocalMemory *self, ClxShape *shape, GError **error);
 
 const ClxDeclaration *clx_local_memory_peek_declaration (ClxLocalMemory *self);
+
+ClxLocalMemory *clx_local_memory_new_take (ClxDeclaration *declaration, GError **error);

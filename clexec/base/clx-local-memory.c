@@ -28,15 +28,20 @@ G_DEFINE_BOXED_TYPE (ClxLocalMemory, clx_local_memory, clx_local_memory_ref, clx
 ClxLocalMemory *
 clx_local_memory_new (const char *declaration, GError **error)
 {
-  g_autoptr (ClxLocalMemory) self = NULL;
+  ClxDeclaration *parsed;
 
   g_return_val_if_fail (declaration != NULL, NULL);
 
-  self = g_atomic_rc_box_new0 (ClxLocalMemory);
-  self->declaration = clx_declaration_parse (declaration, error);
-  if (self->declaration == NULL)
-    return NULL;
+  parsed = clx_declaration_parse (declaration, error);
+  return parsed != NULL ? clx_local_memory_new_take (parsed, error) : NULL;
+}
 
+ClxLocalMemory *
+clx_local_memory_new_take (ClxDeclaration *declaration, GError **error)
+{
+  g_autoptr (ClxLocalMemory) self = g_atomic_rc_box_new0 (ClxLocalMemory);
+
+  self->declaration = declaration;
   if (self->declaration->kind != CLX_DECLARATION_BUFFER)
     {
       g_set_error (error, CLX_ERROR, CLX_ERROR_PARSE,
