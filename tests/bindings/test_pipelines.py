@@ -20,6 +20,23 @@ def first(item):
     return item.get_result().get_array("x").to_numpy()[0]
 
 
+def test_regions(doubler, fails):
+    x = np.arange(100, dtype=np.float32)
+    inputs = {"x": x, "factor": 3}
+    whole = doubler.execute(inputs).get_array("x").to_numpy()
+
+    async def tail():
+        return await doubler.execute_region_async(inputs, "x", (97,), np.array([3]))
+
+    result = doubler.execute_region(inputs, "x", [40], [5])
+    assert result.get_array("x").to_numpy().tolist() == whole[40:45].tolist()
+    assert result.get_peak_bytes() < x.nbytes / 4
+    assert asyncio.run(tail()).get_array("x").to_numpy().tolist() == whole[97:].tolist()
+    assert doubler.explain(inputs).get_region_notes("x") == []
+    assert "Output “x”" in fails(Clx.Error.OUT_OF_RANGE, doubler.execute_region, inputs, "x", [98],
+                                 [3])
+
+
 def test_mistakes(engine, doubler, builder, fails):
     assert "did you mean “factor”" in fails(Clx.Error.NOT_FOUND, doubler.execute,
                                             {"x": ONES, "facter": 1})

@@ -60,6 +60,17 @@ def test_explain_prints_source_that_builds(clexec):
     assert "either" in clexec(*command, "--dot", status=2).stderr
 
 
+def test_explain_names_what_keeps_regions_whole(clexec):
+    pathlib.Path("level.json").write_text(json.dumps({
+        "version": 1, "inputs": {"x": "int[h, w]"}, "outputs": ["raised", "level"],
+        "buffers": {"top": "int", "raised": "int[h, w]", "level": "int[h, w]"},
+        "stages": [{"map": "raised = x + 1"}, {"map": "level = top - x"},
+                   {"name": "peak", "reduce": "max", "from": "x", "into": "top"}]}))
+    text = clexec("explain", "level.json", "--in", "x=[40,50]", "--no-fuse").stdout
+    assert "Regions of “level”\n  Stage “peak” runs whole, as a reduction" in text
+    assert "Regions of “raised”" not in text
+
+
 def test_devices(clexec):
     devices = json.loads(clexec("devices", "--json").stdout)["devices"]
     [default] = [device for device in devices if device["default"]]

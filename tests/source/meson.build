@@ -6,6 +6,7 @@ programs = [
   'parse/assemble',
   'parse/preprocess',
   'parse/types',
+  'region/mappings',
   'vectorise/widen',
 ]
 layer_test_deps = []

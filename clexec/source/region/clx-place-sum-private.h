@@ -13,6 +13,11 @@ typedef struct
     ClxLinearRange range; /* in bytes, and a multiple of the stride on all axes but the first */
     double least;
     double most;
+
+    /* The same once more, as the evaluator would have it, to be held against conditions. */
+    double factors[CLX_N_AXES];
+    double rest_low;
+    double rest_high;
   } parts[3];
 } ClxPlaceSum;
 

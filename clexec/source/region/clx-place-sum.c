@@ -74,6 +74,7 @@ add_part (ClxPlaceSum *self, guint axis, double factor, const ClxLinearRange *ra
 {
   add_range (&self->parts[axis].range, factor, range);
   add_interval (&self->parts[axis].least, &self->parts[axis].most, factor, least, most);
+  add_interval (&self->parts[axis].rest_low, &self->parts[axis].rest_high, factor, least, most);
 }
 
 void
@@ -337,6 +338,26 @@ distribute (Splitter *self, ClxPlaceSum *sum, const ClxTerm *term, gint64 scale)
   add_part (sum, axis, (double) scale, &range, rest.low, rest.high);
 }
 
+static void
+add_term (Splitter *self, ClxPlaceSum *sum, guint axis, const ClxTerm *term, gint64 scale)
+{
+  ClxLinearRange range = bound_in_grid (self, term, scale);
+  ClxBounds bounds = clx_evaluator_get_bounds (self->evaluator, term);
+
+  add_range (&sum->parts[axis].range, (double) scale, &range);
+  add_interval (&sum->parts[axis].least, &sum->parts[axis].most, (double) scale,
+                (double) bounds.all.low, (double) bounds.all.high);
+
+  if (fmax (fabs ((double) bounds.rest.low), fabs ((double) bounds.rest.high)) *
+          fabs ((double) scale) >=
+      MAX_BYTES)
+    bounds = (ClxBounds){ .rest = bounds.all };
+  add_interval (&sum->parts[axis].rest_low, &sum->parts[axis].rest_high, (double) scale,
+                (double) bounds.rest.low, (double) bounds.rest.high);
+  for (guint i = 0; i < CLX_N_AXES; i++)
+    sum->parts[axis].factors[i] += (double) scale * (double) bounds.factors[i];
+}
+
 static void split (Splitter *self, ClxPlaceSum *sum, const ClxTerm *term, gint64 scale);
 
 /* Carries so that the arms of a choice agree: on a place in the row, or else on a short step. */
@@ -409,11 +430,7 @@ split (Splitter *self, ClxPlaceSum *sum, const ClxTerm *term, gint64 scale)
 
   if (axis + 1 == sum->axes->n_axes ||
       (all.high - all.low) * ABS (scale) < sum->axes->strides[axis + 1])
-    {
-      ClxLinearRange range = bound_in_grid (self, term, scale);
-
-      add_part (sum, axis, (double) scale, &range, (double) all.low, (double) all.high);
-    }
+    add_term (self, sum, axis, term, scale);
   else if ((inner = find_inner (self, term)) != NULL)
     split (self, sum, inner, scale);
   else if ((inner = find_scaled (self, term, &factor)) != NULL)
@@ -430,6 +447,47 @@ split (Splitter *self, ClxPlaceSum *sum, const ClxTerm *term, gint64 scale)
     split_choice (self, sum, term, scale);
   else
     distribute (self, sum, term, scale);
+}
+
+/* Narrows a part that is a multiple of a value within @bounds, plus a rest. */
+static void
+compare_part (ClxPlaceSum *sum, guint axis, const ClxBounds *bounds)
+{
+  const double *factors = sum->parts[axis].factors;
+  double least = sum->parts[axis].rest_low, most = sum->parts[axis].rest_high, ratio = 0;
+  ClxInterval moving = clx_interval_apply (CLX_TERM_SUBTRACT, bounds->all, bounds->rest);
+
+  for (guint i = 0; ratio == 0 && i < CLX_N_AXES; i++)
+    ratio = bounds->factors[i] != 0 ? trunc (factors[i] / (double) bounds->factors[i]) : 0;
+  for (guint i = 0; i < CLX_N_AXES; i++)
+    if (factors[i] != ratio * (double) bounds->factors[i])
+      return;
+  if (fmax (fabs ((double) moving.low), fabs ((double) moving.high)) * fabs (ratio) >= MAX_BYTES)
+    return;
+
+  add_interval (&least, &most, ratio, (double) moving.low, (double) moving.high);
+  sum->parts[axis].least = fmax (sum->parts[axis].least, least);
+  sum->parts[axis].most = fmin (sum->parts[axis].most, most);
+}
+
+/* “x + k < w” keeps “y * w + x + k” within its row, although “x + k” is no term of that. */
+static void
+apply_checks (Splitter *self, ClxPlaceSum *sum, const ClxTerm *term)
+{
+  ClxBounds bounds;
+
+  if (term == NULL || ++self->n_terms > MAX_TERMS)
+    return;
+
+  if (term->kind >= CLX_TERM_LESS || term->kind == CLX_TERM_WRAP)
+    {
+      apply_checks (self, sum, term->b);
+      apply_checks (self, sum, term->a);
+    }
+
+  bounds = clx_evaluator_get_bounds (self->evaluator, term);
+  for (guint d = 0; d + 1 < sum->axes->n_axes; d++)
+    compare_part (sum, d, &bounds);
 }
 
 gboolean
@@ -456,6 +514,7 @@ clx_access_find_mapping (const ClxAccessEntry *access, ClxEvaluator *evaluator,
       self.has_failed = access->size_bytes == 0;
       split (&self, &sum, access->index[0], 1);
       clx_place_sum_add (&sum, 0, 1, -1, 0, (gint64) access->size_bytes - 1);
+      apply_checks (&self, &sum, access->condition);
       if (!self.has_failed)
         clx_place_sum_settle (&sum, mapping, (gint64[3]){ 0 });
     }
