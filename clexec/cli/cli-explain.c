@@ -112,12 +112,12 @@ print_regions (ClxPipeline *pipeline, ClxExplanation *explanation)
   for (guint i = 0; i < outputs->len; i++)
     {
       const char *name = clx_port_get_name (outputs->pdata[i]);
-      const char *const *notes = clx_explanation_get_region_notes (explanation, name, NULL);
+      g_auto (GStrv) notes = clx_explanation_list_region_notes (explanation, name, NULL);
 
       if (*notes != NULL)
         printf ("\nRegions of “%s”\n", name);
-      for (; *notes != NULL; notes++)
-        printf ("  %s\n", *notes);
+      for (char **note = notes; *note != NULL; note++)
+        printf ("  %s\n", *note);
     }
 }
 

@@ -32,7 +32,7 @@ def test_regions(doubler, fails):
     assert result.get_array("x").to_numpy().tolist() == whole[40:45].tolist()
     assert result.get_peak_bytes() < x.nbytes / 4
     assert asyncio.run(tail()).get_array("x").to_numpy().tolist() == whole[97:].tolist()
-    assert doubler.explain(inputs).get_region_notes("x") == []
+    assert doubler.explain(inputs).list_region_notes("x") == []
     assert "Output “x”" in fails(Clx.Error.OUT_OF_RANGE, doubler.execute_region, inputs, "x", [98],
                                  [3])
 

@@ -215,24 +215,24 @@ clx_explanation_get_source (ClxExplanation *self)
 }
 
 /**
- * clx_explanation_get_region_notes:
+ * clx_explanation_list_region_notes:
  * @self: an explanation
  * @output: the name of an output
  * @error: return location for an error
  *
- * Gets what keeps [method@Pipeline.execute_region] from working on parts alone, for any region of
+ * Lists what keeps [method@Pipeline.execute_region] from working on parts alone, for any region of
  * @output. Each note is a sentence that names a stage which runs whole, or needs all of a buffer,
  * and says why.
  *
- * Returns: (transfer none) (array zero-terminated=1): the notes, usually none; or %NULL for an
+ * Returns: (transfer full) (array zero-terminated=1): the notes, usually none; or %NULL for an
  *   unknown name
  *
  * Since: 1.1
  */
-const char *const *
-clx_explanation_get_region_notes (ClxExplanation *self, const char *output, GError **error)
+char **
+clx_explanation_list_region_notes (ClxExplanation *self, const char *output, GError **error)
 {
-  const char *const *notes;
+  char **notes;
 
   g_return_val_if_fail (self != NULL, NULL);
   g_return_val_if_fail (output != NULL, NULL);
@@ -240,5 +240,5 @@ clx_explanation_get_region_notes (ClxExplanation *self, const char *output, GErr
   notes = g_hash_table_lookup (self->region_notes, output);
   if (notes == NULL)
     g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "The pipeline has no output “%s”", output);
-  return notes;
+  return g_strdupv (notes);
 }

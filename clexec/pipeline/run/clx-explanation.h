@@ -30,8 +30,7 @@ const char *const *clx_explanation_get_warnings (ClxExplanation *self);
 CLX_AVAILABLE_IN_1_1
 const char *clx_explanation_get_source (ClxExplanation *self);
 CLX_AVAILABLE_IN_1_1
-const char *const *clx_explanation_get_region_notes (ClxExplanation *self, const char *output,
-                                                     GError **error);
+char **clx_explanation_list_region_notes (ClxExplanation *self, const char *output, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxExplanation, clx_explanation_unref)
 

@@ -204,9 +204,9 @@ explain (ClxPipeline *pipeline, GHashTable *inputs)
 }
 
 static void
-assert_note (ClxExplanation *explanation, const char *part)
+assert_note (ClxExplanation *explanation, const char *output, const char *part)
 {
-  const char *const *notes = clx_explanation_get_region_notes (explanation, "z", NULL);
+  g_auto (GStrv) notes = clx_explanation_list_region_notes (explanation, output, NULL);
 
   if (part != NULL && (notes[0] == NULL || strstr (notes[0], part) == NULL))
     g_error ("“%s” lacks “%s”", notes[0], part);
@@ -227,7 +227,7 @@ check_case (const Case *self, gboolean as_gpu)
   explanation = explain (pipeline, inputs);
   g_assert_cmpfloat (clx_pipeline_result_get_peak_bytes (middle), <=,
                      self->most_share * clx_explanation_get_peak_bytes (explanation));
-  assert_note (explanation, self->note);
+  assert_note (explanation, "z", self->note);
 }
 
 static void
@@ -296,8 +296,8 @@ test_unneeded (void)
     g_assert_cmpuint (clx_stage_record_get_runs (stages->pdata[i]), ==, i == 0);
 
   explanation = explain (pipeline, inputs);
-  assert_note (explanation, NULL);
-  g_assert_nonnull (clx_explanation_get_region_notes (explanation, "b", NULL)[0]);
+  assert_note (explanation, "z", NULL);
+  assert_note (explanation, "b", "Stage “gather”");
 }
 
 static void
@@ -319,7 +319,7 @@ test_changed_memory (void)
   assert_holds_region (found, whole, &region);
   clx_region_init_whole (&region, &array->shape);
   assert_holds_region (CLX_MEMORY (ours), CLX_MEMORY (theirs), &region);
-  assert_note (explanation, "The stages that change “a” run whole");
+  assert_note (explanation, "z", "The stages that change “a” run whole");
 }
 
 static void
@@ -334,7 +334,7 @@ test_checked (void)
   clx_pipeline_result_unref (check_regions (pipeline, inputs));
   explanation = explain (pipeline, inputs);
   clx_execution_engine_set_checked (engine, FALSE);
-  assert_note (explanation, "checked mode");
+  assert_note (explanation, "z", "checked mode");
 }
 
 /* As an input that holds only @part of @array. */
@@ -438,7 +438,7 @@ test_mistakes (void)
   g_assert_null (
       clx_pipeline_execute_region (pipeline, NULL, "z", shape, 2, shape, 2, NULL, &error));
   assert_refused (&error, CLX_ERROR_INVALID_ARGUMENT, "Input “a”");
-  g_assert_null (clx_explanation_get_region_notes (explanation, "b", &error));
+  g_assert_null (clx_explanation_list_region_notes (explanation, "b", &error));
   assert_refused (&error, CLX_ERROR_NOT_FOUND, "no output “b”");
 }
 
