@@ -99,6 +99,7 @@ copy_range (const ClxArray *array, gsize offset, gsize size_bytes, guint8 *packe
 {
   Runs runs = find_runs (array);
 
+  g_assert (runs.run_bytes > 0 || size_bytes == 0);
   while (size_bytes > 0)
     {
       gsize index = offset / runs.run_bytes, skipped = offset % runs.run_bytes;
