@@ -443,8 +443,7 @@ find_grid (const ClxLayout *layout, ClxLayoutFrame *frame, guint64 extent[3])
           extent[2] = n > 2 ? shape->axes[0] : 1;
           extent[0] = layout->n_items / MAX (extent[1] * extent[2], 1);
           *frame = (ClxLayoutFrame){ n, extent };
-          if (extent[0] > (n > 2 ? MAX_CHANNELS : 1) &&
-              extent[0] * extent[1] * extent[2] == layout->n_items)
+          if (extent[0] > MAX_CHANNELS && extent[0] * extent[1] * extent[2] == layout->n_items)
             return TRUE;
         }
     }

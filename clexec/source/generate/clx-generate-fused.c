@@ -126,7 +126,11 @@ fix_part_local_size (const ClxLayout *layout, ClxFusedPass *pass)
 {
   gboolean is_cpu = layout->group->target.is_cpu;
 
-  fix_local_size (layout, is_cpu ? 1 : GPU_PART_GROUP_SIZE, pass);
+  fix_local_size (layout,
+                  !is_cpu                             ? GPU_PART_GROUP_SIZE
+                  : layout->n_items < CPU_MIN_GROUPED ? 1
+                                                      : KEEPING_GROUP_SIZE,
+                  pass);
   if (!is_cpu && pass->local[1] >= GPU_PART_WIDTH)
     {
       pass->local[0] = GPU_PART_WIDTH;
