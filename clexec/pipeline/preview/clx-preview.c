@@ -850,11 +850,13 @@ void
 clx_preview_close_async (ClxPreview *self, GCancellable *cancellable, GAsyncReadyCallback callback,
                          gpointer user_data)
 {
+  GTask *task;
+
   g_return_if_fail (CLX_IS_PREVIEW (self));
 
+  task = clx_task_new (self, clx_preview_close_async, cancellable, callback, user_data);
   stop (self);
-  clx_scope_close_async (get_scope (self), clx_task_new (self, clx_preview_close_async, cancellable,
-                                                         callback, user_data));
+  clx_scope_close_async (get_scope (self), task);
   announce_busy (self);
 }
 

@@ -307,7 +307,8 @@ start (Pass *pass)
 
   memset (pass->needs, 0, graph->variables->len * sizeof *pass->needs);
   memset (pass->causes, 0, graph->variables->len * sizeof *pass->causes);
-  memset (pass->is_cut, 0, graph->stages->len * sizeof *pass->is_cut);
+  for (guint i = 0; i < graph->stages->len; i++)
+    pass->is_cut[i] = FALSE;
   for (guint i = 0; i < graph->n_inputs; i++)
     {
       const ClxVariable *input = clx_graph_get_variable (graph, i);

@@ -243,6 +243,9 @@ test_figures (void)
   g_assert_cmpuint (clx_pipeline_statistics_get_runs (statistics), ==, 2);
   g_assert_cmpuint (clx_pipeline_statistics_get_stages_run (statistics), ==, 6 + 3);
   g_assert_cmpuint (clx_pipeline_statistics_get_runs_in_flight (statistics), ==, 0);
+
+  clx_pipeline_set_fusion (timed, FALSE);
+  assert_move_runs (viewer, "saturation", EVERYTHING);
 }
 
 static Viewer *
