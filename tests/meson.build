@@ -28,7 +28,7 @@ foreach layer : layers + ['faults']
     test(name, program, suite: layer, env: test_env, protocol: 'tap', timeout: 600,
       priority: name == 'sweeps' ? 1 : 0,
     )
-    if (layer in ['engine', 'pipeline'] or name in ['events', 'memory', 'strides']) and name not in ['build', 'darktable', 'kernel-text', 'real-kernels', 'stencil-chains']
+    if (layer in ['engine', 'pipeline'] or name in ['events', 'memory', 'strides']) and name not in ['build', 'darktable', 'kernel-text', 'random-parts', 'real-kernels', 'stencil-chains']
       test(layer + '-' + name, program, suite: 'lazy', env: lazy_env, protocol: 'tap', timeout: 600,
         depends: fault_layer,
       )

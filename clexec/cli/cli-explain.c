@@ -130,6 +130,8 @@ print_explanation (ClxPipeline *pipeline, ClxDevice *device, ClxExplanation *exp
   printf ("Device    %s\n", clx_device_get_name (device));
   printf ("Launches  %" G_GUINT64_FORMAT "\n", clx_explanation_get_launches (explanation));
   printf ("Memory    %s\n", peak);
+  if (clx_explanation_get_strips (explanation) > 0)
+    printf ("Strips    %" G_GUINT64_FORMAT "\n", clx_explanation_get_strips (explanation));
   print_stages (explanation);
   print_fusions (explanation);
   print_regions (pipeline, explanation);

@@ -103,7 +103,7 @@ cli_report_kernels (GPtrArray *kernels)
 }
 
 /* The run takes over the plan. If there can be none, it is the run that says why. */
-void
+gboolean
 cli_totals_warn (CliTotals *self, ClxPipeline *pipeline, GHashTable *inputs,
                  GCancellable *cancellable)
 {
@@ -111,7 +111,7 @@ cli_totals_warn (CliTotals *self, ClxPipeline *pipeline, GHashTable *inputs,
       clx_pipeline_explain (pipeline, inputs, cancellable, NULL);
 
   if (explanation == NULL)
-    return;
+    return FALSE;
 
   if (self->warnings == NULL)
     self->warnings = g_ptr_array_new_with_free_func (g_free);
@@ -121,6 +121,8 @@ cli_totals_warn (CliTotals *self, ClxPipeline *pipeline, GHashTable *inputs,
         g_ptr_array_add (self->warnings, g_strdup (*line));
         cli_warn (*line);
       }
+
+  return clx_explanation_get_strips (explanation) > 0;
 }
 
 void
@@ -130,6 +132,7 @@ cli_totals_add (CliTotals *self, ClxPipelineResult *result)
   self->last = clx_pipeline_result_ref (result);
   self->n_runs++;
   self->launches += clx_pipeline_result_get_launches (result);
+  self->n_strips += clx_pipeline_result_get_strips (result);
   self->peak_bytes = MAX (self->peak_bytes, clx_pipeline_result_get_peak_bytes (result));
   self->duration_ns += clx_pipeline_result_get_duration_ns (result);
 }
@@ -185,6 +188,7 @@ cli_report_runs (ClxPipeline *pipeline, const CliTotals *totals)
                                  clx_device_get_name (clx_context_get_device (context)));
   json_object_set_int_member (root, "runs", totals->n_runs);
   json_object_set_int_member (root, "launches", totals->launches);
+  json_object_set_int_member (root, "strips", totals->n_strips);
   json_object_set_int_member (root, "peak_bytes", totals->peak_bytes);
   json_object_set_int_member (root, "duration_ns", totals->duration_ns);
   add_list (root, "stages", stages, describe_stage);

@@ -13,14 +13,16 @@ typedef struct
   ClxPipelineResult *last; /* NULL if no run succeeded */
   guint64 n_runs;
   guint64 launches;
+  guint64 n_strips;
   guint64 peak_bytes;
   gint64 duration_ns;
   GPtrArray *warnings; /* or NULL */
 } CliTotals;
 
-/* Prints and notes the warnings of a run on @inputs, but for those that an earlier one had. */
-void cli_totals_warn (CliTotals *self, ClxPipeline *pipeline, GHashTable *inputs,
-                      GCancellable *cancellable);
+/* Prints and notes the warnings of a run on @inputs, but for those that an earlier one had.
+ * Returns whether it will go in strips. */
+gboolean cli_totals_warn (CliTotals *self, ClxPipeline *pipeline, GHashTable *inputs,
+                          GCancellable *cancellable);
 void cli_totals_add (CliTotals *self, ClxPipelineResult *result);
 void cli_totals_clear (CliTotals *self);
 char *cli_report_runs (ClxPipeline *pipeline, const CliTotals *totals);

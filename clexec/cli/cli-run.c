@@ -4,6 +4,7 @@
 #include "cli-console.h"
 #include "cli-data.h"
 #include "cli-output.h"
+#include "cli-progress.h"
 
 typedef struct
 {
@@ -220,6 +221,12 @@ save_output (Run *self, ClxPipelineResult *result, const CliBinding *output, GEr
          cli_data_save (output->text, array, error);
 }
 
+static void
+show_strips (ClxPipeline *pipeline, const char *name, guint64 n_done, guint64 n_total)
+{
+  cli_progress_show (n_done, n_total);
+}
+
 static gboolean
 run_once (Run *self, GError **error)
 {
@@ -230,8 +237,10 @@ run_once (Run *self, GError **error)
     if (!cli_inputs_load (inputs, self->inputs->pdata[i], error))
       return FALSE;
 
-  cli_totals_warn (&self->totals, self->pipeline, inputs, self->cancellable);
+  if (cli_totals_warn (&self->totals, self->pipeline, inputs, self->cancellable))
+    g_signal_connect (self->pipeline, "progress", G_CALLBACK (show_strips), NULL);
   result = clx_pipeline_execute (self->pipeline, inputs, self->cancellable, error);
+  cli_progress_hide ();
   if (result == NULL)
     return cli_bindings_blame (self->inputs, error);
 

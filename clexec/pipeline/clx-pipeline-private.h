@@ -22,5 +22,4 @@ ClxPipeline *clx_pipeline_new (ClxExecutionEngine *engine, ClxGraph *graph);
 ClxPort *clx_port_new (const ClxVariable *variable);
 
 /* Makes the plan for @inputs if there is none, and describes it. May compile. */
-ClxExplanation *clx_explanation_new (ClxPipelineState *state, const ClxInputs *inputs,
-                                     GError **error);
+ClxExplanation *clx_explanation_new (ClxPipelineState *state, ClxInputs *inputs, GError **error);

@@ -2,6 +2,7 @@
 
 #include "clexec/pipeline/run/clx-pipeline-statistics-private.h"
 #include "clexec/pipeline/run/clx-plan-cache-private.h"
+#include "clexec/pipeline/strips/clx-strips-private.h"
 #include "clexec/runtime/thread/clx-owner-thread-private.h"
 
 /* A pipeline state is a pipeline on one device. It holds the application's kernels and context, so
@@ -16,6 +17,7 @@ struct _ClxPipelineState
   ClxScope *scope;
   ClxGraph *graph;
   ClxPlanCache *plans;
+  ClxStrips *strips;
   ClxPipelineState *original; /* whose statistics its runs count in, if not its own */
 
   GMutex lock; /* guards the statistics */

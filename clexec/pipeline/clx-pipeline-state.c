@@ -12,6 +12,7 @@ clx_pipeline_state_new (ClxContext *context, ClxScope *parent, ClxGraph *graph,
   self->scope = clx_scope_new (parent, "pipeline");
   self->graph = graph;
   self->plans = clx_plan_cache_new (graph);
+  self->strips = clx_strips_new (context, graph);
   self->original = original != NULL ? clx_pipeline_state_ref (original) : NULL;
   return self;
 }
@@ -28,6 +29,7 @@ state_free (gpointer data)
 {
   ClxPipelineState *self = data;
 
+  clx_strips_free (self->strips);
   clx_plan_cache_free (self->plans);
   clx_graph_unref (self->graph);
   clx_scope_unref (self->scope);
@@ -87,12 +89,14 @@ clx_pipeline_state_count_end (ClxPipelineState *self, const ClxReport *report,
 ClxPipelineStatistics *
 clx_pipeline_state_copy_statistics (ClxPipelineState *self)
 {
+  ClxPlanCache *strip_plans = clx_strips_get_plans (self->strips);
   ClxPipelineStatistics *copy;
 
   g_mutex_lock (&self->lock);
   copy = g_atomic_rc_box_dup (sizeof *copy, &self->statistics);
   g_mutex_unlock (&self->lock);
 
-  copy->plans = clx_plan_cache_count_made (self->plans);
+  copy->plans = clx_plan_cache_count_made (self->plans) +
+                (strip_plans != NULL ? clx_plan_cache_count_made (strip_plans) : 0);
   return copy;
 }

@@ -137,6 +137,8 @@ clx_pipeline_class_init (ClxPipelineClass *klass)
    * For [method@Pipeline.execute_async] it is emitted in the caller's main context, and for
    * [method@Pipeline.execute] in the calling thread, in the middle of the run. A handler may cancel
    * the run there, but must not wait for it or its memory.
+   *
+   * A run [in strips](regions.html#strips) reports those instead, as the rounds of “strips”.
    */
   progress_signal =
       g_signal_new ("progress", CLX_TYPE_PIPELINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -501,6 +503,9 @@ start_work (ClxWork *work, GTask *task, GError *error)
  * [struct@Vector] for a scalar. An array is never changed. Memory is used where it is: stages that
  * write the input change it, in turn with all other work on it.
  *
+ * A run with an array that is too large for the device goes through it
+ * [in strips](regions.html#strips).
+ *
  * Cancelling submits nothing more and returns at once, except that it waits for a compilation under
  * way in this thread.
  *
@@ -722,7 +727,8 @@ prepare_explaining (ClxPipeline *self, GHashTable *table, GError **error)
  *
  * Makes the plan for @inputs without running it, and says what it is. Only the shapes of arrays and
  * memory matter. The plan is kept, so this also gets compilation out of the way of the first run.
- * A plan that the device cannot hold even when it is otherwise empty fails as the run would.
+ * A plan that the device cannot hold even when it is otherwise empty goes in strips, or fails, as
+ * the run would.
  *
  * Returns: (transfer full): the explanation, or %NULL
  */
@@ -877,6 +883,8 @@ finish_close (gpointer data, GCancellable *cancellable, GError **error)
 
   if (state != NULL)
     clx_plan_cache_empty (state->plans);
+  if (state != NULL && clx_strips_get_plans (state->strips) != NULL)
+    clx_plan_cache_empty (clx_strips_get_plans (state->strips));
 
   return GINT_TO_POINTER (is_drained);
 }

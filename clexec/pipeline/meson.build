@@ -40,6 +40,12 @@ layer_sources = files(
   'stream/clx-stream-queue.c',
   'stream/clx-stream-request.c',
   'stream/clx-stream.c',
+  'strips/clx-passes.c',
+  'strips/clx-split-graph.c',
+  'strips/clx-strip.c',
+  'strips/clx-strips-report.c',
+  'strips/clx-strips.c',
+  'strips/clx-total.c',
 )
 
 if have_preview

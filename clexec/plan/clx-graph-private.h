@@ -103,7 +103,8 @@ typedef struct
   const GPtrArray *local_size; /* likewise, or NULL */
 
   ClxReduceOperation operation;
-  guint check_every; /* of a loop with a flag */
+  gboolean keeps_error; /* see ClxFusionReduction */
+  guint check_every;    /* of a loop with a flag */
 
   const struct _ClxStatement *statement;
   struct _ClxKernel *kernel;

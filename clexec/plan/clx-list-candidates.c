@@ -107,6 +107,7 @@ describe_reduction (const ClxPlanner *self, const ClxStage *stage, ClxCandidate 
     .from_type = clx_storage_get_value_type (from->storage, from->shape.type),
     .into = stage->operands[CLX_DESTINATION].variable,
     .into_type = clx_planner_get_shape (self, &stage->operands[CLX_DESTINATION])->type,
+    .keeps_error = stage->keeps_error,
   };
 
   candidate->reduction = g_memdup2 (&reduction, sizeof reduction);

@@ -169,7 +169,7 @@ measure_stage (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, G
       return check_copy (self, &stage->operands[CLX_SOURCE], &stage->operands[CLX_DESTINATION],
                          error);
     case CLX_STAGE_KIND_REDUCE:
-      return check_single (self, &stage->operands[CLX_DESTINATION], error);
+      return stage->keeps_error || check_single (self, &stage->operands[CLX_DESTINATION], error);
     case CLX_STAGE_KIND_LOOP:
       return check_loop (self, stage->operands, error);
     default:

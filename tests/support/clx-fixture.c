@@ -1,6 +1,8 @@
 #include "clx-fixture.h"
 
 #include "clexec/base/clx-shape-private.h"
+#include "clexec/runtime/clx-context-private.h"
+#include "clexec/runtime/clx-runtime-private.h"
 
 #include <locale.h>
 
@@ -70,6 +72,21 @@ fixture_add_test (const char *path, const char *source, FixtureFunc func)
 
   tests = g_slist_prepend (tests, g_memdup2 (&(Test){ source, func }, sizeof (Test)));
   g_test_add_data_func (path, tests->data, run_test);
+}
+
+void
+limit_device (ClxContext *context, guint64 capacity_bytes, guint64 allocation_bytes)
+{
+  ClxRuntime *runtime = clx_context_get_runtime (context);
+  g_autoptr (ClxDevice) real =
+      clx_device_new (runtime->device->platform, runtime->device->id, NULL);
+
+  g_assert_true (clx_context_synchronize (context, NULL, NULL));
+  clx_allocation_pool_trim (runtime, 0);
+  runtime->allocations.capacity_bytes =
+      capacity_bytes > 0 ? capacity_bytes : real->global_memory_bytes;
+  runtime->device->max_allocation_bytes =
+      allocation_bytes > 0 ? allocation_bytes : real->max_allocation_bytes;
 }
 
 ClxKernel *

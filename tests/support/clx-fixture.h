@@ -28,6 +28,10 @@ gboolean fixture_is_simulated (void);
 /* Whether the default device's times are real. On llvmpipe every command begins at 0. */
 gboolean fixture_has_device_clock (void);
 
+/* Until the next call, the device of @context has @capacity_bytes, and allocates at most
+ * @allocation_bytes at once. 0 stands for the real limit. */
+void limit_device (ClxContext *context, guint64 capacity_bytes, guint64 allocation_bytes);
+
 /* The fixture's program keeps it. */
 ClxKernel *fixture_kernel (Fixture *fixture, const char *name);
 

@@ -105,6 +105,20 @@ WRAP (gboolean, g_thread_pool_push, (GThreadPool * pool, gpointer data, GError *
   return __real_g_thread_pool_push (pool, data, error);
 }
 
+WRAP (void, g_async_queue_push, (GAsyncQueue * queue, gpointer data))
+{
+  __tsan_release (queue);
+  __real_g_async_queue_push (queue, data);
+}
+
+WRAP (gpointer, g_async_queue_pop, (GAsyncQueue * queue))
+{
+  gpointer data = __real_g_async_queue_pop (queue);
+
+  __tsan_acquire (queue);
+  return data;
+}
+
 WRAP (void, g_async_queue_push_front, (GAsyncQueue * queue, gpointer data))
 {
   __tsan_release (queue);

@@ -14,7 +14,8 @@ if get_option('b_sanitize') == 'thread'
   wrapped = [
     'free', 'mutex_lock', 'mutex_trylock', 'mutex_unlock', 'cond_wait', 'cond_wait_until',
     'once_init_enter', 'once_init_leave', 'thread_pool_new', 'thread_pool_push',
-    'async_queue_push_front', 'async_queue_try_pop', 'atomic_rc_box_release_full',
+    'async_queue_push', 'async_queue_push_front', 'async_queue_pop', 'async_queue_try_pop',
+    'atomic_rc_box_release_full',
     'atomic_rc_box_release', 'atomic_ref_count_dec', 'object_unref', 'ptr_array_unref',
     'source_new', 'source_attach', 'source_unref',
   ]

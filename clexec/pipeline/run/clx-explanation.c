@@ -20,32 +20,59 @@ struct _ClxExplanation
 
 G_DEFINE_BOXED_TYPE (ClxExplanation, clx_explanation, clx_explanation_ref, clx_explanation_unref)
 
-static ClxExplanation *
-describe (ClxPlanExecutor *executor)
+static void
+append (char **text, char *more)
 {
-  ClxExplanation *self = g_atomic_rc_box_new0 (ClxExplanation);
+  g_autofree char *old = *text, *taken = more;
 
-  self->report = clx_report_ref (clx_plan_executor_get_plan (executor)->report);
-  clx_tally_init (&self->tally, self->report);
-  self->dot = clx_plan_to_dot (clx_plan_executor_get_plan (executor));
-  self->source = clx_plan_to_source (clx_plan_executor_get_plan (executor));
-  self->region_notes = clx_plan_explain_regions (clx_plan_executor_get_plan (executor));
-  clx_plan_executor_predict_rounds (executor, &self->tally);
-  return self;
+  *text = g_strconcat (old != NULL ? old : "", taken, NULL);
+}
+
+static void
+add_texts (const ClxPlan *plan, gpointer data)
+{
+  ClxExplanation *self = data;
+
+  append (&self->dot, clx_plan_to_dot (plan));
+  append (&self->source, clx_plan_to_source (plan));
+}
+
+static gboolean
+describe (ClxExplanation *self, ClxPipelineState *state, ClxPlanExecutor *executor,
+          ClxInputs *inputs, GError **error)
+{
+  const ClxPlan *plan = clx_plan_executor_get_plan (executor);
+  g_autoptr (GError) excess = clx_strips_find_excess (state->strips, executor, inputs);
+
+  self->region_notes = clx_plan_explain_regions (plan);
+  if (excess != NULL)
+    self->report = clx_strips_explain (state->strips, inputs, plan->report, excess, &self->tally,
+                                       add_texts, self, error);
+  else if (clx_plan_executor_check_memory (executor, inputs, error))
+    {
+      self->report = clx_report_ref (plan->report);
+      clx_tally_init (&self->tally, self->report);
+      clx_plan_executor_predict_rounds (executor, &self->tally);
+      add_texts (plan, self);
+    }
+
+  return self->report != NULL;
 }
 
 ClxExplanation *
-clx_explanation_new (ClxPipelineState *state, const ClxInputs *inputs, GError **error)
+clx_explanation_new (ClxPipelineState *state, ClxInputs *inputs, GError **error)
 {
   ClxPlanExecutor *executor = clx_plan_cache_take (state->plans, inputs, error);
-  ClxExplanation *self;
+  g_autoptr (ClxExplanation) self = NULL;
+  gboolean ok;
 
   if (executor == NULL)
     return NULL;
 
-  self = clx_plan_executor_check_memory (executor, inputs, error) ? describe (executor) : NULL;
+  self = g_atomic_rc_box_new0 (ClxExplanation);
+  ok = describe (self, state, executor, inputs, error);
   clx_plan_cache_give_back (state->plans, executor);
-  return self;
+  return ok ? g_steal_pointer (&self) : NULL;
 }
 
 /**
@@ -69,7 +96,7 @@ clear (gpointer data)
 {
   ClxExplanation *self = data;
 
-  clx_report_unref (self->report);
+  g_clear_pointer (&self->report, clx_report_unref);
   clx_tally_clear (&self->tally);
   g_free (self->dot);
   g_free (self->source);
@@ -156,6 +183,24 @@ clx_explanation_get_peak_bytes (ClxExplanation *self)
   g_return_val_if_fail (self != NULL, 0);
 
   return self->report->peak_bytes;
+}
+
+/**
+ * clx_explanation_get_strips:
+ * @self: an explanation
+ *
+ * Gets in how many [strips](regions.html#strips) a run goes through an otherwise empty device.
+ *
+ * Returns: the count, or 0 if the device holds it at once
+ *
+ * Since: 1.1
+ */
+guint64
+clx_explanation_get_strips (ClxExplanation *self)
+{
+  g_return_val_if_fail (self != NULL, 0);
+
+  return self->report->n_strips;
 }
 
 /**

@@ -28,6 +28,8 @@ char *clx_explanation_to_dot (ClxExplanation *self);
 CLX_AVAILABLE_IN_1_1
 const char *const *clx_explanation_get_warnings (ClxExplanation *self);
 CLX_AVAILABLE_IN_1_1
+guint64 clx_explanation_get_strips (ClxExplanation *self);
+CLX_AVAILABLE_IN_1_1
 const char *clx_explanation_get_source (ClxExplanation *self);
 CLX_AVAILABLE_IN_1_1
 char **clx_explanation_list_region_notes (ClxExplanation *self, const char *output, GError **error);

@@ -51,6 +51,10 @@ ClxInputs *clx_inputs_assemble (const ClxGraph *graph, const guint8 *values,
 /* The same inputs for a run that gives only what is @wanted of each output. For any thread. */
 ClxInputs *clx_inputs_for_regions (ClxInputs *self, const ClxGraph *graph, const ClxWanted *wanted);
 
+/* Likewise with other @values, for a @graph that has the same inputs. */
+ClxInputs *clx_inputs_vary (ClxInputs *self, const ClxGraph *graph, const guint8 *values,
+                            const ClxWanted *wanted);
+
 /* Those for one region of the output @name, if it has such a region. */
 ClxInputs *clx_inputs_for_region (ClxInputs *self, const ClxGraph *graph, const char *name,
                                   const gsize *origin, gsize n_origin, const gsize *axes,

@@ -377,12 +377,13 @@ clx_inputs_assemble (const ClxGraph *graph, const guint8 *values, const ClxInput
 }
 
 ClxInputs *
-clx_inputs_for_regions (ClxInputs *self, const ClxGraph *graph, const ClxWanted *wanted)
+clx_inputs_vary (ClxInputs *self, const ClxGraph *graph, const guint8 *values,
+                 const ClxWanted *wanted)
 {
   ClxInputs *variant = allocate (graph);
 
   clx_owner_thread_clear (&variant->owner_thread);
-  memcpy (variant->values, self->values, graph->values_bytes);
+  memcpy (variant->values, values, graph->values_bytes);
   memcpy (variant->data, self->data, self->n_inputs * sizeof *self->data);
   variant->has_arrays = self->has_arrays;
   variant->has_allocations = self->has_allocations;
@@ -390,6 +391,12 @@ clx_inputs_for_regions (ClxInputs *self, const ClxGraph *graph, const ClxWanted 
   variant->base = clx_inputs_ref (self);
   find_sources (variant);
   return variant;
+}
+
+ClxInputs *
+clx_inputs_for_regions (ClxInputs *self, const ClxGraph *graph, const ClxWanted *wanted)
+{
+  return clx_inputs_vary (self, graph, self->values, wanted);
 }
 
 ClxInputs *

@@ -6,7 +6,7 @@
 typedef struct
 {
   ClxMemory *memory;
-  ClxArray *array; /* only from a stream */
+  ClxArray *array; /* only from a stream, or from strips */
 } ClxOutput;
 
 struct _ClxPipelineResult

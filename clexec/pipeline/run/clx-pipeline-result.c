@@ -117,8 +117,9 @@ clx_pipeline_result_get_output_names (ClxPipelineResult *self)
  *
  * Gets an output as memory of the device.
  *
- * The result of a [class@Stream] holds none, except where the output is the caller's own input. Its
- * outputs go back to the device when work first needs them there, which can fail for lack of room.
+ * The result of a [class@Stream] or of a run in strips holds none, except where a stream's output
+ * is the caller's own input. Its outputs go back to the device when work first needs them there,
+ * which can fail for lack of room.
  *
  * Returns: (transfer full): a [class@Buffer] or an [class@Image], or %NULL for an unknown name
  */
@@ -140,8 +141,9 @@ clx_pipeline_result_get_output (ClxPipelineResult *self, const char *name, GErro
  * @name: the name of an output
  * @error: return location for an error
  *
- * Gets an output on the host. The result of a [class@Stream] has it there already. For any other,
- * each call gives what [method@PipelineResult.get_output] holds at that time, and blocks.
+ * Gets an output on the host. The result of a [class@Stream] or of a run in strips has it there
+ * already. For any other, each call gives what [method@PipelineResult.get_output] holds at that
+ * time, and blocks.
  *
  * Unlike [method@Memory.read], this need not copy. If the device shares the host's memory and the
  * run had an array among its inputs, a large buffer moves into the array, and goes back to the
@@ -329,4 +331,22 @@ clx_pipeline_result_get_peak_bytes (ClxPipelineResult *self)
   g_return_val_if_fail (self != NULL, 0);
 
   return self->peak_bytes;
+}
+
+/**
+ * clx_pipeline_result_get_strips:
+ * @self: a result
+ *
+ * Gets in how many [strips](regions.html#strips) the run went through the device.
+ *
+ * Returns: the count, or 0 if the device held it at once
+ *
+ * Since: 1.1
+ */
+guint64
+clx_pipeline_result_get_strips (ClxPipelineResult *self)
+{
+  g_return_val_if_fail (self != NULL, 0);
+
+  return self->report->n_strips;
 }

@@ -43,6 +43,8 @@ CLX_AVAILABLE_IN_1_0
 guint64 clx_pipeline_result_get_launches (ClxPipelineResult *self);
 CLX_AVAILABLE_IN_1_0
 guint64 clx_pipeline_result_get_peak_bytes (ClxPipelineResult *self);
+CLX_AVAILABLE_IN_1_1
+guint64 clx_pipeline_result_get_strips (ClxPipelineResult *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxPipelineResult, clx_pipeline_result_unref)
 

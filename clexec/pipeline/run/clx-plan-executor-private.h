@@ -59,6 +59,10 @@ gboolean clx_plan_executor_fill_inputs (ClxPlanExecutor *self, ClxWork *work,
 gboolean clx_plan_executor_submit (ClxPlanExecutor *self, ClxWork *work,
                                    const ClxRunObserver *observer, GError **error);
 
+/* All of the above, for a run that submits once. It is timed if @observer has a stopwatch. */
+gboolean clx_plan_executor_run (ClxPlanExecutor *self, ClxWork *work, const ClxInputs *inputs,
+                                const ClxRunObserver *observer, GError **error);
+
 /* Blocks until all that was submitted has ended. */
 gboolean clx_plan_executor_await (ClxPlanExecutor *self, ClxWork *work, GError **error);
 

@@ -821,6 +821,21 @@ clx_plan_executor_submit (ClxPlanExecutor *self, ClxWork *work, const ClxRunObse
 }
 
 gboolean
+clx_plan_executor_run (ClxPlanExecutor *self, ClxWork *work, const ClxInputs *inputs,
+                       const ClxRunObserver *observer, GError **error)
+{
+  gboolean may_copy = inputs->wanted != NULL && inputs->has_allocations;
+
+  return clx_plan_executor_allocate (self, work, inputs, FALSE, error) &&
+         (may_copy || clx_plan_executor_fill_inputs (self, work, inputs, error)) &&
+         clx_plan_executor_open_lanes (
+             self, work,
+             clx_plan_executor_wants_timing (self, FALSE) || observer->stopwatch != NULL, error) &&
+         (!may_copy || clx_plan_executor_fill_inputs (self, work, inputs, error)) &&
+         clx_plan_executor_submit (self, work, observer, error);
+}
+
+gboolean
 clx_plan_executor_await (ClxPlanExecutor *self, ClxWork *work, GError **error)
 {
   for (guint lane = 0; lane < self->plan->n_lanes; lane++)

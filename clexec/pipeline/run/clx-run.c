@@ -62,7 +62,7 @@ run_once (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **error)
 {
   ClxReport *report = clx_plan_executor_get_plan (executor)->report;
   gboolean timed = (run->flags & CLX_RUN_FLAGS_TIMED) || clx_work_is_profiled (work);
-  gboolean may_copy = run->inputs->wanted != NULL && run->inputs->has_allocations;
+  g_autoptr (GError) failure = NULL, excess = NULL;
 
   run->result = clx_pipeline_result_new (report);
   run->result->peak_bytes = clx_plan_executor_get_peak_bytes (executor);
@@ -70,13 +70,22 @@ run_once (Run *run, ClxWork *work, ClxPlanExecutor *executor, GError **error)
   if (timed)
     run->observer.stopwatch = clx_stopwatch_new (report->units->len);
 
-  return clx_plan_executor_allocate (executor, work, run->inputs, FALSE, error) &&
-         (may_copy || clx_plan_executor_fill_inputs (executor, work, run->inputs, error)) &&
-         clx_plan_executor_open_lanes (
-             executor, work, clx_plan_executor_wants_timing (executor, FALSE) || timed, error) &&
-         (!may_copy || clx_plan_executor_fill_inputs (executor, work, run->inputs, error)) &&
-         clx_plan_executor_submit (executor, work, &run->observer, error) &&
-         collect_outputs (run, work, executor, error);
+  if (clx_plan_executor_run (executor, work, run->inputs, &run->observer, &failure))
+    return collect_outputs (run, work, executor, error);
+
+  /* A plan that is too large fails as it allocates, and so before anything has run. */
+  excess = clx_strips_find_excess (run->state->strips, executor, run->inputs);
+  if (excess == NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+
+  g_clear_pointer (&run->observer.stopwatch, clx_stopwatch_free);
+  clx_pipeline_result_unref (run->result);
+  run->result = clx_strips_run (run->state->strips, work, run->inputs, report, excess, timed,
+                                run->observer.progress, error);
+  return run->result != NULL;
 }
 
 static gboolean
@@ -137,10 +146,14 @@ submit_planning (ClxWork *work, gpointer data, GError **error)
 {
   Run *run = data;
   ClxPlanExecutor *executor = clx_plan_cache_take (run->state->plans, run->inputs, error);
+  g_autoptr (GError) excess = NULL;
 
-  if (executor != NULL)
-    clx_plan_cache_give_back (run->state->plans, executor);
-  return executor != NULL;
+  if (executor == NULL)
+    return FALSE;
+
+  excess = clx_strips_find_excess (run->state->strips, executor, run->inputs);
+  clx_plan_cache_give_back (run->state->plans, executor);
+  return TRUE;
 }
 
 static gpointer
@@ -259,7 +272,8 @@ clx_run_swap_inputs (ClxWork *work, ClxInputs *inputs)
   return old;
 }
 
-/* Only the planning goes to a worker, so that the run itself need not change threads. */
+/* Only the planning goes to a worker, so that the run itself need not change threads. It also finds
+ * out whether there are strips, which make plans of their own as they go. */
 ClxPipelineResult *
 clx_run_execute (ClxWork *work, GCancellable *cancellable, GError **error)
 {
@@ -276,7 +290,9 @@ clx_run_execute (ClxWork *work, GCancellable *cancellable, GError **error)
         }
     }
 
-  return clx_work_run (work, cancellable, error);
+  return clx_strips_get_plans (run->state->strips) != NULL
+             ? clx_work_run_slow (work, cancellable, error)
+             : clx_work_run (work, cancellable, error);
 }
 
 ClxWork *

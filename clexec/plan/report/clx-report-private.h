@@ -45,6 +45,10 @@ typedef struct
   guint n_merged;
   guint64 peak_bytes;
   guint64 reused_bytes;
+
+  /* Only in the report that a run in strips makes from those of its plans. */
+  guint64 n_strips;
+  guint64 n_strip_launches;
 } ClxReport;
 
 typedef struct

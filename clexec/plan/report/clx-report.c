@@ -75,6 +75,9 @@ clx_report_count_launches (const ClxReport *self, const ClxTally *tally)
 {
   guint64 count = 0;
 
+  if (self->n_strips > 0)
+    return self->n_strip_launches;
+
   for (guint i = 0; i < self->stages->len; i++)
     {
       const ClxReportStage *stage = clx_report_get_stage (self, i);

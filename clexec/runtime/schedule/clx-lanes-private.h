@@ -47,6 +47,9 @@ ClxFence *clx_work_mark (ClxWork *self, guint lane, GError **error);
 /* Blocks until @mark has ended. */
 gboolean clx_work_await (ClxWork *self, ClxFence *mark, GError **error);
 
+/* Blocks until the earlier commands on the memory that the work has claimed have ended. */
+gboolean clx_work_await_claims (ClxWork *self, GError **error);
+
 /* For submit functions that are busy on the host for long. */
 gboolean clx_work_check_cancelled (ClxWork *self, GError **error);
 

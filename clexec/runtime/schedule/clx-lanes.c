@@ -356,6 +356,19 @@ clx_work_await (ClxWork *self, ClxFence *mark, GError **error)
   return clx_wait_get_outcome (mark, error);
 }
 
+gboolean
+clx_work_await_claims (ClxWork *self, GError **error)
+{
+  g_autoptr (GPtrArray) busy = NULL;
+
+  for (guint i = 0; i < self->n_claims; i++)
+    clx_allocation_list_conflicts (self->claims[i].root, self->claims[i].writes, NULL, &busy);
+  for (guint i = 0; busy != NULL && i < busy->len; i++)
+    clx_wait (busy->pdata[i], CLX_WAIT_SPIN, NULL, self->fence);
+
+  return clx_work_check_cancelled (self, error);
+}
+
 /* Makes the last command of lane 0 the last of all, and shares its event with the work's fence. */
 static gboolean
 join_lanes (ClxWork *self, GError **error)

@@ -37,6 +37,7 @@ struct _ClxWork
   ClxRuntime *runtime;
   ClxScope *scope;
   ClxFence *fence;
+  ClxWork *whole; /* that it is a part of, or NULL; valid while it is in the schedule */
   ClxOwnerThread owner_thread; /* set once another thread may be the last to hold the work */
   int n_refs;                  /* on this memory */
   int n_holders;               /* on the class's data: the schedule, and a caller that waits */
@@ -55,6 +56,7 @@ struct _ClxWork
   guint n_blockers;
   gboolean waits_for_idle;
   gboolean is_gated;
+  gboolean has_parts;
   ClxNotice on_needed; /* has a function while deferred work has been neither needed nor resumed */
   ClxNotice on_ready;  /* has a function until that has been called */
 

@@ -31,6 +31,12 @@ join_locked (ClxWork *work)
     }
 
   work->n_blockers += work->is_deferred;
+  if (work->whole == NULL)
+    return;
+
+  work->whole->has_parts = TRUE;
+  if (g_atomic_int_get (&work->whole->fence->cancelled))
+    g_atomic_int_set (&work->fence->cancelled, TRUE);
 }
 
 /* With @due, the notice is to be delivered. */
@@ -371,7 +377,7 @@ clx_schedule_start (ClxWork *work, ClxStart how, gboolean *ran_here, GError **er
   here = here && dependencies_are_ready (work);
 
   g_mutex_lock (&work->runtime->lock);
-  if (clx_scope_check (work->scope, &closed))
+  if (work->whole != NULL || clx_scope_check (work->scope, &closed))
     {
       join_locked (work);
       here = here && work->n_blockers == 0 &&
@@ -435,6 +441,15 @@ clx_work_resume (ClxWork *self)
   clx_notices_deliver (needed);
 }
 
+/* A part is never held, so it needs no more than this. */
+static void
+cancel_parts_locked (ClxWork *whole)
+{
+  for (GList *link = whole->runtime->works.head; link != NULL; link = link->next)
+    if (((ClxWork *) link->data)->whole == whole)
+      g_atomic_int_set (&((ClxWork *) link->data)->fence->cancelled, TRUE);
+}
+
 void
 clx_fence_cancel (ClxFence *fence)
 {
@@ -444,6 +459,8 @@ clx_fence_cancel (ClxFence *fence)
 
   g_mutex_lock (&fence->runtime->lock);
   work = fence->work.data != NULL ? clx_work_ref (fence->work.data) : NULL;
+  if (work != NULL && work->has_parts)
+    cancel_parts_locked (work);
   g_mutex_unlock (&fence->runtime->lock);
 
   if (work != NULL)

@@ -46,6 +46,11 @@ typedef enum
 /* The work comes with @data_size zeroed bytes for its class. */
 ClxWork *clx_work_new (ClxScope *scope, const ClxWorkClass *work_class, gsize data_size,
                        GError **error);
+
+/* Work that the submit function of @whole waits for, in any thread. It is cancelled with @whole,
+ * and starts although the scope is closing. It claims nothing: the claims of @whole hold for it,
+ * after clx_work_await_claims(). */
+ClxWork *clx_work_new_part (ClxWork *whole, const ClxWorkClass *work_class, gsize data_size);
 gpointer clx_work_get_data (ClxWork *self);
 ClxRuntime *clx_work_get_runtime (ClxWork *self);
 

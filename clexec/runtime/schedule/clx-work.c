@@ -4,16 +4,12 @@
 /* The class's data follows the work, aligned for any type. */
 #define DATA_OFFSET ((sizeof (ClxWork) + 15) / 16 * 16)
 
-ClxWork *
-clx_work_new (ClxScope *scope, const ClxWorkClass *work_class, gsize data_size, GError **error)
+static ClxWork *
+work_new (ClxScope *scope, const ClxWorkClass *work_class, gsize data_size)
 {
-  ClxWork *self;
-
-  if (!clx_scope_check (scope, error))
-    return NULL;
-
   /* Not g_malloc0(): calloc() bypasses the allocator's per-thread cache. */
-  self = g_malloc (DATA_OFFSET + data_size);
+  ClxWork *self = g_malloc (DATA_OFFSET + data_size);
+
   memset (self, 0, offsetof (ClxWork, inline_claims));
   memset (clx_work_get_data (self), 0, data_size);
 
@@ -24,6 +20,21 @@ clx_work_new (ClxScope *scope, const ClxWorkClass *work_class, gsize data_size, 
   self->n_holders = 1;
   self->claims = self->inline_claims;
   self->max_claims = CLX_INLINE_CLAIMS;
+  return self;
+}
+
+ClxWork *
+clx_work_new (ClxScope *scope, const ClxWorkClass *work_class, gsize data_size, GError **error)
+{
+  return clx_scope_check (scope, error) ? work_new (scope, work_class, data_size) : NULL;
+}
+
+ClxWork *
+clx_work_new_part (ClxWork *whole, const ClxWorkClass *work_class, gsize data_size)
+{
+  ClxWork *self = work_new (whole->scope, work_class, data_size);
+
+  self->whole = whole;
   return self;
 }
 

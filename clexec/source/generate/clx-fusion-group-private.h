@@ -83,7 +83,8 @@ typedef struct
   ClxElementType from_type;
   guint into;
   ClxElementType into_type;
-  gboolean is_partial; /* it is alone in its group, and each launch gives @from another shape */
+  gboolean is_partial;  /* it is alone in its group, and each launch gives @from another shape */
+  gboolean keeps_error; /* @into has a second element, for what rounding has left out of a sum */
 } ClxFusionReduction;
 
 typedef struct

@@ -327,7 +327,9 @@ emit_store (ClxEmitter *emitter, guint number)
   const char *into = clx_emitter_use_buffer (emitter, reduction->into, FALSE, TRUE);
   g_autofree char *suffix = format_half_suffix (reduction->into_type);
 
-  if (is_float_sum (reduction))
+  if (reduction->keeps_error)
+    emit_for (emitter, number, "    ((global %s *) %s)[1] = as_%s (clx_c$);\n", type, into, type);
+  else if (is_float_sum (reduction))
     emit_for (emitter, number, "    clx_s$ = isfinite (clx_c$) ? clx_s$ + clx_c$ : clx_s$;\n");
 
   if (reduction->into_type.scalar == CLX_SCALAR_HALF)
