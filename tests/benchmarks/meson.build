@@ -10,6 +10,7 @@ foreach name : [
   'launch',
   'pipeline',
   'planning',
+  'regions',
   'responsiveness',
   'stream',
   'transfers',
