@@ -23,14 +23,25 @@ cl_context clx_context_get_cl_context (ClxContext *self, GError **error);
 CLX_AVAILABLE_IN_1_0
 cl_command_queue clx_context_get_cl_queue (ClxContext *self, GError **error);
 
-/* A buffer over @memory. Work on it follows what the context's queue has been given so far. */
+/* A buffer over @memory. Work on it follows what the context's queue has been given so far.
+ * Buffers over the same cl_mem, or over its sub-buffers, are ordered as views are. */
 CLX_AVAILABLE_IN_1_0
 ClxBuffer *clx_buffer_new_from_cl (ClxContext *context, cl_mem memory, const char *element_type,
                                    const gsize *shape, gsize n_axes, GError **error);
 
-/* It may be larger than the shape. Empty memory has none, and gives NULL without an error. */
+/* It may be larger than the shape. Empty memory has none, and gives NULL without an error. From
+ * then on the pool does not reuse it. */
 CLX_AVAILABLE_IN_1_0
 cl_mem clx_memory_get_cl_mem (ClxMemory *self, GError **error);
+
+/* An owner stands for other code's hold on the memory, and all views of it have the same. The first
+ * that is offered is kept until no object or work has the memory, and is then released in the
+ * caller's thread or main context. Both return that one; the getter gives NULL if there is none.
+ * Since: 1.1 */
+CLX_AVAILABLE_IN_1_1
+GObject *clx_memory_offer_cl_owner (ClxMemory *self, GObject *owner, GError **error);
+CLX_AVAILABLE_IN_1_1
+GObject *clx_memory_get_cl_owner (ClxMemory *self);
 
 /* An event for wait lists. Work that waits for it is held on the host until it has ended. */
 CLX_AVAILABLE_IN_1_0
@@ -50,5 +61,20 @@ CLX_AVAILABLE_IN_1_0
 ClxEvent *clx_context_enqueue_cl (ClxContext *self, ClxMemory *const *memories, gsize n_memories,
                                   ClxEventList *wait_list, ClxEnqueueClFunc func,
                                   gpointer user_data, GDestroyNotify destroy, GError **error);
+
+/* For code that keeps to queues of its own, none of which may be the context's. Neither blocks.
+ *
+ * The first holds later work on @memories until @events have ended. It fails if one has failed by
+ * then. Closing waits for such work, unless the event is a user event.
+ *
+ * The second returns an event, for the caller to release, that ends after all work on @memories
+ * that was issued so far. While some of that is held, it is a user event, which never fails.
+ * Since: 1.1 */
+CLX_AVAILABLE_IN_1_1
+gboolean clx_context_wait_for_cl (ClxContext *self, ClxMemory *const *memories, gsize n_memories,
+                                  const cl_event *events, gsize n_events, GError **error);
+CLX_AVAILABLE_IN_1_1
+cl_event clx_context_mark_cl (ClxContext *self, ClxMemory *const *memories, gsize n_memories,
+                              GError **error);
 
 G_END_DECLS

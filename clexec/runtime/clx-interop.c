@@ -1,16 +1,8 @@
 #include "clexec/clexec-cl.h"
 #include "clexec/runtime/clx-context-private.h"
 #include "clexec/runtime/memory/clx-memory-private.h"
-#include "clexec/runtime/schedule/clx-event-private.h"
 #include "clexec/runtime/schedule/clx-schedule-private.h"
 #include "clexec/runtime/thread/clx-process-private.h"
-
-typedef struct
-{
-  ClxEnqueueClFunc func;
-  gpointer user_data;
-  GDestroyNotify destroy;
-} Turn;
 
 static gboolean
 refuse (const char *message, GError **error)
@@ -102,20 +94,22 @@ submit_marker (ClxWork *work, gpointer data, GError **error)
 }
 
 static gboolean
+query_memory (cl_mem memory, cl_mem_info what, gsize size_bytes, gpointer value, GError **error)
+{
+  return clx_check (CLX_DRIVER (clGetMemObjectInfo (memory, what, size_bytes, value, NULL)), error,
+                    "adopt a buffer");
+}
+
+static gboolean
 check_buffer (ClxRuntime *runtime, cl_mem memory, const ClxShape *shape, GError **error)
 {
   cl_mem_object_type type;
   cl_context context;
   gsize size_bytes;
 
-  if (!clx_check (CLX_DRIVER (clGetMemObjectInfo (memory, CL_MEM_TYPE, sizeof type, &type, NULL)),
-                  error, "adopt a buffer") ||
-      !clx_check (
-          CLX_DRIVER (clGetMemObjectInfo (memory, CL_MEM_CONTEXT, sizeof context, &context, NULL)),
-          error, "adopt a buffer") ||
-      !clx_check (CLX_DRIVER (clGetMemObjectInfo (memory, CL_MEM_SIZE, sizeof size_bytes,
-                                                  &size_bytes, NULL)),
-                  error, "adopt a buffer"))
+  if (!query_memory (memory, CL_MEM_TYPE, sizeof type, &type, error) ||
+      !query_memory (memory, CL_MEM_CONTEXT, sizeof context, &context, error) ||
+      !query_memory (memory, CL_MEM_SIZE, sizeof size_bytes, &size_bytes, error))
     return FALSE;
 
   if (type != CL_MEM_OBJECT_BUFFER || context != runtime->context.raw)
@@ -127,6 +121,31 @@ check_buffer (ClxRuntime *runtime, cl_mem memory, const ClxShape *shape, GError 
                "The shape needs %zu bytes, but the cl_mem has %zu",
                clx_shape_get_size_bytes (shape), size_bytes);
   return FALSE;
+}
+
+/* A sub-buffer becomes a view of its parent, so that all which overlap have one root. */
+static ClxAllocation *
+adopt (ClxRuntime *runtime, cl_mem memory, GError **error)
+{
+  g_autoptr (ClxAllocation) root = NULL;
+  gsize size_bytes, offset_bytes;
+  ClxAllocation *view;
+  cl_mem parent;
+
+  if (!query_memory (memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof parent, &parent, error) ||
+      !query_memory (memory, CL_MEM_OFFSET, sizeof offset_bytes, &offset_bytes, error) ||
+      !query_memory (memory, CL_MEM_SIZE, sizeof size_bytes, &size_bytes, error) ||
+      (parent != NULL && (root = adopt (runtime, parent, error)) == NULL) ||
+      !clx_check (CLX_DRIVER (clRetainMemObject (memory)), error, "adopt a buffer"))
+    return NULL;
+
+  if (root == NULL)
+    return clx_allocation_adopt (runtime, memory, size_bytes);
+
+  view = clx_allocation_new (runtime, memory, size_bytes);
+  view->root = g_steal_pointer (&root);
+  view->offset_bytes = offset_bytes;
+  return view;
 }
 
 ClxBuffer *
@@ -145,10 +164,9 @@ clx_buffer_new_from_cl (ClxContext *context, cl_mem memory, const char *element_
   work = clx_work_new (clx_context_get_scope (context), &marker_class, 0, error);
   if (work == NULL || !clx_shape_parse (&parsed, element_type, shape, n_axes, error) ||
       !check_buffer (work->runtime, memory, &parsed, error) ||
-      !clx_check (CLX_DRIVER (clRetainMemObject (memory)), error, "adopt a buffer"))
+      (allocation = adopt (work->runtime, memory, error)) == NULL)
     return NULL;
 
-  allocation = clx_allocation_new (work->runtime, memory, clx_shape_get_size_bytes (&parsed));
   clx_work_claim (work, allocation, TRUE);
   if (!clx_work_enqueue (g_steal_pointer (&work), CLX_START_HERE, error))
     return NULL;
@@ -167,121 +185,42 @@ clx_memory_get_cl_mem (ClxMemory *self, GError **error)
   if (allocation == NULL || !clx_memory_await_upload (self, error))
     return NULL;
 
-  g_atomic_int_set (&allocation->is_exported, TRUE);
+  clx_allocation_share (allocation);
   return allocation->handle.raw;
 }
 
-ClxEvent *
-clx_event_new_from_cl (ClxContext *context, cl_event event, GError **error)
+GObject *
+clx_memory_get_cl_owner (ClxMemory *self)
 {
-  g_autoptr (ClxFence) fence = NULL;
+  g_autoptr (GMutexLocker) locker = NULL;
 
-  g_return_val_if_fail (CLX_IS_CONTEXT (context), NULL);
-  g_return_val_if_fail (event != NULL, NULL);
+  g_return_val_if_fail (CLX_IS_MEMORY (self), NULL);
 
-  if (!clx_scope_check (clx_context_get_scope (context), error) ||
-      !clx_check (CLX_DRIVER (clRetainEvent (event)), error, "adopt an event"))
-    return NULL;
-
-  fence = clx_fence_acquire (clx_context_get_runtime (context));
-  fence->event = event;
-  fence->is_foreign = TRUE;
-  clx_fence_advance (fence, CLX_FENCE_SUBMITTED, NULL);
-  return clx_event_new_for_fence (fence);
-}
-
-cl_event
-clx_event_get_cl_event (ClxEvent *self, GError **error)
-{
-  g_autoptr (ClxHeldFence) fence = NULL;
-
-  g_return_val_if_fail (CLX_IS_EVENT (self), NULL);
-
-  fence = clx_event_hold_fence (self, error);
-  if (fence == NULL || !clx_scope_check (&fence->runtime->scope, error))
-    return NULL;
-
-  /* Other code may make its own queue wait for the event, which has to be flushed for that. */
-  if (g_atomic_pointer_get (&fence->unflushed) != NULL)
-    clx_fence_poll (fence);
-  if (clx_fence_get_state (fence) != CLX_FENCE_PENDING && fence->event != NULL)
-    return fence->event;
-
-  g_set_error_literal (error, CLX_ERROR, CLX_ERROR_NOT_AVAILABLE,
-                       "The driver has not been given a command for this event");
-  return NULL;
-}
-
-static gboolean
-submit_turn (ClxWork *work, gpointer data, GError **error)
-{
-  g_autoptr (ClxFence) start = NULL;
-  Turn *turn = data;
-
-  if (!clx_work_open_lanes (work, 1, FALSE, NULL, error) ||
-      (start = clx_work_mark (work, 0, error)) == NULL)
-    return FALSE;
-
-  /* The marker is no longer the last command of the lane. */
-  g_clear_pointer (&work->lanes[0].tail, clx_fence_unref);
-  if (turn->func (work->lanes[0].queue->handle.raw, turn->user_data, error))
-    return TRUE;
-
-  if (*error == NULL)
-    g_set_error_literal (error, CLX_ERROR, CLX_ERROR_FAILED,
-                         "The function that enqueues OpenCL commands failed");
-  return FALSE;
-}
-
-static void
-turn_clear (gpointer data)
-{
-  Turn *turn = data;
-
-  if (turn->destroy != NULL)
-    turn->destroy (turn->user_data);
-}
-
-ClxEvent *
-clx_context_enqueue_cl (ClxContext *self, ClxMemory *const *memories, gsize n_memories,
-                        ClxEventList *wait_list, ClxEnqueueClFunc func, gpointer user_data,
-                        GDestroyNotify destroy, GError **error)
-{
-  static const ClxWorkClass turn_class = { submit_turn, .clear_data = turn_clear };
-  Turn turn = { func, user_data, destroy };
-  g_autoptr (ClxEvent) event = NULL;
-  g_autoptr (ClxWork) work = NULL;
-
-  g_return_val_if_fail (CLX_IS_CONTEXT (self), NULL);
-  g_return_val_if_fail (memories != NULL || n_memories == 0, NULL);
-  g_return_val_if_fail (func != NULL, NULL);
-
-  work = clx_work_new (clx_context_get_scope (self), &turn_class, sizeof turn, error);
-  if (work == NULL)
-    {
-      turn_clear (&turn);
-      return NULL;
-    }
-
-  *(Turn *) clx_work_get_data (work) = turn;
-  for (gsize i = 0; i < n_memories; i++)
-    {
-      g_autoptr (ClxAllocation) allocation =
-          clx_memory_ref_allocation (memories[i], work->runtime, error);
-
-      if (allocation == NULL)
-        {
-          g_prefix_error (error, "Memory %zu is to be used, but ", i + 1);
-          return NULL;
-        }
-      clx_work_claim (work, allocation, TRUE);
-    }
-
-  if (!clx_work_wait_for (work, wait_list, error))
-    return NULL;
-
-  event = clx_event_new_for_fence (clx_work_get_fence (work));
-  return clx_work_enqueue (g_steal_pointer (&work), CLX_START_HERE, error)
-             ? g_steal_pointer (&event)
+  locker = g_mutex_locker_new (&self->lock);
+  return self->allocation != NULL
+             ? g_atomic_pointer_get (&clx_allocation_get_root (self->allocation)->owner)
              : NULL;
+}
+
+GObject *
+clx_memory_offer_cl_owner (ClxMemory *self, GObject *owner, GError **error)
+{
+  g_autoptr (ClxAllocation) allocation = NULL;
+  ClxAllocation *root;
+
+  g_return_val_if_fail (CLX_IS_MEMORY (self), NULL);
+  g_return_val_if_fail (G_IS_OBJECT (owner), NULL);
+
+  allocation = clx_memory_ref_own_allocation (self, error);
+  if (allocation == NULL)
+    return NULL;
+
+  root = clx_allocation_get_root (allocation);
+  clx_allocation_share (root);
+  g_object_ref (owner);
+  if (g_atomic_pointer_compare_and_exchange (&root->owner, NULL, owner))
+    clx_owner_thread_init (&root->owner_thread);
+  else
+    g_object_unref (owner);
+  return root->owner;
 }

@@ -73,6 +73,9 @@ struct _ClxRuntime
   ClxProgramCache *programs;
   GAsyncQueue *idle_stages; /* of ClxStage: pinned memory for transfers */
 
+  GMutex share_lock;  /* guards the table below */
+  GHashTable *shared; /* of the roots that other code has too, by cl_mem; or NULL */
+
   GMutex table_lock;  /* guards both below */
   GHashTable *tuners; /* of ClxTuner, or NULL */
   ClxHandle samplers[2][5][2];

@@ -20,6 +20,7 @@ layer_headers = files(
 
 layer_sources = files(
   'clx-context.c',
+  'clx-interop-order.c',
   'clx-interop.c',
   'clx-lifecycle.c',
   'clx-runtime.c',

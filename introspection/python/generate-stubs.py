@@ -16,6 +16,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, SupportsIndex, TypeVar, Union, overload
 
 import numpy
+import pyopencl.array  # type: ignore
 from gi.repository import Gio, GLib, GObject  # type: ignore
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
@@ -26,7 +27,7 @@ class _HasArrayInterface(Protocol):
 _Self = TypeVar("_Self")
 _Value = Union[None, complex, str, bytes, Sequence[Any], numpy.generic, NDArray[Any], Memory,
                Sampler, Array, Vector, LocalMemory, ctypes.Structure, ctypes.Union, GLib.Bytes,
-               _HasArrayInterface]
+               _HasArrayInterface, pyopencl.array.Array]
 """
 
 BASIC = {
@@ -37,6 +38,7 @@ BASIC = {
 
 # What the override converts, beyond the type itself.
 ACCEPTED = {
+    "Memory": "Memory | pyopencl.array.Array",
     "Array": "Array | ArrayLike | _HasArrayInterface",
     "EventList": "EventList | Event | Iterable[Event]",
     "Gio.File": "Gio.File | str | os.PathLike[str]",
@@ -47,8 +49,14 @@ ACCEPTED = {
 CANCELLABLE = "cancellable: Gio.Cancellable | None = ..."
 TO_NUMPY = "def to_numpy(self, dtype: DTypeLike = ...{}) -> NDArray[Any]"
 FROM_NUMPY = ("@staticmethod\n    "
-              "def from_numpy({}data: ArrayLike, element_type: str | None = ...{}) -> {}")
+              "def from_numpy({}data: ArrayLike, element_type: DTypeLike = ...{}) -> {}")
 AS_ARRAY = "def __array__(self, dtype: Any = ..., copy: bool | None = ...) -> NDArray[Any]"
+LIKE_NUMPY = [AS_ARRAY, "def __len__(self) -> int", "def __getitem__(self, key: Any) -> Any",
+              "def __iter__(self) -> Iterator[Any]", "def __float__(self) -> float",
+              "def __int__(self) -> int"] + [
+    f"@property\n    def {name}(self) -> {kind}" for name, kind in [
+        ("shape", "tuple[int, ...]"), ("dtype", "numpy.dtype[Any]"), ("ndim", "int"),
+        ("size", "int")]]
 AWAIT = "def __await__(self) -> Generator[Any, None, bool]"
 WITH = ["def __enter__(self: _Self) -> _Self", "def __exit__(self, *exception: object) -> None"]
 ASYNC_WITH = WITH + ["async def __aenter__(self: _Self) -> _Self",
@@ -56,10 +64,16 @@ ASYNC_WITH = WITH + ["async def __aenter__(self: _Self) -> _Self",
 
 # What the override adds.
 ADDITIONS = {
-    "Array": [FROM_NUMPY.format("", "", "Array"), TO_NUMPY.format(""), AS_ARRAY],
-    "Buffer": [FROM_NUMPY.format("context: Context, ", f", {CANCELLABLE}", "Buffer")],
+    "Array": [FROM_NUMPY.format("", "", "Array"), TO_NUMPY.format(""), *LIKE_NUMPY],
+    "Buffer": [FROM_NUMPY.format("context: Context, ", f", {CANCELLABLE}", "Buffer"),
+               "@staticmethod\n    def from_pyopencl(context: Context, "
+               "array: pyopencl.array.Array, element_type: DTypeLike = ...) -> Buffer",
+               "def to_pyopencl(self, dtype: DTypeLike = ...) -> pyopencl.array.Array"],
     "Context": ASYNC_WITH + ["def zeros_pinned(self, shape: int | Sequence[int], dtype: DTypeLike, "
-                             f"{CANCELLABLE}) -> NDArray[Any]"],
+                             f"{CANCELLABLE}) -> NDArray[Any]",
+                             "@staticmethod\n    "
+                             "def from_pyopencl(queue: pyopencl.CommandQueue) -> Context",
+                             "def to_pyopencl(self) -> pyopencl.CommandQueue"],
     "Event": WITH + [AWAIT],
     "EventList": WITH + [AWAIT, "def __len__(self) -> int",
                          "def __getitem__(self, index: SupportsIndex) -> Event",
@@ -69,8 +83,10 @@ ADDITIONS = {
     "Image": [FROM_NUMPY.format("context: Context, ", f", flags: int = ..., {CANCELLABLE}",
                                 "Image")],
     "Memory": WITH + [TO_NUMPY.format(f", {CANCELLABLE}, *, out: NDArray[Any] | None = ..."),
-                      AS_ARRAY],
+                      *LIKE_NUMPY],
     "Pipeline": ASYNC_WITH,
+    "PipelineResult": ["def __getitem__(self, name: str) -> Memory", "def keys(self) -> list[str]",
+                       "def __iter__(self) -> Iterator[str]"],
     "Preview": ASYNC_WITH,
     "Sampler": WITH,
     "Stream": ASYNC_WITH + ["def __iter__(self) -> Iterator[StreamItem]",
@@ -105,6 +121,8 @@ def parameters_of(function: Element) -> list[str]:
         kind = type_of(node)
         if node.get("name") != "collector":  # It is written to, so nothing can stand in for it.
             kind = ACCEPTED.get(kind, kind)
+        if node.get("name") == "element_type":
+            kind = "DTypeLike"
         texts.insert(0, f"{node.get('name')}: {kind}{' | None' * nullable}{' = ...' * optional}")
     return texts
 

@@ -29,6 +29,7 @@ native_sources = files(
   'native/module.c',
   'native/short-cut.c',
 )
+generate_docstrings = files('generate-docstrings.py')
 subdir('gi/overrides')
 
 fs = import('fs')

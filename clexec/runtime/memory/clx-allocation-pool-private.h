@@ -4,6 +4,7 @@
 #include "clexec/runtime/memory/clx-allocation-private.h"
 #include "clexec/runtime/memory/clx-demand-private.h"
 #include "clexec/runtime/schedule/clx-uses-private.h"
+#include "clexec/runtime/thread/clx-owner-thread-private.h"
 
 struct _ClxAllocation
 {
@@ -21,7 +22,11 @@ struct _ClxAllocation
   gboolean is_for_host;    /* it lies in the host pool's memory */
   GBytes *on_host;         /* that memory, which the driver's buffer keeps alive */
   gboolean is_handed_over; /* to an array, so it is never written or reused */
-  int is_exported;         /* the application has seen the handle; atomic */
+
+  /* Of a root that other code has too. Each is set once, under the runtime's share_lock. */
+  cl_mem shared_as; /* its handle, which closing does not take away; also read atomically */
+  GObject *owner;   /* stands for that code, or NULL; likewise */
+  ClxOwnerThread owner_thread;
 
   ClxAllocation *root; /* for a view, which leaves all below to it; else NULL */
   gsize offset_bytes;

@@ -107,7 +107,8 @@ clx_allocation_pool_close (ClxRuntime *runtime)
 static GSList *
 keep_locked (ClxAllocationPool *self, ClxAllocation *allocation)
 {
-  if (self->closed || allocation->is_handed_over || allocation->size_bytes > self->limit_bytes)
+  if (self->closed || allocation->is_handed_over || allocation->shared_as != NULL ||
+      allocation->size_bytes > self->limit_bytes)
     return g_slist_prepend (NULL, allocation);
 
   allocation->link = (GList){ .data = allocation };
@@ -174,7 +175,6 @@ reuse (ClxAllocationPool *self, const ClxAllocation *wanted)
       add_active_locked (self, allocation->size_bytes);
       self->n_reuses++;
       allocation->n_refs = 1;
-      allocation->is_exported = FALSE;
     }
   g_mutex_unlock (&self->lock);
 

@@ -27,6 +27,13 @@ gboolean clx_allocation_can_borrow (ClxRuntime *runtime, GBytes *bytes, gsize al
  * that uses it keeps @bytes alive. */
 ClxAllocation *clx_allocation_borrow (ClxRuntime *runtime, GBytes *bytes);
 
+/* Notes that other code has the handle. The memory then never serves anything else. */
+void clx_allocation_share (ClxAllocation *self);
+
+/* The root for other code's @memory, which is no sub-buffer: the one that it has, or a new one.
+ * Takes over a reference to @memory. */
+ClxAllocation *clx_allocation_adopt (ClxRuntime *runtime, cl_mem memory, gsize size_bytes);
+
 ClxAllocation *clx_allocation_ref (ClxAllocation *self);
 void clx_allocation_unref (ClxAllocation *self);
 

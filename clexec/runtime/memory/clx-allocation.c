@@ -28,6 +28,9 @@ clx_allocation_free (ClxAllocation *self)
   g_clear_pointer (&self->last_write, clx_fence_unref);
   clx_uses_clear (&self->reads);
   g_clear_pointer (&self->root, clx_allocation_unref);
+  if (self->owner != NULL)
+    clx_owner_thread_release (&self->owner_thread, g_object_unref, self->owner);
+  clx_owner_thread_clear (&self->owner_thread);
   g_mutex_clear (&self->map_lock);
   clx_runtime_unref (self->runtime);
   g_free (self);
@@ -92,6 +95,63 @@ clx_allocation_new_view (ClxAllocation *self, gsize offset_bytes, gsize size_byt
   return view;
 }
 
+static void
+share_locked (ClxAllocation *root)
+{
+  ClxRuntime *runtime = root->runtime;
+
+  if (runtime->shared == NULL)
+    runtime->shared = g_hash_table_new (NULL, NULL);
+  if (root->shared_as == NULL && root->handle.raw != NULL)
+    {
+      g_atomic_pointer_set (&root->shared_as, root->handle.raw);
+      g_hash_table_insert (runtime->shared, root->shared_as, root);
+    }
+}
+
+void
+clx_allocation_share (ClxAllocation *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->runtime->share_lock);
+
+  share_locked (clx_allocation_get_root (self));
+}
+
+/* One whose count has reached zero is on its way to forget_shared(). */
+static gboolean
+try_ref (ClxAllocation *self)
+{
+  int n_refs = g_atomic_int_get (&self->n_refs);
+
+  while (n_refs > 0)
+    if (g_atomic_int_compare_and_exchange_full (&self->n_refs, n_refs, n_refs + 1, &n_refs))
+      return TRUE;
+
+  return FALSE;
+}
+
+ClxAllocation *
+clx_allocation_adopt (ClxRuntime *runtime, cl_mem memory, gsize size_bytes)
+{
+  g_auto (cl_mem) spare = memory;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&runtime->share_lock);
+  ClxAllocation *root =
+      runtime->shared != NULL ? g_hash_table_lookup (runtime->shared, memory) : NULL;
+
+  if (root == NULL || !try_ref (root))
+    share_locked (root = clx_allocation_new (runtime, g_steal_pointer (&spare), size_bytes));
+  return root;
+}
+
+static void
+forget_shared (ClxAllocation *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->runtime->share_lock);
+
+  if (g_hash_table_lookup (self->runtime->shared, self->shared_as) == self)
+    g_hash_table_remove (self->runtime->shared, self->shared_as);
+}
+
 ClxAllocation *
 clx_allocation_ref (ClxAllocation *self)
 {
@@ -106,6 +166,8 @@ clx_allocation_unref (ClxAllocation *self)
     return;
 
   g_clear_error (&self->loss);
+  if (self->shared_as != NULL)
+    forget_shared (self);
   if (self->is_pooled)
     clx_allocation_pool_take_back (self);
   else

@@ -53,7 +53,7 @@ is_exclusive_locked (const Move *move)
 {
   return move->memory->allocation == move->allocation &&
          g_atomic_int_get (&move->allocation->n_refs) == 2 &&
-         !g_atomic_int_get (&move->allocation->is_exported);
+         g_atomic_pointer_get (&move->allocation->shared_as) == NULL;
 }
 
 /* The lock cannot be held while the driver works, so others may have come for the allocation by

@@ -46,7 +46,8 @@ struct _ClxFence
   gboolean is_paced, holds_up_work;
 
   cl_event event;
-  gboolean is_foreign; /* the event is of other OpenCL code, and on no queue of ours */
+  gboolean is_foreign;   /* the event is of other OpenCL code, and on no queue of ours */
+  gboolean ends_unaided; /* and is known to be a command's, which closing may wait for */
   ClxQueue *queue;
   cl_command_queue unflushed; /* the queue, if the first poll has to flush it; atomic */
   guint64 serial;             /* its place on the queue */

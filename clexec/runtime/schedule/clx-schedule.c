@@ -514,7 +514,7 @@ is_gated_locked (ClxWork *work)
       ClxFenceState state = clx_fence_get_state (dependency);
 
       if (dependency->is_foreign
-              ? state != CLX_FENCE_DONE
+              ? state != CLX_FENCE_DONE && !dependency->ends_unaided
               : state == CLX_FENCE_PENDING &&
                     (dependency->runtime != work->runtime || dependency->work.data == NULL ||
                      ((ClxWork *) dependency->work.data)->is_gated))

@@ -87,6 +87,7 @@ gpointer clx_work_run_slow (ClxWork *self, GCancellable *cancellable, GError **e
 /* Before the start: holds the work until the events of @wait_list, which may be NULL, have reached
  * the driver, and fails it if one of them fails. */
 gboolean clx_work_wait_for (ClxWork *self, ClxEventList *wait_list, GError **error);
+void clx_work_add_dependency (ClxWork *self, ClxFence *fence);
 
 /* Before the start, and as the last step that can fail: makes the blank @fence the work's own. */
 gboolean clx_work_fill_fence (ClxWork *self, ClxFence *fence, GError **error);

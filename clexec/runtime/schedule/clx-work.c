@@ -190,6 +190,15 @@ drop_dependency (gpointer fence)
   clx_fence_unref (fence);
 }
 
+void
+clx_work_add_dependency (ClxWork *self, ClxFence *fence)
+{
+  if (self->dependencies == NULL)
+    self->dependencies = g_ptr_array_new_with_free_func (drop_dependency);
+  clx_runtime_ref (fence->runtime);
+  g_ptr_array_add (self->dependencies, clx_fence_ref (fence));
+}
+
 gboolean
 clx_work_wait_for (ClxWork *self, ClxEventList *wait_list, GError **error)
 {
@@ -202,13 +211,8 @@ clx_work_wait_for (ClxWork *self, ClxEventList *wait_list, GError **error)
   if (fences == NULL)
     return FALSE;
 
-  if (self->dependencies == NULL)
-    self->dependencies = g_ptr_array_new_full (fences->len, drop_dependency);
   for (guint i = 0; i < fences->len; i++)
-    {
-      clx_runtime_ref (((ClxFence *) fences->pdata[i])->runtime);
-      g_ptr_array_add (self->dependencies, clx_fence_ref (fences->pdata[i]));
-    }
+    clx_work_add_dependency (self, fences->pdata[i]);
 
   return TRUE;
 }

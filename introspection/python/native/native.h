@@ -13,7 +13,7 @@
 
 #include <pygobject.h>
 
-#include <clexec/clexec.h>
+#include <clexec/clexec-cl.h>
 #include <signal.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PyObject, Py_DecRef)

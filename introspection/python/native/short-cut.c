@@ -1,5 +1,19 @@
 #include "native.h"
 
+/* The text is never freed, as the method is not. */
+static gboolean
+copy_docstring (ShortCut *self)
+{
+  g_autoptr (PyObject) docstring = PyObject_GetAttrString (self->general, "__doc__");
+  const char *text;
+
+  if (docstring == NULL || !PyArg_Parse (docstring, "z", &text))
+    return FALSE;
+
+  self->method.ml_doc = g_strconcat (self->method.ml_doc, text, NULL);
+  return TRUE;
+}
+
 gboolean
 short_cut_install (ShortCut *self, PyObject *namespace)
 {
@@ -7,7 +21,7 @@ short_cut_install (ShortCut *self, PyObject *namespace)
   g_autoptr (PyObject) method = NULL;
 
   self->general = class != NULL ? PyObject_GetAttrString (class, self->method.ml_name) : NULL;
-  if (self->general == NULL)
+  if (self->general == NULL || !copy_docstring (self))
     return FALSE;
 
   method = PyDescr_NewMethod ((PyTypeObject *) class, &self->method);
@@ -47,6 +61,13 @@ read_integer (PyObject *item, long *number)
   return overflow == 0;
 }
 
+/* The general method orders work on it with PyOpenCL's. */
+static gboolean
+is_shared (GObject *object)
+{
+  return CLX_IS_MEMORY (object) && clx_memory_get_cl_owner ((ClxMemory *) object) != NULL;
+}
+
 gboolean
 borrow_value (PyObject *item, GValue *value)
 {
@@ -57,7 +78,7 @@ borrow_value (PyObject *item, GValue *value)
     *value = *CLX_VALUE (PyFloat_AsDouble (item));
   else if (read_integer (item, &number))
     *value = *CLX_VALUE (number);
-  else if ((object = unwrap (item)) != NULL)
+  else if ((object = unwrap (item)) != NULL && !is_shared (object))
     *value = *CLX_VALUE (object);
   else
     return FALSE;

@@ -24,7 +24,7 @@ _ELEMENT_TYPES = {code: name for name, code in _DTYPES.items()}
 _ELEMENT_TYPES.update(b1="uchar", c8="float2", c16="double2")
 
 
-def _split_type(element_type: str) -> tuple[str, int]:
+def split_type(element_type: str) -> tuple[str, int]:
     scalar = element_type.rstrip("0123456789")
     return scalar, int(element_type[len(scalar):] or 1)
 
@@ -72,15 +72,47 @@ def _measure(data: NDArray[Any]) -> int | None:
     return span_bytes
 
 
-def _layout(data: NDArray[Any]) -> tuple[str, Shape]:
-    """The element type and shape that stand for the data. A record becomes a row of bytes."""
-    dtype = data.dtype
+def describe_dtype(dtype: DTypeLike) -> tuple[str, Shape]:
+    """The element type that stands for a dtype, and the last axis of bytes that a record needs."""
+    import numpy
+
+    dtype = numpy.dtype(dtype)
+    vectors = getattr(sys.modules.get("pyopencl.cltypes"), "vec_type_to_scalar_and_count", {})
+    if dtype in vectors:
+        scalar, width = vectors[dtype]
+        return f"{describe_dtype(scalar)[0]}{width}", ()
     if dtype.kind == "V" and not dtype.hasobject:
-        return "uchar", data.shape + (dtype.itemsize,)
+        return "uchar", (dtype.itemsize,)
     try:
-        return _ELEMENT_TYPES[dtype.str[1:]], data.shape
+        return _ELEMENT_TYPES[dtype.str[1:]], ()
     except KeyError:
         raise invalid(f"OpenCL C has no type for an array of {dtype}") from None
+
+
+def to_element_type(element_type: Any) -> Any:
+    """Text is OpenCL C's name, as "int8" is a type both there and in NumPy."""
+    if element_type is None or isinstance(element_type, str):
+        return element_type
+    name, last_axis = describe_dtype(element_type)
+    if last_axis:
+        raise invalid("A record is no element type; use uchar, with a last axis of "
+                      f"{last_axis[0]} bytes")
+    return name
+
+
+def get_stored_layout(element_type: str, shape: Sequence[int]) -> tuple[numpy.dtype[Any], Shape]:
+    """The dtype and shape in which a vector is a last axis, of four for a vector of three."""
+    import numpy
+
+    scalar, width = split_type(element_type)
+    return numpy.dtype(_DTYPES[scalar]), tuple(shape) + {1: (), 3: (4,)}.get(width, (width,))
+
+
+def _layout(data: NDArray[Any]) -> tuple[str, Shape]:
+    """The element type and shape that stand for the data. Any record becomes a row of bytes."""
+    if data.dtype.kind == "V" and not data.dtype.hasobject:
+        return "uchar", data.shape + (data.dtype.itemsize,)
+    return describe_dtype(data.dtype)[0], data.shape
 
 
 def _as_vectors(data: NDArray[Any], own_type: str, shape: Shape,
@@ -88,7 +120,7 @@ def _as_vectors(data: NDArray[Any], own_type: str, shape: Shape,
     """The data and its shape once the last axis is taken for the components of a vector."""
     import numpy
 
-    scalar, width = _split_type(element_type)
+    scalar, width = split_type(element_type)
     if scalar != own_type or shape[-1:] != (width,):
         raise invalid(f"An array of {data.dtype} with shape {data.shape} "
                       f"does not hold elements of {element_type}")
@@ -101,21 +133,22 @@ def _as_vectors(data: NDArray[Any], own_type: str, shape: Shape,
     return data, shape[:-1]
 
 
-def array_from_numpy(data: ArrayLike, element_type: str | None = None) -> Clx.Array:
+def array_from_numpy(data: ArrayLike, element_type: DTypeLike = None) -> Clx.Array:
     """Describes a NumPy array as a Clx.Array, which shares its memory wherever it can."""
     data = _plain(data)
     if _measure(data) is None:
         data = packed(data)
     own_type, shape = _layout(data)
-    if element_type is not None and element_type != own_type:
-        data, shape = _as_vectors(data, own_type, shape, element_type)
+    name = to_element_type(element_type) or own_type
+    if name != own_type:
+        data, shape = _as_vectors(data, own_type, shape, name)
     contents = Clx.bytes_new_from_address(data.__array_interface__["data"][0], _measure(data), data)
     if data.flags.c_contiguous:
-        return Clx.Array.new(element_type or own_type, shape, contents)
+        return Clx.Array.new(name, shape, contents)
 
     # An axis of length 1 may have any stride, and the bytes of a record have none.
     strides = [max(stride, 0) for stride in data.strides + (1,)][:len(shape)]
-    return Clx.Array.new_strided(element_type or own_type, shape, strides, contents, 0)
+    return Clx.Array.new_strided(name, shape, strides, contents, 0)
 
 
 def _check_writable(out: Any) -> NDArray[Any]:
@@ -163,12 +196,17 @@ def _looks_like_a_conversion(stored: numpy.dtype[Any], wanted: numpy.dtype[Any])
     return stored.kind == "f" and wanted.kind in "fc" and component_bytes != stored.itemsize
 
 
+def reinterpret(data: Any, dtype: DTypeLike) -> Any:
+    """NumPy's or PyOpenCL's array as another dtype, without a last axis that this takes up."""
+    view = data.view(dtype)
+    is_taken_up = view.dtype.itemsize > data.dtype.itemsize and view.shape[-1] == 1
+    return view.reshape(view.shape[:-1]) if is_taken_up else view
+
+
 def _view(array: Clx.Array, dtype: DTypeLike, writable: bool) -> NDArray[Any]:
     import numpy
 
-    scalar, width = _split_type(array.get_element_type())
-    stored = numpy.dtype(_DTYPES[scalar])
-    shape = tuple(array.get_shape()) + {1: (), 3: (4,)}.get(width, (width,))
+    stored, shape = get_stored_layout(array.get_element_type(), array.get_shape())
     if 0 in shape:
         data = numpy.empty(shape, stored)
     elif dtype is None and not writable:
@@ -178,12 +216,12 @@ def _view(array: Clx.Array, dtype: DTypeLike, writable: bool) -> NDArray[Any]:
         data = numpy.asarray(_Loan(array.get_bytes(), stored.str, shape, None, writable))
 
     if dtype is None:
-        return data[..., :3] if width == 3 else data
+        return data[..., :3] if split_type(array.get_element_type())[1] == 3 else data
     if _looks_like_a_conversion(stored, wanted := numpy.dtype(dtype)):
         warnings.warn(f"to_numpy() reads the bytes of {stored} data as {wanted}; to convert the "
                       f"values, use to_numpy().astype()", RuntimeWarning, stacklevel=3)
-    data = data.view(dtype)
-    return data[..., 0] if data.dtype.itemsize > stored.itemsize and data.shape[-1] == 1 else data
+    view: NDArray[Any] = reinterpret(data, dtype)
+    return view
 
 
 Clx.Array.from_numpy = staticmethod(array_from_numpy)
@@ -199,7 +237,7 @@ def _download_into(memory: Clx.Memory, out: NDArray[Any],
                    cancellable: Gio.Cancellable | None) -> None:
     import numpy
 
-    is_padded = _split_type(memory.get_element_type())[1] == 3 and out.shape[-1:] == (3,)
+    is_padded = split_type(memory.get_element_type())[1] == 3 and out.shape[-1:] == (3,)
     if _can_receive(out) and not is_padded:
         memory.read_into(array_from_numpy(out), cancellable)
         return
@@ -250,14 +288,14 @@ def __array__(self: Clx.Array | Clx.Memory, dtype: DTypeLike = None,
 
 
 @adds(Clx.Buffer, static=True)
-def from_numpy(context: Clx.Context, data: ArrayLike, element_type: str | None = None,
+def from_numpy(context: Clx.Context, data: ArrayLike, element_type: DTypeLike = None,
                cancellable: Gio.Cancellable | None = None) -> Clx.Buffer:
     """Uploads a NumPy array into a new buffer."""
     return Clx.Buffer.new_from_array(context, array_from_numpy(data, element_type), cancellable)
 
 
 @adds(Clx.Image, static=True, name="from_numpy")
-def make_image(context: Clx.Context, data: ArrayLike, element_type: str | None = None,
+def make_image(context: Clx.Context, data: ArrayLike, element_type: DTypeLike = None,
                flags: int = 0, cancellable: Gio.Cancellable | None = None) -> Clx.Image:
     """Uploads a NumPy array into a new image. Name the element type to give it channels."""
     array = array_from_numpy(data, element_type)

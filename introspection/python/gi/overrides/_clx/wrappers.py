@@ -5,15 +5,15 @@ The wrappers are compiled from text, as dataclasses are, for a true signature an
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import gi
 
-from . import Clx, values
-from .arrays import to_destination
+from . import Clx, ordering, values
+from .arrays import to_destination, to_element_type
 from .awaiting import start_call
-from .inputs import taking_inputs
+from .inputs import taking_inputs, with_stand_ins
 
 _Parameter = tuple[str, str, bool]
 
@@ -21,6 +21,9 @@ _CONVERTERS = {
     "Value": "to_value", "[Value]": "to_values", "[guint64]": "to_sizes", "[guint32]": "to_sizes",
     "Array": "to_array", "EventList": "to_wait_list", "File": "to_file",
 }
+
+# Only a wrapper can have a docstring, or keep the order with PyOpenCL.
+_MAIN_CALLS = ("add_", "enqueue", "set_loop_", "end_loop", "get_kernel", "get_output", "new")
 
 
 def _type_name(info: gi._gi.TypeInfo) -> str:
@@ -47,8 +50,12 @@ def _parameters(method: gi._gi.FunctionInfo) -> list[_Parameter]:
     return parameters
 
 
-def _convert(parameter: str, kind: str) -> str:
+def _convert(method_name: str, parameter: str, kind: str) -> str:
     """What is written to cannot be replaced by a copy."""
+    if parameter == "inputs" and method_name.startswith("explain"):
+        return "with_stand_ins(self, inputs)"
+    if parameter == "element_type":
+        return "to_element_type(element_type)"
     if (parameter, kind) == ("destination", "Array"):
         return f"to_destination({parameter})"
     if parameter == "collector" or kind not in _CONVERTERS:
@@ -64,7 +71,7 @@ def _wrapper_source(name: str, is_method: bool, parameters: list[_Parameter]) ->
         parameter if i < n_required else f"{parameter}=None"
         for i, (parameter, *_) in enumerate(parameters)]
     actual = ["self"] * is_method + [
-        _convert(parameter, kind) for parameter, kind, _ in parameters]
+        _convert(name, parameter, kind) for parameter, kind, _ in parameters]
 
     if actual[-2:] == ["cancellable", "callback"]:
         formal[-1] = "callback=..., *more, user_data=..."
@@ -73,14 +80,14 @@ def _wrapper_source(name: str, is_method: bool, parameters: list[_Parameter]) ->
                 "more if user_data is ... else (user_data,))")
     elif actual[-1:] == ["cancellable"]:
         call = f"interruptible(raw, {', '.join(actual)})"
-    elif actual != formal:
+    elif actual != formal or name.startswith(_MAIN_CALLS):
         call = f"raw({', '.join(actual)})"
     else:
         return None
     return f"def {name}({', '.join(formal)}): return {call}"
 
 
-def _wrap_methods(cls: Any, helpers: dict[str, Any]) -> None:
+def _wrap_methods(cls: Any, helpers: dict[str, Any], docstrings: Mapping[str, str]) -> None:
     for method in cls.__info__.get_methods():
         name, parameters = method.get_name(), _parameters(method)
         source = _wrapper_source(name, method.is_method(), parameters)
@@ -88,21 +95,25 @@ def _wrap_methods(cls: Any, helpers: dict[str, Any]) -> None:
             continue
         finish = getattr(cls, name.removesuffix("_async") + "_finish", None)
         raw = getattr(cls, name)
-        takes_inputs = parameters[0][0] == "inputs"
+        takes_inputs = any(parameter == "inputs" for parameter, *_ in parameters)
         scope = dict(helpers, raw=taking_inputs(raw) if takes_inputs else raw, finish=finish)
         if cls.__name__ == "Preview":
             scope["to_value"] = values.to_kept_value
         exec(compile(source, f"<Clx.{cls.__name__}.{name}>", "exec"), scope)
         wrapper = scope.pop(name)
         wrapper.__qualname__ = f"{cls.__name__}.{name}"
+        wrapper.__doc__ = docstrings.get(wrapper.__qualname__)
+        wrapper = ordering.order(cls.__name__, name, [first for first, *_ in parameters], wrapper)
         setattr(cls, name, wrapper if method.is_method() else staticmethod(wrapper))
 
 
-def wrap_all(interruptible: Callable[..., Any]) -> None:
+def wrap_all(interruptible: Callable[..., Any], docstrings: Mapping[str, str]) -> None:
     """interruptible(function, *arguments) is what makes the blocking calls."""
     helpers = {name: getattr(values, name) for name in _CONVERTERS.values()}
     helpers.update(interruptible=interruptible, start_call=start_call,
-                   to_destination=to_destination)
+                   to_destination=to_destination, to_element_type=to_element_type,
+                   with_stand_ins=with_stand_ins)
     for info in gi.Repository.get_default().get_infos("Clx"):
         if isinstance(info, (gi._gi.ObjectInfo, gi._gi.StructInfo)) and info.get_methods():
-            _wrap_methods(getattr(Clx, info.get_name()), helpers)
+            _wrap_methods(getattr(Clx, info.get_name()), helpers, docstrings)
+    ordering.remember_launch_memory()
