@@ -180,15 +180,25 @@ pass_fused_argument (Pass *pass, guint index, const ClxFusedArgument *argument, 
 }
 
 static void
+note_originals (const Pass *pass, ClxPlanProgram *program)
+{
+  const GArray *buffers = pass->view->originals, *kernels = pass->view->kernels;
+
+  program->buffers = g_memdup2 (buffers->data, buffers->len * sizeof (guint));
+  program->stages = g_new (guint, kernels->len);
+  for (guint i = 0; i < kernels->len; i++)
+    program->stages[i] = clx_indices_get (pass->planner->stage_of, clx_indices_get (kernels, i));
+}
+
+static void
 add_fused_pass (Pass *pass, guint program, guint position, guint candidate, guint scratch)
 {
   ClxPlanProgram *generated = clx_plan_get_program (pass->plan, program);
   const ClxFusedPass *fused = &generated->fused->passes[position];
-  const GArray *originals = pass->view->originals;
   ClxRange range = { .n_dims = fused->n_dims };
 
   if (position == 0)
-    generated->buffers = g_memdup2 (originals->data, originals->len * sizeof (guint));
+    note_originals (pass, generated);
 
   for (guint d = 0; d < 3; d++)
     {

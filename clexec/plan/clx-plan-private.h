@@ -96,6 +96,7 @@ typedef struct
   ClxFused *fused;
   const char *flags; /* for the compiler */
   guint *buffers;    /* the plan's, for each of its group's */
+  guint *stages;     /* likewise, of the graph */
 } ClxPlanProgram;
 
 /* What building a program has shown, so that the next plan does without it. */

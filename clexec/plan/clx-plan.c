@@ -238,6 +238,7 @@ clear_program (gpointer program)
 {
   clx_fused_free (((ClxPlanProgram *) program)->fused);
   g_free (((ClxPlanProgram *) program)->buffers);
+  g_free (((ClxPlanProgram *) program)->stages);
 }
 
 static ClxPlan *

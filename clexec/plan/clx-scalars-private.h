@@ -32,6 +32,10 @@ gboolean clx_scalars_get_repeat (const ClxScalars *self, const ClxStage *loop, g
 /* What parameter @index of the stage's kernel is in every run of the plan, if it is no memory. */
 ClxAmount clx_scalars_get_amount (const ClxScalars *self, const ClxStage *stage, guint index);
 
+/* The same in this run alone. */
+ClxAmount clx_scalars_get_current_amount (const ClxScalars *self, const ClxStage *stage,
+                                          guint index);
+
 /* Fails if, with these numbers of rounds, a stage or the caller would read an unwritten buffer.
  * Without values, every loop makes one round. */
 gboolean clx_scalars_check_written (const ClxScalars *self, GError **error);

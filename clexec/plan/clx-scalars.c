@@ -151,7 +151,7 @@ clx_scalars_get_repeat (const ClxScalars *self, const ClxStage *loop, guint64 *r
 }
 
 ClxAmount
-clx_scalars_get_amount (const ClxScalars *self, const ClxStage *stage, guint index)
+clx_scalars_get_current_amount (const ClxScalars *self, const ClxStage *stage, guint index)
 {
   const ClxParameter *parameter = stage->signature->parameters[index];
   const ClxOperand *operand = &stage->operands[index];
@@ -161,11 +161,19 @@ clx_scalars_get_amount (const ClxScalars *self, const ClxStage *stage, guint ind
 
   if (operand->kind == CLX_OPERAND_NULL || operand->kind == CLX_OPERAND_SAMPLER)
     return (ClxAmount){ TRUE, { operand->sampling } };
-  if (parameter->kind != CLX_PARAMETER_KIND_VALUE || clx_operand_varies (self->graph, operand))
+  if (parameter->kind != CLX_PARAMETER_KIND_VALUE || operand->kind == CLX_OPERAND_MEMORY)
     return (ClxAmount){ FALSE };
 
   value = evaluate (self, operand, &room, NULL);
   return value != NULL && clx_argument_store (parameter, value, bytes, NULL)
              ? clx_amount_from_value (parameter, bytes)
              : (ClxAmount){ FALSE };
+}
+
+ClxAmount
+clx_scalars_get_amount (const ClxScalars *self, const ClxStage *stage, guint index)
+{
+  return clx_operand_varies (self->graph, &stage->operands[index])
+             ? (ClxAmount){ FALSE }
+             : clx_scalars_get_current_amount (self, stage, index);
 }

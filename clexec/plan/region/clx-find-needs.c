@@ -135,10 +135,15 @@ examine_kernel (const Pass *pass, guint index, Limits *limits)
   const ClxStage *stage = clx_graph_get_stage (planner->graph, index);
   g_autoptr (GPtrArray) reasons = NULL;
   g_autofree char *obstacle = NULL;
+  g_autofree ClxAmount *current = g_new (ClxAmount, stage->n_operands);
   g_autoptr (GArray) members = clx_indices_new ();
 
+  for (guint i = 0; i < stage->n_operands; i++)
+    current[i] = clx_scalars_get_current_amount (&planner->plan->scalars, stage, i);
+
   clx_indices_add (members, planner->candidate_of[index]);
-  reasons = clx_stage_explain_whole (clx_fusion_view_show (pass->view, members), &obstacle);
+  reasons =
+      clx_stage_explain_whole (clx_fusion_view_show (pass->view, members), current, &obstacle);
   if (reasons == NULL)
     return say (pass, "%s", obstacle);
 

@@ -14,6 +14,8 @@ typedef struct
   const ClxPlan *whole;
   struct _ClxWindow *windows; /* for each buffer */
   struct _ClxTurns *turns;    /* for each step */
+  GPtrArray *mappings;        /* for each program, NULL or its own for the values below */
+  guint8 *values;
   gboolean has_grown;
   struct
   {

@@ -108,6 +108,8 @@ clx_windows_new (const ClxPlan *plan)
   for (guint i = 0; i < plan->steps->len; i++)
     self->turns[i].boxes = g_array_new (FALSE, FALSE, sizeof (ClxBox));
 
+  self->mappings = g_ptr_array_new_with_free_func (g_free);
+  g_ptr_array_set_size (self->mappings, (int) plan->programs->len);
   find_families (self);
   find_alignments (self);
   return self;
@@ -123,7 +125,51 @@ clx_windows_free (ClxWindows *self)
   g_array_unref (self->plan.slots);
   g_free (self->windows);
   g_free (self->turns);
+  g_ptr_array_unref (self->mappings);
+  g_free (self->values);
   g_free (self);
+}
+
+static void
+move_mappings (ClxWindows *self, guint index)
+{
+  const ClxPlanProgram *program = clx_plan_get_program (self->whole, index);
+  const ClxFusedPart *part = &program->fused->part;
+
+  if (self->mappings->pdata[index] == NULL)
+    self->mappings->pdata[index] =
+        g_memdup2 (part->mappings->data, part->mappings->len * sizeof (ClxMapping));
+
+  for (guint i = 0; i < part->moving->len; i++)
+    {
+      const ClxMovingAccess *moving = &g_array_index (part->moving, ClxMovingAccess, i);
+      const ClxStage *stage =
+          clx_graph_get_stage (self->plan.scalars.graph, program->stages[moving->stage]);
+      ClxMapping *mapping = (ClxMapping *) self->mappings->pdata[index] + moving->mapping;
+      ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
+
+      for (guint p = 0; p < stage->n_operands; p++)
+        amounts[p] = moving->shape.amounts[p].is_known
+                         ? moving->shape.amounts[p]
+                         : clx_scalars_get_current_amount (&self->plan.scalars, stage, p);
+      clx_moving_access_map (moving, part, amounts,
+                             &self->windows[program->buffers[mapping->buffer]].axes, mapping);
+    }
+}
+
+static void
+set_values (ClxWindows *self, const guint8 *values)
+{
+  gsize size_bytes = self->plan.scalars.graph->values_bytes;
+
+  if (self->values != NULL && memcmp (self->values, values, size_bytes) == 0)
+    return;
+
+  g_free (self->values);
+  self->plan.scalars.values = self->values = g_memdup2 (values, size_bytes);
+  for (guint i = 0; i < self->whole->programs->len; i++)
+    if (clx_plan_get_program (self->whole, i)->fused->part.mappings != NULL)
+      move_mappings (self, i);
 }
 
 static void
@@ -167,10 +213,11 @@ note_excess (ClxWindows *self, guint step, guint buffer, double share)
 }
 
 static void
-visit_part (ClxWindows *self, guint step, const ClxPlanProgram *program)
+visit_part (ClxWindows *self, guint step, guint index)
 {
+  const ClxPlanProgram *program = clx_plan_get_program (self->whole, index);
   const ClxFusedPart *part = &program->fused->part;
-  const ClxMapping *mappings = (const ClxMapping *) part->mappings->data;
+  const ClxMapping *mappings = self->mappings->pdata[index];
   ClxBox items = CLX_EMPTY_BOX;
 
   for (guint i = 0; i < part->mappings->len; i++)
@@ -264,11 +311,10 @@ static void
 visit_launch (ClxWindows *self, guint index)
 {
   const ClxStep *step = clx_plan_get_step (self->whole, index);
-  const ClxPlanProgram *program =
-      step->program != CLX_NONE ? clx_plan_get_program (self->whole, step->program) : NULL;
 
-  if (program != NULL && program->fused->part.mappings != NULL)
-    visit_part (self, index, program);
+  if (step->program != CLX_NONE &&
+      clx_plan_get_program (self->whole, step->program)->fused->part.mappings != NULL)
+    visit_part (self, index, step->program);
   else
     for (guint i = 0; i < step->n_attachments; i++)
       require_all (self, get_attachments (self->whole, step)[i].buffer);
@@ -418,9 +464,8 @@ clx_windows_fit (ClxWindows *self, const guint8 *values, const ClxWanted *wanted
       require_all (self, i);
 
   self->excess.size_bytes = 0;
-  self->plan.scalars.values = values;
+  set_values (self, values);
   visit_steps (self, 0, whole->steps->len, wanted);
-  self->plan.scalars = whole->scalars;
 
   for (guint i = 0; i < whole->buffers->len; i++)
     {

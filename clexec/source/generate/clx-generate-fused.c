@@ -231,9 +231,8 @@ emit_stages (ClxEmitter *emitter, ClxFused *fused)
 
   if (is_partial)
     {
-      fused->part =
-          (ClxFusedPart){ clx_layout_list_mappings (emitter->layout), .taken = { run, 1, 1 } };
-      memcpy (fused->part.extent, emitter->layout->extent, sizeof fused->part.extent);
+      fused->part = (ClxFusedPart){ .taken = { run, 1, 1 } };
+      clx_part_add_mappings (&fused->part, emitter->layout, NULL);
     }
 
   clx_emitter_finish_kernel (emitter, "clx_fused", pass);
@@ -276,7 +275,7 @@ clx_fused_free (ClxFused *fused)
   for (guint i = 0; i < fused->n_passes; i++)
     g_array_unref (fused->passes[i].arguments);
   g_ptr_array_unref (fused->notes);
-  g_clear_pointer (&fused->part.mappings, g_array_unref);
+  clx_part_clear (&fused->part);
   g_free (fused->text);
   g_free (fused);
 }

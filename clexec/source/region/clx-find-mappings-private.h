@@ -3,9 +3,8 @@
 #include "clexec/source/region/clx-part-private.h"
 #include "clexec/source/tile/clx-tiling-private.h"
 
-/* All that a partial kernel does to memory, as ClxMapping. */
-GArray *clx_layout_list_mappings (const ClxLayout *layout);
-GArray *clx_tiling_list_mappings (const ClxTiling *tiling);
+/* Adds all that a partial kernel, or one @phase of it, does to memory. Sets the extent too. */
+void clx_part_add_mappings (ClxFusedPart *part, const ClxLayout *layout, const ClxTilePhase *phase);
 
 /* Where in a window lies what is at first + Σ step × id + plane × plane_step in the whole. A short
  * step along a row is the same in both. */
@@ -25,5 +24,7 @@ ClxWindowSteps clx_source_find_mapping (const ClxTilePhase *phase, guint stage, 
                                         ClxMapping *mapping);
 
 /* For each parameter of the group's one stage, NULL or why its memory has to be whole. Returns NULL
- * and sets @obstacle if the stage cannot be partial at all. */
-GPtrArray *clx_stage_explain_whole (const ClxFusionGroup *group, char **obstacle);
+ * and sets @obstacle if the stage cannot be partial at all. @current has an amount for each
+ * parameter, to stand in for those that change from run to run. */
+GPtrArray *clx_stage_explain_whole (const ClxFusionGroup *group, const ClxAmount *current,
+                                    char **obstacle);

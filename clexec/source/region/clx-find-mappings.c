@@ -145,8 +145,35 @@ get_whole_mapping (const ClxLayout *layout, guint buffer, gboolean writes)
   return mapping;
 }
 
+static gboolean
+is_moving (const ClxAccessEntry *access, const ClxAmount *amounts)
+{
+  for (guint64 rest = clx_access_get_parameters (access); rest != 0; rest &= rest - 1)
+    if (!amounts[__builtin_ctzll (rest)].is_known)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* For the mapping that is added next. */
 static void
-add_stage_mappings (GArray *mappings, const ClxLayout *layout, const ClxTilePhase *phase,
+add_moving (ClxFusedPart *part, const ClxLayout *layout, guint position,
+            const ClxAccessEntry *access, ClxLaunchShape shape)
+{
+  const ClxKernelFacts *facts = layout->group->stages[position].facts;
+  ClxMovingAccess moving = { part->mappings->len,
+                             layout->first_stage + position,
+                             facts,
+                             access->number,
+                             shape,
+                             layout->stages[position].is_flat };
+
+  moving.shape.amounts = g_memdup2 (shape.amounts, facts->n_parameters * sizeof *shape.amounts);
+  g_array_append_val (part->moving, moving);
+}
+
+static void
+add_stage_mappings (ClxFusedPart *part, const ClxLayout *layout, const ClxTilePhase *phase,
                     guint position)
 {
   const ClxFusionStage *stage = &layout->group->stages[position];
@@ -155,6 +182,7 @@ add_stage_mappings (GArray *mappings, const ClxLayout *layout, const ClxTilePhas
   ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
   ClxLaunchShape shape;
   g_autoptr (ClxEvaluator) evaluator = clx_layout_new_evaluator (layout, position, &shape, amounts);
+  GArray *mappings = part->mappings;
   ClxMapping mapping;
 
   for (guint i = 0; i < stage->facts->n_parameters; i++)
@@ -173,7 +201,11 @@ add_stage_mappings (GArray *mappings, const ClxLayout *layout, const ClxTilePhas
       for (guint a = 0; a < pointer->accesses->len; a++)
         if (find_access_mapping (layout, position, evaluator, pointer->accesses->pdata[a],
                                  &mapping))
-          add_mapping (mappings, mapping, phase);
+          {
+            if (is_moving (pointer->accesses->pdata[a], amounts))
+              add_moving (part, layout, position, pointer->accesses->pdata[a], shape);
+            add_mapping (mappings, mapping, phase);
+          }
 
       if (phase != NULL && (phase->reads[position].near >> i & 1) &&
           phase->reads[position].sources[i].steps[0] != 0)
@@ -185,11 +217,18 @@ add_stage_mappings (GArray *mappings, const ClxLayout *layout, const ClxTilePhas
 }
 
 /* Only a cell's own tile stores it. */
-static void
-add_mappings (GArray *mappings, const ClxLayout *layout, const ClxTilePhase *phase)
+void
+clx_part_add_mappings (ClxFusedPart *part, const ClxLayout *layout, const ClxTilePhase *phase)
 {
+  if (part->mappings == NULL)
+    {
+      part->mappings = g_array_new (FALSE, FALSE, sizeof (ClxMapping));
+      part->moving = g_array_new (FALSE, FALSE, sizeof (ClxMovingAccess));
+      memcpy (part->extent, layout->extent, sizeof part->extent);
+    }
+
   for (guint i = 0; layout->n_items > 0 && i < layout->group->n_stages; i++)
-    add_stage_mappings (mappings, layout, phase, i);
+    add_stage_mappings (part, layout, phase, i);
 
   for (guint i = 0; layout->n_items > 0 && i < layout->group->n_buffers; i++)
     {
@@ -200,31 +239,12 @@ add_mappings (GArray *mappings, const ClxLayout *layout, const ClxTilePhase *pha
 
       clx_register_find_mapping (layout, i, &mapping);
       if (phase != NULL ? phase->routes[i].loads : clx_layout_loads (layout, i))
-        add_mapping (mappings, mapping, phase);
+        add_mapping (part->mappings, mapping, phase);
 
       mapping.writes = TRUE;
       if (phase != NULL ? phase->routes[i].stores : clx_layout_stores (layout, i))
-        add_mapping (mappings, mapping, NULL);
+        add_mapping (part->mappings, mapping, NULL);
     }
-}
-
-GArray *
-clx_layout_list_mappings (const ClxLayout *layout)
-{
-  GArray *mappings = g_array_new (FALSE, FALSE, sizeof (ClxMapping));
-
-  add_mappings (mappings, layout, NULL);
-  return mappings;
-}
-
-GArray *
-clx_tiling_list_mappings (const ClxTiling *tiling)
-{
-  GArray *mappings = g_array_new (FALSE, FALSE, sizeof (ClxMapping));
-
-  for (guint i = 0; i < tiling->n_phases; i++)
-    add_mappings (mappings, tiling->phases[i].layout, &tiling->phases[i]);
-  return mappings;
 }
 
 /* Whether even one item, in the middle, may reach every element. */
@@ -283,8 +303,9 @@ explain_parameter (const ClxLayout *layout, ClxEvaluator *evaluator, guint param
 }
 
 GPtrArray *
-clx_stage_explain_whole (const ClxFusionGroup *group, char **obstacle)
+clx_stage_explain_whole (const ClxFusionGroup *group, const ClxAmount *current, char **obstacle)
 {
+  ClxFusionArgument arguments[CLX_MAX_ANALYSED_PARAMETERS];
   ClxFusionStage stage = *group->stages;
   ClxFusionGroup partial = *group;
   g_autoptr (ClxLayout) layout = NULL;
@@ -298,6 +319,13 @@ clx_stage_explain_whole (const ClxFusionGroup *group, char **obstacle)
   if ((layout = clx_layout_new (&partial, obstacle)) == NULL)
     return NULL;
 
+  for (guint i = 0; i < stage.facts->n_parameters; i++)
+    {
+      arguments[i] = stage.arguments[i];
+      arguments[i].amount = current[i];
+    }
+
+  stage.arguments = arguments;
   reasons = g_ptr_array_new_with_free_func (g_free);
   evaluator = clx_layout_new_evaluator (layout, 0, &shape, amounts);
   for (guint i = 0; i < stage.facts->n_parameters; i++)

@@ -5,9 +5,22 @@
 /* A generated kernel that is *partial* takes any box of its items, and finds some of its buffers
  * in windows. The box and the windows come with the arguments, so one text serves all. */
 
+/* An access whose index takes an argument that changes from run to run, such as a shift. Its
+ * mapping holds for any value, and is far smaller when found again for the value of a run. */
+typedef struct
+{
+  guint mapping;
+  guint stage; /* in the group */
+  const ClxKernelFacts *facts;
+  guint access;         /* in the table */
+  ClxLaunchShape shape; /* which owns its amounts */
+  gboolean is_flat;
+} ClxMovingAccess;
+
 typedef struct
 {
   GArray *mappings; /* NULL unless the kernel is partial */
+  GArray *moving;
   gint64 extent[3];
   gint64 taken[3]; /* the cells of an item, or of a tiled kernel's work-group */
 
@@ -47,6 +60,12 @@ typedef struct
 /* A negative value wraps around. */
 guint64 clx_part_value_get (const ClxPartValue *self, const ClxFusedPart *part, const ClxBox *items,
                             const ClxRegion *window);
+
+void clx_part_clear (ClxFusedPart *self);
+
+/* Updates @mapping for @amounts, which are those of the access's shape with more of them known. */
+void clx_moving_access_map (const ClxMovingAccess *self, const ClxFusedPart *part,
+                            const ClxAmount *amounts, const ClxAxes *axes, ClxMapping *mapping);
 
 /* The range that launches @items, in work-groups of @local. */
 void clx_part_get_range (const ClxFusedPart *self, const ClxBox *items, const gsize local[3],

@@ -1,6 +1,36 @@
 #include "clexec/source/region/clx-part-private.h"
 
+#include "clexec/source/region/clx-place-sum-private.h"
 #include "clexec/source/tile/clx-tiling-private.h"
+
+void
+clx_part_clear (ClxFusedPart *self)
+{
+  for (guint i = 0; self->moving != NULL && i < self->moving->len; i++)
+    g_free ((gpointer) g_array_index (self->moving, ClxMovingAccess, i).shape.amounts);
+  g_clear_pointer (&self->moving, g_array_unref);
+  g_clear_pointer (&self->mappings, g_array_unref);
+}
+
+void
+clx_moving_access_map (const ClxMovingAccess *self, const ClxFusedPart *part,
+                       const ClxAmount *amounts, const ClxAxes *axes, ClxMapping *mapping)
+{
+  const guint64 grid[3] = { part->extent[0], part->extent[1], part->extent[2] };
+  ClxLaunchShape shape = self->shape;
+  g_autoptr (ClxEvaluator) evaluator = NULL;
+  ClxInterval ids[3] = { { 0, part->extent[0] * part->extent[1] * part->extent[2] - 1 } };
+
+  for (guint d = 0; !self->is_flat && d < 3; d++)
+    ids[d].high = part->extent[d] - 1;
+
+  shape.amounts = amounts;
+  evaluator = clx_evaluator_new (self->facts->model, &shape);
+  clx_evaluator_set_items (evaluator, ids);
+  if (!clx_access_find_mapping (self->facts->model->accesses->pdata[self->access], evaluator,
+                                self->is_flat ? grid : NULL, axes, mapping))
+    mapping->items = CLX_EMPTY_BOX;
+}
 
 static gint64
 get_taken (const ClxFusedPart *self, const ClxBox *items, guint axis)

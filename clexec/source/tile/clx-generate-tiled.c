@@ -596,11 +596,13 @@ static ClxFusedPart
 describe_part (const ClxTiling *tiling)
 {
   const ClxTarget *target = &tiling->group->target;
-  ClxFusedPart part = { clx_tiling_list_mappings (tiling), .is_tiled = TRUE,
+  ClxFusedPart part = { .is_tiled = TRUE,
                         target->is_cpu ? MAX (target->n_compute_units, 1) : 0,
-                        clx_tiling_get_widest_halo (tiling, tiling->n_dims - 1), tiling->n_dims };
+                        clx_tiling_get_widest_halo (tiling, tiling->n_dims - 1),
+                        tiling->n_dims };
 
-  memcpy (part.extent, tiling->extent, sizeof part.extent);
+  for (guint i = 0; i < tiling->n_phases; i++)
+    clx_part_add_mappings (&part, tiling->phases[i].layout, &tiling->phases[i]);
   memcpy (part.taken, tiling->size, sizeof part.taken);
   return part;
 }

@@ -63,6 +63,11 @@ kernel void stretch (PICTURES)
   b[Y * W + X] = a[min (Y / 2, H / 2 - 1) * (W / 2) + min (X >> 1, W / 2 - 1)] + X;
 }
 
+kernel void shadow (PICTURES, int distance)
+{
+  b[Y * W + X] = at (a, X + distance, Y - 2 * distance);
+}
+
 kernel void roll (PICTURES)
 {
   b[Y * W + X] = a[Y * W + (X + 7) % W];

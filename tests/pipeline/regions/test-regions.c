@@ -257,6 +257,25 @@ test_merges (void)
 }
 
 static void
+test_shifts (void)
+{
+  g_autoptr (ClxPipeline) pipeline = load (
+      PICTURES "'stages': [" RUN ("shadow", "'a', 'b', 'r'") ", " RUN ("vignette", "'b', 'z'") "]");
+  g_autoptr (ClxArray) array = make_input (2);
+
+  for (int distance = -1000; distance < 100; distance += distance < -100 ? 970 : 31)
+    {
+      g_autoptr (GHashTable) inputs =
+          clx_inputs_new ("a", CLX_VALUE (array), "r", CLX_VALUE (distance), NULL);
+      g_autoptr (ClxPipelineResult) middle = check_regions (pipeline, inputs);
+
+      g_assert_cmpuint (clx_pipeline_result_get_peak_bytes (middle), <, PICTURE_BYTES / 4);
+    }
+
+  g_assert_cmpuint (count_plans (pipeline), ==, 2);
+}
+
+static void
 test_failed_build (void)
 {
   g_autoptr (ClxPipeline) pipeline = load (EDITOR);
@@ -460,6 +479,7 @@ main (int argc, char **argv)
     }
 
   g_test_add_func ("/pipeline/regions/merges-or-not-on-device-memory", test_merges);
+  g_test_add_func ("/pipeline/regions/follow-a-shift-that-is-an-input", test_shifts);
   g_test_add_func ("/pipeline/regions/stay-small-if-a-merge-does-not-build", test_failed_build);
   g_test_add_func ("/pipeline/regions/leave-out-stages-for-other-outputs", test_unneeded);
   g_test_add_func ("/pipeline/regions/change-the-callers-memory-whole", test_changed_memory);
