@@ -184,6 +184,13 @@ is_wanted (const Sweep *sweep)
   if (sweep->scenario == &compile_scenario)
     return sweep->mishap->fault == FAULT_FAIL_CALL && sweep->async;
 
+#if CLX_HAS_PREVIEW
+  /* It is always async; the other form has a region. */
+  if (sweep->scenario == &preview_scenario)
+    return sweep->async || sweep->mishap->fault == FAULT_FAIL_CALL ||
+           sweep->mishap->disturb == cancel;
+#endif
+
   /* This has a context of its own. */
   return sweep->scenario != &start_scenario ||
          (sweep->mishap->disturb != close_context && sweep->mishap->fault != FAULT_RESET);
