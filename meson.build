@@ -46,6 +46,7 @@ if get_option('fuzzing')
   add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif
 
+have_preview = get_option('preview').allowed()
 subdir('clexec')
 
 pixbuf_dep = dependency('gdk-pixbuf-2.0', required: false)
@@ -53,6 +54,11 @@ no_pixbuf = 'it needs gdk-pixbuf-2.0'
 have_cli = get_option('cli').require(pixbuf_dep.found(), error_message: no_pixbuf).allowed()
 have_examples = get_option('examples').require(pixbuf_dep.found(), error_message: no_pixbuf).allowed()
 have_vala = false
+
+gtk_dep = dependency('gtk4', version: '>= 4.6',
+  required: get_option('gtk').require(have_preview, error_message: 'it needs preview'),
+)
+gst_video_dep = dependency('gstreamer-video-1.0', version: '>= 1.20', required: get_option('gstreamer'))
 
 introspection_dep = dependency('gobject-introspection-1.0', required: get_option('introspection'))
 no_introspection = 'it needs introspection'
@@ -65,6 +71,15 @@ gi_docgen = find_program('gi-docgen',
 
 if have_cli
   subdir('clexec/cli')
+endif
+if gtk_dep.found() or gst_video_dep.found()
+  subdir('clexec/pixels')
+endif
+if gtk_dep.found()
+  subdir('clexec/gtk')
+endif
+if gst_video_dep.found()
+  subdir('clexec/gstreamer')
 endif
 if introspection_dep.found()
   subdir('introspection')
@@ -85,6 +100,9 @@ endif
 meson.add_devenv(dev_env)
 
 summary({
+  'Preview': have_preview,
+  'GTK': gtk_dep.found(),
+  'GStreamer': gst_video_dep.found(),
   'Command': have_cli,
   'Introspection': introspection_dep.found(),
   'Vala': have_vala,

@@ -105,6 +105,23 @@ print_fusions (ClxExplanation *explanation)
 }
 
 static void
+print_regions (ClxPipeline *pipeline, ClxExplanation *explanation)
+{
+  g_autoptr (GPtrArray) outputs = clx_pipeline_list_outputs (pipeline);
+
+  for (guint i = 0; i < outputs->len; i++)
+    {
+      const char *name = clx_port_get_name (outputs->pdata[i]);
+      g_auto (GStrv) notes = clx_explanation_list_region_notes (explanation, name, NULL);
+
+      if (*notes != NULL)
+        printf ("\nRegions of “%s”\n", name);
+      for (char **note = notes; *note != NULL; note++)
+        printf ("  %s\n", *note);
+    }
+}
+
+static void
 print_explanation (ClxPipeline *pipeline, ClxDevice *device, ClxExplanation *explanation)
 {
   g_autofree char *peak = g_format_size (clx_explanation_get_peak_bytes (explanation));
@@ -113,8 +130,11 @@ print_explanation (ClxPipeline *pipeline, ClxDevice *device, ClxExplanation *exp
   printf ("Device    %s\n", clx_device_get_name (device));
   printf ("Launches  %" G_GUINT64_FORMAT "\n", clx_explanation_get_launches (explanation));
   printf ("Memory    %s\n", peak);
+  if (clx_explanation_get_strips (explanation) > 0)
+    printf ("Strips    %" G_GUINT64_FORMAT "\n", clx_explanation_get_strips (explanation));
   print_stages (explanation);
   print_fusions (explanation);
+  print_regions (pipeline, explanation);
 }
 
 gboolean

@@ -40,4 +40,26 @@ layer_sources = files(
   'stream/clx-stream-queue.c',
   'stream/clx-stream-request.c',
   'stream/clx-stream.c',
+  'strips/clx-passes.c',
+  'strips/clx-split-graph.c',
+  'strips/clx-strip.c',
+  'strips/clx-strips-report.c',
+  'strips/clx-strips.c',
+  'strips/clx-total.c',
 )
+
+if have_preview
+  layer_headers += files('preview/clx-preview.h')
+  layer_sources += files(
+    'preview/clx-flow.c',
+    'preview/clx-input-copy.c',
+    'preview/clx-joint-result.c',
+    'preview/clx-preview-plan.c',
+    'preview/clx-preview-run.c',
+    'preview/clx-preview-state.c',
+    'preview/clx-preview.c',
+    'preview/clx-property-watch.c',
+    'preview/clx-segments.c',
+    'preview/clx-slice.c',
+  )
+endif

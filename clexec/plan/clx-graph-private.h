@@ -41,6 +41,13 @@ typedef struct
   gsize offset_bytes;     /* among the values of a run */
 } ClxVariable;
 
+/* Whether a run leaves its memory as it was, and keeps none of it. */
+static inline gboolean
+clx_variable_keeps_contents (const ClxVariable *self)
+{
+  return !self->is_written && !self->is_swapped && !self->is_output;
+}
+
 typedef enum
 {
   CLX_OPERAND_MISSING,
@@ -96,7 +103,8 @@ typedef struct
   const GPtrArray *local_size; /* likewise, or NULL */
 
   ClxReduceOperation operation;
-  guint check_every; /* of a loop with a flag */
+  gboolean keeps_error; /* see ClxFusionReduction */
+  guint check_every;    /* of a loop with a flag */
 
   const struct _ClxStatement *statement;
   struct _ClxKernel *kernel;
@@ -127,7 +135,7 @@ typedef struct _ClxGraph
 
   struct _ClxDescription *description;
   struct _ClxRuntime *runtime;
-  struct _ClxGraph *base; /* if set, it owns all but the variables, outputs and description */
+  struct _ClxGraph *base; /* if set, it owns the kernels, expressions and declarations */
 } ClxGraph;
 
 /* In the key of a plan, an input is this or else the first input that its memory overlaps. */
@@ -190,6 +198,9 @@ ClxUseFlags clx_stage_get_declared_use (const ClxStage *stage, const ClxOperand 
 
 /* CLX_NONE for an unknown name, with an error that suggests another. */
 guint clx_graph_find_variable (const ClxGraph *self, const char *name, GError **error);
+
+/* Likewise, for its position among the outputs. */
+guint clx_graph_find_output (const ClxGraph *self, const char *name, GError **error);
 
 /* Puts the stages, which come as they were added, in the order in which they run. Fails on a cycle,
  * and if contents that nothing can have written are read or are an output. */

@@ -5,6 +5,7 @@ layer_headers = files(
   'memory/clx-image.h',
   'memory/clx-memory-pool.h',
   'memory/clx-memory.h',
+  'memory/clx-pinned-array.h',
   'memory/clx-sampler.h',
   'profile/clx-profiler.h',
   'profile/clx-recording.h',
@@ -19,6 +20,7 @@ layer_headers = files(
 
 layer_sources = files(
   'clx-context.c',
+  'clx-interop-order.c',
   'clx-interop.c',
   'clx-lifecycle.c',
   'clx-runtime.c',
@@ -41,6 +43,7 @@ layer_sources = files(
   'memory/clx-memory-pool.c',
   'memory/clx-memory-transfer.c',
   'memory/clx-memory.c',
+  'memory/clx-pinned-array.c',
   'memory/clx-sampler.c',
   'memory/clx-transfer.c',
   'profile/clx-profiler.c',

@@ -10,11 +10,12 @@ foreach name : [
   'launch',
   'pipeline',
   'planning',
+  'regions',
   'responsiveness',
   'stream',
   'transfers',
   'work-sizes',
-]
+] + (have_preview ? ['preview'] : [])
   program = executable('bench-' + name, 'bench-@0@.c'.format(name),
     link_with: bench_support,
     dependencies: [clx_internal_dep, test_support_dep],

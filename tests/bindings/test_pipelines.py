@@ -20,6 +20,23 @@ def first(item):
     return item.get_result().get_array("x").to_numpy()[0]
 
 
+def test_regions(doubler, fails):
+    x = np.arange(100, dtype=np.float32)
+    inputs = {"x": x, "factor": 3}
+    whole = doubler.execute(inputs).get_array("x").to_numpy()
+
+    async def tail():
+        return await doubler.execute_region_async(inputs, "x", (97,), np.array([3]))
+
+    result = doubler.execute_region(inputs, "x", [40], [5])
+    assert result.get_array("x").to_numpy().tolist() == whole[40:45].tolist()
+    assert result.get_peak_bytes() < x.nbytes / 4
+    assert asyncio.run(tail()).get_array("x").to_numpy().tolist() == whole[97:].tolist()
+    assert doubler.explain(inputs).list_region_notes("x") == []
+    assert "Output “x”" in fails(Clx.Error.OUT_OF_RANGE, doubler.execute_region, inputs, "x", [98],
+                                 [3])
+
+
 def test_mistakes(engine, doubler, builder, fails):
     assert "did you mean “factor”" in fails(Clx.Error.NOT_FOUND, doubler.execute,
                                             {"x": ONES, "facter": 1})
@@ -177,3 +194,16 @@ def test_a_stream_over_several_contexts(context, doubler, fails):
     assert list(map(first, items)) == list(range(12))
     assert {item.get_context() for item in items} <= {context, second, third}
     fails(Clx.Error.CLOSED, stream.add_context, context)
+
+
+def test_the_defaults_of_ports(engine, builder):
+    given = {"a": ("float", 2), "b": ("double", 0.1), "c": ("int", -3.0), "d": ("ulong", 2**64 - 1),
+             "e": ("float2", (1, 2.5))}
+    for name, (kind, value) in given.items():
+        builder.add_input(name, kind)
+        builder.set_default(name, value)
+    builder.add_map(None, "x += a")
+    builder.add_output("x")
+    *numbers, vector = [port.get_default() for port in builder.build(engine).list_inputs()]
+    assert repr(numbers) == repr([None, 2.0, 0.1, -3, 2**64 - 1])
+    assert vector.to_string() == "(1, 2.5)"

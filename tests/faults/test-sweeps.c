@@ -184,6 +184,13 @@ is_wanted (const Sweep *sweep)
   if (sweep->scenario == &compile_scenario)
     return sweep->mishap->fault == FAULT_FAIL_CALL && sweep->async;
 
+#if CLX_HAS_PREVIEW
+  /* It is always async; the other form has a region. */
+  if (sweep->scenario == &preview_scenario)
+    return sweep->async || sweep->mishap->fault == FAULT_FAIL_CALL ||
+           sweep->mishap->disturb == cancel;
+#endif
+
   /* This has a context of its own. */
   return sweep->scenario != &start_scenario ||
          (sweep->mishap->disturb != close_context && sweep->mishap->fault != FAULT_RESET);
@@ -225,11 +232,17 @@ main (int argc, char **argv)
   add_sweeps (&image_scenario, FALSE);
   add_sweeps (&transfer_scenario, FALSE);
   add_sweeps (&transfer_scenario, TRUE);
+  add_sweeps (&strided_scenario, FALSE);
+  add_sweeps (&strided_scenario, TRUE);
+  add_sweeps (&in_place_scenario, FALSE);
   add_sweeps (&fused_scenario, FALSE);
   add_sweeps (&checked_scenario, FALSE);
   add_sweeps (&loop_scenario, FALSE);
   add_sweeps (&unwritten_scenario, FALSE);
   add_sweeps (&stream_scenario, FALSE);
+#if CLX_HAS_PREVIEW
+  add_sweeps (&preview_scenario, FALSE);
+#endif
 
   status = g_test_run ();
   g_print ("# %u cases in all\n", n_cases);

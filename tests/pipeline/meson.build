@@ -8,7 +8,11 @@ programs = [
   'fusion/reductions',
   'fusion/rounds',
   'fusion/stencil-chains',
+  'regions/random-parts',
+  'regions/regions',
+  'regions/strips',
   'run/checks',
+  'run/host-memory',
   'run/inspect',
   'run/loops',
   'run/memory',
@@ -18,10 +22,17 @@ programs = [
   'run/unwritten',
   'stream/stream',
 ]
+preview_support = []
+if have_preview
+  programs += ['preview/preview', 'preview/preview-reuse']
+  preview_support = 'preview/viewer.c'
+endif
+
 layer_test_deps = declare_dependency(
-  link_with: static_library('workbench', 'workbench.c', 'random-graph.c',
+  link_with: static_library('workbench', 'workbench.c', 'random-graph.c', preview_support,
     'fusion/kernel-grammar.c', 'fusion/random-chain.c',
-    'fusion/grammar.c', 'fusion/stencil-chain.c', 'fusion/stencil-kit.c',
+    'fusion/chain-tester.c', 'fusion/grammar.c', 'fusion/stencil-chain.c', 'fusion/stencil-kit.c',
+    'regions/assorted.c', 'regions/parts.c',
     dependencies: [clx_internal_dep, test_support_dep],
   ),
   link_args: '-Wl,--wrap=clx_generate_fused',

@@ -49,6 +49,25 @@ clx_inputs_new (const char *first_name, ...)
   return table;
 }
 
+guint
+clx_inputs_find (const ClxGraph *graph, const char *name, GError **error)
+{
+  guint index = clx_graph_find_variable (graph, name, NULL);
+  g_autofree const char **known = NULL;
+  g_autofree char *hint = NULL;
+
+  if (index < graph->n_inputs)
+    return index;
+
+  known = g_new0 (const char *, graph->n_inputs + 1);
+  for (guint i = 0; i < graph->n_inputs; i++)
+    known[i] = clx_graph_get_variable (graph, i)->name;
+  hint = clx_suggest (name, known);
+  g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "Pipeline “%s” has no input “%s”%s",
+               graph->description->name, name, hint);
+  return CLX_NONE;
+}
+
 static gboolean
 check_names (const ClxGraph *graph, GHashTable *table, GError **error)
 {
@@ -57,18 +76,8 @@ check_names (const ClxGraph *graph, GHashTable *table, GError **error)
 
   g_hash_table_iter_init (&iter, table);
   while (g_hash_table_iter_next (&iter, &name, NULL))
-    if (clx_graph_find_variable (graph, name, NULL) >= graph->n_inputs)
-      {
-        g_autofree const char **known = g_new0 (const char *, graph->n_inputs + 1);
-        g_autofree char *hint = NULL;
-
-        for (guint i = 0; i < graph->n_inputs; i++)
-          known[i] = clx_graph_get_variable (graph, i)->name;
-        hint = clx_suggest (name, known);
-        g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "Pipeline “%s” has no input “%s”%s",
-                     graph->description->name, (const char *) name, hint);
-        return FALSE;
-      }
+    if (clx_inputs_find (graph, name, error) == CLX_NONE)
+      return FALSE;
 
   return TRUE;
 }
@@ -102,13 +111,14 @@ static gboolean
 store_array (const ClxArray *array, ClxElementType type, guint8 *bytes, GError **error)
 {
   ClxScalar scalar = array->shape.type.scalar;
-  const guint8 *data = g_bytes_get_data (array->bytes, NULL);
+  guint8 data[CLX_MAX_ELEMENT_BYTES];
   gsize n_numbers = clx_shape_get_n_elements (&array->shape) * array->shape.type.width;
   gsize step = n_numbers > 1 ? clx_scalar_get_size (scalar) : 0;
 
   if (n_numbers != 1 && n_numbers != type.width)
     return refuse_shape (&array->shape, error);
 
+  clx_array_gather (array, 0, clx_shape_get_size_bytes (&array->shape), data);
   for (guint i = 0; i < type.width; i++)
     if (!clx_number_store (clx_number_load (scalar, data + i * step), type.scalar,
                            bytes + i * clx_scalar_get_size (type.scalar), error))
@@ -261,6 +271,12 @@ check_shape (const Pass *pass, guint index, GError **error)
   return TRUE;
 }
 
+static gboolean
+is_used_in_place (const ClxInputData *data)
+{
+  return data->allocation != NULL && !data->is_part;
+}
+
 /* Inputs that overlap, even through a third, get the same source. */
 static void
 find_sources (ClxInputs *self)
@@ -269,9 +285,9 @@ find_sources (ClxInputs *self)
 
   for (guint i = 0; i < self->n_inputs; i++)
     {
-      sources[i] = self->data[i].allocation != NULL ? i : CLX_SOURCE_HOST;
-      for (guint j = 0; j < i && self->data[i].allocation != NULL; j++)
-        if (self->data[j].allocation != NULL && sources[j] != sources[i] &&
+      sources[i] = is_used_in_place (&self->data[i]) ? i : CLX_SOURCE_HOST;
+      for (guint j = 0; j < i && is_used_in_place (&self->data[i]); j++)
+        if (is_used_in_place (&self->data[j]) && sources[j] != sources[i] &&
             clx_allocation_overlaps (self->data[i].allocation, self->data[j].allocation))
           {
             guint32 from = MAX (sources[i], sources[j]);
@@ -323,6 +339,92 @@ clx_inputs_bind (const ClxGraph *graph, GHashTable *table, ClxPlanMode mode, GEr
   return g_steal_pointer (&self);
 }
 
+gboolean
+clx_inputs_check_value (const ClxGraph *graph, guint index, const GValue *value, guint8 *bytes,
+                        GError **error)
+{
+  const ClxVariable *input = clx_graph_get_variable (graph, index);
+  g_autoptr (GHashTable) table = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (ClxInputs) inputs = allocate (graph);
+  g_autofree ClxShape *shapes = g_new0 (ClxShape, graph->n_inputs);
+  g_autofree guint *binders = g_new0 (guint, graph->n_sizes);
+
+  g_hash_table_insert (table, (gpointer) input->name, (gpointer) value);
+  if (!bind_input (&(Pass){ graph, inputs, shapes, binders }, index, table, error))
+    return blame (input, error);
+
+  if (!input->is_memory)
+    memcpy (bytes, inputs->values + input->offset_bytes, clx_element_type_get_size (input->type));
+  return TRUE;
+}
+
+ClxInputs *
+clx_inputs_assemble (const ClxGraph *graph, const guint8 *values, const ClxInputData *data)
+{
+  ClxInputs *self = allocate (graph);
+
+  memcpy (self->values, values, graph->values_bytes);
+  for (guint i = 0; i < self->n_inputs; i++)
+    {
+      self->data[i] = data[i];
+      self->has_arrays |= data[i].array != NULL && clx_array_ref (data[i].array) != NULL;
+      self->has_allocations |=
+          data[i].allocation != NULL && clx_allocation_ref (data[i].allocation) != NULL;
+    }
+
+  find_sources (self);
+  return self;
+}
+
+ClxInputs *
+clx_inputs_vary (ClxInputs *self, const ClxGraph *graph, const guint8 *values,
+                 const ClxWanted *wanted)
+{
+  ClxInputs *variant = allocate (graph);
+
+  clx_owner_thread_clear (&variant->owner_thread);
+  memcpy (variant->values, values, graph->values_bytes);
+  memcpy (variant->data, self->data, self->n_inputs * sizeof *self->data);
+  variant->has_arrays = self->has_arrays;
+  variant->has_allocations = self->has_allocations;
+  variant->wanted = g_memdup2 (wanted, graph->outputs->len * sizeof *wanted);
+  variant->base = clx_inputs_ref (self);
+  find_sources (variant);
+  return variant;
+}
+
+ClxInputs *
+clx_inputs_for_regions (ClxInputs *self, const ClxGraph *graph, const ClxWanted *wanted)
+{
+  return clx_inputs_vary (self, graph, self->values, wanted);
+}
+
+ClxInputs *
+clx_inputs_for_region (ClxInputs *self, const ClxGraph *graph, const char *name,
+                       const gsize *origin, gsize n_origin, const gsize *axes, gsize n_axes,
+                       GError **error)
+{
+  guint output = clx_graph_find_output (graph, name, error);
+  g_autofree ClxWanted *wanted = g_new0 (ClxWanted, graph->outputs->len);
+  const ClxVariable *variable;
+  ClxShape shape;
+
+  if (output == CLX_NONE)
+    return NULL;
+
+  variable = clx_graph_get_variable (graph, clx_indices_get (graph->outputs, output));
+  wanted[output].kind = CLX_WANT_REGION;
+  if (!clx_declaration_evaluate (variable->declaration, clx_scalars_look_up,
+                                 &(ClxScalars){ graph, self->values }, &shape, error))
+    clx_graph_blame_variable (graph, variable, error);
+  else if (!clx_region_init (&wanted[output].region, &shape, origin, n_origin, axes, n_axes, error))
+    g_prefix_error (error, "Output “%s”: ", name);
+  else
+    return clx_inputs_for_regions (self, graph, wanted);
+
+  return NULL;
+}
+
 ClxInputs *
 clx_inputs_copy (const ClxInputs *self, const ClxGraph *graph, GError **error)
 {
@@ -371,12 +473,14 @@ inputs_free (gpointer data)
 {
   ClxInputs *self = data;
 
-  for (guint i = 0; i < self->n_inputs; i++)
+  for (guint i = 0; self->base == NULL && i < self->n_inputs; i++)
     {
       g_clear_pointer (&self->data[i].array, clx_array_unref);
       g_clear_pointer (&self->data[i].allocation, clx_allocation_unref);
     }
+  g_clear_pointer (&self->base, clx_inputs_unref);
   clx_owner_thread_clear (&self->owner_thread);
+  g_free (self->wanted);
   g_free (self);
 }
 

@@ -6,7 +6,7 @@
 typedef struct
 {
   ClxMemory *memory;
-  ClxArray *array; /* only from a stream */
+  ClxArray *array; /* only from a stream, or from strips */
 } ClxOutput;
 
 struct _ClxPipelineResult
@@ -14,6 +14,7 @@ struct _ClxPipelineResult
   ClxReport *report;
   ClxTally tally;
   gint64 duration_ns;
+  guint64 peak_bytes;
   ClxOutput outputs[];
 };
 

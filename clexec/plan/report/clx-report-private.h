@@ -20,6 +20,8 @@ typedef struct
 
   /* The rounds that one sweep of a loop makes, or 0. Sweeps are the launches of the loop's unit. */
   guint sweep_rounds;
+
+  gboolean is_unneeded; /* for the regions or the preview that ran, so it is left out */
 } ClxReportStage;
 
 /* What goes to the device as one: a stage, or stages that were merged. */
@@ -43,6 +45,10 @@ typedef struct
   guint n_merged;
   guint64 peak_bytes;
   guint64 reused_bytes;
+
+  /* Only in the report that a run in strips makes from those of its plans. */
+  guint64 n_strips;
+  guint64 n_strip_launches;
 } ClxReport;
 
 typedef struct

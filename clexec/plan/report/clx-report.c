@@ -46,6 +46,9 @@ clx_report_count_runs (const ClxReport *self, const ClxTally *tally, guint posit
 {
   guint parent = clx_report_get_stage (self, position)->parent;
 
+  if (clx_report_get_stage (self, position)->is_unneeded)
+    return 0;
+
   return parent == CLX_NONE ? 1 : tally->rounds[clx_report_get_stage (self, parent)->loop];
 }
 
@@ -71,6 +74,9 @@ guint64
 clx_report_count_launches (const ClxReport *self, const ClxTally *tally)
 {
   guint64 count = 0;
+
+  if (self->n_strips > 0)
+    return self->n_strip_launches;
 
   for (guint i = 0; i < self->stages->len; i++)
     {

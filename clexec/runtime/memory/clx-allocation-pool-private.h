@@ -4,6 +4,7 @@
 #include "clexec/runtime/memory/clx-allocation-private.h"
 #include "clexec/runtime/memory/clx-demand-private.h"
 #include "clexec/runtime/schedule/clx-uses-private.h"
+#include "clexec/runtime/thread/clx-owner-thread-private.h"
 
 struct _ClxAllocation
 {
@@ -18,8 +19,20 @@ struct _ClxAllocation
   gboolean is_borrowed; /* it is the host's */
   GList link;           /* in the pool, while idle */
 
+  gboolean is_for_host;    /* it lies in the host pool's memory */
+  GBytes *on_host;         /* that memory, which the driver's buffer keeps alive */
+  gboolean is_handed_over; /* to an array, so it is never written or reused */
+
+  /* Of a root that other code has too. Each is set once, under the runtime's share_lock. */
+  cl_mem shared_as; /* its handle, which closing does not take away; also read atomically */
+  GObject *owner;   /* stands for that code, or NULL; likewise */
+  ClxOwnerThread owner_thread;
+
   ClxAllocation *root; /* for a view, which leaves all below to it; else NULL */
   gsize offset_bytes;
+
+  /* Held by a transfer while it has the memory mapped. PoCL mixes up two threads' mappings. */
+  GMutex map_lock;
 
   /* Changed under the runtime's lock. Work whose claim is granted may read them without it. */
   ClxFence *last_write;
@@ -72,8 +85,9 @@ void clx_allocation_add_to (ClxAllocation *self, GPtrArray **allocations);
 void clx_allocation_list_conflicts (ClxAllocation *root, gboolean writes, ClxQueue *queue,
                                     GPtrArray **fences);
 
-/* Allocates anew. */
+/* Allocates anew. A buffer lies in @on_host, unless that is NULL, and keeps it for as long as the
+ * driver needs it. */
 cl_mem clx_allocate (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,
-                     GError **error);
+                     GBytes *on_host, GError **error);
 gboolean clx_check_storage (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,
                             GError **error);

@@ -9,6 +9,11 @@
 ClxAllocation *clx_allocation_acquire (ClxRuntime *runtime, const ClxShape *shape,
                                        ClxStorage storage, GError **error);
 
+/* The same for what the host will probably read. If the device shares the host's memory, a large
+ * buffer then lies in memory that an array can take over: see clx_work_hand_over(). */
+ClxAllocation *clx_allocation_acquire_for_host (ClxRuntime *runtime, const ClxShape *shape,
+                                                ClxStorage storage, GError **error);
+
 /* Fails as clx_allocation_acquire() would with @used_bytes of the device taken. It allocates
  * nothing. */
 gboolean clx_allocation_check (ClxRuntime *runtime, const ClxShape *shape, ClxStorage storage,
@@ -21,6 +26,13 @@ gboolean clx_allocation_can_borrow (ClxRuntime *runtime, GBytes *bytes, gsize al
 /* A buffer over such bytes, or NULL if the driver refuses. Nothing may write to it, and the work
  * that uses it keeps @bytes alive. */
 ClxAllocation *clx_allocation_borrow (ClxRuntime *runtime, GBytes *bytes);
+
+/* Notes that other code has the handle. The memory then never serves anything else. */
+void clx_allocation_share (ClxAllocation *self);
+
+/* The root for other code's @memory, which is no sub-buffer: the one that it has, or a new one.
+ * Takes over a reference to @memory. */
+ClxAllocation *clx_allocation_adopt (ClxRuntime *runtime, cl_mem memory, gsize size_bytes);
 
 ClxAllocation *clx_allocation_ref (ClxAllocation *self);
 void clx_allocation_unref (ClxAllocation *self);

@@ -6,6 +6,13 @@
 /* Below this the driver's own copy is as fast. */
 #define MIN_BULK_BYTES ((gsize) 4 << 20)
 
+/* A GPU's driver stages uploads itself, as fast as one thread does. It takes four to make up for
+ * waking them. */
+#define MIN_STAGED_UPLOAD_BYTES ((gsize) 7 << 20)
+
+/* A sleep overshoots by 50 µs or more, which would show in a shorter transfer. */
+#define MIN_SLEEPING_BYTES ((gsize) 16 << 20)
+
 /* What one thread copies at a time. Smaller chunks cost more in commands than they gain. */
 #define CHUNK_BYTES ((gsize) 2 << 20)
 
@@ -33,8 +40,14 @@ typedef struct
   GError *error;     /* the first; atomic */
 } Shared;
 
-static const char *
-get_action (const ClxBulkCopy *copy)
+static ClxDevice *
+get_device (const ClxBulkCopy *copy)
+{
+  return clx_work_get_runtime (copy->work)->device;
+}
+
+const char *
+clx_bulk_copy_get_action (const ClxBulkCopy *copy)
 {
   return copy->to_device ? "upload" : "download";
 }
@@ -59,27 +72,33 @@ start (const ClxBulkCopy *copy, gsize offset, gsize length, guint8 *host, cl_eve
 {
   cl_bool blocking = event == NULL;
   gsize first = copy->offset_bytes + offset;
+  gboolean finishes = blocking && copy->to_device && get_device (copy)->has_cheap_finish;
   cl_event written = NULL;
-  cl_int status = CLX_DRIVER (
-      copy->to_device ? clEnqueueWriteBuffer (copy->queue, copy->memory, blocking, first, length,
-                                              host, 0, NULL, blocking ? &written : event)
-                      : clEnqueueReadBuffer (copy->queue, copy->memory, blocking, first, length,
-                                             host, 0, NULL, event));
+  cl_int status =
+      CLX_DRIVER (copy->to_device ? clEnqueueWriteBuffer (copy->queue, copy->memory, blocking,
+                                                          first, length, host, 0, NULL,
+                                                          blocking && !finishes ? &written : event)
+                                  : clEnqueueReadBuffer (copy->queue, copy->memory, blocking, first,
+                                                         length, host, 0, NULL, event));
 
-  if (blocking)
+  if (finishes && status == CL_SUCCESS &&
+      (status = CLX_DRIVER (clFinish (copy->queue))) != CL_SUCCESS)
+    CLX_DRIVER (clFinish (copy->queue));
+  else if (blocking)
     status = clx_complete_command (status, written);
   else if (status == CL_SUCCESS && (status = CLX_DRIVER (clFlush (copy->queue))) != CL_SUCCESS)
     clx_complete_command (CL_SUCCESS, g_steal_pointer (event));
 
-  return clx_check (status, error, "%s %zu bytes", get_action (copy), copy->size_bytes);
+  return clx_check (status, error, "%s %zu bytes", clx_bulk_copy_get_action (copy),
+                    copy->size_bytes);
 }
 
 /* The driver is done with the host's memory afterwards, whatever the outcome. A GPU driver's own
  * wait would keep a core from the threads that copy. */
 static gboolean
-await (const ClxBulkCopy *copy, cl_event event, GError **error)
+await (const ClxBulkCopy *copy, cl_event event, gboolean sleeps, GError **error)
 {
-  gboolean polls = clx_work_get_runtime (copy->work)->device->stages_transfers;
+  gboolean polls = get_device (copy)->stages_transfers;
   gint64 until_us = g_get_monotonic_time () + MAX_POLLING_US;
   cl_int status;
 
@@ -87,10 +106,13 @@ await (const ClxBulkCopy *copy, cl_event event, GError **error)
          CLX_DRIVER (clGetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
                                      &status, NULL)) == CL_SUCCESS &&
          status > CL_COMPLETE)
-    g_usleep (POLL_US);
+    if (sleeps)
+      g_usleep (POLL_US);
+    else
+      g_thread_yield ();
 
-  if (clx_check (CLX_DRIVER (clWaitForEvents (1, &event)), error, "%s %zu bytes", get_action (copy),
-                 copy->size_bytes))
+  if (clx_check (CLX_DRIVER (clWaitForEvents (1, &event)), error, "%s %zu bytes",
+                 clx_bulk_copy_get_action (copy), copy->size_bytes))
     return TRUE;
 
   CLX_DRIVER (clFinish (copy->queue));
@@ -108,9 +130,9 @@ copy_plainly (const ClxBulkCopy *copy, GError **error)
       g_auto (cl_event) event = NULL;
 
       if (!clx_work_check_cancelled (copy->work, error) ||
-          !start (copy, offset, length, copy->host + offset,
+          !start (copy, offset, length, copy->host->data + offset,
                   length < MIN_BULK_BYTES ? NULL : &event, error) ||
-          (event != NULL && !await (copy, event, error)))
+          (event != NULL && !await (copy, event, length >= MIN_SLEEPING_BYTES, error)))
         return FALSE;
     }
 
@@ -144,8 +166,9 @@ take_chunk (Shared *shared, gsize *offset)
 static gboolean
 run_in_parallel (Shared *shared, void (*func) (gpointer), GError **error)
 {
-  clx_parallel_run (MIN (shared->copy->size_bytes / CHUNK_BYTES, clx_parallel_get_max_threads ()),
-                    func, shared);
+  gsize n_chunks = (shared->copy->size_bytes + CHUNK_BYTES / 2) / CHUNK_BYTES;
+
+  clx_parallel_run (MIN (n_chunks, clx_parallel_get_max_threads ()), func, shared);
   if (shared->error == NULL)
     return TRUE;
 
@@ -162,9 +185,9 @@ copy_mapped_chunks (gpointer data)
 
   while ((length = take_chunk (shared, &offset)) > 0)
     if (copy->to_device)
-      memcpy (shared->mapped + offset, copy->host + offset, length);
+      clx_array_gather (copy->host, offset, length, shared->mapped + offset);
     else
-      memcpy (copy->host + offset, shared->mapped + offset, length);
+      clx_array_scatter (copy->host, offset, length, shared->mapped + offset);
 }
 
 static gboolean
@@ -179,6 +202,7 @@ unmap (cl_command_queue queue, cl_mem memory, gpointer mapped, GError **error)
 static gboolean
 copy_mapped (const ClxBulkCopy *copy, GError **error)
 {
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (copy->map_lock);
   cl_map_flags flags = copy->to_device ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
   /* A large memcpy() bypasses the cache, which makes it faster than many small ones. */
   Shared shared = { copy, CLAMP (copy->size_bytes / clx_parallel_get_max_threads () / 2,
@@ -189,10 +213,11 @@ copy_mapped (const ClxBulkCopy *copy, GError **error)
   shared.mapped =
       CLX_DRIVER (clEnqueueMapBuffer (copy->queue, copy->memory, CL_TRUE, flags, copy->offset_bytes,
                                       copy->size_bytes, 0, NULL, NULL, &status));
-  if (!clx_check (status, error, "map %zu bytes to %s them", copy->size_bytes, get_action (copy)))
+  if (!clx_check (status, error, "map %zu bytes to %s them", copy->size_bytes,
+                  clx_bulk_copy_get_action (copy)))
     return FALSE;
 
-  ok = run_in_parallel (&shared, copy_mapped_chunks, error);
+  ok = copy->is_in_place || run_in_parallel (&shared, copy_mapped_chunks, error);
   return unmap (copy->queue, copy->memory, shared.mapped, ok ? error : NULL) && ok;
 }
 
@@ -225,7 +250,7 @@ stage_acquire (const ClxBulkCopy *copy, GError **error)
     stage->chunks = CLX_DRIVER (clEnqueueMapBuffer (copy->queue, stage->memory, CL_TRUE,
                                                     CL_MAP_READ | CL_MAP_WRITE, 0, 2 * CHUNK_BYTES,
                                                     0, NULL, NULL, &status));
-  if (clx_check (status, error, "pin memory to %s through", get_action (copy)))
+  if (clx_check (status, error, "pin memory to %s through", clx_bulk_copy_get_action (copy)))
     return stage;
 
   stage_free (stage, copy->queue);
@@ -269,10 +294,10 @@ slot_finish (Slot *slot, Shared *shared)
   if (event == NULL)
     return;
 
-  if (!await (copy, event, &error))
+  if (!await (copy, event, TRUE, &error))
     report (shared, error);
   else if (!copy->to_device)
-    memcpy (copy->host + slot->offset, slot->pinned, slot->length);
+    clx_array_scatter (copy->host, slot->offset, slot->length, slot->pinned);
 }
 
 static gboolean
@@ -286,7 +311,7 @@ slot_start (Slot *slot, Shared *shared)
     return FALSE;
 
   if (copy->to_device)
-    memcpy (slot->pinned, copy->host + slot->offset, slot->length);
+    clx_array_gather (copy->host, slot->offset, slot->length, slot->pinned);
   if (start (copy, slot->offset, slot->length, slot->pinned, &slot->event, &error))
     return TRUE;
 
@@ -319,16 +344,29 @@ copy_staged_chunks (gpointer data)
   g_async_queue_push_front (stage->runtime->idle_stages, stage);
 }
 
+static gboolean
+driver_is_as_fast (const ClxBulkCopy *copy)
+{
+  if (copy->is_in_place || !clx_array_is_packed (copy->host))
+    return FALSE;
+  if (copy->to_device && get_device (copy)->stages_transfers &&
+      (copy->size_bytes < MIN_STAGED_UPLOAD_BYTES || clx_parallel_get_max_threads () == 1))
+    return TRUE;
+
+  return copy->size_bytes < MIN_BULK_BYTES ||
+         clx_host_pool_is_pinned (clx_work_get_runtime (copy->work)->host_pool, copy->host->data);
+}
+
 gboolean
 clx_bulk_copy (const ClxBulkCopy *copy, GError **error)
 {
-  ClxDevice *device = clx_work_get_runtime (copy->work)->device;
   Shared shared = { copy, CHUNK_BYTES };
 
-  if (copy->size_bytes >= MIN_BULK_BYTES && device->shares_host_memory)
+  if (driver_is_as_fast (copy))
+    return copy_plainly (copy, error);
+  if (get_device (copy)->shares_host_memory)
     return copy_mapped (copy, error);
-  if (copy->size_bytes >= MIN_BULK_BYTES && device->stages_transfers &&
-      !clx_host_pool_is_pinned (clx_work_get_runtime (copy->work)->host_pool, copy->host))
+  if (get_device (copy)->stages_transfers)
     return run_in_parallel (&shared, copy_staged_chunks, error);
 
   return copy_plainly (copy, error);

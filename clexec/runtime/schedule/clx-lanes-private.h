@@ -47,6 +47,9 @@ ClxFence *clx_work_mark (ClxWork *self, guint lane, GError **error);
 /* Blocks until @mark has ended. */
 gboolean clx_work_await (ClxWork *self, ClxFence *mark, GError **error);
 
+/* Blocks until the earlier commands on the memory that the work has claimed have ended. */
+gboolean clx_work_await_claims (ClxWork *self, GError **error);
+
 /* For submit functions that are busy on the host for long. */
 gboolean clx_work_check_cancelled (ClxWork *self, GError **error);
 
@@ -85,17 +88,30 @@ ClxFence *clx_work_peek (ClxWork *self, guint lane, ClxAllocation *allocation, g
 gconstpointer clx_work_get_peeked (ClxFence *mark);
 
 /* These return when the data has moved. They wait for earlier work on @allocation, but know nothing
- * of this work's lanes: await those first. */
+ * of this work's lanes: await those first. An array has as many bytes as the shape, and any shape
+ * and strides of its own. */
 gboolean clx_work_upload (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
-                          gconstpointer data, GError **error);
+                          const ClxArray *array, GError **error);
 ClxArray *clx_work_download (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
                              GError **error);
 
-/* Like clx_work_upload() and clx_work_download(), for parts. The host's side is packed. */
+/* Like clx_work_download(), for an allocation that nothing will write again. One from
+ * clx_allocation_acquire_for_host() may give the array its memory in place of a copy. */
+ClxArray *clx_work_hand_over (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
+                              GError **error);
+
+/* For an allocation that lies on the host: an array over its memory, which holds the contents until
+ * the allocation is next written. */
+ClxArray *clx_work_look_at (ClxWork *self, ClxAllocation *allocation, const ClxShape *shape,
+                            GError **error);
+
+/* Like clx_work_upload() and clx_work_download(), for parts of the device's memory. */
 gboolean clx_work_upload_region (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region,
-                                 gconstpointer data, GError **error);
+                                 const ClxArray *array, GError **error);
 ClxArray *clx_work_download_region (ClxWork *self, ClxAllocation *allocation,
                                     const ClxRegion *region, GError **error);
+gboolean clx_work_download_into (ClxWork *self, ClxAllocation *allocation, const ClxRegion *region,
+                                 const ClxArray *array, GError **error);
 
 /* Whether the context's profiler is recording; and, for marks of timed lanes, a way to give it
  * their time under @name once they end. */

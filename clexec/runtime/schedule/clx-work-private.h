@@ -30,6 +30,10 @@ typedef struct
   /* Optional. Runs in any thread, as soon as the work has submitted and nobody waits for it. It
    * gives back the device memory that the data holds, which must not be the application's. */
   GDestroyNotify drop_memory;
+
+  /* Whether it writes the application's host memory. Then a caller that cancels still waits for
+   * what is under way. */
+  gboolean writes_host;
 } ClxWorkClass;
 
 typedef enum
@@ -42,6 +46,11 @@ typedef enum
 /* The work comes with @data_size zeroed bytes for its class. */
 ClxWork *clx_work_new (ClxScope *scope, const ClxWorkClass *work_class, gsize data_size,
                        GError **error);
+
+/* Work that the submit function of @whole waits for, in any thread. It is cancelled with @whole,
+ * and starts although the scope is closing. It claims nothing: the claims of @whole hold for it,
+ * after clx_work_await_claims(). */
+ClxWork *clx_work_new_part (ClxWork *whole, const ClxWorkClass *work_class, gsize data_size);
 gpointer clx_work_get_data (ClxWork *self);
 ClxRuntime *clx_work_get_runtime (ClxWork *self);
 
@@ -78,6 +87,7 @@ gpointer clx_work_run_slow (ClxWork *self, GCancellable *cancellable, GError **e
 /* Before the start: holds the work until the events of @wait_list, which may be NULL, have reached
  * the driver, and fails it if one of them fails. */
 gboolean clx_work_wait_for (ClxWork *self, ClxEventList *wait_list, GError **error);
+void clx_work_add_dependency (ClxWork *self, ClxFence *fence);
 
 /* Before the start, and as the last step that can fail: makes the blank @fence the work's own. */
 gboolean clx_work_fill_fence (ClxWork *self, ClxFence *fence, GError **error);
