@@ -150,8 +150,9 @@ void clx_plan_find_overwrites (const ClxGraph *graph, const guint8 *values, GArr
 /* Lists the stages and loops of @graph in an empty @report, as yet without units. */
 void clx_graph_report_stages (const ClxGraph *graph, ClxReport *report);
 
-/* For the name of each output, a GStrv: what runs whole for a region of it, and why. */
-GHashTable *clx_plan_explain_regions (const ClxPlan *self);
+/* For the name of each output, a GStrv: what runs whole for a region of it, and why. A plan has
+ * been made for @values. */
+GHashTable *clx_plan_explain_regions (const ClxGraph *graph, const guint8 *values);
 
 /* The reduction outside loops that is the last to use @variable and writes it, or CLX_NONE. */
 guint clx_graph_find_partial_reduction (const ClxGraph *self, guint variable);

@@ -322,14 +322,12 @@ clx_plan_new_for_regions (const ClxGraph *graph, const guint8 *values, const Clx
 }
 
 GHashTable *
-clx_plan_explain_regions (const ClxPlan *self)
+clx_plan_explain_regions (const ClxGraph *graph, const guint8 *values)
 {
-  const ClxGraph *graph = self->scalars.graph;
   g_autoptr (GHashTable) setbacks = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (ClxPlan) draft = allocate (graph, self->scalars.values, NULL);
+  g_autoptr (ClxPlan) draft = allocate (graph, values, NULL);
   g_auto (ClxPlanner) planner = { draft, graph, setbacks };
 
-  /* They have passed for these values before. */
   if (!clx_planner_resolve_sizes (&planner, NULL) || !clx_planner_list_candidates (&planner, NULL))
     g_assert_not_reached ();
 

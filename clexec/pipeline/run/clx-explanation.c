@@ -15,7 +15,10 @@ struct _ClxExplanation
   ClxTally tally;
   char *dot;
   char *source;
-  GHashTable *region_notes; /* a GStrv for the name of each output */
+
+  ClxPipelineState *state;
+  guint8 *values;
+  GHashTable *region_notes; /* a GStrv for the name of each output, once they are asked for */
 };
 
 G_DEFINE_BOXED_TYPE (ClxExplanation, clx_explanation, clx_explanation_ref, clx_explanation_unref)
@@ -44,7 +47,8 @@ describe (ClxExplanation *self, ClxPipelineState *state, ClxPlanExecutor *execut
   const ClxPlan *plan = clx_plan_executor_get_plan (executor);
   g_autoptr (GError) excess = clx_strips_find_excess (state->strips, executor, inputs);
 
-  self->region_notes = clx_plan_explain_regions (plan);
+  self->state = clx_pipeline_state_ref (state);
+  self->values = g_memdup2 (inputs->values, state->graph->values_bytes);
   if (excess != NULL)
     self->report = clx_strips_explain (state->strips, inputs, plan->report, excess, &self->tally,
                                        add_texts, self, error);
@@ -100,7 +104,9 @@ clear (gpointer data)
   clx_tally_clear (&self->tally);
   g_free (self->dot);
   g_free (self->source);
-  g_hash_table_unref (self->region_notes);
+  g_clear_pointer (&self->region_notes, g_hash_table_unref);
+  g_free (self->values);
+  clx_pipeline_state_unref (self->state);
 }
 
 /**
@@ -277,13 +283,16 @@ clx_explanation_get_source (ClxExplanation *self)
 char **
 clx_explanation_list_region_notes (ClxExplanation *self, const char *output, GError **error)
 {
-  char **notes;
-
   g_return_val_if_fail (self != NULL, NULL);
   g_return_val_if_fail (output != NULL, NULL);
 
-  notes = g_hash_table_lookup (self->region_notes, output);
-  if (notes == NULL)
-    g_set_error (error, CLX_ERROR, CLX_ERROR_NOT_FOUND, "The pipeline has no output “%s”", output);
-  return g_strdupv (notes);
+  if (g_once_init_enter (&self->region_notes))
+    g_once_init_leave (&self->region_notes,
+                       clx_plan_explain_regions (self->state->graph, self->values));
+
+  if (g_hash_table_contains (self->region_notes, output))
+    return g_strdupv (g_hash_table_lookup (self->region_notes, output));
+
+  clx_graph_find_output (self->state->graph, output, error);
+  return NULL;
 }

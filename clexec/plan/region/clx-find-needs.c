@@ -381,14 +381,24 @@ clx_planner_find_needs (ClxPlanner *self)
   self->plan->causes = g_steal_pointer (&pass.causes);
 }
 
+/* For regions of the @n_outputs variables together. */
 static GStrv
-list_causes (const Pass *pass, guint output)
+list_causes (Pass *pass, const guint *outputs, guint n_outputs)
 {
   const ClxPlanner *planner = pass->planner;
-  gsize least = clx_shape_get_n_elements (&planner->buffers[output].shape) / NOTEWORTHY_SHARE;
   g_autoptr (GStrvBuilder) notes = g_strv_builder_new ();
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  gsize least = G_MAXSIZE;
 
+  start (pass);
+  for (guint i = 0; i < n_outputs; i++)
+    {
+      least = MIN (least, clx_shape_get_n_elements (&planner->buffers[outputs[i]].shape) /
+                              NOTEWORTHY_SHARE);
+      require (pass, outputs[i], CLX_NEED_PART, NULL);
+    }
+
+  visit_stages (pass, 0, planner->graph->stages->len);
   for (guint i = 0; i < planner->graph->variables->len; i++)
     if (pass->causes[i] != NULL && clx_shape_get_n_elements (&planner->buffers[i].shape) > least &&
         g_hash_table_add (seen, (gpointer) pass->causes[i]))
@@ -397,25 +407,22 @@ list_causes (const Pass *pass, guint output)
   return g_strv_builder_end (notes);
 }
 
+/* One pass is enough where there is nothing to say, however many outputs there are. */
 GHashTable *
 clx_planner_explain_needs (ClxPlanner *self)
 {
   const ClxGraph *graph = self->graph;
+  const guint *outputs = (const guint *) graph->outputs->data;
   GHashTable *notes =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_strfreev);
+  g_auto (GStrv) all = NULL;
   g_auto (Pass) pass;
 
   init_pass (&pass, self);
+  all = list_causes (&pass, outputs, graph->outputs->len);
   for (guint i = 0; i < graph->outputs->len; i++)
-    {
-      guint output = clx_indices_get (graph->outputs, i);
-
-      start (&pass);
-      require (&pass, output, CLX_NEED_PART, NULL);
-      visit_stages (&pass, 0, graph->stages->len);
-      g_hash_table_insert (notes, g_strdup (clx_graph_get_variable (graph, output)->name),
-                           list_causes (&pass, output));
-    }
+    g_hash_table_insert (notes, g_strdup (clx_graph_get_variable (graph, outputs[i])->name),
+                         all[0] == NULL ? g_strdupv (all) : list_causes (&pass, &outputs[i], 1));
 
   return notes;
 }
