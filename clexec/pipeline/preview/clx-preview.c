@@ -65,6 +65,14 @@ struct _ClxPreview
   ClxViewport shown;
 };
 
+/**
+ * ClxPreviewClass:
+ *
+ * The class of a [class@Preview], which cannot be derived from.
+ *
+ * Since: 1.1
+ */
+
 enum
 {
   PROP_PIPELINE = 1,

@@ -206,6 +206,19 @@ test_crowded_device (void)
 }
 
 static void
+test_strips (void)
+{
+  guint64 before = get_active_bytes ();
+  g_autoptr (Viewer) viewer = open_photo ();
+  ClxPipelineResult *result;
+
+  assert_runs_within (viewer, before + FLOATS_BYTES / 5, EVERYTHING);
+  result = clx_preview_get_result (viewer->preview);
+  g_assert_cmpuint (clx_pipeline_result_get_strips (result), >, 1);
+  g_assert_cmpuint (count_launches (viewer), >=, clx_pipeline_result_get_strips (result));
+}
+
+static void
 test_figures (void)
 {
   g_autoptr (ClxPipeline) timed = load_editor ();
@@ -298,6 +311,20 @@ test_scratch_buffer (void)
   assert_runs (part, "a, b, c, d");
   assert_move_runs (part, "p", "a, b, c, d");
   assert_move_runs (part, "q", "c, d");
+}
+
+/* “c” runs with “a”, and so ahead of “b”, which needs what “c” then changes. */
+static void
+test_changed_in_place (void)
+{
+  g_autoptr (Viewer) viewer = open_chain (SLIDERS BUFFERS "'stages': ["
+      NAMED ("a", "scale", "x", "x", "t", "'p'") ", "
+      NAMED ("b", "scale", "t", "t", "s", "'q'") ", "
+      NAMED ("c", "accumulate", "x", "x", "t", "3") ", "
+      NAMED ("d", "add", "s", "t", "y", "0") "]");
+
+  assert_runs (viewer, "a, b, c, d");
+  assert_move_runs (viewer, "q", "b, d");
 }
 
 static void
@@ -557,9 +584,11 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/preview/a-region-keeps-its-part", test_region);
   g_test_add_func ("/pipeline/preview/the-bound-favours-the-last-slider", test_bound);
   g_test_add_func ("/pipeline/preview/a-crowded-device-keeps-nothing", test_crowded_device);
+  g_test_add_func ("/pipeline/preview/a-small-device-runs-strips", test_strips);
   g_test_add_func ("/pipeline/preview/the-figures-are-of-the-whole-run", test_figures);
   g_test_add_func ("/pipeline/preview/branches-are-kept-apart", test_branches);
   g_test_add_func ("/pipeline/preview/a-scratch-buffer-ties-nothing", test_scratch_buffer);
+  g_test_add_func ("/pipeline/preview/old-contents-outlast-a-change", test_changed_in_place);
   g_test_add_func ("/pipeline/preview/a-loop-may-have-no-rounds", test_loop);
   g_test_add_func ("/pipeline/preview/sizes-affect-stages", test_sizes);
   g_test_add_func ("/pipeline/preview/inputs-stay-as-they-are", test_written_input);
