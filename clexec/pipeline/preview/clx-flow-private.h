@@ -62,7 +62,7 @@ clx_flow_node_get_touch (const ClxFlowNode *self, guint index)
   return &g_array_index (self->touches, ClxTouch, index);
 }
 
-/* For each node, @combine of the @marks of all the inputs and sizes that can affect it, and of
- * @first. For g_free(). */
-guint64 *clx_flow_spread (const ClxFlow *self, const guint64 *marks, guint64 first,
-                          guint64 (*combine) (guint64 a, guint64 b));
+/* Combines into @spread, for each node, the @marks of the inputs and sizes that it uses and the
+ * entries of the nodes that it follows from. */
+void clx_flow_spread (const ClxFlow *self, const guint64 *marks,
+                      guint64 (*combine) (guint64 a, guint64 b), guint64 *spread);

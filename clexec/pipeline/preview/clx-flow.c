@@ -204,17 +204,14 @@ clx_flow_unref (ClxFlow *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
-guint64 *
-clx_flow_spread (const ClxFlow *self, const guint64 *marks, guint64 first,
-                 guint64 (*combine) (guint64 a, guint64 b))
+void
+clx_flow_spread (const ClxFlow *self, const guint64 *marks,
+                 guint64 (*combine) (guint64 a, guint64 b), guint64 *spread)
 {
-  guint64 *spread = g_new (guint64, self->nodes->len + 1);
-
   for (guint n = 0; n < self->nodes->len; n++)
     {
       const ClxFlowNode *node = clx_flow_get_node (self, n);
 
-      spread[n] = first;
       for (guint i = 0; i < node->scalars->len; i++)
         spread[n] = combine (spread[n], marks[clx_indices_get (node->scalars, i)]);
 
@@ -228,6 +225,4 @@ clx_flow_spread (const ClxFlow *self, const guint64 *marks, guint64 first,
             spread[n] = combine (spread[n], spread[clx_flow_get_version (self, before)->node]);
         }
     }
-
-  return spread;
 }

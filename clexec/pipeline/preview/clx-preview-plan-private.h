@@ -35,6 +35,7 @@ typedef struct
   guint64 mode_stamp;  /* which affects all versions */
   guint64 first_stamp; /* the highest before the first run */
   guint64 drag_stamp;  /* what has a higher one will be out of date again by the next run */
+  gboolean is_panning; /* and so will the viewport */
   GArray *kept;        /* ClxContents of the first versions */
   ClxFlow *flow;       /* of the last run or NULL, and then of this one */
   GHashTable *slices;  /* by their keys; added to, and thinned out */

@@ -6,7 +6,9 @@ typedef struct
 {
   ClxPreviewPlan *plan;
   ClxRegion shown;
-  GHashTable *used; /* the slices that this run has asked for */
+  GHashTable *used;    /* the slices that this run has asked for */
+  guint64 *stamps;     /* of each node */
+  gboolean *is_joined; /* likewise: it runs with the last segment, and nothing of it is kept */
   GArray *segments;
   guint64 kept_bytes; /* what passes between them, or G_MAXUINT64 if that cannot be kept */
 } Pass;
@@ -22,6 +24,8 @@ static void
 clear_pass (Pass *pass)
 {
   g_hash_table_unref (pass->used);
+  g_free (pass->stamps);
+  g_free (pass->is_joined);
   g_clear_pointer (&pass->segments, g_array_unref);
 }
 
@@ -151,7 +155,7 @@ try_cut (Pass *pass, const GArray *inputs, GError **error)
   ClxPreviewPlan *plan = pass->plan;
 
   g_clear_pointer (&pass->segments, g_array_unref);
-  pass->segments = clx_flow_cut (plan->flow, inputs);
+  pass->segments = clx_flow_cut (plan->flow, inputs, pass->is_joined);
   pass->kept_bytes = 0;
   memset (plan->needed, 0, plan->flow->versions->len * sizeof (ClxContents));
   extend (&plan->needed[plan->flow->output], &pass->shown);
@@ -211,7 +215,7 @@ rank_inputs (const ClxPreviewPlan *plan)
   g_autofree gboolean *is_listed = g_new0 (gboolean, plan->graph->n_inputs + 1);
   GArray *inputs = clx_indices_new ();
 
-  for (guint n = 0; n < plan->flow->nodes->len && plan->max_kept_bytes > 0; n++)
+  for (guint n = 0; n < plan->flow->nodes->len; n++)
     {
       const ClxFlowNode *node = clx_flow_get_node (plan->flow, n);
 
@@ -248,13 +252,15 @@ choose_cut (Pass *pass, GError **error)
         g_array_set_size (chosen, chosen->len - 1);
     }
 
-  return try_cut (pass, chosen, error);
-}
+  if (!try_cut (pass, chosen, error))
+    return FALSE;
+  if (fits (pass))
+    return TRUE;
 
-static guint64
-get_later (guint64 a, guint64 b)
-{
-  return MAX (a, b);
+  /* There is no room for what the joined nodes take from the others. */
+  for (guint n = 0; n < pass->plan->flow->nodes->len; n++)
+    pass->is_joined[n] = TRUE;
+  return try_cut (pass, chosen, error);
 }
 
 /* What is kept of a larger region serves too, while there is room for it. */
@@ -263,7 +269,6 @@ check_kept (const Pass *pass)
 {
   const ClxPreviewPlan *plan = pass->plan;
   const ClxFlow *flow = plan->flow;
-  g_autofree guint64 *stamps = clx_flow_spread (flow, plan->stamps, plan->mode_stamp, get_later);
   guint64 room_bytes = plan->max_kept_bytes - pass->kept_bytes;
 
   g_array_set_size (plan->kept, flow->versions->len);
@@ -272,7 +277,7 @@ check_kept (const Pass *pass)
       ClxContents *kept = &g_array_index (plan->kept, ClxContents, v), *needed = &plan->needed[v];
 
       if (needed->stamp != 0)
-        needed->stamp = stamps[clx_flow_get_version (flow, v)->node];
+        needed->stamp = pass->stamps[clx_flow_get_version (flow, v)->node];
 
       if (kept->stamp != 0 && kept->stamp == needed->stamp &&
           clx_region_holds (&kept->region, &needed->region) &&
@@ -293,99 +298,85 @@ has_any (const gboolean *flags, const GArray *versions)
   return FALSE;
 }
 
-static gboolean *
+/* The segments to run, last first. */
+static GPtrArray *
 find_due (const Pass *pass)
 {
   ClxContents *kept = (ClxContents *) pass->plan->kept->data;
   g_autofree gboolean *is_missing = g_new0 (gboolean, pass->plan->flow->versions->len);
-  gboolean *is_due = g_new0 (gboolean, pass->segments->len);
+  GPtrArray *due = g_ptr_array_new ();
 
   is_missing[pass->plan->flow->output] = TRUE;
   for (guint s = pass->segments->len; s-- > 0;)
     {
       const ClxSegment *segment = clx_segments_get (pass->segments, s);
 
-      is_due[s] = has_any (is_missing, segment->outputs);
-      for (guint i = 0; is_due[s] && i < segment->outputs->len; i++)
+      if (!has_any (is_missing, segment->outputs))
+        continue;
+
+      g_ptr_array_add (due, (gpointer) segment);
+      for (guint i = 0; i < segment->outputs->len; i++)
         kept[clx_indices_get (segment->outputs, i)].stamp = 0;
-      for (guint i = 0; is_due[s] && i < segment->inputs->len; i++)
+      for (guint i = 0; i < segment->inputs->len; i++)
         is_missing[clx_indices_get (segment->inputs, i)] =
             kept[clx_indices_get (segment->inputs, i)].stamp == 0;
     }
 
-  return is_due;
+  return due;
 }
 
-/* Marks the segments whose outputs would only be thrown away, and returns their number. */
-static guint
-find_dragged (const Pass *pass, const gboolean *is_due, gboolean *is_dragged)
+static GPtrArray *
+choose_due (Pass *pass, GError **error)
 {
-  const ClxPreviewPlan *plan = pass->plan;
-  g_autofree gboolean *is_fleeting = g_new0 (gboolean, plan->flow->versions->len);
-  guint count = 0;
+  if (!choose_cut (pass, error))
+    return NULL;
 
-  for (guint v = plan->graph->n_inputs; v < plan->flow->versions->len; v++)
-    is_fleeting[v] = plan->needed[v].stamp > plan->drag_stamp &&
-                     g_array_index (plan->kept, ClxContents, v).stamp == 0;
-
-  for (guint s = 0; s < pass->segments->len; s++)
-    {
-      const ClxSegment *segment = clx_segments_get (pass->segments, s);
-
-      is_dragged[s] = is_due[s] && (has_any (is_fleeting, segment->outputs) ||
-                                    has_any (is_fleeting, segment->inputs));
-      for (guint i = 0; is_dragged[s] && i < segment->outputs->len; i++)
-        is_fleeting[clx_indices_get (segment->outputs, i)] = TRUE;
-      count += is_dragged[s];
-    }
-
-  return count;
+  check_kept (pass);
+  return find_due (pass);
 }
 
-/* Merged stages may reach further than they do apart. A failure is left to the others to report. */
+/* What a pan finds missing would be out of view by the next run. */
 static gboolean
-is_provided (Pass *pass, const ClxSegment *segment)
+list_due (Pass *pass, GError **error)
 {
-  const ClxPreviewPlan *plan = pass->plan;
-  g_autofree ClxRegion *regions = g_new (ClxRegion, segment->inputs->len + 1);
+  g_autoptr (GPtrArray) due = choose_due (pass, error);
 
-  if (!find_regions (pass, segment, regions, NULL))
-    return FALSE;
-
-  for (guint i = 0; i < segment->inputs->len; i++)
+  if (due != NULL && due->len > 1 && pass->plan->is_panning)
     {
-      guint v = clx_indices_get (segment->inputs, i);
-      const ClxContents *kept = &g_array_index (plan->kept, ClxContents, v);
+      for (guint i = 0; i < due->len; i++)
+        for (guint n = 0; n < ((ClxSegment *) due->pdata[i])->nodes->len; n++)
+          pass->is_joined[clx_indices_get (((ClxSegment *) due->pdata[i])->nodes, n)] = TRUE;
 
-      if (v >= plan->graph->n_inputs &&
-          !clx_region_holds (kept->stamp != 0 ? &kept->region : &plan->needed[v].region,
-                             &regions[i]))
-        return FALSE;
+      g_ptr_array_unref (due);
+      due = choose_due (pass, error);
     }
 
-  return TRUE;
+  for (guint i = due != NULL ? due->len : 0; i-- > 0;)
+    g_ptr_array_add (pass->plan->due, clx_slice_ref (get_slice (pass, due->pdata[i])));
+  return due != NULL;
 }
 
-/* In a drag, all that it affects runs as one slice, with its fusion and without storing. */
-static void
-list_due (Pass *pass)
+static guint64
+get_later (guint64 a, guint64 b)
 {
-  guint n_segments = pass->segments->len;
-  g_autofree gboolean *is_due = find_due (pass);
-  g_autofree gboolean *is_dragged = g_new0 (gboolean, n_segments);
-  const ClxSegment *joint = NULL;
+  return MAX (a, b);
+}
 
-  if (find_dragged (pass, is_due, is_dragged) > 1)
-    joint = clx_segments_join (pass->segments, pass->plan->flow, is_dragged);
-  if (joint != NULL && !is_provided (pass, joint))
-    joint = NULL;
+/* What a drag affects runs with all its fusion, and without storing what the next move outdates. */
+static void
+stamp_nodes (Pass *pass)
+{
+  const ClxPreviewPlan *plan = pass->plan;
+  guint n_nodes = plan->flow->nodes->len;
 
-  for (guint s = 0; s < n_segments; s++)
-    if (is_due[s] && !(joint != NULL && is_dragged[s]))
-      g_ptr_array_add (pass->plan->due,
-                       clx_slice_ref (get_slice (pass, clx_segments_get (pass->segments, s))));
-  if (joint != NULL)
-    g_ptr_array_add (pass->plan->due, clx_slice_ref (get_slice (pass, joint)));
+  pass->stamps = g_new (guint64, n_nodes + 1);
+  for (guint n = 0; n < n_nodes; n++)
+    pass->stamps[n] = plan->mode_stamp;
+  clx_flow_spread (plan->flow, plan->stamps, get_later, pass->stamps);
+
+  pass->is_joined = g_new (gboolean, n_nodes + 1);
+  for (guint n = 0; n < n_nodes; n++)
+    pass->is_joined[n] = plan->max_kept_bytes == 0 || pass->stamps[n] > plan->drag_stamp;
 }
 
 gboolean
@@ -406,11 +397,10 @@ clx_preview_plan_work_out (ClxPreviewPlan *self, GError **error)
   g_free (self->needed);
   self->due = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_slice_unref);
   self->needed = g_new (ClxContents, self->flow->versions->len);
-  if (!find_shown (&pass, error) || !choose_cut (&pass, error))
+  stamp_nodes (&pass);
+  if (!find_shown (&pass, error) || !list_due (&pass, error))
     return FALSE;
 
-  check_kept (&pass);
-  list_due (&pass);
   if (g_hash_table_size (self->slices) > g_hash_table_size (pass.used) + MAX_IDLE_SLICES)
     g_hash_table_foreach_remove (self->slices, is_idle, pass.used);
   return TRUE;

@@ -382,6 +382,7 @@ init_plan (ClxPreviewPlan *plan, const ClxPreviewState *state)
     .mode_stamp = state->mode_stamp,
     .first_stamp = state->first_stamp,
     .drag_stamp = state->drag_stamp,
+    .is_panning = state->is_panning,
     .flow = state->flow != NULL ? clx_flow_ref (state->flow) : NULL,
     .slices = g_hash_table_ref (state->slices),
   };

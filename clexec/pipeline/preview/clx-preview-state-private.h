@@ -28,6 +28,7 @@ typedef struct
   guint64 mode_stamp;
   guint64 first_stamp;
   guint64 drag_stamp;
+  gboolean is_panning;
   ClxFlow *flow;
   GHashTable *slices;
   GArray *kept;

@@ -66,7 +66,6 @@ stamp_values (ClxPreviewState *self, const guint8 *values)
     }
 }
 
-/* A drag of the viewport affects everything. */
 void
 clx_preview_state_begin_run (ClxPreviewState *self, const guint8 *values)
 {
@@ -81,9 +80,8 @@ clx_preview_state_begin_run (ClxPreviewState *self, const guint8 *values)
   self->n_alike = earlier != NULL && g_bytes_equal (earlier, self->changes)
                       ? MIN (self->n_alike + 1, DRAG_RUNS)
                       : 1;
-  self->drag_stamp = self->n_alike < DRAG_RUNS ? G_MAXUINT64
-                     : self->has_moved         ? 0
-                                               : self->run_stamp;
+  self->drag_stamp = self->n_alike == DRAG_RUNS ? self->run_stamp : G_MAXUINT64;
+  self->is_panning = self->n_alike == DRAG_RUNS && self->has_moved;
 
   stamp_values (self, values);
   self->run_stamp = self->last_stamp;

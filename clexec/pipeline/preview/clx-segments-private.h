@@ -14,13 +14,8 @@ typedef struct
 
 /* Divides the nodes that the output needs by which of @inputs affect them, so that a change of one
  * leaves whole segments as they were. They come in an order in which they can run, and the last has
- * the output. */
-GArray *clx_flow_cut (const ClxFlow *flow, const GArray *inputs);
-
-/* Adds a segment that does the work of those with @is_joined, and gives only the output. No other
- * that is to run may take anything from those. */
-const ClxSegment *clx_segments_join (GArray *segments, const ClxFlow *flow,
-                                     const gboolean *is_joined);
+ * the output. It also has the nodes with @is_joined, and all that follow from them. */
+GArray *clx_flow_cut (const ClxFlow *flow, const GArray *inputs, const gboolean *is_joined);
 
 static inline const ClxSegment *
 clx_segments_get (const GArray *segments, guint index)

@@ -44,16 +44,18 @@ join_only_users (const ClxFlow *flow, guint64 *masks)
 
 /* For each node, a bit for each of @inputs that affects it. */
 static guint64 *
-find_masks (const ClxFlow *flow, const GArray *inputs)
+find_masks (const ClxFlow *flow, const GArray *inputs, const gboolean *is_joined)
 {
   g_autofree guint64 *bits = g_new0 (guint64, flow->graph->n_inputs + flow->graph->n_sizes);
-  guint64 *masks;
+  guint64 *masks = g_new (guint64, flow->nodes->len + 1);
 
   g_assert (inputs->len <= CLX_MAX_CUT_INPUTS);
   for (guint i = 0; i < inputs->len; i++)
     bits[clx_indices_get (inputs, i)] = (guint64) 1 << i;
+  for (guint n = 0; n < flow->nodes->len; n++)
+    masks[n] = is_joined[n] ? G_MAXUINT64 : 0;
 
-  masks = clx_flow_spread (flow, bits, 0, unite);
+  clx_flow_spread (flow, bits, unite, masks);
   join_only_users (flow, masks);
   return masks;
 }
@@ -101,10 +103,10 @@ take_version (const ClxFlow *flow, GArray *segments, const guint *segment_of, gu
 }
 
 GArray *
-clx_flow_cut (const ClxFlow *flow, const GArray *inputs)
+clx_flow_cut (const ClxFlow *flow, const GArray *inputs, const gboolean *is_joined)
 {
   GArray *segments = g_array_new (FALSE, FALSE, sizeof (ClxSegment));
-  g_autofree guint64 *masks = find_masks (flow, inputs);
+  g_autofree guint64 *masks = find_masks (flow, inputs, is_joined);
   g_autofree guint *segment_of = g_new0 (guint, flow->nodes->len + 1);
   g_autoptr (GArray) order = clx_indices_new ();
   ClxSegment *segment = add_segment (segments);
@@ -137,31 +139,4 @@ clx_flow_cut (const ClxFlow *flow, const GArray *inputs)
     }
 
   return segments;
-}
-
-const ClxSegment *
-clx_segments_join (GArray *segments, const ClxFlow *flow, const gboolean *is_joined)
-{
-  g_autofree gboolean *is_made = g_new0 (gboolean, flow->versions->len);
-  ClxSegment *joint = add_segment (segments);
-
-  for (guint s = 0; s + 1 < segments->len; s++)
-    {
-      const ClxSegment *segment = clx_segments_get (segments, s);
-
-      if (!is_joined[s])
-        continue;
-
-      g_array_append_vals (joint->nodes, segment->nodes->data, segment->nodes->len);
-      for (guint i = 0; i < segment->inputs->len; i++)
-        if (!is_made[clx_indices_get (segment->inputs, i)])
-          clx_indices_add (joint->inputs, clx_indices_get (segment->inputs, i));
-      for (guint i = 0; i < segment->outputs->len; i++)
-        is_made[clx_indices_get (segment->outputs, i)] = TRUE;
-    }
-
-  clx_indices_normalize (joint->nodes);
-  clx_indices_normalize (joint->inputs);
-  clx_indices_add (joint->outputs, flow->output);
-  return joint;
 }
