@@ -51,9 +51,16 @@ subdir('clexec')
 
 pixbuf_dep = dependency('gdk-pixbuf-2.0', required: false)
 no_pixbuf = 'it needs gdk-pixbuf-2.0'
-have_cli = get_option('cli').require(pixbuf_dep.found(), error_message: no_pixbuf).allowed()
 have_examples = get_option('examples').require(pixbuf_dep.found(), error_message: no_pixbuf).allowed()
 have_vala = false
+
+have_cli = get_option('cli').allowed()
+gmodule_dep = dependency('gmodule-no-export-2.0', required: get_option('cli'))
+pictures_option = get_option('pictures').require(have_cli, error_message: 'it needs cli').require(
+  pixbuf_dep.found(), error_message: no_pixbuf)
+vips_dep = dependency('vips', version: '>= 8.14', include_type: 'system', required: pictures_option)
+tiff_dep = dependency('libtiff-4', required: pictures_option)
+have_pictures = vips_dep.found() and tiff_dep.found()
 
 gtk_dep = dependency('gtk4', version: '>= 4.6',
   required: get_option('gtk').require(have_preview, error_message: 'it needs preview'),
@@ -104,6 +111,7 @@ summary({
   'GTK': gtk_dep.found(),
   'GStreamer': gst_video_dep.found(),
   'Command': have_cli,
+  'Pictures in the command': have_pictures,
   'Introspection': introspection_dep.found(),
   'Vala': have_vala,
   'Examples': have_examples,

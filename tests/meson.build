@@ -66,15 +66,20 @@ if introspection_dep.found()
     pytest_folders += 'gstreamer'
   endif
 
-  if have_cli
+  if have_pictures
     benchmark('limits', python,
       args: [files('benchmarks/bench-limits.py'), clx_command],
       env: user_env,
       timeout: 600,
     )
+    benchmark('command', python,
+      args: [files('benchmarks/bench-command.py'), clx_command],
+      env: test_env,
+      timeout: 600,
+    )
   endif
 
-  if have_cli and have_examples and have_vala
+  if have_pictures and have_examples and have_vala
     foreach folder : pytest_folders
       test('pytest', python,
         args: ['-m', 'pytest', '-p', 'no:terminal', meson.current_source_dir() / folder],

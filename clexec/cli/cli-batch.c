@@ -11,8 +11,61 @@
 
 typedef struct
 {
+  char *path;
+  ClxPort *port;
+  CliKind kind;
+
+  /* The reader, while there is one, owns the rest. */
+  GThread *reader;
+  ClxArray *array;
+  GError *failure;
+  CliOrigin origin;
+} File;
+
+static gpointer
+file_read (gpointer data)
+{
+  File *self = data;
+
+  self->array = cli_data_load (self->path, self->port, &self->origin, &self->failure);
+  return NULL;
+}
+
+/* The next file is decoded while the last result is encoded. A pipe waits for its turn. */
+static void
+file_read_ahead (File *self)
+{
+  if (g_file_test (self->path, G_FILE_TEST_IS_REGULAR))
+    self->reader = g_thread_try_new ("reader", file_read, self, NULL);
+}
+
+static ClxArray *
+file_take_array (File *self)
+{
+  if (self->reader != NULL)
+    g_thread_join (g_steal_pointer (&self->reader));
+  else
+    file_read (self);
+  return g_steal_pointer (&self->array);
+}
+
+static void
+file_free (File *self)
+{
+  if (self->reader != NULL)
+    g_thread_join (self->reader);
+  g_clear_pointer (&self->array, clx_array_unref);
+  g_clear_error (&self->failure);
+  cli_origin_clear (&self->origin);
+  g_free (self->path);
+  g_free (self);
+}
+
+typedef struct
+{
   ClxStream *stream;
   GPtrArray *outputs;
+  gboolean strip;
   GHashTable *claims;
   CliTotals *totals;
   GCancellable *cancellable;
@@ -23,6 +76,7 @@ typedef struct
   GQueue in_flight;  /* the files in the stream, oldest first */
   guint n_done;
   guint n_failed;
+  guint n_skipped;
 } Batch;
 
 static void
@@ -63,18 +117,34 @@ pattern_for_folder (const char *folder)
 }
 
 static void
-add_files (GPtrArray *files, const char *text)
+add_file (Batch *self, const char *path)
+{
+  File file = { .port = self->port, .kind = cli_data_classify (path, self->port) };
+
+  cli_claim_input (self->claims, path);
+  if (file.kind == CLI_KIND_NO_DATA)
+    {
+      self->n_skipped++;
+      return;
+    }
+
+  file.path = g_strdup (path);
+  g_ptr_array_add (self->files, g_memdup2 (&file, sizeof file));
+}
+
+static void
+add_files (Batch *self, const char *text)
 {
   gboolean is_folder = g_file_test (text, G_FILE_TEST_IS_DIR);
   g_autofree char *pattern = is_folder ? pattern_for_folder (text) : g_strdup (text);
   g_auto (glob_t) matches = { 0 };
 
   if (!is_folder && !is_pattern (text))
-    g_ptr_array_add (files, g_strdup (text));
+    add_file (self, text);
   else if (glob (pattern, GLOB_MARK, NULL, &matches) == 0)
     for (gsize i = 0; i < matches.gl_pathc; i++)
       if (!g_str_has_suffix (matches.gl_pathv[i], "/"))
-        g_ptr_array_add (files, g_strdup (matches.gl_pathv[i]));
+        add_file (self, matches.gl_pathv[i]);
 }
 
 /* The array input that is given more than once, or as a folder or pattern; else the first one. */
@@ -110,7 +180,7 @@ gather_inputs (Batch *self, GPtrArray *inputs, GError **error)
   for (guint i = 0; i < inputs->len; i++)
     {
       CliBinding *input = inputs->pdata[i];
-      guint n_before = self->files->len;
+      guint n_before = self->files->len + self->n_skipped;
 
       if (!g_str_equal (input->name, clx_port_get_name (self->port)))
         {
@@ -119,37 +189,62 @@ gather_inputs (Batch *self, GPtrArray *inputs, GError **error)
           continue;
         }
 
-      add_files (self->files, input->text);
-      if (self->files->len == n_before)
+      add_files (self, input->text);
+      if (self->files->len + self->n_skipped == n_before)
         {
           g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, "“%s” has no files", input->text);
           return FALSE;
         }
     }
 
-  return TRUE;
+  if (self->n_skipped > 0)
+    cli_complain ("Skipped %u of %u files, as neither pictures nor arrays", self->n_skipped,
+                  self->n_skipped + self->files->len);
+  if (self->files->len == 0)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, "No file is left for input “%s”",
+                 clx_port_get_name (self->port));
+  return self->files->len > 0;
 }
 
-/* In a folder, a result keeps its input's name, and its format too where that is possible. */
-static char *
-destination_of (const char *file, const CliBinding *output)
+/* NULL for the input's own. */
+static const char *
+choose_extension (const File *file, ClxPort *output)
 {
-  CliFormat format = cli_format_of_path (file);
-  g_autofree char *name = g_path_get_basename (file);
+  CliFormat format = cli_format_of_path (file->path);
+  CliLayout layout = cli_layout_of_port (output);
+  gboolean is_photo = cli_layout_is_photo (&layout);
+
+  if (format == CLI_FORMAT_NPY)
+    return NULL;
+  if (file->kind == CLI_KIND_PHOTO)
+    return !is_photo                                                 ? ".npy"
+           : format == CLI_FORMAT_OTHER || format == CLI_FORMAT_TIFF ? ".png"
+                                                                     : NULL;
+
+  if (!cli_picture_check_format (CLI_FORMAT_TIFF, output, NULL))
+    return ".npy";
+  if (format == CLI_FORMAT_TIFF ||
+      (format == CLI_FORMAT_PNG ? layout.axes == CLI_AXES_ONE_PAGE || layout.ends_like_channels
+                                : format != CLI_FORMAT_OTHER && is_photo))
+    return cli_picture_check_format (format, output, NULL) ? NULL : ".tif";
+  return ".tif";
+}
+
+/* In a folder, a result keeps its input's name. */
+static char *
+destination_of (const File *file, const CliBinding *output)
+{
+  g_autofree char *name = g_path_get_basename (file->path);
   const char *dot = strrchr (name, '.');
   g_autofree char *stem = dot != NULL ? g_strndup (name, dot - name) : g_strdup (name);
   g_auto (GStrv) parts = g_strsplit (output->text, "{}", -1);
-  const char *extension = dot;
+  const char *extension = choose_extension (file, output->port);
 
   if (parts[1] != NULL)
     return g_strjoinv (stem, parts);
 
-  if (format != CLI_FORMAT_NPY && !cli_port_takes_pictures (output->port))
-    extension = ".npy";
-  else if (format == CLI_FORMAT_OTHER)
-    extension = ".png";
   return g_strconcat (output->text, g_str_has_suffix (output->text, "/") ? "" : "/", stem,
-                      extension, NULL);
+                      extension != NULL ? extension : dot, NULL);
 }
 
 typedef gboolean (*Visit) (Batch *self, const char *file, const char *destination, GError **error);
@@ -181,9 +276,10 @@ visit_destinations (Batch *self, Visit visit, GError **error)
   for (guint i = 0; i < self->files->len; i++)
     for (guint j = 0; j < self->outputs->len; j++)
       {
-        g_autofree char *path = destination_of (self->files->pdata[i], self->outputs->pdata[j]);
+        const File *file = self->files->pdata[i];
+        g_autofree char *path = destination_of (file, self->outputs->pdata[j]);
 
-        if (!visit (self, self->files->pdata[i], path, error))
+        if (!visit (self, file->path, path, error))
           return FALSE;
       }
 
@@ -193,9 +289,6 @@ visit_destinations (Batch *self, Visit visit, GError **error)
 static gboolean
 prepare_destinations (Batch *self, GError **error)
 {
-  for (guint i = 0; i < self->files->len; i++)
-    cli_claim_input (self->claims, self->files->pdata[i]);
-
   return visit_destinations (self, claim_destination, error) &&
          visit_destinations (self, make_room, error);
 }
@@ -213,17 +306,22 @@ count_file (Batch *self, const GError *failure)
 }
 
 static gboolean
-push_file (Batch *self, char *file, GError **error)
+push_file (Batch *self, guint index, GError **error)
 {
-  g_autoptr (GError) failure = NULL;
-  g_autoptr (ClxArray) array = cli_data_load (file, self->port, &failure);
+  File *file = self->files->pdata[index];
+  g_autoptr (ClxArray) array = file_take_array (file);
   g_autoptr (GHashTable) inputs = clx_inputs_new (NULL, NULL);
   GHashTableIter iter;
   gpointer name, value;
 
+  if (index + 1 < self->files->len)
+    file_read_ahead (self->files->pdata[index + 1]);
+  if (self->strip)
+    cli_origin_strip (&file->origin);
+
   if (array == NULL)
     {
-      count_file (self, failure);
+      count_file (self, file->failure);
       return TRUE;
     }
 
@@ -237,13 +335,13 @@ push_file (Batch *self, char *file, GError **error)
 }
 
 static void
-save_item (Batch *self, const char *file, ClxStreamItem *item, GError **error)
+save_item (Batch *self, const File *file, ClxStreamItem *item, GError **error)
 {
   g_autoptr (ClxPipelineResult) result = clx_stream_item_get_result (item, error);
 
   if (result == NULL)
     {
-      g_prefix_error (error, "“%s”: ", file);
+      g_prefix_error (error, "“%s”: ", file->path);
       return;
     }
 
@@ -254,7 +352,7 @@ save_item (Batch *self, const char *file, ClxStreamItem *item, GError **error)
       g_autofree char *path = destination_of (file, output);
       g_autoptr (ClxArray) array = clx_pipeline_result_get_array (result, output->name, error);
 
-      if (array == NULL || !cli_data_save (path, array, error))
+      if (array == NULL || !cli_data_save (path, array, output->port, &file->origin, error))
         return;
     }
 }
@@ -264,11 +362,14 @@ pull_file (Batch *self, GError **error)
 {
   g_autoptr (ClxStreamItem) item = clx_stream_pull (self->stream, self->cancellable, error);
   g_autoptr (GError) failure = NULL;
+  File *file;
 
   if (item == NULL)
     return FALSE;
 
-  save_item (self, g_queue_pop_head (&self->in_flight), item, &failure);
+  file = g_queue_pop_head (&self->in_flight);
+  save_item (self, file, item, &failure);
+  cli_origin_clear (&file->origin);
   count_file (self, failure);
   return TRUE;
 }
@@ -284,8 +385,7 @@ process_files (Batch *self, GError **error)
       gboolean can_push = next < self->files->len && !clx_stream_is_full (self->stream);
 
       if (g_cancellable_set_error_if_cancelled (self->cancellable, error) ||
-          !(can_push ? push_file (self, self->files->pdata[next++], error)
-                     : pull_file (self, error)))
+          !(can_push ? push_file (self, next++, error) : pull_file (self, error)))
         {
           g_prefix_error (error, "Stopped after %u of %u files: ", self->n_done, self->files->len);
           return FALSE;
@@ -296,16 +396,18 @@ process_files (Batch *self, GError **error)
 }
 
 gboolean
-cli_batch_run (ClxStream *stream, GPtrArray *inputs, GPtrArray *outputs, GHashTable *claims,
-               CliTotals *totals, guint *n_failed, GCancellable *cancellable, GError **error)
+cli_batch_run (ClxStream *stream, GPtrArray *inputs, GPtrArray *outputs, gboolean strip,
+               GHashTable *claims, CliTotals *totals, guint *n_failed, GCancellable *cancellable,
+               GError **error)
 {
   g_auto (Batch) batch = {
     .stream = stream,
     .outputs = outputs,
+    .strip = strip,
     .claims = claims,
     .totals = totals,
     .cancellable = cancellable,
-    .files = g_ptr_array_new_with_free_func (g_free),
+    .files = g_ptr_array_new_with_free_func ((GDestroyNotify) file_free),
     .fixed = clx_inputs_new (NULL, NULL),
   };
 

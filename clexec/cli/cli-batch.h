@@ -11,6 +11,6 @@ gboolean cli_batch_is_destination (const char *text);
 /* @inputs and @outputs hold resolved bindings, and @claims the job's other files. Files that fail
  * are named as they do, and counted in @n_failed; FALSE means that the batch as a whole could not
  * go on. */
-gboolean cli_batch_run (ClxStream *stream, GPtrArray *inputs, GPtrArray *outputs,
+gboolean cli_batch_run (ClxStream *stream, GPtrArray *inputs, GPtrArray *outputs, gboolean strip,
                         GHashTable *claims, CliTotals *totals, guint *n_failed,
                         GCancellable *cancellable, GError **error);

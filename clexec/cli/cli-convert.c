@@ -4,6 +4,15 @@
 
 #include <math.h>
 
+ClxElementType
+cli_port_get_element_type (ClxPort *port)
+{
+  ClxElementType type = { 0 };
+
+  clx_element_type_parse (clx_port_get_element_type (port), &type, NULL);
+  return type;
+}
+
 ClxShape
 cli_array_get_shape (ClxArray *array)
 {
@@ -54,13 +63,20 @@ widen (ClxNumber number)
 }
 
 static gboolean
-convert_number (ClxNumber number, ClxScalar from, ClxScalar scalar, guint8 *bytes, GError **error)
+convert_number (ClxNumber number, ClxScalar from, ClxScalar scalar, guint8 *bytes,
+                gboolean *rounded, GError **error)
 {
   g_autofree char *text = NULL;
 
-  if (clx_number_store (number, scalar, bytes, NULL) &&
-      (isnan (widen (number)) || widen (clx_number_load (scalar, bytes)) == widen (number)))
-    return TRUE;
+  if (clx_number_store (number, scalar, bytes, NULL))
+    {
+      gboolean is_exact =
+          isnan (widen (number)) || widen (clx_number_load (scalar, bytes)) == widen (number);
+
+      *rounded |= !is_exact;
+      if (is_exact || clx_scalar_is_float (from))
+        return TRUE;
+    }
 
   text = clx_number_to_string (number);
   return clx_refuse (error, CLX_ERROR_INVALID_ARGUMENT,
@@ -70,7 +86,7 @@ convert_number (ClxNumber number, ClxScalar from, ClxScalar scalar, guint8 *byte
 }
 
 ClxArray *
-cli_convert_scalars (ClxArray *array, ClxScalar scalar, GError **error)
+cli_convert_scalars (ClxArray *array, ClxScalar scalar, gboolean *rounded, GError **error)
 {
   const guint8 *source = g_bytes_get_data (clx_array_get_bytes (array), NULL);
   ClxShape shape = cli_array_get_shape (array);
@@ -86,7 +102,7 @@ cli_convert_scalars (ClxArray *array, ClxScalar scalar, GError **error)
   converted = cli_array_allocate (&shape, &data, error);
   for (gsize i = 0; converted != NULL && i < count; i++)
     if (!convert_number (clx_number_load (from, source + i * clx_scalar_get_size (from)), from,
-                         scalar, data + i * clx_scalar_get_size (scalar), error))
+                         scalar, data + i * clx_scalar_get_size (scalar), rounded, error))
       return NULL;
 
   return g_steal_pointer (&converted);

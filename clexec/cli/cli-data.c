@@ -1,13 +1,14 @@
 #include "cli-data.h"
 
-#include "clexec/base/clx-refuse-private.h"
+#include "cli-console.h"
+#include "cli-convert.h"
 #include "cli-npy.h"
 #include "cli-output.h"
-#include "cli-picture.h"
+#include "picture/cli-codec.h"
 
 #include <glib/gstdio.h>
 
-#define NO_PICTURE (-1)
+#define ZIP_MAGIC "PK\3\4"
 #define MIN_MAPPED_BYTES (16 << 20)
 
 CliFormat
@@ -21,50 +22,58 @@ cli_format_of_path (const char *path)
     return CLI_FORMAT_PNG;
   if (g_str_has_suffix (lower, ".jpg") || g_str_has_suffix (lower, ".jpeg"))
     return CLI_FORMAT_JPEG;
+  if (g_str_has_suffix (lower, ".tif") || g_str_has_suffix (lower, ".tiff"))
+    return CLI_FORMAT_TIFF;
+  if (g_str_has_suffix (lower, ".webp"))
+    return CLI_FORMAT_WEBP;
   return CLI_FORMAT_OTHER;
 }
 
-ClxElementType
-cli_port_get_element_type (ClxPort *port)
+static gboolean
+is_named_as_data (const char *path)
 {
-  ClxElementType type = { 0 };
+  g_autofree char *lower = g_ascii_strdown (path, -1);
+  g_autofree char *type = g_content_type_guess (path, NULL, 0, NULL);
 
-  clx_element_type_parse (clx_port_get_element_type (port), &type, NULL);
-  return type;
+  return cli_format_of_path (path) != CLI_FORMAT_OTHER || g_str_has_suffix (lower, ".npz") ||
+         g_str_has_prefix (type, "image/");
 }
 
-/* 0 unless the last axis is a plain number. */
-static guint64
-read_last_axis (const char *declaration)
+static gboolean
+is_photo (const CodecPicture *header, const CliLayout *layout)
 {
-  char *end;
-  guint64 length = g_ascii_strtoull (strrchr (declaration, ',') + 1, &end, 10);
-
-  return end[strspn (end, " \t")] == ']' ? length : 0;
+  return header->scalar == CLX_SCALAR_UCHAR && header->n_channels <= 4 &&
+         (!header->is_tiff || layout->axes != CLI_AXES_EITHER ||
+          (header->n_file_pages == 1 && header->n_channels != 2));
 }
 
-/* Channels are a vector's components, as in uchar4[h, w], or a last axis, as in uchar[h, w, 3]. */
-static int
-count_channels (ClxPort *port)
+CliKind
+cli_data_classify (const char *path, ClxPort *port)
 {
-  ClxElementType type = cli_port_get_element_type (port);
-  guint n_axes = clx_port_get_n_axes (port);
-  guint64 n_channels = type.width;
+  CliFormat format = cli_format_of_path (path);
+  CliLayout layout = cli_layout_of_port (port);
+  CliKind declared = cli_layout_is_photo (&layout) ? CLI_KIND_PHOTO : CLI_KIND_OTHER;
+  g_autoptr (GMappedFile) mapped = NULL;
+  g_autoptr (GBytes) contents = NULL;
+  g_auto (CodecPicture) header = { 0 };
+  g_autoptr (GError) failure = NULL;
+  const Codec *codec;
 
-  if (n_axes == 3 && type.width == 1)
-    n_channels = read_last_axis (clx_port_get_declaration (port));
-  else if (n_axes != 2)
-    return NO_PICTURE;
+  if ((format == CLI_FORMAT_OTHER || format == CLI_FORMAT_TIFF) &&
+      g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    mapped = g_mapped_file_new (path, FALSE, NULL);
+  contents = mapped != NULL ? g_mapped_file_get_bytes (mapped) : NULL;
+  if (contents == NULL || cli_npy_has_magic (contents))
+    return declared;
 
-  if (!cli_picture_takes (type.scalar) || n_channels == 2 || n_channels > 4)
-    return NO_PICTURE;
-  return (int) n_channels;
-}
+  codec = cli_codec_get (NULL);
+  if (codec != NULL && codec->read (contents, CODEC_READ_HEADER, &header, &failure))
+    return is_photo (&header, &layout) ? declared : CLI_KIND_OTHER;
 
-gboolean
-cli_port_takes_pictures (ClxPort *port)
-{
-  return count_channels (port) != NO_PICTURE;
+  return (codec == NULL || g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED)) &&
+                 !is_named_as_data (path)
+             ? CLI_KIND_NO_DATA
+             : declared;
 }
 
 gboolean
@@ -72,48 +81,51 @@ cli_data_check_format (const char *path, ClxPort *port, GError **error)
 {
   CliFormat format = cli_format_of_path (path);
 
-  return (format != CLI_FORMAT_PNG && format != CLI_FORMAT_JPEG) ||
-         cli_port_takes_pictures (port) ||
-         clx_refuse (error, CLX_ERROR_INVALID_ARGUMENT, "Cannot write “%s”: %s " CLI_NO_PICTURE,
-                     path, clx_port_get_declaration (port));
+  if (format == CLI_FORMAT_OTHER || format == CLI_FORMAT_NPY ||
+      (cli_picture_check_format (format, port, error) && cli_codec_get (error) != NULL))
+    return TRUE;
+
+  g_prefix_error (error, "Cannot write “%s”: ", path);
+  return FALSE;
 }
 
 static ClxArray *
-decode_picture (GBytes *contents, const char *path, ClxPort *port, GError **error)
+decode_scalars (GBytes *contents, const char *path, ClxPort *port, CliOrigin *origin,
+                GError **error)
 {
-  ClxElementType type = cli_port_get_element_type (port);
-  g_autoptr (ClxArray) array = NULL;
+  const char *start = g_bytes_get_region (contents, 1, 0, strlen (ZIP_MAGIC));
 
-  if (!cli_port_takes_pictures (port))
+  if (start != NULL && memcmp (start, ZIP_MAGIC, strlen (ZIP_MAGIC)) == 0)
     {
-      g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
-                   "it is not a .npy file, and a picture cannot be %s",
-                   clx_port_get_declaration (port));
+      g_set_error (error, CLX_ERROR, CLX_ERROR_PARSE,
+                   "it is a ZIP archive, as NumPy's .npz files of several arrays are; unzip it, or "
+                   "save one array with numpy.save()");
       return NULL;
     }
 
-  array = cli_picture_decode (contents, path, type.scalar, count_channels (port), error);
-  if (array == NULL || type.width > 1 || clx_port_get_n_axes (port) == 3)
-    return g_steal_pointer (&array);
-
-  return clx_array_new (clx_array_get_element_type (array), cli_array_get_shape (array).axes, 2,
-                        clx_array_get_bytes (array), error);
+  return cli_npy_has_magic (contents) || cli_format_of_path (path) == CLI_FORMAT_NPY
+             ? cli_npy_decode (contents, error)
+             : cli_picture_decode (contents, path, port, origin, error);
 }
 
 static ClxArray *
-decode (GBytes *contents, const char *path, ClxPort *port, GError **error)
+decode (GBytes *contents, const char *path, ClxPort *port, CliOrigin *origin, GError **error)
 {
   ClxElementType type = cli_port_get_element_type (port);
-  gboolean is_npy = cli_npy_has_magic (contents) || cli_format_of_path (path) == CLI_FORMAT_NPY;
-  g_autoptr (ClxArray) stored =
-      is_npy ? cli_npy_decode (contents, error) : decode_picture (contents, path, port, error);
+  g_autoptr (ClxArray) stored = decode_scalars (contents, path, port, origin, error);
   g_autoptr (ClxArray) converted = NULL;
+  gboolean rounded = FALSE;
 
   /* The library converts a scalar, under the rules for any number. */
   if (stored == NULL || clx_port_get_kind (port) == CLX_PORT_KIND_SCALAR)
     return g_steal_pointer (&stored);
 
-  converted = cli_convert_scalars (stored, type.scalar, error);
+  converted = cli_convert_scalars (stored, type.scalar, &rounded, error);
+  if (converted != NULL && rounded)
+    cli_complain ("warning: “%s”: its numbers are %s, and were rounded to fit %s; declare %s, or "
+                  "convert the file first",
+                  path, clx_array_get_element_type (stored), clx_scalar_get_name (type.scalar),
+                  clx_array_get_element_type (stored));
   if (converted == NULL || cli_array_get_shape (converted).n_axes <= clx_port_get_n_axes (port))
     return g_steal_pointer (&converted);
   return cli_pack_vectors (converted, type.width, error);
@@ -139,7 +151,7 @@ read_file (const char *path, GError **error)
 }
 
 ClxArray *
-cli_data_load (const char *path, ClxPort *port, GError **error)
+cli_data_load (const char *path, ClxPort *port, CliOrigin *origin, GError **error)
 {
   g_autoptr (GBytes) contents = read_file (path, error);
   ClxArray *array;
@@ -147,14 +159,15 @@ cli_data_load (const char *path, ClxPort *port, GError **error)
   if (contents == NULL)
     return NULL;
 
-  array = decode (contents, path, port, error);
+  array = decode (contents, path, port, origin, error);
   if (array == NULL)
     g_prefix_error (error, "Cannot read “%s”: ", path);
   return array;
 }
 
 gboolean
-cli_data_save (const char *path, ClxArray *array, GError **error)
+cli_data_save (const char *path, ClxArray *array, ClxPort *port, const CliOrigin *origin,
+               GError **error)
 {
   CliFormat format = cli_format_of_path (path);
   g_autoptr (ClxArray) scalars = cli_unpack_vectors (array, error);
@@ -164,7 +177,7 @@ cli_data_save (const char *path, ClxArray *array, GError **error)
   if (scalars != NULL && format == CLI_FORMAT_NPY)
     encoded = cli_npy_encode_header (scalars);
   else if (scalars != NULL)
-    encoded = cli_picture_encode (scalars, path, format == CLI_FORMAT_JPEG, error);
+    encoded = cli_picture_encode (scalars, path, format, port, origin, error);
 
   if (encoded == NULL)
     {

@@ -1,7 +1,6 @@
 #include "cli-command.h"
 #include "cli-console.h"
 #include "cli-convert.h"
-#include "cli-data.h"
 #include "cli-job.h"
 
 /* A plan depends on an array's shape alone, so "[2160,3840]" can stand in for a file. */
@@ -14,7 +13,7 @@ is_shape (const CliBinding *binding)
 }
 
 static gboolean
-load_shape (GHashTable *inputs, const CliBinding *binding, GError **error)
+load_shape (GHashTable *inputs, CliBinding *binding, GError **error)
 {
   g_auto (GStrv) axes = g_strsplit (binding->text + 1, ",", -1);
   ClxShape shape = { cli_port_get_element_type (binding->port), g_strv_length (axes) };

@@ -18,6 +18,7 @@ static void
 binding_free (CliBinding *self)
 {
   g_clear_pointer (&self->port, clx_port_unref);
+  cli_origin_clear (&self->origin);
   g_free (self->name);
   g_free (self->text);
   g_free (self);
@@ -147,7 +148,7 @@ cli_inputs_set (GHashTable *inputs, const char *name, const GValue *value)
 }
 
 static gboolean
-load_value (const CliBinding *binding, GValue *value, GError **error)
+load_value (CliBinding *binding, GValue *value, GError **error)
 {
   gboolean is_scalar = clx_port_get_kind (binding->port) == CLX_PORT_KIND_SCALAR;
   g_autoptr (ClxArray) array = NULL;
@@ -155,7 +156,7 @@ load_value (const CliBinding *binding, GValue *value, GError **error)
   if (is_scalar && cli_format_of_path (binding->text) != CLI_FORMAT_NPY)
     return cli_value_parse (binding->text, clx_port_get_element_type (binding->port), value, error);
 
-  array = cli_data_load (binding->text, binding->port, error);
+  array = cli_data_load (binding->text, binding->port, &binding->origin, error);
   if (array == NULL)
     return FALSE;
 
@@ -164,7 +165,7 @@ load_value (const CliBinding *binding, GValue *value, GError **error)
 }
 
 gboolean
-cli_inputs_load (GHashTable *inputs, const CliBinding *binding, GError **error)
+cli_inputs_load (GHashTable *inputs, CliBinding *binding, GError **error)
 {
   g_auto (GValue) value = G_VALUE_INIT;
 

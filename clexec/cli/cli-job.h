@@ -2,7 +2,7 @@
 
 /* What `explain` and `run` share: a pipeline on a device, and values for its names. */
 
-#include <clexec/clexec.h>
+#include "picture/cli-picture.h"
 
 #define CLI_DEVICE_HELP "The device: an index or a part of its name"
 #define CLI_NO_FUSE_HELP "Run each stage as a kernel of its own"
@@ -12,7 +12,8 @@ typedef struct
 {
   char *name;
   char *text;
-  ClxPort *port; /* once resolved */
+  ClxPort *port;    /* once resolved */
+  CliOrigin origin; /* of an input, once loaded */
 } CliBinding;
 
 CliBinding *cli_binding_new (const char *name, const char *text);
@@ -34,5 +35,5 @@ ClxPipeline *cli_open_pipeline (ClxContext *context, const char *path, gboolean 
                                 GCancellable *cancellable, GError **error);
 
 /* Reads the file or value of a resolved binding into @inputs, where its name must be new. */
-gboolean cli_inputs_load (GHashTable *inputs, const CliBinding *binding, GError **error);
+gboolean cli_inputs_load (GHashTable *inputs, CliBinding *binding, GError **error);
 void cli_inputs_set (GHashTable *inputs, const char *name, const GValue *value);

@@ -12,6 +12,7 @@ typedef struct
   GStrv devices;
   gboolean fusion;
   gboolean checked;
+  gboolean strip;
   char *report_path;
   char *trace_path;
   GPtrArray *inputs;
@@ -50,12 +51,14 @@ parse_options (Run *self, GStrv *arguments, GError **error)
     { "in", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &in,
       "An input; for a batch, also a folder or a pattern", "NAME=FILE|VALUE" },
     { "out", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &out,
-      "Any buffer: .npy, .png or .jpg; for a batch, DIR/ or DIR/{}.png", "NAME=FILE" },
+      "Any buffer: .npy, .png, .jpg, .tif or .webp; for a batch, DIR/ or DIR/{}.png", "NAME=FILE" },
     { "device", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->devices,
       CLI_DEVICE_HELP "; a batch may have several", "D" },
     { "no-fuse", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &self->fusion, CLI_NO_FUSE_HELP },
     { "check", 0, 0, G_OPTION_ARG_NONE, &self->checked,
       "Fail with the line of any access outside a buffer, an array or an image" },
+    { "strip", 0, 0, G_OPTION_ARG_NONE, &self->strip,
+      "Write pictures without the input's colour profile, Exif data and resolution" },
     { "report", 0, 0, G_OPTION_ARG_FILENAME, &self->report_path,
       "Write launches, memory, stages and fusions as JSON", "FILE" },
     { "trace", 0, 0, G_OPTION_ARG_FILENAME, &self->trace_path, "Write a timeline for Perfetto",
@@ -89,7 +92,9 @@ check_output (Run *self, const CliBinding *output, GError **error)
     return cli_usage_error (error, "Either every --out is a folder, for a batch, or none is");
   if (!is_folder && cli_format_of_path (text) == CLI_FORMAT_OTHER)
     return cli_usage_error (
-        error, "“%s” must end in .npy, .png, .jpg or .jpeg, or in / for a folder", text);
+        error,
+        "“%s” must end in .npy, .png, .jpg, .jpeg, .tif, .tiff or .webp, or in / for a folder",
+        text);
 
   return self->is_batch || prepare_file (self, text, what, error);
 }
@@ -212,13 +217,36 @@ check_formats (Run *self, GError **error)
   return TRUE;
 }
 
+/* That of the first picture among the inputs, in the pipeline's order. */
+static const CliOrigin *
+find_origin (Run *self)
+{
+  static const CliOrigin none;
+  g_autoptr (GPtrArray) ports = clx_pipeline_list_inputs (self->pipeline);
+  guint index;
+
+  for (guint i = 0; i < ports->len; i++)
+    if (g_ptr_array_find_with_equal_func (self->inputs, clx_port_get_name (ports->pdata[i]),
+                                          has_name, &index))
+      {
+        CliOrigin *origin = &((CliBinding *) self->inputs->pdata[index])->origin;
+
+        if (self->strip)
+          cli_origin_strip (origin);
+        if (origin->header.scalar != CLX_SCALAR_NONE)
+          return origin;
+      }
+
+  return &none;
+}
+
 static gboolean
 save_output (Run *self, ClxPipelineResult *result, const CliBinding *output, GError **error)
 {
   g_autoptr (ClxArray) array = clx_pipeline_result_get_array (result, output->name, error);
 
   return array != NULL && !g_cancellable_set_error_if_cancelled (self->cancellable, error) &&
-         cli_data_save (output->text, array, error);
+         cli_data_save (output->text, array, output->port, find_origin (self), error);
 }
 
 static void
@@ -265,8 +293,8 @@ run_batch (Run *self, GError **error)
         return FALSE;
     }
 
-  return cli_batch_run (stream, self->inputs, self->outputs, self->claims, &self->totals,
-                        &self->n_failed, self->cancellable, error);
+  return cli_batch_run (stream, self->inputs, self->outputs, self->strip, self->claims,
+                        &self->totals, &self->n_failed, self->cancellable, error);
 }
 
 static gboolean

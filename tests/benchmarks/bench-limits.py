@@ -164,7 +164,7 @@ CASES = [
     ("BMP that claims 3 TB", lambda: read("x.bmp", bmp(1_000_000)), "268435456"),
     ("PPM that claims 3 TB", lambda: read("x.ppm", b"P6 1000000 1000000 255\n" + bytes(64)),
      "268435456"),
-    ("TIFF that claims 1 TB", lambda: read("x.tiff", tiff(1_000_000)), "too large"),
+    ("TIFF that claims 1 TB", lambda: read("x.tiff", tiff(1_000_000)), "268435456"),
 ]
 
 

@@ -7,6 +7,7 @@ import subprocess
 
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 import photo
@@ -50,6 +51,45 @@ def test_bad_files_are_named_and_the_rest_done(clexec, pictures):
     message = clexec(*batch("--in", "photo=in [1]"), status=1).stderr
     assert "3b.png" in message and "5b.npy" in message and "2 of the files failed" in message
     assert_done(pictures)
+
+
+@pytest.mark.parametrize("words", [["--in", "photo=in [1]"], ["--in", "photo=in*/*"]])
+def test_other_files_are_skipped_and_counted(clexec, pictures, words):
+    pathlib.Path("in [1]/3.xmp").write_text('<?xml version="1.0"?><x:xmpmeta/>')
+    pathlib.Path("in [1]/Thumbs.db").write_bytes(bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504))
+    pathlib.Path("in [1]/notes.txt").write_text("Pictures of the harbour\n")
+    pathlib.Path("in [1]/empty").touch()
+    os.rename("in [1]/4.png", "in [1]/4.dat")
+    assert clexec(*batch(*words)).stderr == (
+        "clexec: Skipped 4 of 13 files, as neither pictures nor arrays\n")
+    assert_done(pictures)
+    assert "No file is left" in clexec(*batch("in [1]/notes.txt"), status=1).stderr
+
+
+@pytest.mark.parametrize("declaration, results", [
+    ("float[h, w]", "a.png b.png c.JPG d.png e.webp f.png g.tiff h.tif i.png"),
+    ("uchar[d, h, w]", "a.tif b.tif c.tif d.tif e.tif f.tiff g.tiff h.tif i.tif"),
+    ("ushort3[h, w]", "a.tif b.tif c.tif d.png e.tif f.tiff g.tiff h.tif i.png"),
+    ("long[h, w]", "a.npy b.npy c.npy d.npy e.npy f.npy g.npy h.npy i.npy"),
+])
+def test_the_formats_of_results_in_a_folder(passthrough, declaration, results):
+    os.mkdir("in")
+    grey = np.arange(35, dtype=np.uint8).reshape(5, 7)
+    for name in "a.bmp", "b.gif", "c.JPG", "d.png", "e.webp", "f.tiff":
+        Image.fromarray(grey).save(f"in/{name}")
+    tifffile.imwrite("in/g.tiff", grey.astype(np.uint16))
+    pathlib.Path("in/h.pgm").write_text("P2 1 1 1023 5")
+    Image.fromarray(grey.astype(np.uint16)).save("in/i.png")
+    passthrough(declaration, "in", "out/")
+    assert sorted(os.listdir("out")) == results.split()
+
+
+def test_numbers_made_of_a_photograph_stay_arrays(clexec, pictures):
+    pathlib.Path("p.json").write_text(json.dumps({
+        "version": 1, "inputs": {"a": "uchar[h, w]"}, "buffers": {"b": "ushort[h, w]"},
+        "stages": [{"fill": "b", "value": 7}], "outputs": ["b"]}))
+    clexec("run", "p.json", "in [1]/0.png", "--out", "b=out/")
+    assert os.listdir("out") == ["0.npy"]
 
 
 def test_two_devices(clexec, pictures):

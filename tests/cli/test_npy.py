@@ -57,18 +57,32 @@ def test_shapes_come_back(passthrough, declaration, data):
 ], ids=["int64", "float64", "float16", "bool", "complex"])
 def test_exact_conversions_are_made(passthrough, declaration, data, expected):
     np.save("in.npy", data)
-    passthrough(declaration, "in.npy")
+    assert passthrough(declaration, "in.npy").stderr == ""
     assert_output(expected)
 
 
 @pytest.mark.parametrize("name, value", [
-    ("float", 0.1), ("float", 2**24 + 1), ("double", 2**53 + 1), ("int", 2**31), ("uint", -1),
+    ("float", 1e39), ("float", 2**24 + 1), ("double", 2**53 + 1), ("int", 2**31), ("uint", -1),
     ("int", 2.5), ("int", np.nan), ("half", 70000.0)])
 def test_lossy_conversions_are_refused(passthrough, name, value):
     np.save("in.npy", np.array([0, value]))
     message = passthrough(f"{name}[n]", "in.npy", status=1).stderr
     assert "in.npy" in message and f"would lose precision or range as {name}" in message
     assert not pathlib.Path("out.npy").exists()
+
+
+@pytest.mark.parametrize("name", ["float", "half"])
+def test_floats_are_rounded_with_a_warning(passthrough, name):
+    data = np.array([0.5, 0.1, 1 / 3])
+    np.save("in.npy", data)
+    [warning] = passthrough(f"{name}[n]", "in.npy").stderr.splitlines()
+    assert f"“in.npy”: its numbers are double, and were rounded to fit {name}" in warning
+    assert_output(data.astype(TYPES[name]))
+
+
+def test_an_archive_is_called_one(passthrough):
+    np.savez("in.npz", CUBE)
+    assert "ZIP archive, as NumPy's .npz" in passthrough("float[n]", "in.npz", status=1).stderr
 
 
 def test_a_large_file_may_be_replaced_by_its_result(passthrough):

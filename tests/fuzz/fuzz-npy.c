@@ -28,7 +28,8 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size_bytes)
     return 0;
 
   g_assert_true (g_bytes_equal (clx_array_get_bytes (array), clx_array_get_bytes (again)));
-  converted = cli_convert_scalars (array, CLX_SCALAR_CHAR + size_bytes % (CLX_N_SCALARS - 1), NULL);
+  converted = cli_convert_scalars (array, CLX_SCALAR_CHAR + size_bytes % (CLX_N_SCALARS - 1),
+                                   &(gboolean){ FALSE }, NULL);
   packed = cli_pack_vectors (array, 3, NULL);
   return 0;
 }

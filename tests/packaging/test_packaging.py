@@ -50,7 +50,8 @@ def test_installed_from_the_archive(run, tmp_path, repository, check_job):
     prefix = tmp_path / "prefix"
     run("meson", "setup", "built", source, f"--prefix={prefix}", "--libdir=lib", *QUICK,
         "-Dtests=false", "-Dcli=enabled", "-Dintrospection=enabled", "-Dexamples=enabled",
-        "-Dvapi=enabled", "-Dgtk=enabled", "-Dgstreamer=enabled", env=OUTSIDE)
+        "-Dpictures=enabled", "-Dvapi=enabled", "-Dgtk=enabled", "-Dgstreamer=enabled",
+        env=OUTSIDE)
     run("meson", "install", "-C", "built", env=OUTSIDE)
     for folder in "built", "unpacked", "clexec":
         shutil.rmtree(tmp_path / folder)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "codec.h"
+
+#include <vips/vips.h>
+
+/* Only some releases of libvips have g_autoptr() under the types' own names. */
+typedef VipsImage OwnedImage;
+typedef VipsSource OwnedSource;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (OwnedImage, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (OwnedSource, g_object_unref)
+
+/* The readers work as Codec.read does, but leave a picture as it is stored, with its orientation
+ * in the metadata. Each fails with G_IO_ERROR_NOT_SUPPORTED for the files of the others. */
+typedef gboolean CodecReader (GBytes *contents, CodecExtent extent, CodecPicture *picture,
+                              GError **error);
+
+CodecReader codec_read_vips, codec_read_tiff, codec_read_netpbm, codec_read_pixbuf;
+
+/* What libvips does not tell of a TIFF file. */
+typedef struct
+{
+  gboolean has_exif;
+  gboolean is_plain_ycbcr; /* which it would take for RGB */
+} CodecTiffFacts;
+
+CodecTiffFacts codec_inspect_tiff (GBytes *contents);
+
+GBytes *codec_write (const CodecPicture *picture, CliFormat format, CodecDropped *dropped,
+                     GError **error);
+
+/* Sets n_pages for @extent, and refuses more pixels than the limit. */
+gboolean codec_picture_choose_pages (CodecPicture *self, CodecExtent extent, GError **error);
+
+gsize codec_picture_get_size_bytes (const CodecPicture *self);
+
+/* Gives @self new samples, and returns the place to fill them. */
+guint8 *codec_picture_allocate (CodecPicture *self, GError **error);
+
+/* These return FALSE. The second and third take libvips's last message. */
+gboolean codec_fail (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+gboolean codec_fail_in_vips (GError **error);
+gboolean codec_fail_as_damaged (GError **error);
+gboolean codec_fail_as_short (GError **error);
+gboolean codec_fail_as_unknown (GError **error);
+
+/* A field of the metadata: the file has Exif data that could not be read. */
+#define CODEC_META_UNREAD_EXIF "clexec-unread-exif"
+
+/* Copies the profile, Exif, XMP and IPTC data. */
+void codec_copy_metadata (VipsImage *from, VipsImage *to);

@@ -1,0 +1,341 @@
+/* The TIFF files that libvips 8.14 cannot read: samples of 64 bits, of half floats or packed into
+ * 10 to 14 bits, tiles in planes, YCbCr outside of JPEG, and pages that differ from each other. */
+
+#include "codec-private.h"
+
+#include <tiffio.h>
+
+#define MM_PER_INCH 25.4
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TIFF, TIFFClose)
+
+/* What pages must share to be read together. */
+typedef struct
+{
+  guint32 width, height;
+  guint16 n_channels, n_bits, sample_format, photometric;
+} Page;
+
+/* A strip or tile of one plane, or of all, and the place of its first sample in the page. */
+typedef struct
+{
+  guint32 width, height, n_channels;
+  guint32 x, y, channel;
+} Block;
+
+static tmsize_t
+read_bytes (thandle_t source, void *data, tmsize_t size_bytes)
+{
+  return vips_source_read (source, data, size_bytes);
+}
+
+static toff_t
+seek (thandle_t source, toff_t offset, int whence)
+{
+  return vips_source_seek (source, (gint64) offset, whence);
+}
+
+static toff_t
+get_length (thandle_t source)
+{
+  return vips_source_length (source);
+}
+
+static int
+close_source (thandle_t source)
+{
+  g_object_unref (source);
+  return 0;
+}
+
+/* libvips has made libtiff's messages its own. */
+static TIFF *
+open_tiff (GBytes *contents)
+{
+  VipsSource *source =
+      vips_source_new_from_memory (g_bytes_get_data (contents, NULL), g_bytes_get_size (contents));
+  TIFF *tiff = TIFFClientOpen ("TIFF", "rm", source, read_bytes, read_bytes, seek, close_source,
+                               get_length, NULL, NULL);
+
+  if (tiff == NULL)
+    close_source (source);
+  return tiff;
+}
+
+static gboolean
+has_exif (TIFF *tiff)
+{
+  return TIFFGetField (tiff, TIFFTAG_EXIFIFD, &(toff_t){ 0 });
+}
+
+static Page
+get_page (TIFF *tiff)
+{
+  Page page = { .photometric = PHOTOMETRIC_MINISBLACK };
+
+  TIFFGetField (tiff, TIFFTAG_IMAGEWIDTH, &page.width);
+  TIFFGetField (tiff, TIFFTAG_IMAGELENGTH, &page.height);
+  TIFFGetField (tiff, TIFFTAG_PHOTOMETRIC, &page.photometric);
+  TIFFGetFieldDefaulted (tiff, TIFFTAG_SAMPLESPERPIXEL, &page.n_channels);
+  TIFFGetFieldDefaulted (tiff, TIFFTAG_BITSPERSAMPLE, &page.n_bits);
+  TIFFGetFieldDefaulted (tiff, TIFFTAG_SAMPLEFORMAT, &page.sample_format);
+  return page;
+}
+
+static gboolean
+is_at_page_like (TIFF *tiff, const Page *first)
+{
+  Page page = get_page (tiff);
+
+  return memcmp (&page, first, sizeof page) == 0;
+}
+
+/* Thumbnails and the levels of a pyramid are no pages. */
+static gboolean
+count_pages (TIFF *tiff, const Page *first, CodecPicture *picture, GError **error)
+{
+  while (!TIFFLastDirectory (tiff))
+    {
+      guint32 kind = 0;
+
+      if (!TIFFReadDirectory (tiff))
+        return codec_fail_as_short (error);
+
+      TIFFGetField (tiff, TIFFTAG_SUBFILETYPE, &kind);
+      if (is_at_page_like (tiff, first))
+        picture->n_file_pages++;
+      else if ((kind & FILETYPE_REDUCEDIMAGE) == 0)
+        picture->n_odd_pages++;
+    }
+
+  return TIFFSetDirectory (tiff, 0) || codec_fail_as_damaged (error);
+}
+
+static gboolean
+has_plain_samples (const Page *page)
+{
+  return page->photometric == PHOTOMETRIC_MINISBLACK || page->photometric == PHOTOMETRIC_RGB;
+}
+
+static ClxScalar
+find_scalar (const Page *page)
+{
+  gboolean is_unsigned =
+      page->sample_format == SAMPLEFORMAT_UINT || page->sample_format == SAMPLEFORMAT_VOID;
+
+  if (!has_plain_samples (page))
+    return is_unsigned && page->n_bits <= 8 ? CLX_SCALAR_UCHAR : CLX_SCALAR_NONE;
+  if (is_unsigned && page->n_bits < 32)
+    return page->n_bits <= 8    ? CLX_SCALAR_UCHAR
+           : page->n_bits <= 16 ? CLX_SCALAR_USHORT
+                                : CLX_SCALAR_UINT;
+
+  for (ClxScalar scalar = CLX_SCALAR_CHAR; scalar < CLX_N_SCALARS; scalar++)
+    if (8 * clx_scalar_get_size (scalar) == page->n_bits &&
+        (clx_scalar_is_float (scalar)    ? page->sample_format == SAMPLEFORMAT_IEEEFP
+         : clx_scalar_is_signed (scalar) ? page->sample_format == SAMPLEFORMAT_INT
+                                         : is_unsigned))
+      return scalar;
+  return CLX_SCALAR_NONE;
+}
+
+static GObject *
+read_metadata (TIFF *tiff)
+{
+  VipsImage *metadata = vips_image_new ();
+  guint16 orientation, unit;
+  guint32 size_bytes;
+  float x, y;
+  void *data;
+
+  TIFFGetFieldDefaulted (tiff, TIFFTAG_ORIENTATION, &orientation);
+  vips_image_set_int (metadata, VIPS_META_ORIENTATION, orientation);
+  if (has_exif (tiff))
+    vips_image_set_int (metadata, CODEC_META_UNREAD_EXIF, TRUE);
+  if (TIFFGetField (tiff, TIFFTAG_ICCPROFILE, &size_bytes, &data))
+    vips_image_set_blob_copy (metadata, VIPS_META_ICC_NAME, data, size_bytes);
+  if (TIFFGetField (tiff, TIFFTAG_XMLPACKET, &size_bytes, &data))
+    vips_image_set_blob_copy (metadata, VIPS_META_XMP_NAME, data, size_bytes);
+
+  TIFFGetFieldDefaulted (tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
+  if (unit != RESUNIT_NONE && TIFFGetField (tiff, TIFFTAG_XRESOLUTION, &x) &&
+      TIFFGetField (tiff, TIFFTAG_YRESOLUTION, &y))
+    {
+      metadata->Xres = x / (unit == RESUNIT_INCH ? MM_PER_INCH : 10);
+      metadata->Yres = y / (unit == RESUNIT_INCH ? MM_PER_INCH : 10);
+      vips_image_set_string (metadata, VIPS_META_RESOLUTION_UNIT,
+                             unit == RESUNIT_INCH ? "in" : "cm");
+    }
+  return G_OBJECT (metadata);
+}
+
+/* Packed samples have their highest bit first, but libtiff puts 24 bits into the host's order. */
+static void
+copy_sample (const guint8 *row, gsize index, guint n_bits, gsize scalar_bytes, guint8 *sample)
+{
+  guint32 value = 0;
+
+  if (n_bits == 8 * scalar_bytes)
+    {
+      memcpy (sample, row + index * scalar_bytes, scalar_bytes);
+      return;
+    }
+
+  for (gsize bit = index * n_bits; bit < (index + 1) * n_bits; bit++)
+    value = value << 1 | (row[bit / 8] >> (7 - bit % 8) & 1);
+  if (n_bits == 24 && G_BYTE_ORDER == G_LITTLE_ENDIAN)
+    value = GUINT32_SWAP_LE_BE (value) >> 8;
+  memcpy (sample, (guint8 *) &value + (G_BYTE_ORDER == G_BIG_ENDIAN ? 4 - scalar_bytes : 0),
+          scalar_bytes);
+}
+
+static gboolean
+read_block (TIFF *tiff, const Page *page, const Block *block, gsize scalar_bytes, guint8 *samples,
+            GError **error)
+{
+  gsize row_bytes = ((gsize) block->width * block->n_channels * page->n_bits + 7) / 8;
+  gsize n_rows = MIN (block->height, page->height - block->y);
+  gsize n_columns = MIN (block->width, page->width - block->x);
+  tmsize_t size_bytes = (tmsize_t) (row_bytes * n_rows);
+  g_autofree guint8 *data = g_try_malloc (size_bytes);
+
+  if (data == NULL)
+    return codec_fail (error, "there is no memory for %zu bytes", (gsize) size_bytes);
+  if ((TIFFIsTiled (tiff)
+           ? TIFFReadEncodedTile (tiff,
+                                  TIFFComputeTile (tiff, block->x, block->y, 0, block->channel),
+                                  data, size_bytes)
+           : TIFFReadEncodedStrip (tiff, TIFFComputeStrip (tiff, block->y, block->channel), data,
+                                   size_bytes)) != size_bytes)
+    return codec_fail_as_damaged (error);
+
+  for (gsize y = 0; y < n_rows; y++)
+    for (gsize x = 0; x < n_columns; x++)
+      for (gsize c = 0; c < block->n_channels; c++)
+        {
+          gsize pixel = (block->y + y) * page->width + block->x + x;
+
+          copy_sample (data + y * row_bytes, x * block->n_channels + c, page->n_bits, scalar_bytes,
+                       samples + (pixel * page->n_channels + block->channel + c) * scalar_bytes);
+        }
+  return TRUE;
+}
+
+static gboolean
+read_samples (TIFF *tiff, const Page *page, gsize scalar_bytes, guint8 *samples, GError **error)
+{
+  Block block = { page->width };
+  guint16 planes;
+
+  TIFFGetFieldDefaulted (tiff, TIFFTAG_PLANARCONFIG, &planes);
+  block.n_channels = planes == PLANARCONFIG_SEPARATE ? 1 : page->n_channels;
+  if (TIFFIsTiled (tiff))
+    TIFFGetField (tiff, TIFFTAG_TILEWIDTH, &block.width);
+  TIFFGetFieldDefaulted (tiff, TIFFIsTiled (tiff) ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP,
+                         &block.height);
+  block.height = MIN (block.height, page->height);
+  if (block.width == 0 || block.height == 0 || block.width > CODEC_MAX_PIXELS / block.height)
+    return codec_fail (error, "it has tiles of %u × %u pixels", block.width, block.height);
+
+  for (block.channel = 0; block.channel < page->n_channels; block.channel += block.n_channels)
+    for (block.y = 0; block.y < page->height; block.y += block.height)
+      for (block.x = 0; block.x < page->width; block.x += block.width)
+        if (!read_block (tiff, page, &block, scalar_bytes, samples, error))
+          return FALSE;
+  return TRUE;
+}
+
+/* Asked for the file's own orientation, libtiff turns nothing. */
+static gboolean
+read_as_rgb (TIFF *tiff, const Page *page, guint8 *samples, GError **error)
+{
+  gsize n_pixels = (gsize) page->width * page->height;
+  g_autofree guint32 *pixels = g_try_new (guint32, n_pixels);
+  guint16 orientation;
+
+  TIFFGetFieldDefaulted (tiff, TIFFTAG_ORIENTATION, &orientation);
+  if (pixels == NULL)
+    return codec_fail (error, "there is no memory for %zu pixels", n_pixels);
+  if (!TIFFReadRGBAImageOriented (tiff, page->width, page->height, pixels, orientation, TRUE))
+    return codec_fail_as_damaged (error);
+
+  for (gsize i = 0; i < n_pixels; i++)
+    memcpy (samples + 3 * i,
+            (guint8[]){ TIFFGetR (pixels[i]), TIFFGetG (pixels[i]), TIFFGetB (pixels[i]) }, 3);
+  return TRUE;
+}
+
+static gboolean
+read_pages (TIFF *tiff, const Page *first, CodecPicture *picture, GError **error)
+{
+  gsize page_bytes = codec_picture_get_size_bytes (picture) / picture->n_pages;
+  gsize scalar_bytes = clx_scalar_get_size (picture->scalar);
+  guint8 *samples = codec_picture_allocate (picture, error);
+
+  for (gsize i = 0; samples != NULL && i < picture->n_pages; i++)
+    {
+      guint8 *page = samples + i * page_bytes;
+
+      if (i > 0)
+        do
+          if (!TIFFReadDirectory (tiff))
+            return codec_fail_as_short (error);
+        while (!is_at_page_like (tiff, first));
+
+      if (!(has_plain_samples (first) ? read_samples (tiff, first, scalar_bytes, page, error)
+                                      : read_as_rgb (tiff, first, page, error)))
+        return FALSE;
+    }
+
+  return samples != NULL;
+}
+
+CodecTiffFacts
+codec_inspect_tiff (GBytes *contents)
+{
+  g_autoptr (TIFF) tiff = open_tiff (contents);
+  guint16 compression;
+
+  if (tiff == NULL)
+    return (CodecTiffFacts){ FALSE };
+
+  TIFFGetFieldDefaulted (tiff, TIFFTAG_COMPRESSION, &compression);
+  return (CodecTiffFacts){ has_exif (tiff), get_page (tiff).photometric == PHOTOMETRIC_YCBCR &&
+                                                compression != COMPRESSION_JPEG };
+}
+
+gboolean
+codec_read_tiff (GBytes *contents, CodecExtent extent, CodecPicture *picture, GError **error)
+{
+  const char *order = g_bytes_get_region (contents, 1, 0, 2);
+  g_autoptr (TIFF) tiff = NULL;
+  Page first;
+
+  if (order == NULL || (memcmp (order, "II", 2) != 0 && memcmp (order, "MM", 2) != 0))
+    return codec_fail_as_unknown (error);
+
+  tiff = open_tiff (contents);
+  if (tiff == NULL)
+    return codec_fail_as_damaged (error);
+
+  first = get_page (tiff);
+  picture->scalar = find_scalar (&first);
+  if (picture->scalar == CLX_SCALAR_NONE)
+    return codec_fail (
+        error,
+        "TIFF samples of %u bits, format %u and photometric interpretation %u cannot "
+        "be read; save them as a .npy file",
+        first.n_bits, first.sample_format, first.photometric);
+
+  picture->is_tiff = TRUE;
+  picture->width = first.width;
+  picture->height = first.height;
+  picture->n_channels = has_plain_samples (&first) ? first.n_channels : 3;
+  picture->metadata = read_metadata (tiff);
+  if (has_plain_samples (&first) && first.n_bits < 8 * clx_scalar_get_size (picture->scalar))
+    picture->white = (1U << first.n_bits) - 1;
+
+  return count_pages (tiff, &first, picture, error) &&
+         codec_picture_choose_pages (picture, extent, error) &&
+         (extent == CODEC_READ_HEADER || read_pages (tiff, &first, picture, error));
+}
