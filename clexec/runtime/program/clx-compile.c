@@ -66,8 +66,11 @@ clx_compile (ClxRuntime *runtime, const char *text, const char *flags, char **lo
 
   if (status != CL_SUCCESS)
     {
-      g_set_error_literal (error, CLX_ERROR, CLX_ERROR_BUILD,
-                           *messages != '\0' ? messages : "The compiler gave no reason");
+      g_autofree char *note = clx_source_note_odd_character (text);
+
+      g_set_error (error, CLX_ERROR, CLX_ERROR_BUILD, "%s%s%s",
+                   *messages != '\0' ? messages : "The compiler gave no reason",
+                   note != NULL ? "\n" : "", note != NULL ? note : "");
       return NULL;
     }
 

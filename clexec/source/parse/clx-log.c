@@ -1,4 +1,7 @@
 #include "clexec/source/parse/clx-assemble-private.h"
+#include "clexec/source/parse/clx-lexer-private.h"
+
+#define REPLACEMENT_CHARACTER 0xfffd
 
 /* NULL if no #line directive comes before line @wanted, which counts from 1. */
 static char *
@@ -45,4 +48,57 @@ clx_source_translate_log (const char *text, const char *log)
   g_auto (GStrv) lines = *log != '\0' ? g_strsplit (text, "\n", -1) : NULL;
 
   return g_strstrip (g_regex_replace_eval (places, log, -1, 0, 0, replace_place, lines, NULL));
+}
+
+/* 0 if there is none. Letters of any alphabet may be part of a name. */
+static gunichar
+find_odd_character (const char *text, const ClxToken *token)
+{
+  if (token->kind == CLX_TOKEN_STRING || token->kind == CLX_TOKEN_CHARACTER)
+    return 0;
+
+  for (const char *at = text + token->begin; at < text + token->end; at++)
+    {
+      gunichar c = g_utf8_get_char_validated (at, -1);
+
+      if (g_unichar_validate (c) && !g_ascii_isprint (*at) && !g_ascii_isspace (*at) &&
+          !g_unichar_isalnum (c))
+        return c;
+    }
+
+  return 0;
+}
+
+static char *
+describe_odd_character (const char *text, guint line, gunichar c)
+{
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+  g_autofree char *place = locate (lines, g_strv_length (lines), line);
+  const char *where = place != NULL ? place : "the source";
+
+  if (c == REPLACEMENT_CHARACTER)
+    return g_strdup_printf ("note: %s has a byte that is not UTF-8, outside any comment", where);
+  return g_strdup_printf ("note: %s has the character U+%04X, and OpenCL C has only plain spaces, "
+                          "quotes and signs",
+                          where, c);
+}
+
+char *
+clx_source_note_odd_character (const char *text)
+{
+  g_autoptr (GStringChunk) strings = g_string_chunk_new (4096);
+  g_autoptr (GArray) tokens = clx_tokens_new ();
+  ClxLexer lexer;
+
+  clx_lexer_init (&lexer, text, strings);
+  while (clx_lexer_read_line (&lexer, tokens))
+    for (const ClxToken *token = clx_tokens_get (tokens); token->kind != CLX_TOKEN_END; token++)
+      {
+        gunichar c = find_odd_character (text, token);
+
+        if (c != 0)
+          return describe_odd_character (text, token->line, c);
+      }
+
+  return NULL;
 }
