@@ -178,9 +178,11 @@ name_the_case (int number)
 static gboolean
 is_wanted (const Sweep *sweep)
 {
-  /* These two are slow, and take the same path whichever way they are called. */
+  /* These are slow, and take the same path whichever way they are called. */
   if (sweep->small_gpu)
     return sweep->async;
+  if (sweep->scenario == &region_scenario || sweep->scenario == &strips_scenario)
+    return sweep->async != (sweep->mishap->disturb == cancel) || g_test_thorough ();
   if (sweep->scenario == &compile_scenario)
     return sweep->mishap->fault == FAULT_FAIL_CALL && sweep->async;
 
@@ -240,6 +242,13 @@ main (int argc, char **argv)
   add_sweeps (&loop_scenario, FALSE);
   add_sweeps (&unwritten_scenario, FALSE);
   add_sweeps (&stream_scenario, FALSE);
+  add_sweeps (&region_scenario, FALSE);
+  add_sweeps (&strips_scenario, FALSE);
+  if (g_test_thorough ())
+    {
+      add_sweeps (&strips_scenario, TRUE);
+      add_sweeps (&passes_scenario, FALSE);
+    }
 #if CLX_HAS_PREVIEW
   add_sweeps (&preview_scenario, FALSE);
 #endif
