@@ -208,6 +208,26 @@ clx_value_store (const GValue *value, ClxElementType type, gpointer bytes, GErro
   return TRUE;
 }
 
+void
+clx_value_load (ClxElementType type, const guint8 *bytes, GValue *value, ClxVector *room)
+{
+  const ClxNumber *number = room->components;
+
+  room->n_components = type.width;
+  for (guint i = 0; i < type.width; i++)
+    room->components[i] =
+        clx_number_load (type.scalar, bytes + i * clx_scalar_get_size (type.scalar));
+
+  if (type.width > 1)
+    g_value_set_static_boxed (g_value_init (value, CLX_TYPE_VECTOR), room);
+  else if (number->kind == CLX_NUMBER_REAL)
+    g_value_set_double (g_value_init (value, G_TYPE_DOUBLE), number->d);
+  else if (number->kind == CLX_NUMBER_SIGNED)
+    g_value_set_int64 (g_value_init (value, G_TYPE_INT64), number->i);
+  else
+    g_value_set_uint64 (g_value_init (value, G_TYPE_UINT64), number->u);
+}
+
 gboolean
 clx_value_is_null (const GValue *value)
 {

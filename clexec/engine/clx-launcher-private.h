@@ -16,6 +16,9 @@ typedef enum
 
   /* A generated kernel that ignores items beyond its range, and works with any local size. */
   CLX_LAUNCHER_FLAGS_GUARDS_ITSELF = 1 << 0,
+
+  /* Each launch may have another range, so none is tuned or given a local size of its own. */
+  CLX_LAUNCHER_FLAGS_RANGE_CHANGES = 1 << 1,
 } ClxLauncherFlags;
 
 ClxLauncher *clx_launcher_new (ClxKernel *kernel, ClxLauncherFlags flags);

@@ -273,6 +273,17 @@ fit_guarded (const ClxLauncher *self, guint n_dims, ClxWorkGroupLimits *limits)
   return guarded->kernel != NULL;
 }
 
+static gboolean
+choose_common (ClxLauncher *self, Choice *choice, ClxWorkGroupLimits limits)
+{
+  if (!ensure_guarded (self, choice->asked.n_dims))
+    return FALSE;
+
+  fit_guarded (self, choice->asked.n_dims, &limits);
+  choice->usual = clx_choose_common_grouping (&choice->asked, &limits);
+  return use_grouping (self, choice, &choice->usual);
+}
+
 static void
 choose (ClxLauncher *self, Choice *choice)
 {
@@ -292,6 +303,14 @@ choose (ClxLauncher *self, Choice *choice)
     padding = CLX_PADDING_NEVER;
   if (self->checker != NULL)
     limits.max_group_size = MIN (limits.max_group_size, clx_checker_limit_group (self->checker));
+
+  if (self->flags & CLX_LAUNCHER_FLAGS_RANGE_CHANGES)
+    {
+      if (padding == CLX_PADDING_NEVER || !choose_common (self, choice, limits))
+        choose_usual (self, choice, &limits, CLX_PADDING_NEVER);
+      choice->is_makeshift = FALSE;
+      return;
+    }
 
   if (!choose_usual (self, choice, &limits, padding) &&
       !(fit_guarded (self, choice->asked.n_dims, &limits) &&
@@ -357,6 +376,9 @@ clx_launcher_set_range (ClxLauncher *self, const ClxRange *range, GError **error
 
   if (!check_range (self->binary, self->index, &checked, error))
     return FALSE;
+
+  if (self->flags & CLX_LAUNCHER_FLAGS_RANGE_CHANGES)
+    g_ptr_array_set_size (self->choices, MIN ((int) self->choices->len, 1));
 
   choice = find_choice (self, &checked);
   if (choice == NULL)

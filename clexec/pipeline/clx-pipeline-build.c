@@ -53,7 +53,7 @@ build_free (gpointer data)
 {
   Build *build = data;
 
-  g_clear_pointer (&build->description, clx_description_free);
+  g_clear_pointer (&build->description, clx_description_unref);
   g_clear_object (&build->file);
   g_array_unref (build->sources);
   g_object_unref (build->engine);

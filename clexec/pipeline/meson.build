@@ -10,10 +10,12 @@ layer_headers = files(
 )
 
 layer_sources = files(
+  'check/clx-check-indices.c',
   'check/clx-check-operands.c',
   'check/clx-check-stages.c',
   'check/clx-check-variables.c',
   'check/clx-check.c',
+  'check/clx-include.c',
   'clx-pipeline-build.c',
   'clx-pipeline-state.c',
   'clx-pipeline.c',

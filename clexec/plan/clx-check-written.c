@@ -40,14 +40,16 @@ check_defined (const Pass *pass, const ClxStage *reader, guint variable, GError 
                     "Stage “%s” reads “%s”, but that is not an input and no stage before it "
                     "writes it",
                     reader->name, name);
-      return clx_locate_error (graph->file_name, reader != NULL ? reader->line : 0, error);
+      return reader != NULL ? clx_graph_locate (graph, reader, error)
+                            : clx_locate_error (graph->file_name, 0, error);
     }
 
   g_set_error (
       error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
-      contents->is_swapped_out
+      !contents->is_swapped_out ? "the loop has no rounds, so nothing writes “%s”"
+      : clx_stage_count_rotated (contents->culprit) == 2
           ? "the second round reads “%s”, but nothing writes the buffer that it is swapped with"
-          : "the loop has no rounds, so nothing writes “%s”",
+          : "a later round reads “%s”, but nothing writes a buffer that is rotated into it",
       name);
   return clx_graph_blame (graph, contents->culprit, error);
 }
@@ -65,28 +67,54 @@ skip_loop (Pass *pass, guint index)
         pass->contents[stage->operands[i].variable].culprit = loop;
 }
 
-/* Afterwards either name may hold what the other had, so no loop is walked a second time twice. */
-static gboolean
-visit_swap (Pass *pass, const ClxStage *loop, guint body, guint64 repeat, GError **error)
+static guint
+count_defined (const Pass *pass, const ClxStage *loop)
 {
-  Contents *a = &pass->contents[loop->operands[CLX_LOOP_FIRST].variable];
-  Contents *b = &pass->contents[loop->operands[CLX_LOOP_SECOND].variable];
-  Contents *better = a->is_defined || (!b->is_defined && a->culprit != NULL) ? a : b;
-  Contents *worse = better == a ? b : a;
-  Contents either = *better;
+  guint count = 0;
 
-  if (repeat > 1 && better->is_defined && !worse->is_defined)
+  for (guint i = 0; i < clx_stage_count_rotated (loop); i++)
+    count += pass->contents[clx_stage_get_rotated (loop, i)].is_defined;
+  return count;
+}
+
+static void
+rotate (Pass *pass, const ClxStage *loop)
+{
+  guint n_names = clx_stage_count_rotated (loop);
+  gboolean first = pass->contents[clx_stage_get_rotated (loop, 0)].is_defined;
+
+  for (guint i = 0; i < n_names; i++)
+    pass->contents[clx_stage_get_rotated (loop, i)] =
+        (Contents){ i + 1 < n_names ? pass->contents[clx_stage_get_rotated (loop, i + 1)].is_defined
+                                    : first,
+                    loop, TRUE };
+}
+
+/* Afterwards any name may hold what another had, so no loop is walked again twice. */
+static gboolean
+visit_rotation (Pass *pass, const ClxStage *loop, guint body, guint64 repeat, GError **error)
+{
+  guint n_names = clx_stage_count_rotated (loop);
+  Contents best = { count_defined (pass, loop) > 0 };
+
+  for (guint i = 0; !best.is_defined && best.culprit == NULL && i < n_names; i++)
+    best = pass->contents[clx_stage_get_rotated (loop, i)];
+
+  for (guint round = 1;
+       best.is_defined && round < MIN (repeat, n_names) && count_defined (pass, loop) < n_names;
+       round++)
     {
-      *worse = either;
-      *better = (Contents){ .culprit = loop, .is_swapped_out = TRUE };
+      rotate (pass, loop);
       if (!walk (pass, body, loop->end, error))
         return FALSE;
     }
 
-  *a = *b = either;
+  for (guint i = 0; i < n_names; i++)
+    pass->contents[clx_stage_get_rotated (loop, i)] = best;
   return TRUE;
 }
 
+/* What a loop that skips its rounds unforeseen leaves unwritten starts as zeros. */
 static gboolean
 visit_loop (Pass *pass, guint index, GError **error)
 {
@@ -94,7 +122,7 @@ visit_loop (Pass *pass, guint index, GError **error)
   const ClxOperand *flag = &loop->operands[CLX_LOOP_FLAG];
   guint64 repeat = 1;
 
-  if (pass->scalars->values != NULL &&
+  if (pass->scalars->values != NULL && !loop->uses_index &&
       !clx_scalars_get_repeat (pass->scalars, loop, &repeat, error))
     return FALSE;
 
@@ -104,9 +132,9 @@ visit_loop (Pass *pass, guint index, GError **error)
       return TRUE;
     }
 
-  return walk (pass, index + 1, loop->end, error) &&
-         (loop->operands[CLX_LOOP_FIRST].kind != CLX_OPERAND_MEMORY ||
-          visit_swap (pass, loop, index + 1, repeat, error)) &&
+  return (!loop->checks_first || check_defined (pass, loop, flag->variable, error)) &&
+         walk (pass, index + 1, loop->end, error) &&
+         visit_rotation (pass, loop, index + 1, repeat, error) &&
          (flag->kind != CLX_OPERAND_MEMORY || check_defined (pass, loop, flag->variable, error));
 }
 

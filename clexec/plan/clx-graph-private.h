@@ -15,15 +15,17 @@
 #define CLX_REPEAT_TYPE ((ClxElementType){ CLX_SCALAR_ULONG, 1 })
 #define CLX_REPEAT_RULE "“repeat” is a number of rounds, but "
 
-/* An input, a size that an input's shape binds, or a buffer. */
+/* An input, a size that an input's shape binds, the index of a loop, or a buffer. */
 typedef struct
 {
   const char *name;
   guint line;
-  const ClxDeclaration *declaration; /* NULL for a size */
+  const ClxDeclaration *declaration; /* NULL for a size or an index */
   ClxElementType type;
   gboolean is_memory;
   gboolean is_output;
+  gboolean is_index;
+  const char *file_name; /* if it is not the graph's */
 
   /* Of memory. */
   ClxStorage storage;
@@ -71,6 +73,8 @@ typedef struct
   gboolean is_write_only; /* by a stated access */
   gboolean is_walked;     /* a map gives each item one element of it */
   ClxSampling sampling;
+  ClxExpressionType type; /* of an expression */
+  gboolean uses_index;
 } ClxOperand;
 
 /* A kernel or a map has an operand for each parameter. The other kinds have these. */
@@ -80,7 +84,7 @@ enum
   CLX_DESTINATION = 1,
   CLX_LOOP_REPEAT = 0,
   CLX_LOOP_FLAG = 1,
-  CLX_LOOP_FIRST = 2,
+  CLX_LOOP_FIRST = 2, /* this and all that follow are rotated; two are swapped */
   CLX_LOOP_SECOND = 3,
 };
 
@@ -104,11 +108,64 @@ typedef struct
 
   ClxReduceOperation operation;
   gboolean keeps_error; /* see ClxFusionReduction */
-  guint check_every;    /* of a loop with a flag */
+
+  /* Of a loop. */
+  guint check_every; /* if it has a flag */
+  gboolean checks_first;
+  const char *index; /* or NULL */
+
+  /* By the indices of the loops around it. */
+  gboolean uses_index;
+  gboolean has_changing_range;
+
+  /* Of a stage from an included pipeline. */
+  const struct _ClxStatement *inclusion; /* in the graph's own description */
+  const char *file_name;
+  guint distance; /* until sorting: back to the stage that it followed there, or 0 */
 
   const struct _ClxStatement *statement;
   struct _ClxKernel *kernel;
 } ClxStage;
+
+/* How many names a loop rotates or swaps. */
+static inline guint
+clx_stage_count_rotated (const ClxStage *loop)
+{
+  return loop->operands[CLX_LOOP_FIRST].kind == CLX_OPERAND_MEMORY
+             ? loop->n_operands - CLX_LOOP_FIRST
+             : 0;
+}
+
+static inline guint
+clx_stage_get_rotated (const ClxStage *loop, guint position)
+{
+  return loop->operands[CLX_LOOP_FIRST + position % (loop->n_operands - CLX_LOOP_FIRST)].variable;
+}
+
+static inline const char *
+clx_stage_get_rotation_rule (const ClxStage *loop)
+{
+  return clx_stage_count_rotated (loop) == 2 ? "a swap takes two of one type and shape"
+                                             : "a rotation takes names of one type and shape";
+}
+
+/* Whether a loop may make no round, without that being known when the run starts. */
+static inline gboolean
+clx_stage_may_skip_rounds (const ClxStage *loop)
+{
+  return loop->checks_first || loop->uses_index;
+}
+
+/* The shape that an included pipeline expects of the memory that is bound to its @port. */
+typedef struct
+{
+  const char *file_name;
+  guint line;
+  const char *stage;
+  const char *port;
+  guint variable;
+  const ClxDeclaration *declaration;
+} ClxShapeBinding;
 
 /* The values of a run are one string of bytes. It starts with the key of the plan: a guint32 for
  * the ClxPlanMode, one for each input that says where its data is, and the scalars and sizes that
@@ -120,9 +177,9 @@ typedef struct _ClxGraph
   ClxTarget target;
   gsize max_local_size[3];
 
-  GArray *variables; /* the inputs, then the sizes, then the buffers */
+  GArray *variables; /* the inputs, then the sizes and indices, then the buffers */
   guint n_inputs;
-  guint n_sizes;
+  guint n_sizes;                /* with the indices */
   GHashTable *variable_indices; /* by name, plus one */
   GHashTable *declarations;     /* by text; owns them, as many variables are alike */
   GHashTable *size_lists;       /* likewise for the sizes of stages */
@@ -132,6 +189,8 @@ typedef struct _ClxGraph
 
   GArray *stages;      /* in the order in which they run, each loop ahead of its body */
   GPtrArray *warnings; /* those that hold for any sizes */
+  GArray *bindings;    /* of ClxShapeBinding */
+  GArray *kept;        /* what it frees last */
 
   struct _ClxDescription *description;
   struct _ClxRuntime *runtime;
@@ -177,8 +236,14 @@ void clx_graph_init (ClxGraph *self);
 void clx_graph_clear (ClxGraph *self);
 void clx_graph_add_variable (ClxGraph *self, ClxVariable variable);
 
+/* Returns @data, which then lasts as long as the graph. */
+gpointer clx_graph_keep (ClxGraph *self, gpointer data, GDestroyNotify destroy);
+
 /* Fills in where each scalar and size lies among the values of a run. */
 void clx_graph_lay_out_values (ClxGraph *self);
+
+/* Puts the stage's file and line in front of the message. Returns FALSE. */
+gboolean clx_graph_locate (const ClxGraph *self, const ClxStage *stage, GError **error);
 
 /* Puts the stage's place and name in front of the message. Returns FALSE. */
 gboolean clx_graph_blame (const ClxGraph *self, const ClxStage *stage, GError **error);

@@ -4,6 +4,18 @@
 
 #define MAX_WARNINGS 100
 
+typedef struct
+{
+  gpointer data;
+  GDestroyNotify destroy;
+} Kept;
+
+static void
+clear_kept (gpointer kept)
+{
+  ((Kept *) kept)->destroy (((Kept *) kept)->data);
+}
+
 static void
 clear_stage (gpointer data)
 {
@@ -28,7 +40,10 @@ clx_graph_init (ClxGraph *self)
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) clx_declaration_free);
   self->size_lists =
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
+  self->bindings = g_array_new (FALSE, FALSE, sizeof (ClxShapeBinding));
+  self->kept = g_array_new (FALSE, FALSE, sizeof (Kept));
   g_array_set_clear_func (self->stages, clear_stage);
+  g_array_set_clear_func (self->kept, clear_kept);
 }
 
 void
@@ -41,6 +56,15 @@ clx_graph_clear (ClxGraph *self)
   g_hash_table_unref (self->declarations);
   g_hash_table_unref (self->variable_indices);
   g_array_unref (self->variables);
+  g_array_unref (self->bindings);
+  g_array_unref (self->kept);
+}
+
+gpointer
+clx_graph_keep (ClxGraph *self, gpointer data, GDestroyNotify destroy)
+{
+  g_array_append_vals (self->kept, &(Kept){ data, destroy }, 1);
+  return data;
 }
 
 void
@@ -127,10 +151,17 @@ clx_stage_get_declared_use (const ClxStage *stage, const ClxOperand *operand)
 }
 
 gboolean
+clx_graph_locate (const ClxGraph *self, const ClxStage *stage, GError **error)
+{
+  return clx_locate_error (stage->file_name != NULL ? stage->file_name : self->file_name,
+                           stage->line, error);
+}
+
+gboolean
 clx_graph_blame (const ClxGraph *self, const ClxStage *stage, GError **error)
 {
   g_prefix_error (error, "Stage “%s”: ", stage->name);
-  return clx_locate_error (self->file_name, stage->line, error);
+  return clx_graph_locate (self, stage, error);
 }
 
 gboolean
@@ -139,7 +170,8 @@ clx_graph_blame_variable (const ClxGraph *self, const ClxVariable *variable, GEr
   gboolean is_input = variable < clx_graph_get_variable (self, 0) + self->n_inputs;
 
   g_prefix_error (error, "%s “%s”: ", is_input ? "Input" : "Buffer", variable->name);
-  return clx_locate_error (self->file_name, variable->line, error);
+  return clx_locate_error (variable->file_name != NULL ? variable->file_name : self->file_name,
+                           variable->line, error);
 }
 
 void

@@ -129,6 +129,9 @@ add_candidate (ClxPlanner *self, guint index)
     .stage.name = stage->name,
   };
 
+  if (stage->has_changing_range)
+    candidate.obstacle = "has a size that changes from round to round";
+
   clx_vertex_init (&candidate.vertex);
   self->candidate_of[index] = self->candidates->len;
   g_array_append_val (self->candidates, candidate);
@@ -195,6 +198,11 @@ nominate_stages (ClxPlanner *self, guint index, guint end, const gboolean *share
 
       if (stage->kind == CLX_STAGE_KIND_LOOP)
         {
+          if (stage->checks_first)
+            clx_vertex_add_use (
+                &candidate->vertex,
+                clx_planner_get_hazard (self, stage->operands[CLX_LOOP_FLAG].variable),
+                CLX_USE_READ);
           nominate_stages (self, index + 1, stage->end, shared);
           candidate = add_candidate (self, index);
         }

@@ -119,7 +119,8 @@ add_launch (Pass *pass, guint candidate, guint program, const ClxRange *range)
 
   step->program = program;
   step->range = *range;
-  step->is_empty = clx_range_get_n_items (range) == 0;
+  step->uses_index = step->has_changing_range = get_stage (pass, candidate)->has_changing_range;
+  step->is_empty = clx_range_get_n_items (range) == 0 && !step->has_changing_range;
   clx_report_get_unit (pass->plan->report, step->unit)->n_launches += !step->is_empty;
 }
 
@@ -147,8 +148,10 @@ pass_operand (Pass *pass, guint index, guint candidate, guint position)
     .stage = clx_indices_get (pass->planner->stage_of, candidate),
     .operand = position,
     .varies = clx_operand_varies (pass->planner->graph, operand),
+    .uses_index = operand->uses_index,
   };
 
+  get_step (pass)->uses_index |= operand->uses_index;
   if (operand->kind == CLX_OPERAND_MEMORY)
     attach (pass, index, operand->variable, operand->actual);
   else

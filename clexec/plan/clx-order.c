@@ -52,6 +52,9 @@ add_explicit (Pass *pass, guint then, GError **error)
 {
   const GArray *after = pass->stages[then].after;
 
+  if (pass->stages[then].distance > 0)
+    clx_indices_add (pass->prerequisites->pdata[then], then - pass->stages[then].distance);
+
   for (guint i = 0; i < after->len; i++)
     {
       guint first = clx_indices_get (after, i);
@@ -61,7 +64,7 @@ add_explicit (Pass *pass, guint then, GError **error)
           g_set_error (error, CLX_ERROR, CLX_ERROR_CYCLE,
                        "Stage “%s” cannot come after “%s”, as one is inside the other",
                        pass->stages[then].name, pass->stages[first].name);
-          return clx_locate_error (pass->graph->file_name, pass->stages[then].line, error);
+          return clx_graph_locate (pass->graph, &pass->stages[then], error);
         }
 
       clx_indices_add (pass->prerequisites->pdata[lift (pass, then, first)],
@@ -129,7 +132,7 @@ report_cycle (const Pass *pass, const GArray *path, guint first, GError **error)
   g_set_error (error, CLX_ERROR, CLX_ERROR_CYCLE,
                "Stages form a cycle, in which each must run before the next: %s → “%s”", text->str,
                pass->stages[first].name);
-  return clx_locate_error (pass->graph->file_name, pass->stages[first].line, error);
+  return clx_graph_locate (pass->graph, &pass->stages[first], error);
 }
 
 static void

@@ -40,6 +40,7 @@ typedef struct
   guint operand;
   guint64 size;
   gboolean varies;
+  gboolean uses_index; /* so it is set for each round */
 } ClxSetting;
 
 typedef enum
@@ -53,7 +54,9 @@ typedef enum
 typedef struct
 {
   ClxStepKind kind;
-  gboolean is_empty; /* there is nothing to submit */
+  gboolean is_empty;           /* there is nothing to submit */
+  gboolean uses_index;         /* in a setting or in its range */
+  gboolean has_changing_range; /* which is its stage's in each round */
   guint lane;
   guint n_waits;
   guint waits[CLX_PLAN_MAX_LANES - 1]; /* marks */
@@ -149,6 +152,10 @@ void clx_plan_find_overwrites (const ClxGraph *graph, const guint8 *values, GArr
 
 /* Lists the stages and loops of @graph in an empty @report, as yet without units. */
 void clx_graph_report_stages (const ClxGraph *graph, ClxReport *report);
+
+/* Refuses a @range for one round of @stage that is sure to overrun a buffer. */
+gboolean clx_plan_check_overrun (const ClxPlan *self, const ClxStage *stage, const ClxRange *range,
+                                 GError **error);
 
 /* For the name of each output, a GStrv: what runs whole for a region of it, and why. A plan has
  * been made for @values. */

@@ -354,6 +354,38 @@ clx_plan_find_overwrites (const ClxGraph *graph, const guint8 *values, GArray *q
     }
 }
 
+gboolean
+clx_plan_check_overrun (const ClxPlan *self, const ClxStage *stage, const ClxRange *range,
+                        GError **error)
+{
+  ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
+  ClxLaunchShape shape = { .amounts = amounts };
+  guint culprit;
+
+  for (guint d = 0; d < 3; d++)
+    {
+      shape.global[d] = range->global[d];
+      shape.local[d] = range->local[d];
+    }
+
+  for (guint i = 0; i < MIN (stage->n_operands, CLX_MAX_ANALYSED_PARAMETERS); i++)
+    {
+      const ClxPlanBuffer *buffer = stage->operands[i].kind == CLX_OPERAND_MEMORY
+                                        ? clx_plan_get_buffer (self, stage->operands[i].variable)
+                                        : NULL;
+
+      amounts[i] = buffer == NULL ? clx_scalars_get_amount (&self->scalars, stage, i)
+                                  : (ClxAmount){ buffer->storage == CLX_STORAGE_BUFFER,
+                                                 { (gint64) buffer->size_bytes } };
+    }
+
+  if (clx_check_overrun (stage->facts, &shape, &culprit, error))
+    return TRUE;
+
+  clx_argument_prefix_error (error, stage->signature, culprit);
+  return FALSE;
+}
+
 void
 clx_plan_free (ClxPlan *self)
 {

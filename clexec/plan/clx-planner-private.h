@@ -23,7 +23,7 @@ typedef struct
   GPtrArray *unbuilt;
 
   /* From clx_planner_resolve_sizes(). */
-  ClxRange *ranges; /* of each stage */
+  ClxRange *ranges; /* of each stage; empty for one that changes from round to round */
 
   /* From clx_planner_list_candidates(). */
   ClxCandidates all;

@@ -3,17 +3,6 @@
 /* Works out every shape and range, and checks what depends on them. A mistake must show here,
  * whether or not its stage is merged later. */
 
-static gboolean
-evaluate_sizes (const ClxPlanner *self, const GPtrArray *expressions, gsize *sizes, GError **error)
-{
-  for (guint i = 0; i < expressions->len; i++)
-    if (!clx_expression_evaluate_size (expressions->pdata[i], clx_scalars_look_up,
-                                       &self->plan->scalars, &sizes[i], error))
-      return FALSE;
-
-  return TRUE;
-}
-
 static const char *
 get_name (const ClxPlanner *self, const ClxOperand *operand)
 {
@@ -64,22 +53,17 @@ measure_kernel (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, 
 {
   ClxWorkGroupLimits limits =
       clx_signature_get_limits (stage->signature, self->graph->max_local_size);
-  gsize global[3];
-  gsize local[3];
 
   for (guint i = 0; i < stage->n_operands; i++)
     if (stage->operands[i].kind == CLX_OPERAND_MEMORY && !check_memory (self, stage, i, error))
       return FALSE;
 
-  if (!evaluate_sizes (self, stage->size, global, error))
-    return FALSE;
-  if (stage->local_size == NULL)
-    return clx_range_init (range, global, stage->size->len, NULL, 0, NULL, 0, error);
+  if (stage->has_changing_range)
+    return clx_range_init (range, (const gsize[3]){ 0 }, stage->size->len, NULL, 0, NULL, 0, error);
 
-  return evaluate_sizes (self, stage->local_size, local, error) &&
-         clx_range_init (range, global, stage->size->len, local, stage->size->len, NULL, 0,
-                         error) &&
-         clx_range_fit_limits (range, &limits, stage->signature->name, error);
+  return clx_scalars_get_range (&self->plan->scalars, stage, range, error) &&
+         (stage->local_size == NULL ||
+          clx_range_fit_limits (range, &limits, stage->signature->name, error));
 }
 
 static gboolean
@@ -140,17 +124,16 @@ check_copy (const ClxPlanner *self, const ClxOperand *source, const ClxOperand *
 }
 
 static gboolean
-check_loop (const ClxPlanner *self, const ClxOperand *operands, GError **error)
+check_loop (const ClxPlanner *self, const ClxStage *loop, GError **error)
 {
-  const ClxOperand *first = &operands[CLX_LOOP_FIRST];
-  const ClxOperand *second = &operands[CLX_LOOP_SECOND];
+  const ClxOperand *operands = loop->operands, *first = &operands[CLX_LOOP_FIRST];
 
-  if (first->kind == CLX_OPERAND_MEMORY &&
-      (!clx_shape_equal (clx_planner_get_shape (self, first),
-                         clx_planner_get_shape (self, second)) ||
-       clx_plan_get_buffer (self->plan, first->variable)->storage !=
-           clx_plan_get_buffer (self->plan, second->variable)->storage))
-    return refuse_pair (self, "a swap takes two of one type and shape", first, second, error);
+  for (guint i = 1; i < clx_stage_count_rotated (loop); i++)
+    if (!clx_shape_equal (clx_planner_get_shape (self, first),
+                          clx_planner_get_shape (self, &first[i])) ||
+        clx_plan_get_buffer (self->plan, first->variable)->storage !=
+            clx_plan_get_buffer (self->plan, first[i].variable)->storage)
+      return refuse_pair (self, clx_stage_get_rotation_rule (loop), first, &first[i], error);
 
   return operands[CLX_LOOP_FLAG].kind != CLX_OPERAND_MEMORY ||
          check_single (self, &operands[CLX_LOOP_FLAG], error);
@@ -171,7 +154,7 @@ measure_stage (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, G
     case CLX_STAGE_KIND_REDUCE:
       return stage->keeps_error || check_single (self, &stage->operands[CLX_DESTINATION], error);
     case CLX_STAGE_KIND_LOOP:
-      return check_loop (self, stage->operands, error);
+      return check_loop (self, stage, error);
     default:
       return TRUE;
     }

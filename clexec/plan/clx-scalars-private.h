@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clexec/plan/clx-graph-private.h"
+#include "clexec/plan/launch/clx-work-size-private.h"
 
 /* The scalars and sizes of one run, and what operands come to with them. */
 typedef struct
@@ -13,7 +14,7 @@ typedef struct
 gboolean clx_scalars_look_up (const char *name, gint64 *value, gconstpointer scalars,
                               GError **error);
 
-/* Whether the value of @operand can change from run to run of one plan. */
+/* Whether the value of @operand can change from run to run of one plan, or from round to round. */
 gboolean clx_operand_varies (const ClxGraph *graph, const ClxOperand *operand);
 
 /* Whether it comes from a scalar input that no shape or work size uses. */
@@ -28,6 +29,10 @@ gboolean clx_scalars_store_fill (const ClxScalars *self, const ClxStage *stage, 
                                  GError **error);
 gboolean clx_scalars_get_repeat (const ClxScalars *self, const ClxStage *loop, guint64 *repeat,
                                  GError **error);
+
+/* Of a kernel. A size that changes from round to round may be negative, which counts as 0. */
+gboolean clx_scalars_get_range (const ClxScalars *self, const ClxStage *stage, ClxRange *range,
+                                GError **error);
 
 /* What parameter @index of the stage's kernel is in every run of the plan, if it is no memory. */
 ClxAmount clx_scalars_get_amount (const ClxScalars *self, const ClxStage *stage, guint index);

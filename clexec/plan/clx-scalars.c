@@ -31,6 +31,8 @@ clx_scalars_look_up (const char *name, gint64 *value, gconstpointer scalars, GEr
 gboolean
 clx_operand_varies (const ClxGraph *graph, const ClxOperand *operand)
 {
+  if (operand->uses_index)
+    return TRUE;
   if (operand->kind == CLX_OPERAND_SCALAR)
     return !clx_graph_get_variable (graph, operand->variable)->shapes_plan;
 
@@ -64,43 +66,40 @@ clx_operand_is_adjustable (const ClxGraph *graph, const ClxOperand *operand)
   return FALSE;
 }
 
-static const GValue *
-load_variable (const ClxScalars *self, const ClxVariable *variable, Evaluated *room)
+static gboolean
+look_up_number (const char *name, ClxNumber *number, gconstpointer scalars, GError **error)
 {
-  const ClxNumber *number = room->vector.components;
+  const ClxScalars *self = scalars;
+  const ClxVariable *variable = find (self->graph, name);
 
-  room->vector.n_components = variable->type.width;
-  for (guint i = 0; i < variable->type.width; i++)
-    room->vector.components[i] = clx_number_load (
-        variable->type.scalar,
-        self->values + variable->offset_bytes + i * clx_scalar_get_size (variable->type.scalar));
-
-  if (variable->type.width > 1)
-    g_value_set_static_boxed (g_value_init (&room->value, CLX_TYPE_VECTOR), &room->vector);
-  else if (number->kind == CLX_NUMBER_REAL)
-    g_value_set_double (g_value_init (&room->value, G_TYPE_DOUBLE), number->d);
-  else if (number->kind == CLX_NUMBER_SIGNED)
-    g_value_set_int64 (g_value_init (&room->value, G_TYPE_INT64), number->i);
-  else
-    g_value_set_uint64 (g_value_init (&room->value, G_TYPE_UINT64), number->u);
-
-  return &room->value;
+  *number = clx_number_load (variable->type.scalar, self->values + variable->offset_bytes);
+  return TRUE;
 }
 
 static const GValue *
 evaluate (const ClxScalars *self, const ClxOperand *operand, Evaluated *room, GError **error)
 {
-  gint64 integer;
+  const ClxVariable *variable;
+  ClxNumber number;
 
   room->value = (GValue) G_VALUE_INIT;
   if (operand->kind == CLX_OPERAND_CONSTANT)
     return operand->value;
-  if (operand->kind == CLX_OPERAND_SCALAR)
-    return load_variable (self, clx_graph_get_variable (self->graph, operand->variable), room);
-  if (!clx_expression_evaluate (operand->expression, clx_scalars_look_up, self, &integer, error))
-    return NULL;
 
-  g_value_set_int64 (g_value_init (&room->value, G_TYPE_INT64), integer);
+  if (operand->kind == CLX_OPERAND_SCALAR)
+    {
+      variable = clx_graph_get_variable (self->graph, operand->variable);
+      clx_value_load (variable->type, self->values + variable->offset_bytes, &room->value,
+                      &room->vector);
+    }
+  else if (!clx_expression_evaluate_number (operand->expression, look_up_number, self, &number,
+                                            error))
+    return NULL;
+  else if (number.kind == CLX_NUMBER_REAL)
+    g_value_set_double (g_value_init (&room->value, G_TYPE_DOUBLE), number.d);
+  else
+    g_value_set_int64 (g_value_init (&room->value, G_TYPE_INT64), number.i);
+
   return &room->value;
 }
 
@@ -143,11 +142,51 @@ clx_scalars_get_repeat (const ClxScalars *self, const ClxStage *loop, guint64 *r
   if (value == NULL)
     return clx_graph_blame (self->graph, loop, error);
 
-  if (clx_value_store (value, CLX_REPEAT_TYPE, repeat, error))
+  *repeat = 0;
+  if ((loop->uses_index && G_VALUE_HOLDS_INT64 (value) && g_value_get_int64 (value) < 0) ||
+      clx_value_store (value, CLX_REPEAT_TYPE, repeat, error))
     return TRUE;
 
   g_prefix_error (error, CLX_REPEAT_RULE);
   return clx_graph_blame (self->graph, loop, error);
+}
+
+static gboolean
+evaluate_sizes (const ClxScalars *self, const GPtrArray *expressions, gboolean clamps, gsize *sizes,
+                GError **error)
+{
+  for (guint i = 0; i < expressions->len; i++)
+    {
+      gint64 value = 0;
+
+      if (clamps ? !clx_expression_evaluate (expressions->pdata[i], clx_scalars_look_up, self,
+                                             &value, error)
+                 : !clx_expression_evaluate_size (expressions->pdata[i], clx_scalars_look_up, self,
+                                                  &sizes[i], error))
+        return FALSE;
+      if (clamps)
+        sizes[i] = CLAMP (value, 0, G_MAXSSIZE);
+    }
+
+  return TRUE;
+}
+
+gboolean
+clx_scalars_get_range (const ClxScalars *self, const ClxStage *stage, ClxRange *range,
+                       GError **error)
+{
+  gsize global[3] = { 1, 1, 1 }, local[3];
+  guint n_dims = stage->size->len;
+
+  if (!evaluate_sizes (self, stage->size, stage->has_changing_range, global, error))
+    return FALSE;
+  if (stage->has_changing_range && (global[0] == 0 || global[1] == 0 || global[2] == 0))
+    return clx_range_init (range, (const gsize[3]){ 0 }, n_dims, NULL, 0, NULL, 0, error);
+
+  return stage->local_size == NULL
+             ? clx_range_init (range, global, n_dims, NULL, 0, NULL, 0, error)
+             : evaluate_sizes (self, stage->local_size, FALSE, local, error) &&
+                   clx_range_init (range, global, n_dims, local, n_dims, NULL, 0, error);
 }
 
 ClxAmount
@@ -161,7 +200,7 @@ clx_scalars_get_current_amount (const ClxScalars *self, const ClxStage *stage, g
 
   if (operand->kind == CLX_OPERAND_NULL || operand->kind == CLX_OPERAND_SAMPLER)
     return (ClxAmount){ TRUE, { operand->sampling } };
-  if (parameter->kind != CLX_PARAMETER_KIND_VALUE || operand->kind == CLX_OPERAND_MEMORY)
+  if (parameter->kind != CLX_PARAMETER_KIND_VALUE || operand->uses_index)
     return (ClxAmount){ FALSE };
 
   value = evaluate (self, operand, &room, NULL);

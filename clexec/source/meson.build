@@ -19,6 +19,7 @@ layer_sources = files(
   'generate/clx-fusion-legality.c',
   'generate/clx-generate-fused.c',
   'generate/clx-generate-guarded.c',
+  'generate/clx-generate-loading.c',
   'generate/clx-generate-reduction.c',
   'generate/clx-loop-fission.c',
   'generate/clx-map.c',

@@ -15,10 +15,26 @@ test_evaluates (void)
     const char *text;
     gint64 value;
   } cases[] = {
-    { "7", 7 },          { " n\t", 1000 },    { "(n + 255) / 256", 4 },
-    { "2 + 3 * 4", 14 }, { "10 - 3 - 2", 5 }, { "64/4/2", 8 },
-    { "n % 7 * 2", 12 }, { "-7 / 2", -3 },    { "3 - -n", 1003 },
-    { "höhe + 1", 5 },   { "010", 10 },       { "2 * -3 + 1", -5 },
+    { "7", 7 },
+    { " n\t", 1000 },
+    { "(n + 255) / 256", 4 },
+    { "2 + 3 * 4", 14 },
+    { "10 - 3 - 2", 5 },
+    { "64/4/2", 8 },
+    { "n % 7 * 2", 12 },
+    { "-7 / 2", -3 },
+    { "3 - -n", 1003 },
+    { "höhe + 1", 5 },
+    { "010", 10 },
+    { "2 * -3 + 1", -5 },
+    { "1 << 2 + 1", 8 },
+    { "n >> 3 << 1", 250 },
+    { "-7 >> 1", -4 },
+    { "n >> 64", 0 },
+    { "min(n, 7) * 2", 14 },
+    { "max (min, -n)", 3 },
+    { "minimum + max", 10 },
+    { "-min(1, 2)", -1 },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -53,6 +69,11 @@ test_names_the_mistake (void)
   assert_refused ("float[n m]", CLX_ERROR_PARSE, "has “m”");
   assert_refused ("float[2.5]", CLX_ERROR_PARSE, "whole number");
   assert_refused ("float[2n]", CLX_ERROR_PARSE, "whole number");
+  assert_refused ("float[min(n)]", CLX_ERROR_PARSE, "“,”");
+  assert_refused ("float[min(1, 2, 3), 4]", CLX_ERROR_PARSE, "“)”");
+  assert_refused ("float[n < 2]", CLX_ERROR_PARSE, "has “< 2”");
+  assert_refused ("float[1 << 63]", CLX_ERROR_OUT_OF_RANGE, "64 bits");
+  assert_refused ("float[n >> -1]", CLX_ERROR_OUT_OF_RANGE, "negative");
   assert_refused ("float[n,]", CLX_ERROR_PARSE, "blank");
   assert_refused ("float[2][3]", CLX_ERROR_PARSE, "one pair of brackets");
   assert_refused ("float32[n]", CLX_ERROR_PARSE, "not an element type");

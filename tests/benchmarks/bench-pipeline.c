@@ -15,6 +15,8 @@ static const char source[] =
     "  int x = get_global_id (0), y = get_global_id (1);\n"
     "  b[y * 64 + x] = 1 + (a[y * 64 + (x + 1) % 64] + a[(y + 1) % 64 * 64 + x]) / 2;\n"
     "}\n"
+    "kernel void drive (global float *a, float t)\n"
+    "{ a[get_global_id (1) * 64 + get_global_id (0)] += t; }\n"
     "kernel void bump (global const float *a, global float *b)\n"
     "{ b[get_global_id (0)] = a[get_global_id (0)] + 1; }\n";
 
@@ -26,6 +28,7 @@ typedef struct
   GHashTable *inputs;
   guint count;
   guint n_dims;
+  gboolean shrinks;
   gsize size_bytes;
   cl_mem memory[2];
   cl_kernel kernels[2];
@@ -179,6 +182,56 @@ bench_loop (Fixture *fixture)
   prepare_raw (&work, fixture, "relax", SMALL * sizeof (float));
   compare ("10,000 rounds of a stencil / a raw loop", 1.15, 15, (BenchCase){ execute, &work },
            (BenchCase){ launch_raw, &work });
+}
+
+static void
+drive_raw (gpointer data)
+{
+  Work *work = data;
+
+  for (guint i = 0; i < work->count; i++)
+    {
+      float t = (float) (i % 2);
+      gsize rows = work->shrinks ? SIDE - (i + 1) % SIDE : SIDE;
+
+      CL (clSetKernelArg (work->kernels[0], 1, sizeof t, &t));
+      CL (clEnqueueNDRangeKernel (work->raw.queue, work->kernels[0], 2, NULL,
+                                  (gsize[]){ SIDE, rows }, (gsize[]){ SIDE, work->shrinks ? 1 : 4 },
+                                  0, NULL, NULL));
+    }
+  CL (clFinish (work->raw.queue));
+}
+
+static void
+compare_indexed (Fixture *fixture, gboolean shrinks)
+{
+  g_autoptr (ClxPipelineBuilder) builder = start ("float[n]", "a");
+  g_auto (Work) work = { .count = 10000, .shrinks = shrinks };
+
+  clx_pipeline_builder_add_copy (builder, NULL, "x", "a");
+  clx_pipeline_builder_begin_loop (builder, NULL, CLX_VALUE (work.count));
+  clx_pipeline_builder_set_loop_index (builder, "t");
+  clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (fixture, "drive"),
+                                  shrinks ? "64, 64 - (t + 1) % 64" : "64, 64",
+                                  CLX_ARGS ("a", "1.0 * (t % 2)"));
+  if (!shrinks)
+    clx_pipeline_builder_set_local_size (builder, NULL, "64, 4");
+  clx_pipeline_builder_end_loop (builder);
+  finish (&work, fixture, builder, SMALL, 1, 1 + work.count / (shrinks ? SIDE : 2));
+
+  prepare_raw (&work, fixture, NULL, SMALL * sizeof (float));
+  work.kernels[0] = raw_kernel (&work.raw, "drive");
+  CL (clSetKernelArg (work.kernels[0], 0, sizeof (cl_mem), &work.memory[0]));
+  compare (shrinks ? "10,000 rounds over a changing range / a raw loop"
+                   : "10,000 rounds with an index / a raw loop",
+           1.15, 15, (BenchCase){ execute, &work }, (BenchCase){ drive_raw, &work });
+}
+
+static void
+bench_index (Fixture *fixture)
+{
+  compare_indexed (fixture, FALSE);
+  compare_indexed (fixture, TRUE);
 }
 
 static void
@@ -363,7 +416,7 @@ main (int argc, char **argv)
   static const Bench benches[] = {
     { "replay", bench_replay }, { "loop", bench_loop },       { "chain", bench_chain },
     { "sum", bench_sum },       { "checked", bench_checked }, { "summary", bench_summary },
-    { "host", bench_host },
+    { "host", bench_host },     { "index", bench_index },
   };
 
   return bench_main (argc, argv, source, benches, G_N_ELEMENTS (benches));

@@ -232,6 +232,27 @@ const tests = {
         equal(numbers((await pulling).get_result().get_array('x')), [-6]);
     },
 
+    async 'an included pipeline in a loop with an index'() {
+        const builder = Clx.PipelineBuilder.new(null);
+        builder.add_input('x', 'float[n]');
+        builder.add_input('y', 'float[n]');
+        builder.add_input('going', 'float[1]');
+        builder.begin_loop(null, 3);
+        builder.set_loop_index('t');
+        builder.set_loop_rotate(['x', 'y']);
+        builder.set_loop_while('going', 1);
+        builder.set_loop_check_first(true);
+        builder.add_pipeline('inner', await scaler(1), {x: 'x', factor: 't + 0.5'});
+        builder.end_loop();
+        builder.add_pipeline(null, await scaler(1), {x: 'y', factor: -4});
+        builder.add_output('y');
+
+        const pipeline = await builder.build_async(engine, null);
+        const result = await pipeline.execute_async(
+            {x: floats(1, 2), y: floats(0, 0), going: floats(1)}, null);
+        equal(numbers(result.get_array('y', null)), [5, 10]);
+    },
+
     async 'seeing inside a pipeline'() {
         const builder = new Clx.PipelineBuilder({name: 'inside'});
         builder.add_input('x', 'float[n]');

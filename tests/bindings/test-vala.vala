@@ -218,6 +218,32 @@ async void test_seeing_inside () throws Error {
     assert_true ("shift" in explanation.get_source ());
 }
 
+async void test_included_pipeline () throws Error {
+    var builder = new Clx.PipelineBuilder (null);
+    var bindings = new HashTable<string, Value?> (str_hash, str_equal);
+
+    bindings["x"] = "x";
+    bindings["factor"] = "factor - t";
+    builder.add_input ("x", "float[n]");
+    builder.add_input ("factor", "float");
+    builder.add_buffer ("y", "float[n]");
+    builder.add_buffer ("going", "int");
+    builder.add_fill (null, "going", 1);
+    builder.add_copy (null, "x", "y");
+    builder.begin_loop (null, 2);
+    builder.set_loop_index ("t");
+    builder.set_loop_rotate ({ "x", "y" });
+    builder.set_loop_while ("going", 1);
+    builder.set_loop_check_first (true);
+    builder.add_pipeline ("inner", yield scaler (), bindings);
+    builder.end_loop ();
+    builder.add_output ("y");
+
+    var result = yield builder.build (engine).execute_async (inputs ({ 1, 2 }, 3));
+
+    assert_floats (result.get_array ("y"), { -8, -16 });
+}
+
 async void test_reduction () throws Error {
     var builder = new Clx.PipelineBuilder ("sum");
     var table = new HashTable<string, Value?> (str_hash, str_equal);
@@ -375,6 +401,8 @@ int main (string[] args) {
     add ("dropping-work-in-flight", (d) => test_dropping_work_in_flight.begin (d),
          (t) => test_dropping_work_in_flight.end (t));
     add ("pipeline", (d) => test_pipeline.begin (d), (t) => test_pipeline.end (t));
+    add ("included-pipeline", (d) => test_included_pipeline.begin (d),
+         (t) => test_included_pipeline.end (t));
     add ("reduction", (d) => test_reduction.begin (d), (t) => test_reduction.end (t));
     add ("seeing-inside", (d) => test_seeing_inside.begin (d), (t) => test_seeing_inside.end (t));
     add ("progress", (d) => test_progress.begin (d), (t) => test_progress.end (t));

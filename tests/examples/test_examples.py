@@ -63,7 +63,8 @@ def test_heat_settles_on_the_steady_state(clexec, root, tmp_path):
 def test_no_pipeline_file_has_a_warning(clexec, root):
     sliders = ["radius=2", "amount=1", "stops=0", "saturation=1"]
     inputs = {"enhance": ["photo=[331,517]"], "develop": ["photo=[331,517]", *sliders],
-              "heat": ["size=24"], "summary": ["samples=[1001]", "threshold=0"]}
+              "heat": ["size=24"], "summary": ["samples=[1001]", "threshold=0"],
+              "poisson": ["b=[33,51]"], "wave": ["size=24"]}
     assert {path.stem: clexec("explain", path, "--in", *inputs[path.stem]).stderr
             for path in root.glob("examples/*/*.json")} == dict.fromkeys(inputs, "")
 
@@ -77,6 +78,11 @@ def test_digits(run, root):
     agreement, accuracy, warnings = report.stdout.splitlines()
     assert warnings == "[]"
     assert agreement.startswith("898 of 898") and float(accuracy.partition("%")[0]) > 90
+
+
+def test_the_solver(run, root):
+    report = run(sys.executable, root / "examples/solver/poisson.py").stdout.split()
+    assert 100 < int(report[0]) < 1000 and float(report[-1]) < 1e-4
 
 
 def test_statistics(run, root):

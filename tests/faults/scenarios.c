@@ -328,6 +328,52 @@ run_loop (Trial *trial, GError **error)
 
 const Scenario loop_scenario = { "loop", describe_loop, run_loop };
 
+/* Adds a value from a buffer in each of three rounds, over a range that is empty in the last. */
+static void
+describe_indexed (ClxPipelineBuilder *builder, Fixture *fixture)
+{
+  g_autoptr (ClxPipelineBuilder) inner = clx_pipeline_builder_new ("inner");
+  g_autoptr (GHashTable) bindings =
+      clx_inputs_new ("a", CLX_VALUE ("x"), "b", CLX_VALUE ("z"), "k", CLX_VALUE ("step"), "m",
+                      CLX_VALUE ("n * min(1, 2 - t)"), NULL);
+  g_autoptr (ClxPipeline) pipeline = NULL;
+
+  clx_pipeline_builder_add_input (inner, "a", "int[n]");
+  clx_pipeline_builder_add_input (inner, "b", "int[n]");
+  clx_pipeline_builder_add_input (inner, "k", "int");
+  clx_pipeline_builder_add_input (inner, "m", "int");
+  clx_pipeline_builder_add_stage (inner, NULL, fixture_kernel (fixture, "add"), "m",
+                                  CLX_ARGS ("a", "b", "k"));
+  pipeline = clx_pipeline_builder_build (inner, fixture->engine, NULL, NULL);
+
+  clx_pipeline_builder_add_input (builder, "x", "int[n]");
+  clx_pipeline_builder_add_buffer (builder, "y", "int[n]");
+  clx_pipeline_builder_add_buffer (builder, "z", "int[n]");
+  clx_pipeline_builder_add_buffer (builder, "step", "int");
+  clx_pipeline_builder_add_copy (builder, NULL, "x", "y");
+  clx_pipeline_builder_add_fill (builder, NULL, "step", CLX_VALUE (1));
+  clx_pipeline_builder_begin_loop (builder, NULL, CLX_VALUE (3));
+  clx_pipeline_builder_set_loop_index (builder, "t");
+  clx_pipeline_builder_set_loop_rotate (builder, (const char *[]){ "x", "z", "y", NULL });
+  clx_pipeline_builder_set_loop_while (builder, "step", 2);
+  clx_pipeline_builder_set_loop_check_first (builder, TRUE);
+  clx_pipeline_builder_add_fill (builder, NULL, "step", CLX_VALUE ("10 << t"));
+  clx_pipeline_builder_add_pipeline (builder, NULL, pipeline, bindings);
+  clx_pipeline_builder_end_loop (builder);
+  clx_pipeline_builder_add_output (builder, "y");
+}
+
+static gboolean
+run_indexed (Trial *trial, GError **error)
+{
+  int first = pick_first ();
+  g_autoptr (ClxPipelineResult) result = execute (trial, first, error);
+
+  return result != NULL && check_output (trial, result, "y", first + 30, 1, error);
+}
+
+const Scenario indexed_scenario = { "indexed", describe_indexed, run_indexed };
+
 /* Adds the input twice to a buffer that nothing has written, and that is no output. */
 static void
 describe_unwritten (ClxPipelineBuilder *builder, Fixture *fixture)

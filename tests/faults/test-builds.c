@@ -270,6 +270,43 @@ test_resizing (gconstpointer data)
   g_assert_cmpuint (fault_layer_count_compiles (), <=, MAX_COMPILES);
 }
 
+/* Each round leaves out one more row. */
+static void
+test_shrinking_in_a_loop (gconstpointer data)
+{
+  static const char *const sizes[] = { "n * (n - t)", "n, n - t", "n, n - t, 1" };
+  const Resizing *resizing = data;
+  const gsize side = FIXTURE_SIZE (400, 40);
+  g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new ("shrinking");
+  g_autoptr (GHashTable) inputs = clx_inputs_new ("n", CLX_VALUE (side), NULL);
+  g_autoptr (ClxPipelineStatistics) statistics = NULL;
+  g_autoptr (ClxPipelineResult) result = NULL;
+  g_autoptr (ClxPipeline) pipeline = NULL;
+  g_autoptr (ClxArray) counts = NULL;
+  g_auto (Fixture) f;
+
+  clx_cache_file_prune (0);
+  start (&f, TRUE, resizing->source);
+  clx_pipeline_builder_add_input (builder, "n", "int");
+  clx_pipeline_builder_add_buffer (builder, "a", "int[n * n]");
+  clx_pipeline_builder_add_output (builder, "a");
+  clx_pipeline_builder_begin_loop (builder, NULL, CLX_VALUE ("n + 5"));
+  clx_pipeline_builder_set_loop_index (builder, "t");
+  clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (&f, "k"),
+                                  sizes[resizing->n_dims - 1], CLX_ARGS ("a"));
+  clx_pipeline_builder_end_loop (builder);
+  pipeline = clx_pipeline_builder_build (builder, f.engine, NULL, NULL);
+  result = clx_pipeline_execute (pipeline, inputs, NULL, NULL);
+  counts = clx_pipeline_result_get_array (result, "a", NULL);
+
+  for (gsize i = 0; i < side * side; i++)
+    g_assert_cmpint (((const int *) g_bytes_get_data (clx_array_get_bytes (counts), NULL))[i], ==,
+                     side - i / side);
+  statistics = clx_pipeline_get_statistics (pipeline, NULL);
+  g_assert_cmpuint (clx_pipeline_statistics_get_plans (statistics), ==, 1);
+  g_assert_cmpuint (fault_layer_count_compiles (), <=, MAX_COMPILES);
+}
+
 static void
 test_resizing_an_image (void)
 {
@@ -457,6 +494,8 @@ main (int argc, char **argv)
 
   for (guint i = 0; i < G_N_ELEMENTS (resizings); i++)
     add_case ("resizing", resizings[i].path, &resizings[i], test_resizing);
+  for (guint i = 0; i < G_N_ELEMENTS (resizings); i++)
+    add_case ("shrinking", resizings[i].path, &resizings[i], test_shrinking_in_a_loop);
   g_test_add_func ("/faults/builds/resizing/an-image", test_resizing_an_image);
   add_case ("resizing", "a-pipeline", GINT_TO_POINTER (1), test_resizing_a_pipeline);
   add_case ("resizing", "a-fused-pipeline", GINT_TO_POINTER (2), test_resizing_a_pipeline);

@@ -14,6 +14,7 @@ programs = [
   'run/checks',
   'run/host-memory',
   'run/inspect',
+  'run/language',
   'run/loops',
   'run/memory',
   'run/pixels',

@@ -9,6 +9,7 @@
 static const char *const names[N_BUFFERS] = { "x", "y", "b2", "b3", "b4", "b5", "b6" };
 const char *const random_graph_sliders[] = { "slider0", "slider1", "slider2", "slider3" };
 static const char *const flag_names[MAX_DEPTH] = { "flag0", "flag1" };
+static const char *const index_names[MAX_DEPTH] = { "t0", "t1" };
 static const char *const total_names[N_TOTALS] = { "total0", "total1", "total2" };
 
 typedef enum
@@ -17,6 +18,8 @@ typedef enum
   PARTIAL = 1 << 0, /* needs its output to be defined */
   GATHERS = 1 << 1, /* its output must be apart from what it reads */
   PLANAR = 1 << 2,
+  LOADS = 1 << 3,   /* it may take a total by value */
+  SHRINKS = 1 << 4, /* its range may follow an index */
 } Trait;
 
 typedef struct
@@ -28,9 +31,9 @@ typedef struct
 
 static const Kind kinds[] = {
   { "scale" },
-  { "add" },
+  { "add", SHRINKS },
   { "hash" },
-  { "shift" },
+  { "shift", LOADS },
   { "scale", PLAIN, "$O = $A * $K + 1" },
   { "add", PLAIN, "$O = $A + $B + $K" },
   { "accumulate", PARTIAL, "$O += $A ^ $K" },
@@ -61,12 +64,21 @@ typedef struct
     COPY,
     REDUCE, /* b into a total */
     APPLY,  /* out = a + a total */
-    LOOP,   /* swaps a and b if they differ */
+    LOOP,   /* swaps a and b if they differ, or rotates them with out */
   } type;
   const Kind *kind;
   guint a, b, out;
   guint32 k;
-  gboolean slides; /* it takes the slider that k picks instead of k */
+  enum
+  {
+    K_ITSELF,
+    K_SLIDER, /* that k picks */
+    K_INDEX,
+    K_TOTAL,
+  } source;
+  guint index;           /* the depth of the loop whose index it may use */
+  gboolean is_shrinking; /* its range or its number of rounds, by that index */
+  gboolean rotates, checks_first;
   gboolean is_halved;
   ClxReduction reduction;
   guint total;
@@ -101,6 +113,7 @@ typedef struct
   const RandomGraph *graph;
   guint32 slider;
   ClxBuffer *memory[N_BUFFERS];
+  guint indices[MAX_DEPTH];
   guint32 totals[N_TOTALS];
 } Interpreter;
 
@@ -142,32 +155,80 @@ add_map (RandomGraph *graph, const char *pattern, const Operation *operation, co
   clx_pipeline_builder_add_map (graph->builder, NULL, text->str);
 }
 
+/* The same stage, within a pipeline of its own. */
+static void
+add_included (RandomGraph *graph, const Operation *operation, const GValue *k)
+{
+  g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new ("inner");
+  g_autoptr (GHashTable) bindings =
+      clx_inputs_new ("a", CLX_VALUE (names[operation->a]), "b", CLX_VALUE (names[operation->b]),
+                      "out", CLX_VALUE (names[operation->out]), "k", k, NULL);
+  g_autoptr (ClxPipeline) pipeline = NULL;
+
+  clx_pipeline_builder_add_input (builder, "a", "uint[rows, columns]");
+  clx_pipeline_builder_add_input (builder, "b", "uint[rows, columns]");
+  clx_pipeline_builder_add_input (builder, "out", "uint[rows, columns]");
+  clx_pipeline_builder_add_input (builder, "k", "uint");
+  clx_pipeline_builder_add_stage (builder, NULL, get_kernel (operation->kind->kernel),
+                                  "rows * columns",
+                                  CLX_ARGS ("a", "b", "out", "k", "rows * columns"));
+  pipeline = build (builder);
+  clx_pipeline_builder_add_pipeline (graph->builder, NULL, pipeline, bindings);
+}
+
+static const char *
+choose_source (RandomGraph *graph, Operation *operation, guint depth)
+{
+  if ((operation->kind->traits & LOADS) && graph->has_total[operation->total])
+    {
+      operation->source = K_TOTAL;
+      return total_names[operation->total];
+    }
+
+  if (depth > 0 && below (graph, 3) == 0)
+    {
+      operation->source = K_INDEX;
+      return index_names[operation->index];
+    }
+
+  operation->source = operation->kind->map != NULL || below (graph, 3) == 0 ? K_SLIDER : K_ITSELF;
+  return operation->source == K_SLIDER ? random_graph_sliders[operation->k % RANDOM_GRAPH_N_SLIDERS]
+                                       : NULL;
+}
+
 static gboolean
-add_launch (RandomGraph *graph, Operation *operation)
+add_launch (RandomGraph *graph, Operation *operation, guint depth)
 {
   const Kind *kind = operation->kind =
       &kinds[below (graph, below (graph, 2) ? N_MERGEABLE : G_N_ELEMENTS (kinds))];
-  const char *slider = random_graph_sliders[operation->k % RANDOM_GRAPH_N_SLIDERS];
-  gboolean is_planar = (kind->traits & PLANAR) != 0;
+  const char *source = choose_source (graph, operation, depth);
+  const GValue *k = source != NULL ? CLX_VALUE (source) : CLX_VALUE (operation->k);
+  g_autofree char *shrinking = g_strconcat ("w * h - 60 * ", index_names[operation->index], NULL);
+  gboolean is_planar = (kind->traits & PLANAR) != 0, is_included;
 
-  operation->slides = kind->map != NULL || below (graph, 3) == 0;
-  operation->is_halved = kind->map == NULL && below (graph, 8) == 0;
+  operation->is_shrinking = depth > 0 && (kind->traits & SHRINKS);
+  operation->is_halved = kind->map == NULL && !operation->is_shrinking && below (graph, 8) == 0;
   if ((((kind->traits & PARTIAL) || operation->is_halved) && !graph->defined[operation->out]) ||
       ((kind->traits & GATHERS) && (overlap (graph, operation->out, operation->a) ||
                                     overlap (graph, operation->out, operation->b))))
     return FALSE;
 
+  is_included = !is_planar && !operation->is_halved && !operation->is_shrinking &&
+                operation->out != operation->a && operation->out != operation->b &&
+                below (graph, 4) == 0;
   if (kind->map != NULL)
-    add_map (graph, kind->map, operation, slider);
+    add_map (graph, kind->map, operation, source);
+  else if (is_included)
+    add_included (graph, operation, k);
   else
     clx_pipeline_builder_add_stage (graph->builder, NULL, get_kernel (kind->kernel),
-                                    is_planar ? (operation->is_halved ? "w / 2, h" : "w, h")
-                                              : (operation->is_halved ? "w * h / 2" : "w * h"),
+                                    operation->is_shrinking ? shrinking
+                                    : is_planar ? (operation->is_halved ? "w / 2, h" : "w, h")
+                                                : (operation->is_halved ? "w * h / 2" : "w * h"),
                                     CLX_ARGS (names[operation->a], names[operation->b],
-                                              names[operation->out], operation->k,
-                                              is_planar ? "w" : "w * h"));
-  if (operation->slides && kind->map == NULL)
-    clx_pipeline_builder_set_argument (graph->builder, NULL, "k", CLX_VALUE (slider));
+                                              names[operation->out], 0, is_planar ? "w" : "w * h"));
+  if (kind->map == NULL && !is_included)
+    clx_pipeline_builder_set_argument (graph->builder, NULL, "k", k);
   return TRUE;
 }
 
@@ -177,18 +238,31 @@ add_loop (RandomGraph *graph, Operation operation, guint depth)
   guint index = graph->operations->len;
   const char *flag = flag_names[depth];
   RandomGraph before = *graph;
+  g_autofree char *repeat = NULL;
 
   operation.repeat = below (graph, 5);
-  operation.countdown = 1 + below (graph, 4);
+  operation.countdown = below (graph, 5);
   operation.check_every = below (graph, 3);
   if (graph->inputs_are_one && (operation.a < N_INPUTS || operation.b < N_INPUTS))
     operation.a = operation.b;
+  operation.rotates = graph->defined[operation.out] && operation.out != operation.a &&
+                      operation.out != operation.b && operation.a != operation.b &&
+                      !(graph->inputs_are_one && operation.out < N_INPUTS);
+  operation.checks_first = operation.check_every > 0 && below (graph, 2) == 0;
+  operation.is_shrinking = depth > 0 && below (graph, 2) == 0;
+  repeat = g_strdup_printf (operation.is_shrinking ? "%u - t0" : "%u", operation.repeat);
   g_array_append_val (graph->operations, operation);
 
   if (operation.check_every > 0)
     clx_pipeline_builder_add_fill (graph->builder, NULL, flag, CLX_VALUE (-operation.countdown));
-  clx_pipeline_builder_begin_loop (graph->builder, NULL, CLX_VALUE (operation.repeat));
-  if (operation.a != operation.b)
+  clx_pipeline_builder_begin_loop (graph->builder, NULL, CLX_VALUE (repeat));
+  clx_pipeline_builder_set_loop_index (graph->builder, index_names[depth]);
+  clx_pipeline_builder_set_loop_check_first (graph->builder, operation.checks_first);
+  if (operation.rotates)
+    clx_pipeline_builder_set_loop_rotate (
+        graph->builder,
+        (const char *[]){ names[operation.a], names[operation.b], names[operation.out], NULL });
+  else if (operation.a != operation.b)
     clx_pipeline_builder_set_loop_swap (graph->builder, names[operation.a], names[operation.b]);
   generate (graph, 1 + below (graph, 4), depth + 1);
   if (operation.check_every > 0)
@@ -236,6 +310,7 @@ add_operation (RandomGraph *graph, guint depth)
   operation.type = dice < 15 ? LAUNCH : others[dice - 15];
   operation.total = below (graph, N_TOTALS);
   operation.reduction = below (graph, 3);
+  operation.index = below (graph, MAX (depth, 1));
 
   if (operation.type == LOOP && depth < MAX_DEPTH)
     {
@@ -256,7 +331,7 @@ add_operation (RandomGraph *graph, guint depth)
     clx_pipeline_builder_add_copy (graph->builder, NULL, names[operation.a], names[operation.out]);
   else if (operation.type == APPLY && graph->has_total[operation.total])
     add_map (graph, "$O = $A + $K", &operation, total_names[operation.total]);
-  else if (operation.type != LAUNCH || !add_launch (graph, &operation))
+  else if (operation.type != LAUNCH || !add_launch (graph, &operation, depth))
     return FALSE;
 
   graph->defined[operation.out] = TRUE;
@@ -278,7 +353,8 @@ launch (Interpreter *self, const char *kernel, const Operation *operation, Trait
 {
   const RandomGraph *graph = self->graph;
   gsize width = traits & PLANAR ? graph->width : graph->width * graph->height;
-  gsize size[] = { operation->is_halved ? width / 2 : width, graph->height };
+  gsize cut = operation->is_shrinking ? MIN (60 * self->indices[operation->index], width) : 0;
+  gsize size[] = { operation->is_halved ? width / 2 : width - cut, graph->height };
   g_autoptr (GError) error = NULL;
   g_autoptr (ClxExecutionResult) result = clx_execution_engine_execute (
       engine, get_kernel (kernel), size, traits & PLANAR ? 2 : 1, CLX_AUTO,
@@ -304,8 +380,26 @@ fold (ClxBuffer *buffer, ClxReduction reduction)
   return folded;
 }
 
+static guint32
+get_k (const Interpreter *self, const Operation *operation)
+{
+  return operation->source == K_SLIDER  ? self->slider + operation->k % RANDOM_GRAPH_N_SLIDERS
+         : operation->source == K_INDEX ? self->indices[operation->index]
+         : operation->source == K_TOTAL ? self->totals[operation->total]
+                                        : operation->k;
+}
+
+static guint
+count_rounds (const Interpreter *self, const Operation *loop)
+{
+  if (loop->checks_first && loop->countdown == 0)
+    return 0;
+
+  return loop->repeat - (loop->is_shrinking ? MIN (self->indices[0], loop->repeat) : 0);
+}
+
 static void
-interpret (Interpreter *self, guint index, guint end)
+interpret (Interpreter *self, guint index, guint end, guint depth)
 {
   for (; index < end; index++)
     {
@@ -314,8 +408,7 @@ interpret (Interpreter *self, guint index, guint end)
 
       if (operation->type == LAUNCH)
         launch (self, operation->kind->kernel, operation, operation->kind->traits,
-                operation->slides ? self->slider + operation->k % RANDOM_GRAPH_N_SLIDERS
-                                  : operation->k);
+                get_k (self, operation));
       else if (operation->type == FILL)
         g_object_unref (clx_memory_fill (CLX_MEMORY (memory[operation->out]),
                                          CLX_VALUE (operation->k), NULL, NULL));
@@ -325,14 +418,17 @@ interpret (Interpreter *self, guint index, guint end)
         launch (self, "shift", operation, PLAIN,
                 operation->type == APPLY ? self->totals[operation->total] : 0);
 
-      for (guint round = 1; round <= operation->repeat; round++)
+      for (guint round = 1; round <= count_rounds (self, operation); round++)
         {
           ClxBuffer *first;
 
-          interpret (self, index + 1, operation->end);
+          self->indices[depth] = round - 1;
+          interpret (self, index + 1, operation->end, depth + 1);
           first = memory[operation->a];
           memory[operation->a] = memory[operation->b];
-          memory[operation->b] = first;
+          if (operation->rotates)
+            memory[operation->b] = memory[operation->out];
+          memory[operation->rotates ? operation->out : operation->b] = first;
           if (operation->check_every > 0 && round % operation->check_every == 0 &&
               round == operation->countdown)
             break;
@@ -428,7 +524,7 @@ random_run_new (const RandomGraph *graph, guint32 variant)
     g_object_unref (
         clx_memory_fill (CLX_MEMORY (interpreter.memory[i]), CLX_VALUE (0), NULL, NULL));
 
-  interpret (&interpreter, 0, graph->operations->len);
+  interpret (&interpreter, 0, graph->operations->len, 0);
   memcpy (run->totals, interpreter.totals, sizeof run->totals);
   for (guint i = 0; i < N_BUFFERS; i++)
     {

@@ -2,7 +2,8 @@
 
 #include "workbench.h"
 
-/* A seeded pipeline of integer stages, with branches, maps, reductions and loops. */
+/* A seeded pipeline of integer stages, with branches, maps, reductions, loops and included
+ * pipelines. */
 typedef struct _RandomGraph RandomGraph;
 
 /* Its inputs are “x” and “y”, of uint[h, w], and these, of uint. */

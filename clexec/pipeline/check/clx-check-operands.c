@@ -3,6 +3,7 @@
 #include "clexec/pipeline/check/clx-check-private.h"
 #include "clexec/pipeline/describe/clx-pipeline-builder.h"
 #include "clexec/runtime/clx-runtime-private.h"
+#include "clexec/source/generate/clx-generate-loading-private.h"
 #include "clexec/source/generate/clx-map-private.h"
 
 /* Works out what each stage's operands are, and checks all that does not depend on sizes. Errors
@@ -26,7 +27,8 @@ refuse_operand (const ClxGraph *graph, const ClxOperand *operand, GError **error
     case CLX_OPERAND_MISSING:
       return refuse (error, "it has no argument");
     case CLX_OPERAND_EXPRESSION:
-      return refuse (error, "“%s” is an integer", clx_expression_get_text (operand->expression));
+      return refuse (error, "“%s” is %s", clx_expression_get_text (operand->expression),
+                     operand->type.is_real ? "a real number" : "an integer");
     case CLX_OPERAND_SAMPLER:
       return refuse (error, "the value is a sampler");
     case CLX_OPERAND_LOCAL:
@@ -54,6 +56,25 @@ take_variable (const ClxGraph *graph, ClxOperand *operand, guint index)
 }
 
 static gboolean
+look_up_kind (const char *name, ClxNumber *number, gconstpointer graph, GError **error)
+{
+  guint index = clx_graph_find_variable (graph, name, error);
+  g_autofree char *what = NULL;
+  const ClxVariable *variable;
+
+  if (index == CLX_NONE)
+    return FALSE;
+
+  variable = clx_graph_get_variable (graph, index);
+  number->kind = clx_scalar_is_float (variable->type.scalar) ? CLX_NUMBER_REAL : CLX_NUMBER_SIGNED;
+  return (!variable->is_memory && variable->type.width == 1) ||
+         clx_refuse (
+             error, CLX_ERROR_INVALID_PIPELINE,
+             "an expression is made of numbers, sizes and scalar inputs of one number, but %s",
+             what = clx_variable_describe (variable));
+}
+
+static gboolean
 read_text (ClxGraph *graph, ClxOperand *operand, const char *text, GError **error)
 {
   if (clx_is_name (text))
@@ -66,14 +87,13 @@ read_text (ClxGraph *graph, ClxOperand *operand, const char *text, GError **erro
     }
 
   operand->kind = CLX_OPERAND_EXPRESSION;
-  operand->expression = clx_expression_parse (text, error);
+  operand->expression = clx_expression_parse_argument (text, error);
   return operand->expression != NULL &&
-         clx_graph_use_expression (graph, operand->expression, FALSE, error);
+         clx_expression_get_type (operand->expression, look_up_kind, graph, &operand->type, error);
 }
 
-/* Sets the kind of an operand from its value. Its errors are whole sentences. */
-static gboolean
-read_value (ClxGraph *graph, ClxOperand *operand, GError **error)
+gboolean
+clx_graph_read_operand (ClxGraph *graph, ClxOperand *operand, GError **error)
 {
   const GValue *value = operand->value;
 
@@ -102,7 +122,8 @@ read_value (ClxGraph *graph, ClxOperand *operand, GError **error)
 static gboolean
 check_number (const ClxGraph *graph, const ClxOperand *operand, ClxElementType type, GError **error)
 {
-  gboolean fits = operand->kind == CLX_OPERAND_EXPRESSION;
+  gboolean fits = operand->kind == CLX_OPERAND_EXPRESSION &&
+                  (!operand->type.is_real || clx_scalar_is_float (type.scalar));
 
   if (operand->kind == CLX_OPERAND_SCALAR)
     {
@@ -115,15 +136,43 @@ check_number (const ClxGraph *graph, const ClxOperand *operand, ClxElementType t
   return fits || refuse_operand (graph, operand, error);
 }
 
-static gboolean
-check_element (const ClxGraph *graph, const ClxOperand *operand, ClxElementType type,
-               GError **error)
+gboolean
+clx_graph_check_element (const ClxGraph *graph, const ClxOperand *operand, ClxElementType type,
+                         GError **error)
 {
   guint8 bytes[CLX_MAX_ELEMENT_BYTES];
 
   return operand->kind == CLX_OPERAND_CONSTANT
              ? clx_value_store (operand->value, type, bytes, error)
              : check_number (graph, operand, type, error);
+}
+
+void
+clx_graph_check_division (ClxGraph *graph, const ClxStage *stage, const ClxOperand *operand,
+                          ClxElementType type)
+{
+  if (operand->type.divides_integers && clx_scalar_is_float (type.scalar))
+    clx_graph_warn (graph, graph->warnings, stage,
+                    "“%s” divides integers, which drops the fraction; for a real quotient write a "
+                    "decimal, as in “1.0 / n”",
+                    clx_expression_get_text (operand->expression));
+}
+
+/* The device cannot refuse a number, so every one that the buffer can hold has to fit. */
+static gboolean
+check_single (const ClxGraph *graph, const ClxOperand *operand, ClxElementType type, GError **error)
+{
+  const ClxVariable *buffer = get_variable (graph, operand);
+  ClxScalar held = buffer->type.scalar;
+  gboolean widens = !clx_scalar_is_float (held) &&
+                    clx_scalar_get_size (type.scalar) > clx_scalar_get_size (held) &&
+                    (clx_scalar_is_signed (type.scalar) || !clx_scalar_is_signed (held));
+
+  return (clx_variable_is_single (buffer) &&
+          (buffer->type.width > 1
+               ? clx_element_type_equal (buffer->type, type)
+               : held == type.scalar || widens || clx_scalar_is_float (type.scalar))) ||
+         refuse_operand (graph, operand, error);
 }
 
 static gboolean
@@ -156,7 +205,8 @@ check_argument (const ClxGraph *graph, const ClxOperand *operand, const ClxParam
     }
 
   if (kind == CLX_PARAMETER_KIND_VALUE)
-    return check_number (graph, operand, parameter->type, error);
+    return (operand->kind == CLX_OPERAND_MEMORY ? check_single : check_number) (
+        graph, operand, parameter->type, error);
   if (operand->kind == CLX_OPERAND_MEMORY &&
       (kind == CLX_PARAMETER_KIND_BUFFER || kind == CLX_PARAMETER_KIND_IMAGE))
     return check_memory (graph, operand, parameter, error);
@@ -196,6 +246,12 @@ pass_memory (const ClxGraph *graph, ClxOperand *operand, const ClxParameter *par
   variable->alignment_bytes = MAX (variable->alignment_bytes, parameter->size_bytes);
 }
 
+static void
+shape_plan (ClxVariable *variable)
+{
+  variable->shapes_plan = !variable->is_index;
+}
+
 /* The planner can merge by a stride only if the plan is for one value of it. */
 static void
 pass_value (const ClxGraph *graph, ClxOperand *operand, const ClxParameterFacts *facts)
@@ -211,26 +267,91 @@ pass_value (const ClxGraph *graph, ClxOperand *operand, const ClxParameterFacts 
                                                                              : CLX_SAMPLING_INSIDE;
     }
   else if (facts->is_stride && operand->kind == CLX_OPERAND_SCALAR)
-    get_variable (graph, operand)->shapes_plan = TRUE;
+    shape_plan (get_variable (graph, operand));
   else if (facts->is_stride && operand->kind == CLX_OPERAND_EXPRESSION)
     for (const char *const *name = clx_expression_get_names (operand->expression); *name != NULL;
          name++)
-      clx_graph_get_variable (graph, clx_graph_find_variable (graph, *name, NULL))->shapes_plan =
-          TRUE;
+      shape_plan (clx_graph_get_variable (graph, clx_graph_find_variable (graph, *name, NULL)));
+}
+
+static gboolean
+is_passed_by_value (const ClxStage *stage, guint index)
+{
+  return stage->operands[index].kind == CLX_OPERAND_MEMORY &&
+         stage->signature->parameters[index]->kind == CLX_PARAMETER_KIND_VALUE;
+}
+
+static void
+take_kernel (ClxStage *stage)
+{
+  stage->signature = clx_kernel_get_signature (stage->kernel);
+  stage->facts = clx_kernel_get_facts (stage->kernel);
+  stage->flags = clx_kernel_get_flags (stage->kernel);
+}
+
+/* Items that start later would see what earlier ones wrote. */
+static gboolean
+check_unchanged (const ClxGraph *graph, const ClxStage *stage, guint index, GError **error)
+{
+  for (guint i = 0; i < stage->n_operands; i++)
+    if (stage->operands[i].variable == stage->operands[index].variable &&
+        (stage->operands[i].actual & CLX_USE_WRITE))
+      return refuse (error, "it takes the value of “%s” and also writes it; pass a copy",
+                     get_variable (graph, &stage->operands[i])->name);
+
+  return TRUE;
+}
+
+/* Where a buffer is given for a value, the stage gets a copy of its kernel that loads it. */
+static gboolean
+load_values (ClxGraph *graph, ClxStage *stage, GError **error)
+{
+  g_autoptr (GArray) loads = g_array_new (FALSE, FALSE, sizeof (ClxValueLoad));
+  g_autoptr (ClxKernel) kernel = NULL;
+  g_autofree char *text = NULL;
+
+  for (guint i = 0; stage->signature != NULL && i < stage->n_operands; i++)
+    if (is_passed_by_value (stage, i))
+      {
+        if (!check_unchanged (graph, stage, i, error))
+          return FALSE;
+        g_array_append_vals (
+            loads, &(ClxValueLoad){ i, get_variable (graph, &stage->operands[i])->type }, 1);
+      }
+
+  if (loads->len == 0)
+    return TRUE;
+
+  text = clx_generate_loading (stage->facts, stage->signature->name, loads, error);
+  if (text == NULL || (kernel = clx_kernel_new_generated (graph->runtime, text, stage->flags,
+                                                          stage->signature->name, error)) == NULL)
+    return FALSE;
+
+  g_set_object (&stage->kernel, kernel);
+  take_kernel (stage);
+  for (guint i = 0; i < loads->len; i++)
+    {
+      guint index = g_array_index (loads, ClxValueLoad, i).parameter;
+
+      pass_memory (graph, &stage->operands[index], stage->signature->parameters[index],
+                   &stage->facts->parameters[index]);
+    }
+
+  return TRUE;
 }
 
 static gboolean
 bind_arguments (ClxGraph *graph, ClxStage *stage, GError **error)
 {
-  const ClxSignature *signature = stage->signature = clx_kernel_get_signature (stage->kernel);
-  const ClxKernelFacts *facts = stage->facts = clx_kernel_get_facts (stage->kernel);
+  const ClxSignature *signature = clx_kernel_get_signature (stage->kernel);
+  const ClxKernelFacts *facts = clx_kernel_get_facts (stage->kernel);
 
-  stage->flags = clx_kernel_get_flags (stage->kernel);
+  take_kernel (stage);
   for (guint i = 0; i < stage->n_operands; i++)
     {
       ClxOperand *operand = &stage->operands[i];
 
-      if (!read_value (graph, operand, error))
+      if (!clx_graph_read_operand (graph, operand, error))
         return FALSE;
 
       if ((stage->kind == CLX_STAGE_KIND_KERNEL || operand->kind != CLX_OPERAND_MEMORY) &&
@@ -240,13 +361,14 @@ bind_arguments (ClxGraph *graph, ClxStage *stage, GError **error)
           return FALSE;
         }
 
-      if (operand->kind == CLX_OPERAND_MEMORY)
-        pass_memory (graph, operand, signature->parameters[i], &facts->parameters[i]);
-      else
+      clx_graph_check_division (graph, stage, operand, signature->parameters[i]->type);
+      if (operand->kind != CLX_OPERAND_MEMORY)
         pass_value (graph, operand, &facts->parameters[i]);
+      else if (!is_passed_by_value (stage, i))
+        pass_memory (graph, operand, signature->parameters[i], &facts->parameters[i]);
     }
 
-  return TRUE;
+  return load_values (graph, stage, error);
 }
 
 static gboolean
@@ -340,12 +462,8 @@ translate_map (const ClxGraph *graph, const char *text, const GArray *mentions, 
           names[i].type = clx_storage_get_value_type (variable->storage, variable->type);
           names[i].image_dims = variable->declaration->axes->len;
         }
-      else if (variable->is_memory)
-        {
-          ClxShape shape = clx_variable_guess_shape (variable);
-
-          names[i].is_single = clx_shape_get_n_elements (&shape) == 1;
-        }
+      else
+        names[i].is_single = clx_variable_is_single (variable);
     }
 
   return clx_map_new (text, names, mentions->len, error);
@@ -447,9 +565,11 @@ resolve_fill (ClxGraph *graph, ClxStage *stage, GError **error)
   const ClxVariable *buffer = name_memory (graph, &stage->operands[CLX_DESTINATION],
                                            stage->statement->words[0], CLX_USE_WRITE, error);
 
-  if (buffer == NULL || !read_value (graph, &stage->operands[CLX_SOURCE], error))
+  if (buffer == NULL || !clx_graph_read_operand (graph, &stage->operands[CLX_SOURCE], error))
     return FALSE;
-  if (check_element (graph, &stage->operands[CLX_SOURCE], buffer->type, error))
+
+  clx_graph_check_division (graph, stage, &stage->operands[CLX_SOURCE], buffer->type);
+  if (clx_graph_check_element (graph, &stage->operands[CLX_SOURCE], buffer->type, error))
     return TRUE;
 
   g_prefix_error (error, "“%s” holds %s, but ", buffer->name,
@@ -524,19 +644,25 @@ resolve_flag (ClxGraph *graph, ClxStage *loop, GError **error)
 }
 
 static gboolean
-resolve_swap (ClxGraph *graph, ClxStage *loop, GError **error)
+resolve_rotation (ClxGraph *graph, ClxStage *loop, GError **error)
 {
-  ClxVariable *a = get_variable (graph, &loop->operands[CLX_LOOP_FIRST]);
-  ClxVariable *b = get_variable (graph, &loop->operands[CLX_LOOP_SECOND]);
+  const ClxVariable *first = get_variable (graph, &loop->operands[CLX_LOOP_FIRST]);
 
-  use_memory (graph, &loop->operands[CLX_LOOP_FIRST], CLX_USE_READ | CLX_USE_WRITE);
-  use_memory (graph, &loop->operands[CLX_LOOP_SECOND], CLX_USE_READ | CLX_USE_WRITE);
-  a->is_swapped = b->is_swapped = TRUE;
+  for (guint i = CLX_LOOP_FIRST; i < loop->n_operands; i++)
+    {
+      ClxVariable *variable = get_variable (graph, &loop->operands[i]);
 
-  if (a == b)
-    return refuse (error, "“%s” is swapped with itself", a->name);
-  if (a->storage != b->storage || !clx_element_type_equal (a->type, b->type))
-    return refuse_pair ("a swap takes two of one type and shape", a, b, error);
+      use_memory (graph, &loop->operands[i], CLX_USE_READ | CLX_USE_WRITE);
+      variable->is_swapped = TRUE;
+      for (guint j = CLX_LOOP_FIRST; j < i; j++)
+        if (loop->operands[j].variable == loop->operands[i].variable)
+          return refuse (error, "“%s” is swapped with itself", variable->name);
+
+      if (variable->storage != first->storage ||
+          !clx_element_type_equal (variable->type, first->type))
+        return refuse_pair (clx_stage_get_rotation_rule (loop), first, variable, error);
+    }
+
   return TRUE;
 }
 
@@ -545,24 +671,30 @@ resolve_loop (ClxGraph *graph, ClxStage *loop, GError **error)
 {
   ClxOperand *operands = loop->operands;
 
-  if (!read_value (graph, &operands[CLX_LOOP_REPEAT], error))
+  if (!clx_graph_read_operand (graph, &operands[CLX_LOOP_REPEAT], error))
     return FALSE;
 
-  if (!check_element (graph, &operands[CLX_LOOP_REPEAT], CLX_REPEAT_TYPE, error))
+  if (!clx_graph_check_element (graph, &operands[CLX_LOOP_REPEAT], CLX_REPEAT_TYPE, error))
     {
       g_prefix_error (error, CLX_REPEAT_RULE);
       return FALSE;
     }
 
+  if (loop->checks_first && operands[CLX_LOOP_FLAG].kind == CLX_OPERAND_MISSING)
+    return refuse (error, "check_first goes only with a flag");
+
   return (operands[CLX_LOOP_FLAG].kind == CLX_OPERAND_MISSING ||
           resolve_flag (graph, loop, error)) &&
          (operands[CLX_LOOP_FIRST].kind == CLX_OPERAND_MISSING ||
-          resolve_swap (graph, loop, error));
+          resolve_rotation (graph, loop, error));
 }
 
 static gboolean
 resolve (ClxGraph *graph, ClxStage *stage, GHashTable *ported, GError **error)
 {
+  if (stage->inclusion != NULL)
+    return load_values (graph, stage, error);
+
   switch (stage->kind)
     {
     case CLX_STAGE_KIND_KERNEL:
@@ -583,7 +715,8 @@ takes_pixels (const ClxGraph *graph, const ClxStage *stage)
 {
   g_autoptr (GArray) mentions = NULL;
 
-  if (stage->kind != CLX_STAGE_KIND_MAP && stage->kind != CLX_STAGE_KIND_REDUCE)
+  if (stage->inclusion != NULL ||
+      (stage->kind != CLX_STAGE_KIND_MAP && stage->kind != CLX_STAGE_KIND_REDUCE))
     return FALSE;
 
   mentions = find_mentions (graph, stage->statement->words[0]);

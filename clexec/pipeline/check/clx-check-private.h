@@ -20,14 +20,45 @@ ClxGraph *clx_graph_with_outputs (ClxGraph *base, const char *const *names, GErr
 ClxGraph *clx_graph_new_part (const ClxGraph *whole);
 void clx_graph_unref (ClxGraph *self);
 
-/* The passes of clx_graph_new(), in order. */
-gboolean clx_graph_declare_variables (ClxGraph *self, GError **error);
-gboolean clx_graph_declare_stages (ClxGraph *self, GError **error);
+/* The passes of clx_graph_new(), in order. @included has the graph of each description that the
+ * graph's own includes. */
+gboolean clx_graph_declare_variables (ClxGraph *self, GHashTable *included, GError **error);
+gboolean clx_graph_declare_stages (ClxGraph *self, GHashTable *included, GError **error);
 gboolean clx_graph_resolve_stages (ClxGraph *self, GCancellable *cancellable, GError **error);
 gboolean clx_graph_settle_variables (ClxGraph *self, GError **error);
 
 /* The maps and reductions of images, which take the formats that the other stages have settled. */
 gboolean clx_graph_resolve_pixel_stages (ClxGraph *self, GCancellable *cancellable, GError **error);
+
+/* Notes what uses the index of a loop, and refuses a use outside that loop. */
+gboolean clx_graph_check_indices (ClxGraph *self, GError **error);
+
+/* Refuses a shape that uses one. */
+gboolean clx_graph_check_shape (const ClxGraph *self, const ClxDeclaration *declaration,
+                                GError **error);
+
+/* Adds what @inner, the graph for @statement, has within @loop. Its errors lack the place. */
+gboolean clx_graph_include (ClxGraph *self, const ClxStatement *statement, const char *name,
+                            const ClxGraph *inner, guint loop, GError **error);
+
+/* What the index of an included loop is called from outside, and variables for all of those. */
+char *clx_index_rename (const char *name);
+void clx_graph_declare_inner_indices (ClxGraph *self, const ClxGraph *inner);
+
+/* Sets the kind of an operand from its value. Its errors are whole sentences. */
+gboolean clx_graph_read_operand (ClxGraph *graph, ClxOperand *operand, GError **error);
+
+/* Whether a constant, a scalar or an expression can give a value of @type, as a clause to follow
+ * "but". The range of the last two is checked in each run. */
+gboolean clx_graph_check_element (const ClxGraph *graph, const ClxOperand *operand,
+                                  ClxElementType type, GError **error);
+
+/* Warns if @operand divides integers although it is for a floating @type. */
+void clx_graph_check_division (ClxGraph *graph, const ClxStage *stage, const ClxOperand *operand,
+                               ClxElementType type);
+
+/* Whether it is declared as a buffer of one element. */
+gboolean clx_variable_is_single (const ClxVariable *variable);
 
 gboolean clx_graph_add_output (ClxGraph *self, const ClxStatement *statement, GError **error);
 

@@ -5,14 +5,30 @@
 /* Turns statements into named and nested stages, each with the values that were given for its
  * operands. What those values mean is for clx-check-operands.c. */
 
+#define MAX_ORDERED_PAIRS 10000000
+
+/* A target is the position of a stage, or this plus the number of an Inclusion. */
+#define FIRST_INCLUSION CLX_MAX_STAGES
+
+/* The stages that an included pipeline has added. */
+typedef struct
+{
+  const char *name;
+  guint first;
+  guint end;
+} Inclusion;
+
 typedef struct
 {
   ClxGraph *graph;
-  GHashTable *indices; /* of stages by name, plus one; CLX_NONE while the name is only reserved */
+  GHashTable *included;
+  GArray *inclusions;
+  GHashTable *indices; /* of targets by name, plus one; CLX_NONE while the name is only reserved */
   GHashTable *counts;  /* how often each stem has been used to make up a name */
   guint open_loop;
   guint depth;
   guint last;
+  guint n_pairs; /* that “after” has ordered */
 } Pass;
 
 static gboolean
@@ -99,6 +115,69 @@ classify (ClxStage *stage)
 }
 
 static gboolean
+check_limits (guint n_stages, guint depth, GError **error)
+{
+  return (n_stages <= CLX_MAX_STAGES ||
+          clx_refuse (error, CLX_ERROR_LIMIT_EXCEEDED, "A pipeline has at most %d stages",
+                      CLX_MAX_STAGES)) &&
+         (depth <= CLX_MAX_LOOP_DEPTH ||
+          clx_refuse (error, CLX_ERROR_LIMIT_EXCEEDED, "Loops are nested at most %d deep",
+                      CLX_MAX_LOOP_DEPTH));
+}
+
+static guint
+count_loops (const ClxGraph *graph, const ClxStage *stage)
+{
+  guint count = stage->kind == CLX_STAGE_KIND_LOOP;
+
+  for (; stage->loop != CLX_NONE; count++)
+    stage = clx_graph_get_stage (graph, stage->loop);
+  return count;
+}
+
+static char *
+name_inclusion (Pass *pass, const ClxStatement *statement)
+{
+  const char *name = statement->included->name;
+  gsize length = strlen (name) - (g_str_has_suffix (name, ".json") ? strlen (".json") : 0);
+
+  return statement->subject != NULL
+             ? g_strdup (statement->subject)
+             : make_up_name (pass, clx_graph_keep (pass->graph, g_strndup (name, length), g_free));
+}
+
+static gboolean
+add_inclusion (Pass *pass, const ClxStatement *statement, GError **error)
+{
+  ClxGraph *graph = pass->graph;
+  const ClxGraph *inner = g_hash_table_lookup (pass->included, statement->included);
+  Inclusion inclusion = { clx_graph_keep (graph, name_inclusion (pass, statement), g_free),
+                          graph->stages->len, graph->stages->len + inner->stages->len };
+
+  if (!clx_graph_include (graph, statement, inclusion.name, inner, pass->open_loop, error))
+    {
+      g_prefix_error (error, "Stage “%s”: ", inclusion.name);
+      return FALSE;
+    }
+
+  for (guint i = inclusion.first; i < inclusion.end; i++)
+    {
+      const ClxStage *stage = clx_graph_get_stage (graph, i);
+
+      if (!check_limits (i + 1, count_loops (graph, stage), error))
+        return FALSE;
+      if (!g_hash_table_insert (pass->indices, stage->name, GUINT_TO_POINTER (i + 1)))
+        return clx_refuse (error, CLX_ERROR_INVALID_PIPELINE, "Two stages are named “%s”",
+                           stage->name);
+    }
+
+  pass->last = FIRST_INCLUSION + pass->inclusions->len;
+  g_array_append_val (pass->inclusions, inclusion);
+  g_hash_table_insert (pass->indices, (gpointer) inclusion.name, GUINT_TO_POINTER (pass->last + 1));
+  return TRUE;
+}
+
+static gboolean
 add_stage (Pass *pass, const ClxStatement *statement, GError **error)
 {
   GArray *stages = pass->graph->stages;
@@ -108,14 +187,8 @@ add_stage (Pass *pass, const ClxStatement *statement, GError **error)
   };
   const char *stem;
 
-  if (stages->len == CLX_MAX_STAGES || (is_loop && pass->depth == CLX_MAX_LOOP_DEPTH))
-    {
-      g_set_error (error, CLX_ERROR, CLX_ERROR_LIMIT_EXCEEDED,
-                   stages->len == CLX_MAX_STAGES ? "A pipeline has at most %d stages"
-                                                 : "Loops are nested at most %d deep",
-                   stages->len == CLX_MAX_STAGES ? CLX_MAX_STAGES : CLX_MAX_LOOP_DEPTH);
-      return FALSE;
-    }
+  if (!check_limits (stages->len + 1, pass->depth + is_loop, error))
+    return FALSE;
 
   stem = classify (&stage);
   stage.name =
@@ -140,7 +213,9 @@ follow (Pass *pass, const ClxStatement *statement, guint *target, GError **error
   gboolean is_about_loop =
       statement->kind >= CLX_STATEMENT_END_LOOP && statement->kind <= CLX_STATEMENT_WHILE;
 
-  if (starts_stage (statement) && !add_stage (pass, statement, error))
+  if (starts_stage (statement) &&
+      !(statement->kind == CLX_STATEMENT_INCLUDE ? add_inclusion : add_stage) (pass, statement,
+                                                                               error))
     return FALSE;
 
   *target = is_about_loop ? pass->open_loop : pass->last;
@@ -204,7 +279,7 @@ find_operand (const ClxStage *stage, const ClxStatement *statement, GError **err
 static gboolean
 take_values (ClxStage *stage, const ClxStatement *statement, GError **error)
 {
-  guint n_values = statement->values != NULL ? statement->values->len : 0;
+  guint n_values = clx_statement_count_values (statement);
 
   if (n_values > stage->n_operands)
     {
@@ -224,11 +299,69 @@ static gboolean
 set_loop_memory (Pass *pass, ClxStage *loop, guint operand, const char *name, GError **error)
 {
   if (loop->operands[operand].kind != CLX_OPERAND_MISSING)
-    return refuse ("a loop has at most one swap and one flag", error);
+    return refuse ("a loop has at most one swap or rotation, and one flag", error);
 
   loop->operands[operand].kind = CLX_OPERAND_MEMORY;
   loop->operands[operand].variable = clx_graph_find_memory (pass->graph, name, error);
   return loop->operands[operand].variable != CLX_NONE;
+}
+
+static gboolean
+set_rotation (Pass *pass, ClxStage *loop, const ClxStatement *statement, GError **error)
+{
+  guint n_names = clx_statement_count_values (statement);
+
+  if (n_names < 2 || n_names > CLX_MAX_ROTATED)
+    return clx_refuse (error, n_names < 2 ? CLX_ERROR_INVALID_PIPELINE : CLX_ERROR_LIMIT_EXCEEDED,
+                       "a rotation takes 2 to %d names, but has %u", CLX_MAX_ROTATED, n_names);
+
+  for (; loop->n_operands < CLX_LOOP_FIRST + n_names; loop->n_operands++)
+    {
+      loop->operands = g_renew (ClxOperand, loop->operands, loop->n_operands + 1);
+      loop->operands[loop->n_operands] = (ClxOperand){ CLX_OPERAND_MISSING };
+    }
+
+  for (guint i = 0; i < n_names; i++)
+    if (!set_loop_memory (pass, loop, CLX_LOOP_FIRST + i,
+                          g_value_get_string (clx_statement_get_value (statement, i)), error))
+      return FALSE;
+
+  return TRUE;
+}
+
+static Inclusion
+get_inclusion (const Pass *pass, guint target)
+{
+  const ClxStage *stage;
+
+  if (target >= FIRST_INCLUSION)
+    return g_array_index (pass->inclusions, Inclusion, target - FIRST_INCLUSION);
+
+  stage = clx_graph_get_stage (pass->graph, target);
+  return (Inclusion){ stage->name, target, stage->end };
+}
+
+/* An included pipeline stands for all of its stages. */
+static gboolean
+add_prerequisite (Pass *pass, Inclusion then, const char *name, GError **error)
+{
+  guint target = find_stage (pass, name, error);
+  ClxStage *stages = (ClxStage *) pass->graph->stages->data;
+  Inclusion first;
+
+  if (target == CLX_NONE)
+    return FALSE;
+
+  first = get_inclusion (pass, target);
+  for (guint i = then.first; i < then.end; i = stages[i].end)
+    for (guint j = first.first; j < first.end; j = stages[j].end)
+      if (++pass->n_pairs <= MAX_ORDERED_PAIRS)
+        clx_indices_add (stages[i].after, j);
+      else
+        return clx_refuse (error, CLX_ERROR_LIMIT_EXCEEDED,
+                           "“after” orders at most %d pairs of stages", MAX_ORDERED_PAIRS);
+
+  return TRUE;
 }
 
 static gboolean
@@ -262,21 +395,21 @@ amend_kernel (ClxGraph *graph, ClxStage *stage, const ClxStatement *statement, G
 static gboolean
 amend (Pass *pass, ClxStage *stage, const ClxStatement *statement, GError **error)
 {
-  guint first;
-
   switch (statement->kind)
     {
-    case CLX_STATEMENT_SWAP:
-      return set_loop_memory (pass, stage, CLX_LOOP_FIRST, statement->words[0], error) &&
-             set_loop_memory (pass, stage, CLX_LOOP_SECOND, statement->words[1], error);
+    case CLX_STATEMENT_ROTATE:
+      return set_rotation (pass, stage, statement, error);
+    case CLX_STATEMENT_INDEX:
+      if (stage->index != NULL)
+        return refuse ("a loop has at most one index", error);
+      stage->index = statement->words[0];
+      return TRUE;
+    case CLX_STATEMENT_TEST_FIRST:
+      stage->checks_first = statement->number != 0;
+      return TRUE;
     case CLX_STATEMENT_WHILE:
       stage->check_every = statement->number;
       return set_loop_memory (pass, stage, CLX_LOOP_FLAG, statement->words[0], error);
-    case CLX_STATEMENT_AFTER:
-      first = find_stage (pass, statement->words[0], error);
-      if (first != CLX_NONE)
-        clx_indices_add (stage->after, first);
-      return first != CLX_NONE;
     case CLX_STATEMENT_LOCAL_SIZE:
     case CLX_STATEMENT_ARGUMENT:
     case CLX_STATEMENT_ACCESS:
@@ -289,9 +422,9 @@ amend (Pass *pass, ClxStage *stage, const ClxStatement *statement, GError **erro
 static gboolean
 apply (Pass *pass, const ClxStatement *statement, guint *target, GError **error)
 {
-  ClxStage *stage;
+  gboolean ok;
 
-  if (statement->kind < CLX_STATEMENT_KERNEL)
+  if (statement->kind < CLX_STATEMENT_KERNEL || statement->kind == CLX_STATEMENT_INCLUDE)
     return TRUE;
 
   if (statement->subject != NULL)
@@ -301,12 +434,17 @@ apply (Pass *pass, const ClxStatement *statement, guint *target, GError **error)
   if (*target == CLX_NONE)
     return FALSE;
 
-  stage = clx_graph_get_stage (pass->graph, *target);
-  if (amend (pass, stage, statement, error))
-    return TRUE;
+  if (statement->kind == CLX_STATEMENT_AFTER)
+    ok = add_prerequisite (pass, get_inclusion (pass, *target), statement->words[0], error);
+  else if (*target >= FIRST_INCLUSION ||
+           clx_graph_get_stage (pass->graph, *target)->inclusion != NULL)
+    ok = refuse ("an included pipeline is set up only through its bindings", error);
+  else
+    ok = amend (pass, clx_graph_get_stage (pass->graph, *target), statement, error);
 
-  g_prefix_error (error, "Stage “%s”: ", stage->name);
-  return FALSE;
+  if (!ok)
+    g_prefix_error (error, "Stage “%s”: ", get_inclusion (pass, *target).name);
+  return ok;
 }
 
 static gboolean
@@ -331,12 +469,15 @@ sweep (Pass *pass,
 }
 
 gboolean
-clx_graph_declare_stages (ClxGraph *self, GError **error)
+clx_graph_declare_stages (ClxGraph *self, GHashTable *included, GError **error)
 {
+  g_autoptr (GArray) inclusions = g_array_new (FALSE, FALSE, sizeof (Inclusion));
   g_autoptr (GHashTable) indices = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
   g_autofree guint *targets = g_new0 (guint, self->description->statements->len);
-  Pass pass = { self, indices, counts, .open_loop = CLX_NONE, .last = CLX_NONE };
+  Pass pass = {
+    self, included, inclusions, indices, counts, .open_loop = CLX_NONE, .last = CLX_NONE
+  };
 
   if (!sweep (&pass, reserve_name, targets, error) || !sweep (&pass, follow, targets, error))
     return FALSE;

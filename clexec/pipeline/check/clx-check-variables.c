@@ -10,7 +10,8 @@ clx_variable_describe (const ClxVariable *variable)
                                                                : "an image of";
 
   if (variable->declaration == NULL)
-    return g_strdup_printf ("“%s” is a size", variable->name);
+    return g_strdup_printf ("“%s” is %s", variable->name,
+                            variable->is_index ? "the index of a loop" : "a size");
 
   return g_strdup_printf ("“%s” is %s %s", variable->name, kind,
                           clx_element_type_get_name (variable->type));
@@ -53,7 +54,7 @@ clx_graph_use_expression (ClxGraph *self, const ClxExpression *expression, gbool
       if (variable->is_memory || variable->type.width != 1 ||
           clx_scalar_is_float (variable->type.scalar))
         return refuse (variable, "a size expression is made of integers", error);
-      variable->shapes_plan |= gives_size;
+      variable->shapes_plan |= gives_size && !variable->is_index;
       variable->gives_size |= gives_size;
     }
 
@@ -92,6 +93,18 @@ clx_variable_guess_shape (const ClxVariable *variable)
       clx_expression_evaluate_size (axes->pdata[i], NULL, NULL, &shape.axes[i], NULL);
 
   return shape;
+}
+
+gboolean
+clx_variable_is_single (const ClxVariable *variable)
+{
+  ClxShape shape;
+
+  if (!variable->is_memory || variable->storage != CLX_STORAGE_BUFFER)
+    return FALSE;
+
+  shape = clx_variable_guess_shape (variable);
+  return clx_shape_get_n_elements (&shape) == 1;
 }
 
 static gboolean
@@ -226,18 +239,48 @@ declare_sizes (ClxGraph *self)
                                     (ClxVariable){ .name = name, .type = { CLX_SCALAR_LONG, 1 } });
         }
     }
+}
 
-  self->n_sizes = self->variables->len - self->n_inputs;
+/* Loops that lie side by side may share one. */
+static gboolean
+declare_index (ClxGraph *self, const ClxStatement *statement, GError **error)
+{
+  const char *name = statement->words[0];
+  guint other = clx_graph_find_variable (self, name, NULL);
+
+  if (other != CLX_NONE && clx_graph_get_variable (self, other)->is_index)
+    return TRUE;
+  if (!check_new_name (self, name, error))
+    {
+      g_prefix_error (error, "Index “%s”: ", name);
+      return FALSE;
+    }
+
+  clx_graph_add_variable (self,
+                          (ClxVariable){ name, .type = { CLX_SCALAR_LONG, 1 }, .is_index = TRUE });
+  return TRUE;
 }
 
 gboolean
-clx_graph_declare_variables (ClxGraph *self, GError **error)
+clx_graph_declare_variables (ClxGraph *self, GHashTable *included, GError **error)
 {
   if (!for_each (self, CLX_STATEMENT_INPUT, declare, error))
     return FALSE;
 
   self->n_inputs = self->variables->len;
   declare_sizes (self);
+  if (!for_each (self, CLX_STATEMENT_INDEX, declare_index, error))
+    return FALSE;
+
+  for (guint i = 0; i < self->description->statements->len; i++)
+    {
+      const ClxStatement *statement = self->description->statements->pdata[i];
+
+      if (statement->kind == CLX_STATEMENT_INCLUDE)
+        clx_graph_declare_inner_indices (self, g_hash_table_lookup (included, statement->included));
+    }
+
+  self->n_sizes = self->variables->len - self->n_inputs;
   if (!for_each (self, CLX_STATEMENT_BUFFER, declare, error))
     return FALSE;
 
@@ -245,7 +288,8 @@ clx_graph_declare_variables (ClxGraph *self, GError **error)
     {
       const ClxVariable *variable = clx_graph_get_variable (self, i);
 
-      if (variable->is_memory && !clx_graph_use_sizes (self, variable->declaration->axes, error))
+      if (variable->is_memory && (!clx_graph_use_sizes (self, variable->declaration->axes, error) ||
+                                  !clx_graph_check_shape (self, variable->declaration, error)))
         return clx_graph_blame_variable (self, variable, error);
     }
 
@@ -253,22 +297,28 @@ clx_graph_declare_variables (ClxGraph *self, GError **error)
          for_each (self, CLX_STATEMENT_OUTPUT, clx_graph_add_output, error);
 }
 
-/* Images that are copied or swapped have one format, so the use of either speaks for both. */
+/* Images that are copied or rotated have one format, so the use of one speaks for all. */
 static void
 share_image_use (ClxGraph *self, const ClxStage *stage)
 {
   guint first = stage->kind == CLX_STAGE_KIND_COPY ? CLX_SOURCE : CLX_LOOP_FIRST;
-  ClxVariable *a;
-  ClxVariable *b;
+  ClxImageUse use = 0;
 
   if ((stage->kind != CLX_STAGE_KIND_COPY && stage->kind != CLX_STAGE_KIND_LOOP) ||
       stage->operands[first].kind != CLX_OPERAND_MEMORY)
     return;
 
-  a = clx_graph_get_variable (self, stage->operands[first].variable);
-  b = clx_graph_get_variable (self, stage->operands[first + 1].variable);
-  if (a->storage != CLX_STORAGE_BUFFER && b->storage != CLX_STORAGE_BUFFER)
-    a->image_use = b->image_use = a->image_use | b->image_use;
+  for (guint i = first; i < stage->n_operands; i++)
+    {
+      const ClxVariable *variable = clx_graph_get_variable (self, stage->operands[i].variable);
+
+      if (variable->storage == CLX_STORAGE_BUFFER)
+        return;
+      use |= variable->image_use;
+    }
+
+  for (guint i = first; i < stage->n_operands; i++)
+    clx_graph_get_variable (self, stage->operands[i].variable)->image_use = use;
 }
 
 static gboolean

@@ -3,6 +3,8 @@
 #include "clexec/plan/clx-scalars-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 
+#define MAX_INCLUDED_NAMES 1000000
+
 static gboolean
 check_name (const ClxDescription *description, GError **error)
 {
@@ -10,9 +12,59 @@ check_name (const ClxDescription *description, GError **error)
          clx_refuse (error, CLX_ERROR_INVALID_PIPELINE, "The name of the pipeline is blank");
 }
 
-ClxGraph *
-clx_graph_new (const ClxDescription *description, ClxRuntime *runtime, GCancellable *cancellable,
-               GError **error)
+static ClxGraph *check (const ClxDescription *description, ClxRuntime *runtime,
+                        GHashTable *included, GCancellable *cancellable, GError **error);
+
+/* An included pipeline is checked by itself, and only once however often it is used. */
+static gboolean
+check_included (ClxGraph *self, const ClxStatement *statement, GHashTable *included,
+                guint counts[2], GCancellable *cancellable, GError **error)
+{
+  ClxGraph *inner = g_hash_table_lookup (included, statement->included);
+
+  if (statement->included == NULL)
+    return clx_refuse (error, CLX_ERROR_INVALID_PIPELINE, "An included pipeline was never built");
+  if (statement->included->depth >= CLX_MAX_INCLUDE_DEPTH)
+    return clx_refuse (error, CLX_ERROR_LIMIT_EXCEEDED, "Pipelines are included at most %d deep",
+                       CLX_MAX_INCLUDE_DEPTH);
+
+  if (inner == NULL)
+    {
+      inner = check (statement->included, self->runtime, included, cancellable, error);
+      if (inner == NULL)
+        return FALSE;
+      g_hash_table_insert (included, statement->included, inner);
+    }
+
+  clx_graph_keep (self, g_atomic_rc_box_acquire (inner), (GDestroyNotify) clx_graph_unref);
+  counts[0] += inner->stages->len;
+  counts[1] += inner->variables->len + inner->bindings->len;
+  return (counts[0] <= CLX_MAX_STAGES && counts[1] <= MAX_INCLUDED_NAMES) ||
+         clx_refuse (error, CLX_ERROR_LIMIT_EXCEEDED,
+                     "Included pipelines have at most %d stages and %d names in all",
+                     CLX_MAX_STAGES, MAX_INCLUDED_NAMES);
+}
+
+static gboolean
+check_all_included (ClxGraph *self, GHashTable *included, GCancellable *cancellable, GError **error)
+{
+  guint counts[2] = { 0 }; /* of stages and of names */
+
+  for (guint i = 0; i < self->description->statements->len; i++)
+    {
+      const ClxStatement *statement = self->description->statements->pdata[i];
+
+      if (statement->kind == CLX_STATEMENT_INCLUDE &&
+          !check_included (self, statement, included, counts, cancellable, error))
+        return clx_locate_error (self->file_name, statement->line, error);
+    }
+
+  return TRUE;
+}
+
+static ClxGraph *
+check (const ClxDescription *description, ClxRuntime *runtime, GHashTable *included,
+       GCancellable *cancellable, GError **error)
 {
   const ClxDevice *device = runtime->device;
   g_autoptr (ClxGraph) self = g_atomic_rc_box_new0 (ClxGraph);
@@ -37,15 +89,27 @@ clx_graph_new (const ClxDescription *description, ClxRuntime *runtime, GCancella
   memcpy (self->max_local_size, device->max_local_size, sizeof self->max_local_size);
   clx_graph_init (self);
 
-  if (!check_name (description, error) || !clx_graph_declare_variables (self, error) ||
-      !clx_graph_declare_stages (self, error) ||
+  if (!check_name (description, error) ||
+      !check_all_included (self, included, cancellable, error) ||
+      !clx_graph_declare_variables (self, included, error) ||
+      !clx_graph_declare_stages (self, included, error) ||
       !clx_graph_resolve_stages (self, cancellable, error) ||
       !clx_graph_settle_variables (self, error) ||
       !clx_graph_resolve_pixel_stages (self, cancellable, error) ||
-      !clx_graph_sort_stages (self, error))
+      !clx_graph_check_indices (self, error) || !clx_graph_sort_stages (self, error))
     return NULL;
 
   return g_steal_pointer (&self);
+}
+
+ClxGraph *
+clx_graph_new (const ClxDescription *description, ClxRuntime *runtime, GCancellable *cancellable,
+               GError **error)
+{
+  g_autoptr (GHashTable) included =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) clx_graph_unref);
+
+  return check (description, runtime, included, cancellable, error);
 }
 
 ClxGraph *
@@ -119,7 +183,7 @@ clear (gpointer data)
       clx_graph_clear (self);
     }
 
-  clx_description_free (self->description);
+  clx_description_unref (self->description);
 }
 
 void

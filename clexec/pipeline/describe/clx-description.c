@@ -19,6 +19,7 @@ clear_statement (gpointer data)
   g_free (statement->words[0]);
   g_free (statement->words[1]);
   g_clear_object (&statement->kernel);
+  g_clear_pointer (&statement->included, clx_description_unref);
   g_clear_pointer (&statement->values, g_array_unref);
 }
 
@@ -37,7 +38,7 @@ copy_text (const char *text)
 ClxDescription *
 clx_description_new (const char *name, const char *file_name)
 {
-  ClxDescription *self = g_new (ClxDescription, 1);
+  ClxDescription *self = g_atomic_rc_box_new0 (ClxDescription);
 
   self->name = copy_text (name);
   self->file_name = copy_text (file_name);
@@ -53,16 +54,31 @@ clx_description_copy (const ClxDescription *self)
   for (guint i = 0; i < self->statements->len; i++)
     g_ptr_array_add (copy->statements, g_atomic_rc_box_acquire (self->statements->pdata[i]));
 
+  copy->depth = self->depth;
   return copy;
 }
 
-void
-clx_description_free (ClxDescription *self)
+static void
+clear (gpointer data)
 {
+  ClxDescription *self = data;
+
   g_free (self->name);
   g_free (self->file_name);
   g_ptr_array_unref (self->statements);
-  g_free (self);
+}
+
+void
+clx_description_unref (ClxDescription *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+void
+clx_description_include (ClxDescription *self, ClxStatement *statement, ClxDescription *included)
+{
+  statement->included = g_atomic_rc_box_acquire (included);
+  self->depth = MAX (self->depth, included->depth + 1);
 }
 
 ClxStatement *
@@ -115,4 +131,13 @@ clx_statement_add_value (ClxStatement *self, const GValue *value)
   if (value != NULL && !clx_value_is_null (value))
     copy_value (value, &copy);
   g_array_append_val (self->values, copy);
+}
+
+void
+clx_statement_add_text (ClxStatement *self, const char *text)
+{
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  g_value_set_static_string (g_value_init (&value, G_TYPE_STRING), text);
+  clx_statement_add_value (self, &value);
 }

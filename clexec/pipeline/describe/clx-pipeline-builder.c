@@ -39,7 +39,7 @@ G_DEFINE_FINAL_TYPE (ClxPipelineBuilder, clx_pipeline_builder, G_TYPE_OBJECT)
 static void
 clx_pipeline_builder_finalize (GObject *object)
 {
-  g_clear_pointer (&CLX_PIPELINE_BUILDER (object)->description, clx_description_free);
+  g_clear_pointer (&CLX_PIPELINE_BUILDER (object)->description, clx_description_unref);
 
   G_OBJECT_CLASS (clx_pipeline_builder_parent_class)->finalize (object);
 }
@@ -185,7 +185,10 @@ clx_pipeline_builder_add_output (ClxPipelineBuilder *self, const char *name)
  *
  * Adds a stage that launches a kernel.
  *
- * A string argument is the name of an input, a buffer or a size, or else a size expression.
+ * A string argument is the name of an input, a buffer or a size, or else a size expression. Since
+ * 1.1, a floating parameter also takes an expression with decimals and floating inputs, and a
+ * scalar parameter takes the value in a buffer of one element.
+ *
  * Numbers, [struct@Vector], [struct@GLib.Bytes], [struct@LocalMemory], [class@Sampler] and null are
  * as for a single launch. Parameters left over need [method@PipelineBuilder.set_argument].
  */
@@ -373,6 +376,46 @@ clx_pipeline_builder_add_reduce (ClxPipelineBuilder *self, const char *name, Clx
 }
 
 /**
+ * clx_pipeline_builder_add_pipeline:
+ * @self: a builder
+ * @name: (nullable): what to call it here, or %NULL to go by its own name
+ * @pipeline: the pipeline to include, which may be for another device
+ * @bindings: (element-type utf8 GValue) (nullable): what its inputs and outputs stand for here
+ *
+ * Adds the stages of @pipeline, named `name/stage`. They merge with their neighbours like any
+ * others.
+ *
+ * A buffer or an image is bound to the name of one with the same type and shape, and a scalar input
+ * to an argument as for [method@PipelineBuilder.add_stage]. Every input without a default needs a
+ * binding. The other buffers of @pipeline are added as `name/buffer`.
+ *
+ * Since: 1.1
+ */
+void
+clx_pipeline_builder_add_pipeline (ClxPipelineBuilder *self, const char *name,
+                                   ClxPipeline *pipeline, GHashTable *bindings)
+{
+  g_autoptr (GList) ports = NULL;
+  ClxStatement *statement;
+
+  g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
+  g_return_if_fail (CLX_IS_PIPELINE (pipeline));
+
+  statement = clx_description_add (self->description, CLX_STATEMENT_INCLUDE, name, NULL, NULL);
+  if (clx_pipeline_get_state (pipeline) != NULL)
+    clx_description_include (self->description, statement,
+                             clx_pipeline_get_state (pipeline)->graph->description);
+
+  if (bindings != NULL)
+    ports = g_list_sort (g_hash_table_get_keys (bindings), (GCompareFunc) g_strcmp0);
+  for (const GList *port = ports; port != NULL; port = port->next)
+    {
+      clx_statement_add_text (statement, port->data);
+      clx_statement_add_value (statement, g_hash_table_lookup (bindings, port->data));
+    }
+}
+
+/**
  * clx_pipeline_builder_begin_loop:
  * @self: a builder
  * @name: (nullable): the name of the stage, or %NULL to have one made up
@@ -406,7 +449,50 @@ clx_pipeline_builder_set_loop_swap (ClxPipelineBuilder *self, const char *first,
   g_return_if_fail (first != NULL);
   g_return_if_fail (second != NULL);
 
-  clx_description_add (self->description, CLX_STATEMENT_SWAP, NULL, first, second);
+  clx_pipeline_builder_set_loop_rotate (self, (const char *const[]){ first, second, NULL });
+}
+
+/**
+ * clx_pipeline_builder_set_loop_rotate:
+ * @self: a builder
+ * @names: (array zero-terminated=1): 2 to 16 buffers or images of one type and shape
+ *
+ * After every round of the innermost open loop, gives each name the contents of the next, and the
+ * last those of the first. No data is copied. With two names it is a swap.
+ *
+ * Since: 1.1
+ */
+void
+clx_pipeline_builder_set_loop_rotate (ClxPipelineBuilder *self, const char *const *names)
+{
+  ClxStatement *statement;
+
+  g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
+  g_return_if_fail (names != NULL);
+
+  statement = clx_description_add (self->description, CLX_STATEMENT_ROTATE, NULL, NULL, NULL);
+  for (; *names != NULL; names++)
+    clx_statement_add_text (statement, *names);
+}
+
+/**
+ * clx_pipeline_builder_set_loop_index:
+ * @self: a builder
+ * @name: letters, digits and underscores
+ *
+ * Names the round of the innermost open loop, which counts from 0. Its body can use the name in
+ * arguments, work sizes, maps and the rounds of inner loops. A work size or a number of rounds that
+ * depends on it and comes to 0 or less runs nothing.
+ *
+ * Since: 1.1
+ */
+void
+clx_pipeline_builder_set_loop_index (ClxPipelineBuilder *self, const char *name)
+{
+  g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
+  g_return_if_fail (name != NULL);
+
+  clx_description_add (self->description, CLX_STATEMENT_INDEX, NULL, name, NULL);
 }
 
 /**
@@ -426,6 +512,25 @@ clx_pipeline_builder_set_loop_while (ClxPipelineBuilder *self, const char *flag,
 
   clx_description_add (self->description, CLX_STATEMENT_WHILE, NULL, flag, NULL)->number =
       check_every;
+}
+
+/**
+ * clx_pipeline_builder_set_loop_check_first:
+ * @self: a builder
+ * @check_first: whether to look at the flag before the first round too
+ *
+ * Lets the innermost open loop make no round at all, if the flag of
+ * [method@PipelineBuilder.set_loop_while] is zero when it starts.
+ *
+ * Since: 1.1
+ */
+void
+clx_pipeline_builder_set_loop_check_first (ClxPipelineBuilder *self, gboolean check_first)
+{
+  g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
+
+  clx_description_add (self->description, CLX_STATEMENT_TEST_FIRST, NULL, NULL, NULL)->number =
+      check_first != FALSE;
 }
 
 /**

@@ -68,6 +68,9 @@ CLX_AVAILABLE_IN_1_0
 void clx_pipeline_builder_add_reduce (ClxPipelineBuilder *self, const char *name,
                                       ClxReduction reduction, const char *source,
                                       const char *destination);
+CLX_AVAILABLE_IN_1_1
+void clx_pipeline_builder_add_pipeline (ClxPipelineBuilder *self, const char *name,
+                                        ClxPipeline *pipeline, GHashTable *bindings);
 
 CLX_AVAILABLE_IN_1_0
 void clx_pipeline_builder_begin_loop (ClxPipelineBuilder *self, const char *name,
@@ -75,9 +78,15 @@ void clx_pipeline_builder_begin_loop (ClxPipelineBuilder *self, const char *name
 CLX_AVAILABLE_IN_1_0
 void clx_pipeline_builder_set_loop_swap (ClxPipelineBuilder *self, const char *first,
                                          const char *second);
+CLX_AVAILABLE_IN_1_1
+void clx_pipeline_builder_set_loop_rotate (ClxPipelineBuilder *self, const char *const *names);
+CLX_AVAILABLE_IN_1_1
+void clx_pipeline_builder_set_loop_index (ClxPipelineBuilder *self, const char *name);
 CLX_AVAILABLE_IN_1_0
 void clx_pipeline_builder_set_loop_while (ClxPipelineBuilder *self, const char *flag,
                                           guint check_every);
+CLX_AVAILABLE_IN_1_1
+void clx_pipeline_builder_set_loop_check_first (ClxPipelineBuilder *self, gboolean check_first);
 CLX_AVAILABLE_IN_1_0
 void clx_pipeline_builder_end_loop (ClxPipelineBuilder *self);
 

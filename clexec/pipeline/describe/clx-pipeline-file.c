@@ -231,16 +231,47 @@ read_reduce (Reader *reader, ClxJson *stage, const char *name)
 }
 
 static gboolean
-read_swap (Reader *reader, ClxJson *swap)
+read_include (Reader *reader, ClxJson *stage, const char *name)
 {
-  if (!clx_form_check_items (reader->check, swap, CLX_FORM_TEXT, "swap"))
-    return FALSE;
-  if (clx_json_count (swap) != 2)
-    return clx_form_refuse (reader->check, swap, "“swap” takes two names, but has %u",
-                            clx_json_count (swap));
+  ClxJson *bindings = clx_json_get (stage, "bind");
+  ClxStatement *statement =
+      add (reader, stage, CLX_STATEMENT_INCLUDE, name, clx_json_get_text (stage, "pipeline"), NULL);
 
-  add (reader, swap, CLX_STATEMENT_SWAP, NULL, g_value_get_string (&clx_json_item (swap, 0)->value),
-       g_value_get_string (&clx_json_item (swap, 1)->value));
+  for (guint i = 0; i < clx_json_count (bindings); i++)
+    {
+      ClxJson *node = clx_json_item (bindings, i);
+
+      clx_statement_add_text (statement, node->key);
+      if (!clx_form_check (reader->check, node,
+                           CLX_FORM_TEXT | CLX_FORM_NUMBER | CLX_FORM_BOOLEAN | CLX_FORM_LIST,
+                           "The binding of", node->key) ||
+          !read_value (reader, node, statement))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+static gboolean
+read_rotation (Reader *reader, ClxJson *stage)
+{
+  ClxJson *swap = clx_json_get (stage, "swap"), *rotate = clx_json_get (stage, "rotate");
+  ClxJson *names = swap != NULL ? swap : rotate;
+  ClxStatement *statement;
+
+  if (names == NULL)
+    return TRUE;
+  if (swap != NULL && rotate != NULL)
+    return clx_form_refuse (reader->check, rotate, "A loop has “swap” or “rotate”, but not both");
+  if (!clx_form_check_items (reader->check, names, CLX_FORM_TEXT, names->key))
+    return FALSE;
+  if (clx_json_count (names) < 2 || (swap != NULL && clx_json_count (names) > 2))
+    return clx_form_refuse (reader->check, names, "“%s” takes two names%s, but has %u", names->key,
+                            swap != NULL ? "" : " or more", clx_json_count (names));
+
+  statement = add (reader, names, CLX_STATEMENT_ROTATE, NULL, NULL, NULL);
+  for (guint i = 0; i < clx_json_count (names); i++)
+    clx_statement_add_value (statement, &clx_json_item (names, i)->value);
   return TRUE;
 }
 
@@ -248,17 +279,22 @@ static gboolean
 read_condition (Reader *reader, ClxJson *stage)
 {
   ClxJson *every = clx_json_get (stage, "check_every");
+  ClxJson *first = clx_json_get (stage, "check_first");
+  ClxJson *option = every != NULL ? every : first;
   gint64 rounds = every != NULL ? g_value_get_int64 (&every->value) : 1;
 
   if (clx_json_get (stage, "while") == NULL)
-    return every == NULL ||
-           clx_form_refuse (reader->check, every, "“check_every” goes only with “while”");
+    return option == NULL ||
+           clx_form_refuse (reader->check, option, "“%s” goes only with “while”", option->key);
   if (rounds < 1 || rounds > G_MAXUINT)
     return clx_form_refuse (reader->check, every, "“check_every” must be from 1 to %u", G_MAXUINT);
 
   add (reader, clx_json_get (stage, "while"), CLX_STATEMENT_WHILE, NULL,
        clx_json_get_text (stage, "while"), NULL)
       ->number = rounds;
+  if (first != NULL)
+    add (reader, first, CLX_STATEMENT_TEST_FIRST, NULL, NULL, NULL)->number =
+        g_value_get_boolean (&first->value);
   return TRUE;
 }
 
@@ -267,8 +303,13 @@ read_loop (Reader *reader, ClxJson *stage, const char *name)
 {
   if (!read_value (reader, clx_json_get (stage, "repeat"),
                    add (reader, stage, CLX_STATEMENT_BEGIN_LOOP, name, NULL, NULL)) ||
-      (clx_json_get (stage, "swap") != NULL && !read_swap (reader, clx_json_get (stage, "swap"))) ||
-      !read_condition (reader, stage) || !read_stages (reader, clx_json_get (stage, "stages")))
+      !read_rotation (reader, stage) || !read_condition (reader, stage))
+    return FALSE;
+
+  if (clx_json_get (stage, "index") != NULL)
+    add (reader, clx_json_get (stage, "index"), CLX_STATEMENT_INDEX, NULL,
+         clx_json_get_text (stage, "index"), NULL);
+  if (!read_stages (reader, clx_json_get (stage, "stages")))
     return FALSE;
 
   add (reader, stage, CLX_STATEMENT_END_LOOP, NULL, NULL, NULL);
@@ -284,7 +325,7 @@ static const struct
 {
   const char *what;
   gboolean (*read) (Reader *reader, ClxJson *stage, const char *name);
-  ClxFormKey keys[8];
+  ClxFormKey keys[11];
 } stage_kinds[] = {
   { "a kernel stage", read_kernel,
     { { "kernel", CLX_FORM_TEXT }, { "size", SIZE | CLX_FORM_REQUIRED }, { "local", SIZE },
@@ -303,7 +344,10 @@ static const struct
   { "a loop", read_loop,
     { { "repeat", CLX_FORM_TEXT | CLX_FORM_NUMBER },
       { "stages", CLX_FORM_LIST | CLX_FORM_REQUIRED }, { "swap", CLX_FORM_LIST },
-      { "while", CLX_FORM_TEXT }, { "check_every", CLX_FORM_INTEGER }, ANY_STAGE } },
+      { "rotate", CLX_FORM_LIST }, { "index", CLX_FORM_TEXT }, { "while", CLX_FORM_TEXT },
+      { "check_every", CLX_FORM_INTEGER }, { "check_first", CLX_FORM_BOOLEAN }, ANY_STAGE } },
+  { "an included pipeline", read_include,
+    { { "pipeline", CLX_FORM_TEXT }, { "bind", CLX_FORM_OBJECT }, ANY_STAGE } },
 };
 /* clang-format on */
 
@@ -320,9 +364,9 @@ refuse_stage (Reader *reader, ClxJson *stage)
       g_array_append_vals (keys, &(ClxFormKey){ key->name, key->forms & ~CLX_FORM_REQUIRED }, 1);
 
   return clx_form_check_keys (reader->check, stage, (const ClxFormKey *) keys->data, "a stage") &&
-         clx_form_refuse (
-             reader->check, stage,
-             "A stage needs one of “kernel”, “fill”, “copy”, “map”, “reduce” and “repeat”");
+         clx_form_refuse (reader->check, stage,
+                          "A stage needs one of “kernel”, “fill”, “copy”, “map”, “reduce”, "
+                          "“repeat” and “pipeline”");
 }
 
 static gboolean
@@ -531,7 +575,7 @@ clx_pipeline_file_parse (GBytes *bytes, const char *file_name, GError **error)
 void
 clx_pipeline_file_free (ClxPipelineFile *self)
 {
-  g_clear_pointer (&self->description, clx_description_free);
+  g_clear_pointer (&self->description, clx_description_unref);
   g_array_unref (self->sources);
   g_ptr_array_unref (self->include_dirs);
   g_object_unref (self->options);

@@ -2,7 +2,8 @@
 #include "clexec/pipeline/describe/clx-pipeline-file-private.h"
 #include "clexec/runtime/program/clx-program-private.h"
 
-/* Reads a pipeline file from its place, and gives its stages their kernels. */
+/* Reads a pipeline file from its place, and gives its stages their kernels and the pipelines that
+ * they include. */
 
 typedef struct
 {
@@ -11,6 +12,18 @@ typedef struct
   GPtrArray *programs; /* one for each source */
   GHashTable *kernels; /* by the name that a stage used */
 } Library;
+
+typedef struct
+{
+  ClxContext *context;
+  GArray *builds;
+  GCancellable *cancellable;
+  GHashTable *descriptions; /* by GFile; NULL for one that is being read */
+  guint depth;
+  guint n_includes;
+} Loader;
+
+static ClxDescription *load (Loader *loader, GFile *file, GError **error);
 
 static GBytes *
 read_bytes (GFile *file, const char *file_name, GCancellable *cancellable, GError **error)
@@ -186,22 +199,86 @@ bind_kernels (Library *library, GError **error)
   return TRUE;
 }
 
-ClxDescription *
-clx_pipeline_file_load (ClxContext *context, GFile *file, GArray *builds, GCancellable *cancellable,
-                        GError **error)
+static gboolean
+include (Loader *loader, ClxDescription *description, ClxStatement *statement, GFile *folder,
+         GError **error)
+{
+  g_autoptr (GFile) file = g_file_resolve_relative_path (folder, statement->words[0]);
+  ClxDescription *included = NULL;
+
+  if (g_hash_table_lookup_extended (loader->descriptions, file, NULL, (gpointer *) &included) &&
+      included == NULL)
+    return clx_refuse (error, CLX_ERROR_CYCLE, "The pipeline “%s” includes itself",
+                       statement->words[0]);
+  if (loader->depth + (included != NULL ? included->depth : 0) > CLX_MAX_INCLUDE_DEPTH)
+    return clx_refuse (error, CLX_ERROR_LIMIT_EXCEEDED, "Pipelines are included at most %d deep",
+                       CLX_MAX_INCLUDE_DEPTH);
+  if (++loader->n_includes > CLX_MAX_STAGES)
+    return clx_refuse (error, CLX_ERROR_LIMIT_EXCEEDED, "A pipeline has at most %d stages",
+                       CLX_MAX_STAGES);
+
+  if (included == NULL)
+    included = load (loader, file, error);
+  if (included != NULL)
+    clx_description_include (description, statement, included);
+  return included != NULL;
+}
+
+static gboolean
+load_included (Loader *loader, ClxDescription *description, GFile *folder, GError **error)
+{
+  for (guint i = 0; i < description->statements->len; i++)
+    {
+      ClxStatement *statement = description->statements->pdata[i];
+
+      if (statement->kind == CLX_STATEMENT_INCLUDE &&
+          !include (loader, description, statement, folder, error))
+        return clx_locate_error (description->file_name, statement->line, error);
+    }
+
+  return TRUE;
+}
+
+/* The loader keeps the description. */
+static ClxDescription *
+load (Loader *loader, GFile *file, GError **error)
 {
   g_autofree char *file_name = g_file_get_parse_name (file);
   g_autoptr (GFile) folder = g_file_resolve_relative_path (file, "..");
-  g_autoptr (GBytes) bytes = read_bytes (file, file_name, cancellable, error);
+  g_autoptr (GBytes) bytes = read_bytes (file, file_name, loader->cancellable, error);
   g_autoptr (ClxPipelineFile) parsed =
       bytes != NULL ? clx_pipeline_file_parse (bytes, file_name, error) : NULL;
   g_autoptr (GPtrArray) programs = g_ptr_array_new_with_free_func (g_object_unref);
   g_autoptr (GHashTable) kernels = g_hash_table_new (g_str_hash, g_str_equal);
-  Library library = { parsed, builds, programs, kernels };
+  Library library = { parsed, loader->builds, programs, kernels };
 
-  if (parsed == NULL || !build_sources (&library, context, folder, cancellable, error) ||
+  g_hash_table_insert (loader->descriptions, g_object_ref (file), NULL);
+  loader->depth++;
+  if (parsed == NULL || !load_included (loader, parsed->description, folder, error) ||
+      !build_sources (&library, loader->context, folder, loader->cancellable, error) ||
       !bind_kernels (&library, error))
     return NULL;
 
+  loader->depth--;
+  g_hash_table_insert (loader->descriptions, g_object_ref (file), parsed->description);
   return g_steal_pointer (&parsed->description);
+}
+
+static void
+release_description (gpointer description)
+{
+  if (description != NULL)
+    clx_description_unref (description);
+}
+
+ClxDescription *
+clx_pipeline_file_load (ClxContext *context, GFile *file, GArray *builds, GCancellable *cancellable,
+                        GError **error)
+{
+  g_autoptr (GHashTable) descriptions = g_hash_table_new_full (
+      g_file_hash, (GEqualFunc) g_file_equal, g_object_unref, release_description);
+  const ClxDescription *description =
+      load (&(Loader){ context, builds, cancellable, descriptions }, file, error);
+
+  return description != NULL ? clx_description_copy (description) : NULL;
 }

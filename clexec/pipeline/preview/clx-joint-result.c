@@ -86,6 +86,7 @@ clx_joint_result_add (ClxJointResult *self, const ClxSlice *slice, const ClxPipe
 
   for (guint i = 0; i < part->fusions->len; i++)
     g_ptr_array_add (report->fusions, clx_fusion_ref (part->fusions->pdata[i]));
+  self->tally.n_skipped += result->tally.n_skipped;
   report->n_strips += part->n_strips;
   report->n_strip_launches += clx_report_count_launches (part, &result->tally);
   report->n_merged += part->n_merged;

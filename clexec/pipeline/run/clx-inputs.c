@@ -272,6 +272,29 @@ check_shape (const Pass *pass, guint index, GError **error)
 }
 
 static gboolean
+check_binding (const Pass *pass, const ClxShapeBinding *binding, GError **error)
+{
+  const ClxVariable *bound = clx_graph_get_variable (pass->graph, binding->variable);
+  ClxScalars scalars = { pass->graph, pass->inputs->values };
+  g_autofree char *expected = NULL, *found = NULL;
+  ClxShape wanted, given;
+
+  if (!clx_declaration_evaluate (bound->declaration, clx_scalars_look_up, &scalars, &given, error))
+    return clx_graph_blame_variable (pass->graph, bound, error);
+
+  if (clx_declaration_evaluate (binding->declaration, clx_scalars_look_up, &scalars, &wanted,
+                                error) &&
+      (clx_shape_equal (&wanted, &given) ||
+       clx_refuse (error, CLX_ERROR_INVALID_ARGUMENT, "its “%s” is %s, but “%s” is %s",
+                   binding->port, expected = clx_shape_to_string (&wanted), bound->name,
+                   found = clx_shape_to_string (&given))))
+    return TRUE;
+
+  g_prefix_error (error, "Stage “%s”: ", binding->stage);
+  return clx_locate_error (binding->file_name, binding->line, error);
+}
+
+static gboolean
 is_used_in_place (const ClxInputData *data)
 {
   return data->allocation != NULL && !data->is_part;
@@ -333,6 +356,10 @@ clx_inputs_bind (const ClxGraph *graph, GHashTable *table, ClxPlanMode mode, GEr
 
   for (guint i = 0; i < n_inputs; i++)
     if (clx_graph_get_variable (graph, i)->is_memory && !check_shape (&pass, i, error))
+      return NULL;
+
+  for (guint i = 0; i < graph->bindings->len; i++)
+    if (!check_binding (&pass, &g_array_index (graph->bindings, ClxShapeBinding, i), error))
       return NULL;
 
   find_sources (self);

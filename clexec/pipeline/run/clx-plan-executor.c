@@ -13,12 +13,24 @@ typedef union
   guint64 repeat;  /* of a loop */
 } StepState;
 
+/* How many steps a prediction follows round by round. It takes the rest to be like the last. */
+#define MAX_PREDICTED_STEPS 200000
+
+/* Of a step that uses the index of a loop. */
+typedef struct
+{
+  guint first_setting;
+  gsize checked[3]; /* a range that overruns nothing */
+} RoundState;
+
 struct _ClxPlanExecutor
 {
   const ClxPlan *plan;
   ClxWindows *windows; /* for regions; the plan is then theirs */
   StepState *step_states;
-  guint8 *values; /* those that the cues were set for */
+  RoundState *round_states;
+  guint8 *values;       /* those that the settings were applied for */
+  guint8 *round_values; /* the same, with the indices of the round under way */
   gboolean has_values;
   ClxPace pace;
 
@@ -50,8 +62,7 @@ blame (const ClxPlanExecutor *self, const ClxStep *step, GError **error)
 
       /* A fault that checks have found names its own file and line. */
       if (step->kind != CLX_STEP_LAUNCH || (*error)->code != CLX_ERROR_OUT_OF_RANGE)
-        clx_locate_error (self->plan->scalars.graph->file_name, get_stage (self, step->stage)->line,
-                          error);
+        clx_graph_locate (self->plan->scalars.graph, get_stage (self, step->stage), error);
     }
 
   return FALSE;
@@ -129,7 +140,8 @@ apply_settings (ClxPlanExecutor *self, const ClxScalars *scalars, gboolean varyi
     {
       const ClxSetting *setting = &g_array_index (settings, ClxSetting, i);
 
-      if (setting->varies == varying && !apply_setting (self, setting, scalars, error))
+      if (setting->varies == varying && !setting->uses_index &&
+          !apply_setting (self, setting, scalars, error))
         return FALSE;
     }
 
@@ -169,9 +181,14 @@ clx_plan_executor_new (const ClxPlan *plan, const GPtrArray *kernels, GError **e
   self->plan = self->windows != NULL ? &self->windows->plan : plan;
   self->step_states = g_new0 (StepState, plan->steps->len);
   self->values = g_malloc (plan->scalars.graph->values_bytes);
+  self->round_states = g_new0 (RoundState, plan->steps->len);
+  self->round_values = g_malloc (plan->scalars.graph->values_bytes);
   self->allocations = g_new0 (ClxAllocation *, plan->slots->len);
   self->is_borrowed = g_new0 (gboolean, plan->scalars.graph->n_inputs);
   self->marks = g_new0 (ClxFence *, plan->n_marks);
+
+  for (guint i = plan->settings->len; i-- > 0;)
+    self->round_states[g_array_index (plan->settings, ClxSetting, i).step].first_setting = i;
 
   for (guint i = 0; i < plan->steps->len; i++)
     {
@@ -185,7 +202,8 @@ clx_plan_executor_new (const ClxPlan *plan, const GPtrArray *kernels, GError **e
       self->step_states[i].launcher = clx_launcher_new (
           kernels->pdata[i], step->program != CLX_NONE && step->range.local[0] == 0
                                  ? CLX_LAUNCHER_FLAGS_GUARDS_ITSELF
-                                 : 0);
+                             : step->has_changing_range ? CLX_LAUNCHER_FLAGS_RANGE_CHANGES
+                                                        : 0);
       if (step->program == CLX_NONE &&
           clx_values_get_mode (plan->scalars.values) == CLX_PLAN_CHECKED &&
           !enable_checks (self, i, kernels->pdata[i], error))
@@ -210,7 +228,9 @@ clx_plan_executor_free (ClxPlanExecutor *self)
 
   g_clear_pointer (&self->windows, clx_windows_free);
   g_free (self->step_states);
+  g_free (self->round_states);
   g_free (self->values);
+  g_free (self->round_values);
   g_free (self->allocations);
   g_free (self->is_borrowed);
   g_free (self->marks);
@@ -246,6 +266,7 @@ set_values (ClxPlanExecutor *self, const guint8 *values, GError **error)
   /* Other scalars may make the same launches take far longer. */
   self->pace = (ClxPace){ 0 };
   memcpy (self->values, values, scalars.graph->values_bytes);
+  memcpy (self->round_values, values, scalars.graph->values_bytes);
   self->has_values =
       apply_settings (self, &scalars, TRUE, error) &&
       (self->plan->report->loops->len == 0 || clx_scalars_check_written (&scalars, error));
@@ -721,6 +742,44 @@ submit_sweeps (ClxPlanExecutor *self, guint index, guint64 *round, GError **erro
   return TRUE;
 }
 
+static void
+rotate_allocations (ClxPlanExecutor *self, const ClxStage *loop)
+{
+  for (guint i = 1; i < clx_stage_count_rotated (loop); i++)
+    swap_allocations (find_allocation (self, clx_stage_get_rotated (loop, i - 1)),
+                      find_allocation (self, clx_stage_get_rotated (loop, i)));
+}
+
+static void
+set_index (ClxPlanExecutor *self, const ClxStage *loop, guint64 round)
+{
+  const ClxGraph *graph = self->plan->scalars.graph;
+
+  if (loop->index != NULL)
+    memcpy (self->round_values +
+                clx_graph_get_variable (graph, clx_graph_find_variable (graph, loop->index, NULL))
+                    ->offset_bytes,
+            &round, sizeof round);
+}
+
+static gboolean
+blame_round (const ClxStage *loop, guint64 round, GError **error)
+{
+  g_autofree char *message = NULL;
+
+  if (loop->index != NULL && error != NULL &&
+      (g_error_matches (*error, CLX_ERROR, CLX_ERROR_OUT_OF_RANGE) ||
+       g_error_matches (*error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT) ||
+       g_error_matches (*error, CLX_ERROR, CLX_ERROR_INVALID_WORK_SIZE)))
+    {
+      message = (*error)->message;
+      (*error)->message =
+          g_strdup_printf ("%s (“%s” is %" G_GUINT64_FORMAT ")", message, loop->index, round);
+    }
+
+  return FALSE;
+}
+
 /* Rounds go out without a pause up to the next look at the flag, and none beyond it: a round that
  * should not have run cannot be taken back. */
 static gboolean
@@ -731,20 +790,24 @@ submit_loop (ClxPlanExecutor *self, guint index, GError **error)
   const ClxOperand *operands = loop->operands;
   guint64 repeat = self->step_states[index].repeat;
   guint64 round = 0;
+  gboolean is_over;
 
   if (!submit_sweeps (self, index, &round, error))
     return FALSE;
 
-  for (gboolean is_over = round == repeat; !is_over;)
+  is_over = round == repeat;
+  if (!is_over && loop->checks_first &&
+      !read_flag (self, step, operands[CLX_LOOP_FLAG].variable, &is_over, error))
+    return blame (self, step, error);
+
+  while (!is_over)
     {
+      set_index (self, loop, round);
       if (!clx_work_check_cancelled (self->work, error) ||
           !submit_steps (self, index + 1 + step->sweep.n_steps, step->end, error))
-        return FALSE;
+        return blame_round (loop, round, error);
 
-      if (operands[CLX_LOOP_FIRST].kind == CLX_OPERAND_MEMORY)
-        swap_allocations (find_allocation (self, operands[CLX_LOOP_FIRST].variable),
-                          find_allocation (self, operands[CLX_LOOP_SECOND].variable));
-
+      rotate_allocations (self, loop);
       is_over = ++round == repeat;
       if (!is_over && loop->check_every > 0 && round % loop->check_every == 0 &&
           !read_flag (self, step, operands[CLX_LOOP_FLAG].variable, &is_over, error))
@@ -756,13 +819,65 @@ submit_loop (ClxPlanExecutor *self, guint index, GError **error)
   return TRUE;
 }
 
+/* Checked mode says more of an overrun than the planner can. */
+static gboolean
+change_range (ClxPlanExecutor *self, guint index, const ClxRange *range, GError **error)
+{
+  const ClxStage *stage = get_stage (self, clx_plan_get_step (self->plan, index)->stage);
+  ClxLauncher *launcher = self->step_states[index].launcher;
+  gsize *checked = self->round_states[index].checked;
+
+  if (clx_launcher_get_checker (launcher) == NULL &&
+      (range->global[0] > checked[0] || range->global[1] > checked[1] ||
+       range->global[2] > checked[2]))
+    {
+      if (!clx_plan_check_overrun (self->plan, stage, range, error))
+        return FALSE;
+      memcpy (checked, range->global, sizeof range->global);
+    }
+
+  return clx_launcher_set_range (launcher, range, error);
+}
+
+/* Gives a step what it has in the round under way. One that is skipped gets no arguments. */
+static gboolean
+prepare_round (ClxPlanExecutor *self, guint index, gboolean *is_skipped, GError **error)
+{
+  const ClxStep *step = clx_plan_get_step (self->plan, index);
+  ClxScalars scalars = { self->plan->scalars.graph, self->round_values };
+  const GArray *settings = self->plan->settings;
+  ClxRange range;
+
+  if (step->has_changing_range)
+    {
+      if (!clx_scalars_get_range (&scalars, get_stage (self, step->stage), &range, error) ||
+          (!(*is_skipped = range.global[0] == 0) && !change_range (self, index, &range, error)))
+        return clx_graph_blame (scalars.graph, get_stage (self, step->stage), error);
+    }
+
+  for (guint i = self->round_states[index].first_setting;
+       !*is_skipped && i < settings->len && g_array_index (settings, ClxSetting, i).step == index;
+       i++)
+    if (g_array_index (settings, ClxSetting, i).uses_index &&
+        !apply_setting (self, &g_array_index (settings, ClxSetting, i), &scalars, error))
+      return FALSE;
+
+  return TRUE;
+}
+
 static gboolean
 submit_step (ClxPlanExecutor *self, const ClxStep *step, guint index, ClxFence **mark,
              GError **error)
 {
+  gboolean is_skipped = FALSE;
+
+  if (step->uses_index && !step->is_empty && !prepare_round (self, index, &is_skipped, error))
+    return FALSE;
   if (step->kind == CLX_STEP_LOOP)
     return submit_loop (self, index, error);
-  if (step->is_empty)
+
+  self->observer->tally->n_skipped += is_skipped;
+  if (step->is_empty || is_skipped)
     return TRUE;
 
   return (self->observer->stopwatch != NULL && step->unit != CLX_NONE
@@ -857,23 +972,68 @@ multiply_saturating (guint64 a, guint64 b)
   return g_uint64_checked_mul (&product, a, b) ? product : G_MAXUINT64;
 }
 
+static void
+add_saturating (guint64 *sum, guint64 term)
+{
+  *sum += MIN (term, G_MAXUINT64 - *sum);
+}
+
+typedef struct
+{
+  ClxPlanExecutor *executor;
+  ClxTally *tally;
+  guint64 n_steps;
+} Prediction;
+
+static void predict_steps (Prediction *prediction, guint first, guint end, guint64 n_runs);
+
+static void
+predict_loop (Prediction *prediction, guint index, guint64 n_runs)
+{
+  ClxPlanExecutor *self = prediction->executor;
+  const ClxStep *step = clx_plan_get_step (self->plan, index);
+  const ClxStage *loop = get_stage (self, step->stage);
+  guint64 repeat = step->is_empty ? 0 : self->step_states[index].repeat;
+
+  if (step->uses_index)
+    clx_scalars_get_repeat (&(ClxScalars){ self->plan->scalars.graph, self->round_values }, loop,
+                            &repeat, NULL);
+
+  add_saturating (&prediction->tally->rounds[step->loop], multiply_saturating (repeat, n_runs));
+  add_saturating (&prediction->tally->sweeps[step->loop],
+                  multiply_saturating (clx_step_count_sweeps (step, repeat), n_runs));
+
+  for (guint64 round = 0, n_alike; round < repeat; round += n_alike)
+    {
+      n_alike =
+          loop->index != NULL && ++prediction->n_steps < MAX_PREDICTED_STEPS ? 1 : repeat - round;
+      set_index (self, loop, round);
+      predict_steps (prediction, index + 1, step->end, multiply_saturating (n_alike, n_runs));
+    }
+}
+
+static void
+predict_steps (Prediction *prediction, guint first, guint end, guint64 n_runs)
+{
+  ClxPlanExecutor *self = prediction->executor;
+  ClxScalars scalars = { self->plan->scalars.graph, self->round_values };
+
+  for (guint i = first; i < end; i = clx_plan_get_step (self->plan, i)->end, prediction->n_steps++)
+    {
+      const ClxStep *step = clx_plan_get_step (self->plan, i);
+      ClxRange range;
+
+      if (step->kind == CLX_STEP_LOOP)
+        predict_loop (prediction, i, n_runs);
+      else if (step->has_changing_range &&
+               clx_scalars_get_range (&scalars, get_stage (self, step->stage), &range, NULL) &&
+               range.global[0] == 0)
+        add_saturating (&prediction->tally->n_skipped, n_runs);
+    }
+}
+
 void
 clx_plan_executor_predict_rounds (ClxPlanExecutor *self, ClxTally *tally)
 {
-  const ClxReport *report = self->plan->report;
-
-  for (guint i = 0; i < self->plan->steps->len; i++)
-    {
-      const ClxStep *step = clx_plan_get_step (self->plan, i);
-      guint64 repeat, n_runs;
-
-      if (step->kind != CLX_STEP_LOOP)
-        continue;
-
-      repeat = self->step_states[i].repeat;
-      n_runs = clx_report_count_runs (report, tally, clx_indices_get (report->loops, step->loop));
-      tally->rounds[step->loop] = multiply_saturating (repeat, n_runs);
-      tally->sweeps[step->loop] =
-          multiply_saturating (clx_step_count_sweeps (step, repeat), n_runs);
-    }
+  predict_steps (&(Prediction){ self, tally }, 0, self->plan->steps->len, 1);
 }

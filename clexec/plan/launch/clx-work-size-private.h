@@ -71,5 +71,8 @@ ClxGrouping clx_reuse_grouping (const ClxRange *range, const ClxWorkGroupLimits 
 gboolean clx_grouping_is_among (const ClxGrouping *grouping, const GArray *groupings);
 gboolean clx_range_is_divided_by (const ClxRange *range, const gsize local[3]);
 
+/* One of two padded groupings, for a range that is launched only once. It is quick. */
+ClxGrouping clx_choose_common_grouping (const ClxRange *range, const ClxWorkGroupLimits *limits);
+
 /* The local sizes (gsize[3]) that are worth measuring. */
 GArray *clx_list_local_sizes (const ClxRange *range, const ClxWorkGroupLimits *limits);

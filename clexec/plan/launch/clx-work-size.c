@@ -153,6 +153,17 @@ choose_common (guint n_dims, const ClxWorkGroupLimits *limits, const gsize ideal
     choose_ideal (&small, limits, local);
 }
 
+ClxGrouping
+clx_choose_common_grouping (const ClxRange *range, const ClxWorkGroupLimits *limits)
+{
+  ClxGrouping common = { .is_guarded = TRUE };
+  gsize ideal[3];
+
+  choose_ideal (range, limits, ideal);
+  choose_common (range->n_dims, limits, ideal, common.local);
+  return common;
+}
+
 /* The best of the unguarded sizes that divide the range, or else groups of one item. */
 static ClxGrouping
 find_divisor (const ClxRange *range, const ClxWorkGroupLimits *limits, const gsize ideal[3],

@@ -9,6 +9,7 @@ typedef struct
   gboolean is_understood;
   gboolean reads; /* what it has not written itself */
   gboolean writes_by_data;
+  gboolean writes_by_round; /* where it writes may depend on the index of a loop */
   ClxPart read;
   ClxWrite write;
 } ClxEffect;

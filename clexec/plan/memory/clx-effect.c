@@ -43,12 +43,27 @@ find_kernel_effect (const ClxPlanner *self, guint index, guint position, const C
   };
 }
 
+static gboolean
+writes_by_round (const ClxStage *stage, guint position)
+{
+  const ClxParameterFacts *facts = stage->facts->parameters;
+  gboolean is_steady =
+      !stage->has_changing_range && facts[position].own_element && facts[position].overwritten;
+
+  for (guint i = 0; i < stage->n_operands; i++)
+    is_steady &=
+        !(stage->operands[i].uses_index && (facts[i].decides_layout || facts[i].is_stride));
+
+  return stage->uses_index && facts[position].written && !is_steady;
+}
+
 ClxEffect
 clx_planner_find_effect (const ClxPlanner *self, guint index, guint position)
 {
   const ClxStage *stage = clx_graph_get_stage (self->graph, index);
   const ClxOperand *operand = &stage->operands[position];
   ClxPart whole = clx_planner_get_whole (self, operand->variable);
+  ClxEffect effect = { .is_understood = TRUE };
 
   if (stage->facts == NULL)
     return (ClxEffect){
@@ -58,7 +73,15 @@ clx_planner_find_effect (const ClxPlanner *self, guint index, guint position)
       .write = { whole, operand->actual & CLX_USE_WRITE ? clx_part_get_size (&whole) : 0 },
     };
 
-  return clx_range_get_n_items (&self->ranges[index]) > 0
-             ? find_kernel_effect (self, index, position, &whole)
-             : (ClxEffect){ .is_understood = TRUE };
+  if (stage->has_changing_range)
+    {
+      effect.reads =
+          (operand->actual & CLX_USE_READ) && !stage->facts->parameters[position].overwritten;
+      effect.read = whole;
+    }
+  else if (clx_range_get_n_items (&self->ranges[index]) > 0)
+    effect = find_kernel_effect (self, index, position, &whole);
+
+  effect.writes_by_round = writes_by_round (stage, position);
+  return effect;
 }

@@ -131,7 +131,9 @@ note_write (Pass *pass, const ClxStage *stage, const ClxOperand *operand, const 
       (contents->writer == NULL || (operand->actual & CLX_USE_WRITE)))
     note_writer (pass, stage, operand->variable);
 
-  if (!effect->is_understood)
+  if (effect->writes_by_round)
+    start_as_zeros (pass, contents);
+  else if (!effect->is_understood)
     contents->is_settled |= (operand->declared & operand->actual & CLX_USE_WRITE) != 0;
   else if (effect->writes_by_data)
     contents->is_uncertain = TRUE;
@@ -167,42 +169,50 @@ visit_stage (Pass *pass, guint index)
 }
 
 static void
-swap (Contents *a, Contents *b)
+rotate (Pass *pass, const ClxStage *loop)
 {
-  Contents first = *a;
+  guint last = clx_stage_count_rotated (loop) - 1;
+  Contents first = pass->contents[clx_stage_get_rotated (loop, 0)];
 
-  *a = *b;
-  *b = first;
+  for (guint i = 0; i <= last; i++)
+    pass->contents[clx_stage_get_rotated (loop, i)] =
+        i < last ? pass->contents[clx_stage_get_rotated (loop, i + 1)] : first;
 }
 
-/* The loop may end after any round, with either memory under either name. So what has a gap after
- * the first is filled in any case, and the rest of the walk only has to find the warnings. */
+/* The loop may end after any round, with any memory under any name. So what has a gap after the
+ * first is filled in any case, and the rest of the walk only has to find the warnings. */
 static void
-visit_swap (Pass *pass, guint index, guint64 repeat)
+visit_rotation (Pass *pass, guint index, guint64 repeat)
 {
   const ClxStage *loop = clx_graph_get_stage (pass->planner->graph, index);
-  Contents *a = &pass->contents[loop->operands[CLX_LOOP_FIRST].variable];
-  Contents *b = &pass->contents[loop->operands[CLX_LOOP_SECOND].variable];
+  guint n_names = clx_stage_count_rotated (loop);
+  gboolean is_settled = TRUE;
 
-  swap (a, b);
-  for (guint i = CLX_LOOP_FIRST; i <= CLX_LOOP_SECOND; i++)
+  rotate (pass, loop);
+  for (guint i = 0; i < n_names; i++)
     {
-      Contents *contents = i == CLX_LOOP_FIRST ? a : b;
+      Contents *contents = &pass->contents[clx_stage_get_rotated (loop, i)];
 
       pass->planner->needs_zeros[contents->origin] |= has_gap (pass, contents, NULL);
       if (contents->writer == NULL)
-        note_writer (pass, loop, loop->operands[i].variable);
+        note_writer (pass, loop, clx_stage_get_rotated (loop, i));
+      is_settled &= contents->is_settled;
     }
 
-  if (repeat == 1 || (a->is_settled && b->is_settled) || pass->has_repeated[index])
+  if (repeat == 1 || is_settled || pass->has_repeated[index])
     return;
 
   pass->has_repeated[index] = TRUE;
   pass->n_repeating++;
-  walk (pass, index + 1, loop->end);
+  for (guint round = 1; round < MIN (repeat, n_names); round++)
+    {
+      walk (pass, index + 1, loop->end);
+      rotate (pass, loop);
+    }
   pass->n_repeating--;
-  if (repeat % 2 == 0)
-    swap (a, b);
+
+  for (guint i = 0; repeat > n_names && i < repeat % n_names; i++)
+    rotate (pass, loop);
 }
 
 /* The contents of every name that the loop at @index or its body has. */
@@ -225,9 +235,10 @@ save (const Pass *pass, guint index)
   return saved;
 }
 
-/* What the loop wrote in part is no longer refused to a reader, so it is filled now. */
+/* What the loop wrote in part is no longer refused to a reader, so it is filled now. Nothing is
+ * refused after a loop that skips its rounds unforeseen, so that counts as a writer of nothing. */
 static void
-restore (Pass *pass, const GArray *saved)
+restore (Pass *pass, const ClxStage *loop, const GArray *saved)
 {
   const Saved *entry = (const Saved *) saved->data;
 
@@ -240,7 +251,11 @@ restore (Pass *pass, const GArray *saved)
     }
 
   for (guint i = 0; i < saved->len; i++)
-    pass->contents[entry[i].variable] = entry[i].contents;
+    {
+      pass->contents[entry[i].variable] = entry[i].contents;
+      if (entry[i].contents.writer == NULL && clx_stage_may_skip_rounds (loop))
+        note_writer (pass, loop, entry[i].variable);
+    }
 }
 
 static void
@@ -249,22 +264,25 @@ visit_loop (Pass *pass, guint index)
   const ClxStage *loop = clx_graph_get_stage (pass->planner->graph, index);
   const ClxOperand *operands = loop->operands;
   gboolean varies = clx_operand_varies (pass->planner->graph, &operands[CLX_LOOP_REPEAT]);
-  g_autoptr (GArray) saved = pass->doubts_loops && varies ? save (pass, index) : NULL;
-  guint64 repeat = 2;
+  g_autoptr (GArray) saved =
+      pass->doubts_loops && (varies || loop->checks_first) ? save (pass, index) : NULL;
+  guint64 repeat = MAX (clx_stage_count_rotated (loop), 2);
 
   /* A run fails on a number that is none. */
   if (!varies &&
       (!clx_scalars_get_repeat (&pass->planner->plan->scalars, loop, &repeat, NULL) || repeat == 0))
     return;
 
+  if (loop->checks_first)
+    check_writers (pass, &pass->contents[operands[CLX_LOOP_FLAG].variable], NULL);
   walk (pass, index + 1, loop->end);
-  if (operands[CLX_LOOP_FIRST].kind == CLX_OPERAND_MEMORY)
-    visit_swap (pass, index, repeat);
+  if (clx_stage_count_rotated (loop) > 0)
+    visit_rotation (pass, index, repeat);
   if (operands[CLX_LOOP_FLAG].kind == CLX_OPERAND_MEMORY)
     check_writers (pass, &pass->contents[operands[CLX_LOOP_FLAG].variable], NULL);
 
   if (saved != NULL)
-    restore (pass, saved);
+    restore (pass, loop, saved);
 }
 
 /* Recurses only into loops, whose nesting is limited. */
@@ -314,7 +332,7 @@ has_varying_loop (const ClxGraph *graph)
       const ClxStage *stage = clx_graph_get_stage (graph, i);
 
       if (stage->kind == CLX_STAGE_KIND_LOOP &&
-          clx_operand_varies (graph, &stage->operands[CLX_LOOP_REPEAT]))
+          (stage->checks_first || clx_operand_varies (graph, &stage->operands[CLX_LOOP_REPEAT])))
         return TRUE;
     }
 

@@ -102,6 +102,12 @@ find_obstacle (const Pass *pass, guint index)
 
   if (stage->kind == CLX_STAGE_KIND_REDUCE)
     return "a reduction takes every element";
+  if (stage->uses_index)
+    return "it uses the index of a loop";
+  for (guint loop = stage->loop; loop != CLX_NONE;
+       loop = clx_graph_get_stage (planner->graph, loop)->loop)
+    if (clx_graph_get_stage (planner->graph, loop)->uses_index)
+      return "the rounds of its loop depend on an index";
   if (stage->kind == CLX_STAGE_KIND_FILL)
     return NULL;
   if (stage->loop != CLX_NONE &&
@@ -231,14 +237,14 @@ visit_round (Pass *pass, guint index)
 {
   const ClxStage *loop = clx_graph_get_stage (pass->planner->graph, index);
   const ClxOperand *operands = loop->operands;
-  gboolean swaps = operands[CLX_LOOP_FIRST].kind == CLX_OPERAND_MEMORY;
+  guint n_rotated = clx_stage_count_rotated (loop);
   gboolean is_needed = FALSE;
 
-  for (guint i = CLX_LOOP_FIRST; swaps && i <= CLX_LOOP_SECOND; i++)
+  for (guint i = 0; i < n_rotated; i++)
     {
-      guint other = operands[CLX_LOOP_FIRST + CLX_LOOP_SECOND - i].variable;
+      guint other = clx_stage_get_rotated (loop, i);
 
-      require (pass, operands[i].variable, pass->needs[other], pass->causes[other]);
+      require (pass, clx_stage_get_rotated (loop, i + 1), pass->needs[other], pass->causes[other]);
       is_needed |= pass->needs[other] != CLX_NEED_NOTHING;
     }
 
@@ -246,7 +252,7 @@ visit_round (Pass *pass, guint index)
   for (guint i = index + 1; i < loop->end; i++)
     is_needed |= pass->stages[i] != CLX_NEED_NOTHING;
 
-  if (is_needed && swaps)
+  if (is_needed && n_rotated > 0)
     require (pass, operands[CLX_LOOP_FIRST].variable, CLX_NEED_PART, NULL);
   if (is_needed && operands[CLX_LOOP_FLAG].kind == CLX_OPERAND_MEMORY)
     require (pass, operands[CLX_LOOP_FLAG].variable, CLX_NEED_ALL,

@@ -54,14 +54,14 @@ find_families (ClxWindows *self)
   for (guint i = 0; i < plan->steps->len; i++)
     {
       const ClxStep *step = clx_plan_get_step (plan, i);
-      const ClxOperand *operands;
+      const ClxStage *loop;
 
       if (step->kind != CLX_STEP_LOOP || step->is_empty)
         continue;
 
-      operands = clx_graph_get_stage (plan->scalars.graph, step->stage)->operands;
-      if (operands[CLX_LOOP_FIRST].kind == CLX_OPERAND_MEMORY)
-        join_families (self, operands[CLX_LOOP_FIRST].variable, operands[CLX_LOOP_SECOND].variable);
+      loop = clx_graph_get_stage (plan->scalars.graph, step->stage);
+      for (guint r = 1; r < clx_stage_count_rotated (loop); r++)
+        join_families (self, clx_stage_get_rotated (loop, r - 1), clx_stage_get_rotated (loop, r));
       if (step->sweep.n_rounds > 0)
         join_families (self, step->sweep.swapped[0], step->sweep.swapped[1]);
     }
@@ -292,9 +292,11 @@ visit_loop (ClxWindows *self, guint index, const ClxWanted *wanted)
   const ClxStep *step = clx_plan_get_step (self->whole, index);
   const ClxStage *loop = clx_graph_get_stage (self->whole->scalars.graph, step->stage);
   guint sweep = index + step->sweep.n_steps;
-  guint64 repeat = 0, n_sweeps;
+  guint64 repeat = loop->uses_index, n_sweeps;
 
-  clx_scalars_get_repeat (&self->plan.scalars, loop, &repeat, NULL);
+  /* All stages run whole if the rounds depend on an index, so one stands for any number. */
+  if (!loop->uses_index)
+    clx_scalars_get_repeat (&self->plan.scalars, loop, &repeat, NULL);
   n_sweeps = clx_step_count_sweeps (step, repeat);
   if (loop->operands[CLX_LOOP_FLAG].kind == CLX_OPERAND_MEMORY)
     require_all (self, loop->operands[CLX_LOOP_FLAG].variable);

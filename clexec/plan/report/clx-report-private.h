@@ -65,6 +65,7 @@ typedef struct
   guint64 *rounds;    /* of each loop, in all */
   guint64 *sweeps;    /* likewise; the rounds include theirs */
   ClxUnitTime *times; /* of each unit, counted from the first start; NULL if nothing was timed */
+  guint64 n_skipped;  /* launches whose range was empty in their round */
 } ClxTally;
 
 ClxReport *clx_report_new (void);

@@ -90,7 +90,7 @@ clx_report_count_launches (const ClxReport *self, const ClxTally *tally)
         return G_MAXUINT64;
     }
 
-  return count;
+  return count - MIN (count, tally->n_skipped);
 }
 
 GPtrArray *

@@ -247,6 +247,24 @@ list_sweeps (ClxTiler *self, ClxSweep *sweep, guint max_estimates)
   g_array_append_vals (self->sweeps, sweep, 1);
 }
 
+static char *
+find_sweep_obstacle (const ClxGraph *graph, guint index)
+{
+  const ClxStage *loop = clx_graph_get_stage (graph, index);
+
+  if (loop->operands[CLX_LOOP_FLAG].kind == CLX_OPERAND_MEMORY)
+    return g_strdup ("a flag may end the loop");
+  if (clx_stage_count_rotated (loop) > 2)
+    return g_strdup ("the loop rotates more than two buffers");
+
+  for (guint i = index + 1; loop->index != NULL && i < loop->end; i++)
+    if (clx_graph_get_stage (graph, i)->uses_index)
+      return g_strdup_printf ("“%s” uses the index of a loop",
+                              clx_graph_get_stage (graph, i)->name);
+
+  return NULL;
+}
+
 /* The body is from @first to before @end, where the loop's own last group is. */
 static void
 examine_loop (ClxTiler *self, guint first, guint end, guint max_estimates)
@@ -257,6 +275,7 @@ examine_loop (ClxTiler *self, guint first, guint end, guint max_estimates)
   const ClxStage *loop = clx_graph_get_stage (planner->graph, stage);
   ClxSweep sweep = { NULL, first, end, guess_repeat (planner, loop), self->phases[end].n_runs };
   gboolean has_stencil = FALSE;
+  char *obstacle;
 
   for (guint g = first; g < end; g++)
     has_stencil |= self->phases[g].alone != NULL && self->phases[g].alone->may_read_neighbours;
@@ -266,10 +285,10 @@ examine_loop (ClxTiler *self, guint first, guint end, guint max_estimates)
   sweep.rounds = clx_rounds_new (&planner->all, (GArray **) &planner->groups->pdata[first],
                                  end - first, candidate, end, self->live_ranges);
   planner->rounds->pdata[clx_report_get_stage (planner->plan->report, stage)->loop] = sweep.rounds;
-  if (loop->operands[CLX_LOOP_FLAG].kind == CLX_OPERAND_MEMORY)
+  if ((obstacle = find_sweep_obstacle (planner->graph, stage)) != NULL)
     {
       g_free (sweep.rounds->reason);
-      sweep.rounds->reason = g_strdup ("a flag may end the loop");
+      sweep.rounds->reason = obstacle;
     }
 
   if (sweep.rounds->reason == NULL)

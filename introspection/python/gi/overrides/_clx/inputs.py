@@ -78,6 +78,12 @@ def taking_inputs(method: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
+def taking_bindings(method: Callable[..., Any]) -> Callable[..., Any]:
+    """The same for a method that takes such a table last."""
+    swapped = taking_inputs(lambda self, table, *rest: method(self, *rest, table))
+    return lambda self, *arguments: swapped(self, arguments[-1], *arguments[:-1])
+
+
 def _to_lengths(value: Any) -> Sequence[Any]:
     return value if isinstance(value, (tuple, list)) else [value]
 

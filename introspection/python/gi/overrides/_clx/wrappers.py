@@ -13,7 +13,7 @@ import gi
 from . import Clx, ordering, values
 from .arrays import to_destination, to_element_type
 from .awaiting import start_call
-from .inputs import taking_inputs, with_stand_ins
+from .inputs import taking_bindings, taking_inputs, with_stand_ins
 
 _Parameter = tuple[str, str, bool]
 
@@ -97,6 +97,8 @@ def _wrap_methods(cls: Any, helpers: dict[str, Any], docstrings: Mapping[str, st
         raw = getattr(cls, name)
         takes_inputs = any(parameter == "inputs" for parameter, *_ in parameters)
         scope = dict(helpers, raw=taking_inputs(raw) if takes_inputs else raw, finish=finish)
+        if name == "add_pipeline":
+            scope["raw"] = taking_bindings(raw)
         if cls.__name__ == "Preview":
             scope["to_value"] = values.to_kept_value
         exec(compile(source, f"<Clx.{cls.__name__}.{name}>", "exec"), scope)
