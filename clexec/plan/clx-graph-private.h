@@ -195,6 +195,7 @@ typedef struct _ClxGraph
   struct _ClxDescription *description;
   struct _ClxRuntime *runtime;
   struct _ClxGraph *base; /* if set, it owns the kernels, expressions and declarations */
+  GPtrArray *lenders;     /* further graphs that own some of those, or NULL */
 } ClxGraph;
 
 /* In the key of a plan, an input is this or else the first input that its memory overlaps. */

@@ -1,6 +1,7 @@
 #include "clx-bench.h"
 
 #include <stdio.h>
+#include <time.h>
 
 /* The example editor's pipeline on 24 megapixels, under a preview. */
 
@@ -38,6 +39,7 @@ typedef struct
 typedef struct
 {
   double due_us, worst_us;
+  double cpu_us, most_cpu_us; /* of the main thread; the latter between two ticks */
 } Watch;
 
 static const char *const sliders[] = { "radius", "amount", "stops", "saturation" };
@@ -244,12 +246,23 @@ bench_other_sliders (Fixture *f)
     }
 }
 
+static double
+get_thread_cpu_us (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
+}
+
 static gboolean
 on_tick (gpointer data)
 {
   Watch *watch = data;
-  double now_us = bench_now_us ();
+  double now_us = bench_now_us (), cpu_us = get_thread_cpu_us ();
 
+  watch->most_cpu_us = MAX (watch->most_cpu_us, cpu_us - watch->cpu_us);
+  watch->cpu_us = cpu_us;
   watch->worst_us = MAX (watch->worst_us, now_us - watch->due_us);
   watch->due_us = now_us + 1000;
   return G_SOURCE_CONTINUE;
@@ -270,7 +283,7 @@ static void
 watch_main_loop (Editor *self, void (*act) (Editor *self), const char *during)
 {
   g_autofree char *what = g_strdup_printf ("worst lateness of a 1 ms timer: %s / 8 ms", during);
-  Watch watch = { bench_now_us () + 1000 };
+  Watch watch = { bench_now_us () + 1000, .cpu_us = get_thread_cpu_us () };
   guint timer = g_timeout_add (1, on_tick, &watch);
 
   act (self);
@@ -280,6 +293,8 @@ watch_main_loop (Editor *self, void (*act) (Editor *self), const char *during)
   run_whole (self);
   assert_same_picture (self);
   bench_report (what, watch.worst_us / 1e3, 8, "ms", bench_is_gpu (self->fixture) ? 1 : 0);
+  bench_report ("  the loop's own work between two ticks / 8 ms", watch.most_cpu_us / 1e3, 8, "ms",
+                0);
 }
 
 static void

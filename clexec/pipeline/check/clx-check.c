@@ -159,6 +159,7 @@ clx_graph_new_part (const ClxGraph *whole)
   self->outputs = clx_indices_new ();
   self->stages = g_array_new (FALSE, FALSE, sizeof (ClxStage));
   self->description = clx_description_new (whole->name, whole->file_name);
+  self->lenders = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_graph_unref);
   g_array_set_clear_func (self->stages, clear_borrowed_stage);
   return self;
 }
@@ -174,6 +175,7 @@ clear (gpointer data)
       g_hash_table_unref (self->variable_indices);
       g_array_unref (self->outputs);
       g_array_unref (self->stages);
+      g_clear_pointer (&self->lenders, g_ptr_array_unref);
       clx_graph_unref (self->base);
     }
   else

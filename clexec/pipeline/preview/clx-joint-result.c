@@ -72,6 +72,21 @@ add_units (ClxJointResult *self, const ClxReport *part, const ClxUnitTime *times
     }
 }
 
+/* A copy that was merged with the stages leaves them its share of the time. */
+static void
+leave_out_stage (ClxJointResult *self, const ClxSlice *slice, const ClxReport *part, guint position)
+{
+  const ClxReportStage *added = clx_report_get_stage (part, position);
+
+  clx_report_get_unit (self->report, self->report->units->len - part->units->len + added->unit)
+      ->n_stages--;
+  for (guint i = 0; i < slice->stages->len; i++)
+    if (clx_indices_get (slice->stages, i) != CLX_NONE &&
+        clx_report_get_stage (part, i)->unit == added->unit &&
+        clx_report_get_stage (part, i)->rank > added->rank)
+      clx_report_get_stage (self->report, clx_indices_get (slice->stages, i))->rank--;
+}
+
 void
 clx_joint_result_add (ClxJointResult *self, const ClxSlice *slice, const ClxPipelineResult *result)
 {
@@ -83,12 +98,15 @@ clx_joint_result_add (ClxJointResult *self, const ClxSlice *slice, const ClxPipe
       add_stage (self, clx_indices_get (slice->stages, i), clx_report_get_stage (part, i),
                  &result->tally);
   add_units (self, part, result->tally.times);
+  for (guint i = 0; i < slice->stages->len; i++)
+    if (clx_indices_get (slice->stages, i) == CLX_NONE)
+      leave_out_stage (self, slice, part, i);
 
   for (guint i = 0; i < part->fusions->len; i++)
     g_ptr_array_add (report->fusions, clx_fusion_ref (part->fusions->pdata[i]));
   self->tally.n_skipped += result->tally.n_skipped;
   report->n_strips += part->n_strips;
-  report->n_strip_launches += clx_report_count_launches (part, &result->tally);
+  report->n_summed_launches += clx_report_count_launches (part, &result->tally);
   report->n_merged += part->n_merged;
   report->reused_bytes += part->reused_bytes;
   report->peak_bytes = MAX (report->peak_bytes, result->peak_bytes);

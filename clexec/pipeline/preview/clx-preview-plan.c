@@ -39,15 +39,18 @@ clx_slices_new (void)
 }
 
 static ClxSlice *
-get_slice (Pass *pass, const ClxSegment *segment)
+get_slice (Pass *pass, const ClxSegment *segment, GError **error)
 {
-  g_autoptr (GBytes) key = clx_slice_make_key (pass->plan->flow, segment);
-  ClxSlice *slice = g_hash_table_lookup (pass->plan->slices, key);
+  const ClxPreviewPlan *plan = pass->plan;
+  g_autoptr (GBytes) key = clx_slice_make_key (plan->flow, segment);
+  ClxSlice *slice = g_hash_table_lookup (plan->slices, key);
 
   if (slice == NULL)
     {
-      slice = clx_slice_new (pass->plan->flow, segment, pass->plan->context, pass->plan->scope);
-      g_hash_table_insert (pass->plan->slices, g_steal_pointer (&key), slice);
+      slice = clx_slice_new (plan->flow, segment, plan->context, plan->scope, error);
+      if (slice == NULL)
+        return NULL;
+      g_hash_table_insert (plan->slices, g_steal_pointer (&key), slice);
     }
 
   g_hash_table_add (pass->used, slice);
@@ -126,7 +129,11 @@ find_regions (Pass *pass, const ClxSegment *segment, ClxRegion *regions, GError 
   g_autofree ClxWanted *wanted = clx_preview_plan_list_wanted (plan, segment->outputs);
 
   if (wanted != NULL)
-    return clx_slice_find_regions (get_slice (pass, segment), plan->inputs, wanted, regions, error);
+    {
+      const ClxSlice *slice = get_slice (pass, segment, error);
+
+      return slice != NULL && clx_slice_find_regions (slice, plan->inputs, wanted, regions, error);
+    }
 
   for (guint i = 0; i < segment->inputs->len; i++)
     if (!get_whole (plan, clx_indices_get (segment->inputs, i), &regions[i], error))
@@ -352,7 +359,14 @@ list_due (Pass *pass, GError **error)
     }
 
   for (guint i = due != NULL ? due->len : 0; i-- > 0;)
-    g_ptr_array_add (pass->plan->due, clx_slice_ref (get_slice (pass, due->pdata[i])));
+    {
+      ClxSlice *slice = get_slice (pass, due->pdata[i], error);
+
+      if (slice == NULL)
+        return FALSE;
+      g_ptr_array_add (pass->plan->due, clx_slice_ref (slice));
+    }
+
   return due != NULL;
 }
 

@@ -18,9 +18,10 @@ typedef struct
 /* The same for two segments, of any flows of one graph, that give the same slice. */
 GBytes *clx_slice_make_key (const ClxFlow *flow, const ClxSegment *segment);
 
-/* It borrows the kernels of the flow's graph, and compiles nothing. Its runs are within @scope. */
+/* It borrows the kernels of the flow's graph, and may compile its copies. Its runs are within
+ * @scope. */
 ClxSlice *clx_slice_new (const ClxFlow *flow, const ClxSegment *segment, ClxContext *context,
-                         ClxScope *scope);
+                         ClxScope *scope, GError **error);
 ClxSlice *clx_slice_ref (ClxSlice *self);
 void clx_slice_unref (ClxSlice *self);
 
@@ -33,3 +34,5 @@ ClxInputs *clx_slice_bind (const ClxSlice *self, const ClxInputs *whole, const C
  * can tell, so this may compile. */
 gboolean clx_slice_find_regions (const ClxSlice *self, const ClxInputs *whole,
                                  const ClxWanted *wanted, ClxRegion *regions, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxSlice, clx_slice_unref)

@@ -151,18 +151,70 @@ add_preparation (Pass *pass, const ClxStage *user, guint source, guint destinati
   add_stage (pass, stage, CLX_NONE);
 }
 
+/* A map can merge with the kernel that follows, so that the copy never gets to memory. It would
+ * convert halves, skip padding, and be slow for small elements. */
+static gboolean
+copies_by_map (const Pass *pass, const ClxStage *user, const ClxVariable *buffer)
+{
+  return clx_values_get_mode (pass->flow->key) == CLX_PLAN_FUSED && user->facts != NULL &&
+         buffer->storage == CLX_STORAGE_BUFFER && buffer->type.scalar != CLX_SCALAR_HALF &&
+         buffer->type.scalar != CLX_SCALAR_DOUBLE && buffer->type.width != 3 &&
+         clx_element_type_get_size (buffer->type) >= 4;
+}
+
+static ClxGraph *
+build_copy_map (const Pass *pass, ClxElementType type, GError **error)
+{
+  g_autoptr (ClxDescription) description = clx_description_new (pass->graph->name, NULL);
+  g_autofree char *declaration = g_strconcat (clx_element_type_get_name (type), "[n]", NULL);
+
+  clx_description_add (description, CLX_STATEMENT_INPUT, "kept", declaration, NULL);
+  clx_description_add (description, CLX_STATEMENT_BUFFER, "copied", declaration, NULL);
+  clx_description_add (description, CLX_STATEMENT_MAP, NULL, "copied = kept", NULL);
+  clx_description_add (description, CLX_STATEMENT_OUTPUT, "copied", NULL, NULL);
+  return clx_graph_new (description, pass->graph->runtime, NULL, error);
+}
+
+static gboolean
+add_copy_map (Pass *pass, const ClxStage *user, guint source, guint destination, GError **error)
+{
+  const ClxVariable *buffer = clx_graph_get_variable (pass->graph, destination);
+  ClxGraph *lender = build_copy_map (pass, buffer->type, error);
+  ClxStage stage;
+
+  if (lender == NULL)
+    return FALSE;
+
+  g_ptr_array_add (pass->graph->lenders, lender);
+  stage = *clx_graph_get_stage (lender, 0);
+  stage.name = g_strconcat ("copy ", buffer->name, NULL);
+  stage.line = user->line;
+  stage.end = pass->graph->stages->len + 1;
+  stage.after = clx_indices_new ();
+  stage.operands = g_memdup2 (stage.operands, stage.n_operands * sizeof (ClxOperand));
+  for (guint i = 0; i < stage.n_operands; i++)
+    stage.operands[i].variable = stage.operands[i].variable == 0 ? source : destination;
+
+  add_stage (pass, stage, CLX_NONE);
+  return TRUE;
+}
+
 /* A loop of no rounds leaves zeros to a later stage, but is refused as the writer of an output. */
-static void
-prepare_touch (Pass *pass, const ClxStage *stage, const ClxTouch *touch)
+static gboolean
+prepare_touch (Pass *pass, const ClxStage *stage, const ClxTouch *touch, GError **error)
 {
   guint before = look_up (pass->holders, touch->before);
   guint holder = touch->after != CLX_NONE ? look_up (pass->holders, touch->after) : before;
+  const ClxVariable *buffer = clx_graph_get_variable (pass->graph, holder);
+  gboolean copies = before != CLX_NONE && before != holder;
 
   put (pass->renamed, touch->variable, holder);
-  if (before != CLX_NONE ? before != holder
-                         : stage->kind == CLX_STAGE_KIND_LOOP &&
-                               clx_graph_get_variable (pass->graph, holder)->is_output)
+  if (copies && copies_by_map (pass, stage, buffer))
+    return add_copy_map (pass, stage, before, holder, error);
+
+  if (copies || (before == CLX_NONE && stage->kind == CLX_STAGE_KIND_LOOP && buffer->is_output))
     add_preparation (pass, stage, before, holder);
+  return TRUE;
 }
 
 static void
@@ -191,15 +243,18 @@ copy_stage (Pass *pass, guint index)
   add_stage (pass, stage, index);
 }
 
-static void
-add_node (Pass *pass, const ClxFlowNode *node)
+static gboolean
+add_node (Pass *pass, const ClxFlowNode *node, GError **error)
 {
   const ClxStage *stage = clx_graph_get_stage (pass->flow->graph, node->stage);
 
   for (guint i = 0; i < node->touches->len; i++)
-    prepare_touch (pass, stage, clx_flow_node_get_touch (node, i));
+    if (!prepare_touch (pass, stage, clx_flow_node_get_touch (node, i), error))
+      return FALSE;
+
   for (guint i = node->stage; i < stage->end; i++)
     copy_stage (pass, i);
+  return TRUE;
 }
 
 static void
@@ -217,28 +272,34 @@ add_outputs (Pass *pass)
 }
 
 ClxSlice *
-clx_slice_new (const ClxFlow *flow, const ClxSegment *segment, ClxContext *context, ClxScope *scope)
+clx_slice_new (const ClxFlow *flow, const ClxSegment *segment, ClxContext *context, ClxScope *scope,
+               GError **error)
 {
-  ClxSlice *self = g_atomic_rc_box_new0 (ClxSlice);
+  g_autoptr (ClxSlice) self = g_atomic_rc_box_new0 (ClxSlice);
   g_autoptr (GHashTable) holders = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) renamed = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) positions = g_hash_table_new (NULL, NULL);
   Pass pass = { flow, self, clx_graph_new_part (flow->graph), holders, renamed, positions };
 
-  *self = (ClxSlice){ NULL, g_array_copy (segment->inputs), g_array_copy (segment->outputs),
-                      clx_indices_new (), clx_indices_new () };
+  *self = (ClxSlice){
+    .state = clx_pipeline_state_new (context, scope, pass.graph, NULL),
+    .inputs = g_array_copy (segment->inputs),
+    .outputs = g_array_copy (segment->outputs),
+    .variables = clx_indices_new (),
+    .stages = clx_indices_new (),
+  };
+  clx_owner_thread_clear (&self->state->owner_thread);
 
   add_inputs (&pass, segment);
   for (guint i = 0; i < segment->nodes->len; i++)
     add_buffers (&pass, clx_flow_get_node (flow, clx_indices_get (segment->nodes, i)));
   add_outputs (&pass);
   for (guint i = 0; i < segment->nodes->len; i++)
-    add_node (&pass, clx_flow_get_node (flow, clx_indices_get (segment->nodes, i)));
+    if (!add_node (&pass, clx_flow_get_node (flow, clx_indices_get (segment->nodes, i)), error))
+      return NULL;
 
   clx_graph_lay_out_values (pass.graph);
-  self->state = clx_pipeline_state_new (context, scope, pass.graph, NULL);
-  clx_owner_thread_clear (&self->state->owner_thread);
-  return self;
+  return g_steal_pointer (&self);
 }
 
 GBytes *
@@ -248,6 +309,7 @@ clx_slice_make_key (const ClxFlow *flow, const ClxSegment *segment)
   gsize size_bytes;
 
   clx_indices_add (key, CLX_NONE);
+  clx_indices_add (key, clx_values_get_mode (flow->key));
   for (guint n = 0; n < segment->nodes->len; n++)
     {
       const ClxFlowNode *node = clx_flow_get_node (flow, clx_indices_get (segment->nodes, n));

@@ -116,7 +116,7 @@ line_up (GArray *times)
 void
 clx_strips_report_add_strip (ClxStripsReport *self, const ClxReport *report, const ClxTally *tally)
 {
-  guint64 *n_launches = &self->report->n_strip_launches;
+  guint64 *n_launches = &self->report->n_summed_launches;
 
   self->report->n_strips++;
   if (!g_uint64_checked_add (n_launches, *n_launches, clx_report_count_launches (report, tally)))

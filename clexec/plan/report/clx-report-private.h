@@ -46,9 +46,9 @@ typedef struct
   guint64 peak_bytes;
   guint64 reused_bytes;
 
-  /* Only in the report that a run in strips makes from those of its plans. */
+  /* Only in the report that a run in strips or a preview makes from those of its plans. */
   guint64 n_strips;
-  guint64 n_strip_launches;
+  guint64 n_summed_launches;
 } ClxReport;
 
 typedef struct

@@ -75,8 +75,8 @@ clx_report_count_launches (const ClxReport *self, const ClxTally *tally)
 {
   guint64 count = 0;
 
-  if (self->n_strips > 0)
-    return self->n_strip_launches;
+  if (self->n_summed_launches > 0)
+    return self->n_summed_launches;
 
   for (guint i = 0; i < self->stages->len; i++)
     {
