@@ -534,6 +534,16 @@ emit_window (ClxEmitter *self, guint number, gboolean read, gboolean written)
 }
 
 static void
+emit_own_element (ClxEmitter *self, guint number, gboolean read, gboolean written)
+{
+  clx_emit (self, "(global %s *) %s + (",
+            clx_element_type_get_name (self->layout->buffers[number].type),
+            clx_emitter_use_buffer (self, number, read, written));
+  emit_window_place (self, number, 0);
+  clx_emit (self, ")");
+}
+
+static void
 emit_extra (ClxEmitter *self, ClxStageExtra extra)
 {
   static const char *const kinds[] = { "columns", "rows", "slices" };
@@ -546,6 +556,8 @@ emit_extra (ClxEmitter *self, ClxStageExtra extra)
         emit_origin (self, extra.buffer);
       else if (extra.kind == CLX_EXTRA_WINDOW)
         emit_window (self, extra.buffer, extra.read, extra.written);
+      else if (extra.kind == CLX_EXTRA_ELEMENT)
+        emit_own_element (self, extra.buffer, extra.read, extra.written);
       return;
     }
 

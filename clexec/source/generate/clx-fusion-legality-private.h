@@ -44,6 +44,7 @@ typedef struct
   gboolean is_written;
   guint last_writer; /* a stage */
   gboolean in_register;
+  gboolean is_own_in_memory; /* it could be in a register, and its elements are runs of numbers */
   ClxElementMap map;
   ClxCoverage coverage;
   gboolean is_dense; /* the items' runs follow each other without gaps */

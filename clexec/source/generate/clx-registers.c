@@ -464,6 +464,8 @@ place (Uses *self)
 
   reason = find_register (self, buffer, &is_own);
   buffer->in_register = reason == NULL && !is_better_in_memory (self, buffer);
+  buffer->is_own_in_memory = reason == NULL && !buffer->in_register && !is_image &&
+                             buffer->type.width != 0 && buffer->map.n_planes == 1;
   for (guint i = 0; buffer->in_register && i < self->uses->len; i++)
     if (get_use (self, i).stage != REDUCTION)
       layout->stages[get_use (self, i).stage].in_register |= (guint64) 1

@@ -43,6 +43,7 @@ typedef enum
   CLX_EXTRA_SIZES,    /* “int4 clx_dN”, of an image */
   CLX_EXTRA_ORIGIN,   /* “int4 clx_oN”, of an image's window */
   CLX_EXTRA_WINDOW,   /* “clx_window clx_wN”, of a buffer */
+  CLX_EXTRA_ELEMENT,  /* “global void *clx_eN”, the item's own in a buffer's window */
 } ClxExtraKind;
 
 typedef struct

@@ -24,6 +24,7 @@ typedef struct
   guint64 sought;   /* and those whose places are found from their addresses or coordinates */
   guint64 removed;  /* the near ones, the images among the sought, and the layout's */
   guint64 windowed; /* those in memory, of which that holds only a box */
+  guint64 own;      /* those in registers, and the windowed ones at the item's own element */
   gboolean *is_unrolled;
   ClxEvaluator *evaluator;
   GPtrArray *copies;
@@ -114,16 +115,17 @@ append_register_address (const Copier *self, GString *out, const ClxAccessEntry 
   const ClxKernelModel *model = self->stage->facts->model;
   gint64 size_bytes = clx_access_get_type_size (access);
   ClxElementOffset offset = locate (self, access);
+  gboolean in_memory = self->windowed >> access->parameter & 1;
   ClxRewriter speller = self->rewriter;
 
-  speller.out = g_string_append_c (out, '(');
+  speller.out = g_string_append (out, in_memory ? "(global " : "(");
   if (self->layout->buffers[get_buffer (self, access)].type.width != 0)
     g_string_append (out, clx_element_type_get_name (access->type->element));
   else
     clx_rewriter_append_pointee (&speller, model->pointers[access->parameter].symbol);
 
-  g_string_append_printf (out, " *) clx_r%u + (%" G_GINT64_FORMAT, get_buffer (self, access),
-                          offset.first / size_bytes);
+  g_string_append_printf (out, " *) clx_%c%u + (%" G_GINT64_FORMAT, in_memory ? 'e' : 'r',
+                          get_buffer (self, access), offset.first / size_bytes);
   for (const ClxLoop *loop = access->loop; loop != NULL; loop = loop->outer)
     if (loop->depth < CLX_MAX_LOOP_DEPTH && offset.round_factors[loop->depth] != 0)
       g_string_append_printf (out, " + %" G_GINT64_FORMAT " * clx_rounds[%u]",
@@ -148,7 +150,7 @@ append_cast (const Copier *self, GString *out, const ClxAccessEntry *access)
 static void
 append_address (const Copier *self, GString *out, const ClxAccessEntry *access)
 {
-  if (self->placed->in_register >> access->parameter & 1)
+  if (self->own >> access->parameter & 1)
     {
       append_register_address (self, out, access);
       return;
@@ -391,7 +393,7 @@ edit_whole (Copier *self, const ClxNode *node, const ClxNote *note)
     edit_pixel_in_tile (self, node, access);
   else if (parameter & self->sought)
     edit_sought_element (self, node, access);
-  else if (parameter & (self->placed->in_register | self->near))
+  else if (parameter & (self->own | self->near))
     (access->site == CLX_SITE_OBJECT ? edit_object
      : access->site == CLX_SITE_CALL ? edit_call
                                      : edit_pixel) (self, node, access);
@@ -483,7 +485,9 @@ clx_stage_list_extras (const ClxLayout *layout, const ClxTiling *tiling, guint p
   for (guint buffer = 0; buffer < layout->group->n_buffers; buffer++)
     {
       ClxStageExtra window = { buffer, clx_layout_is_image (layout, buffer) ? CLX_EXTRA_ORIGIN
-                                                                            : CLX_EXTRA_WINDOW };
+                                       : layout->buffers[buffer].is_own_in_memory
+                                           ? CLX_EXTRA_ELEMENT
+                                           : CLX_EXTRA_WINDOW };
       guint64 given = 0;
 
       for (guint i = 0; i < stage->facts->n_parameters; i++)
@@ -512,7 +516,7 @@ moves_with_round (const Copier *self, const ClxAccessEntry *access, const ClxLoo
 
   if (loop->depth >= CLX_MAX_LOOP_DEPTH)
     return FALSE;
-  if (self->placed->in_register >> access->parameter & 1)
+  if (self->own >> access->parameter & 1)
     return locate (self, access).round_factors[loop->depth] != 0;
   if (!(self->near >> access->parameter & 1))
     return FALSE;
@@ -605,6 +609,8 @@ choose_parameters (Copier *self, ClxCopyKind kind)
   self->removed = self->placed->removed | self->near;
   self->windowed =
       clx_layout_find_windowed (self->layout, self->position) & ~(self->near | self->sought);
+  self->own = self->placed->in_register |
+              (self->windowed & clx_layout_find_placed (self->layout, self->position));
   for (guint i = 0; i < self->stage->facts->n_parameters; i++)
     if (self->stage->facts->model->parameters[i]->kind == CLX_PARAMETER_KIND_IMAGE)
       self->removed |= self->sought & (guint64) 1 << i;
@@ -613,16 +619,16 @@ choose_parameters (Copier *self, ClxCopyKind kind)
 static void
 spell_extras (const Copier *self, GString *parameters, GString *arguments)
 {
-  static const char *const types[] = { "void *", "int4 ", "int4 ", "clx_window " };
+  static const char *const types[] = { "void *", "int4 ", "int4 ", "clx_window ", "global void *" };
   g_autoptr (GArray) extras = clx_stage_list_extras (self->layout, self->tiling, self->position);
 
   for (guint i = 0; i < extras->len; i++)
     {
       ClxStageExtra extra = g_array_index (extras, ClxStageExtra, i);
 
-      g_string_append_printf (parameters, ", %sclx_%c%u", types[extra.kind], "rdow"[extra.kind],
+      g_string_append_printf (parameters, ", %sclx_%c%u", types[extra.kind], "rdowe"[extra.kind],
                               extra.buffer);
-      g_string_append_printf (arguments, ", clx_%c%u", "rdow"[extra.kind], extra.buffer);
+      g_string_append_printf (arguments, ", clx_%c%u", "rdowe"[extra.kind], extra.buffer);
     }
 
   if (self->phase != NULL)

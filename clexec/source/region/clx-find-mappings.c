@@ -216,6 +216,17 @@ add_stage_mappings (ClxFusedPart *part, const ClxLayout *layout, const ClxTilePh
     }
 }
 
+static gboolean
+comes_from_tile (const ClxTilePhase *phase, guint buffer)
+{
+  for (guint s = 0; phase != NULL && s < phase->group.n_stages; s++)
+    for (guint64 rest = phase->reads[s].tiled; rest != 0; rest &= rest - 1)
+      if (phase->group.stages[s].arguments[__builtin_ctzll (rest)].buffer == buffer)
+        return TRUE;
+
+  return FALSE;
+}
+
 /* Only a cell's own tile stores it. */
 void
 clx_part_add_mappings (ClxFusedPart *part, const ClxLayout *layout, const ClxTilePhase *phase)
@@ -232,13 +243,15 @@ clx_part_add_mappings (ClxFusedPart *part, const ClxLayout *layout, const ClxTil
 
   for (guint i = 0; layout->n_items > 0 && i < layout->group->n_buffers; i++)
     {
+      gboolean is_placed = layout->buffers[i].is_own_in_memory &&
+                           layout->group->buffers[i].is_windowed && !comes_from_tile (phase, i);
       ClxMapping mapping;
 
-      if (!layout->buffers[i].in_register)
+      if (!layout->buffers[i].in_register && !is_placed)
         continue;
 
       clx_register_find_mapping (layout, i, &mapping);
-      if (phase != NULL ? phase->routes[i].loads : clx_layout_loads (layout, i))
+      if (is_placed || (phase != NULL ? phase->routes[i].loads : clx_layout_loads (layout, i)))
         add_mapping (part->mappings, mapping, phase);
 
       mapping.writes = TRUE;

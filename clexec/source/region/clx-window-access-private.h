@@ -13,6 +13,9 @@ void clx_window_append_functions (GString *out);
 /* The parameters through which a stage would reach a window by itself, as bits. */
 guint64 clx_layout_find_windowed (const ClxLayout *layout, guint stage);
 
+/* Those of them that keep to the item's own element, whose place the kernel passes on. */
+guint64 clx_layout_find_placed (const ClxLayout *layout, guint stage);
+
 /* Whether the text can be written for @access. */
 gboolean clx_window_can_serve (const ClxAccessEntry *access);
 

@@ -1,6 +1,6 @@
 #include "clexec/source/region/clx-window-access-private.h"
 
-/* A vectorised loop may load ahead of a condition, so no place may lie outside the window. */
+/* A kernel that reads past the end of its buffer must not get further in a window. */
 static const char functions[] =
     "typedef struct { global char *memory; ulong start, size, row, kept_row, slice, kept_slice; } "
     "clx_window;\n"
@@ -32,6 +32,19 @@ clx_layout_find_windowed (const ClxLayout *layout, guint stage)
       parameters |= (guint64) 1 << i;
 
   return parameters & ~layout->stages[stage].removed;
+}
+
+guint64
+clx_layout_find_placed (const ClxLayout *layout, guint stage)
+{
+  const ClxFusionArgument *arguments = layout->group->stages[stage].arguments;
+  guint64 parameters = 0;
+
+  for (guint64 rest = clx_layout_find_windowed (layout, stage); rest != 0; rest &= rest - 1)
+    if (layout->buffers[arguments[__builtin_ctzll (rest)].buffer].is_own_in_memory)
+      parameters |= rest & -rest;
+
+  return parameters;
 }
 
 gboolean

@@ -5,6 +5,7 @@
 #include "clexec/source/tile/clx-generate-tiled-private.h"
 
 #include "clexec/source/region/clx-find-mappings-private.h"
+#include "clexec/source/region/clx-window-access-private.h"
 #include "clexec/source/tile/clx-tile-access-private.h"
 
 static const char axes[] = "xyz", extents[] = "whd";
@@ -314,6 +315,20 @@ open_lane_loop (const Writer *self, const char *hint, guint n_lanes, guint step)
 #define VECTORISE                                                                                  \
   "clang loop vectorize(assume_safety) vectorize_width(16) interleave_count(1) unroll(disable)"
 
+/* Vectors gain nothing where each lane divides to find its place in a window. */
+static const char *
+get_chunk_hint (const Writer *self)
+{
+  const ClxLayout *layout = self->phase->layout;
+
+  for (guint i = 0; i < self->phase->group.n_stages; i++)
+    if (clx_layout_find_windowed (layout, i) & ~self->phase->reads[i].near &
+        ~clx_layout_find_placed (layout, i))
+      return "clang loop vectorize(disable) unroll(disable)";
+
+  return VECTORISE;
+}
+
 /* The CLX_CHUNK items from clx_chunk on. */
 static void
 emit_chunk (const Writer *self)
@@ -327,7 +342,7 @@ emit_chunk (const Writer *self)
 
   if (!has_wide)
     {
-      open_lane_loop (self, VECTORISE, CLX_CHUNK, 1);
+      open_lane_loop (self, get_chunk_hint (self), CLX_CHUNK, 1);
       emit_whole_item (self, CLX_COPY_INNER, "clx_chunk + clx_lane");
       emit (self, "  }\n");
       return;
@@ -339,7 +354,8 @@ emit_chunk (const Writer *self)
       gboolean is_stage = i >= 0 && i < (int) self->phase->group.n_stages;
       guint step = is_stage ? MAX (n_lanes[i], 1) : 1;
 
-      open_lane_loop (self, is_stage && n_lanes[i] == 0 ? VECTORISE : "unroll", CLX_CHUNK, step);
+      open_lane_loop (self, is_stage && n_lanes[i] == 0 ? get_chunk_hint (self) : "unroll",
+                      CLX_CHUNK, step);
       emit_item (self, "clx_chunk + clx_lane", "clx_cy");
       emit_registers (self, "clx_lane");
       if (is_stage)

@@ -39,6 +39,16 @@ kernel void relax (PICTURES)
     b[i] = a[i - 1] + 3 * a[i + 1] + 5 * a[i - W] + 7 * a[i + W];
 }
 
+/* It changes some channels of pixels of four, where the data says so. */
+kernel void dab (PICTURES)
+{
+  int i = 4 * (Y * W + X);
+
+  for (int c = 1; c < 4; c++)
+    if (a[i + c] & 1)
+      b[i + c] = a[i] + c;
+}
+
 kernel void slope (PICTURES)
 {
   int i = Y * W + X;

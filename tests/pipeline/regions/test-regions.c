@@ -50,6 +50,9 @@ static const Case cases[] = {
     0.05 },
   { "keeps-vectors-aligned", PICTURES "'stages': [" OVER ("w / 4, h", "fours", "'a', 'z'") "]",
     0.02 },
+  { "follows-writes-that-data-decides",
+    PICTURES "'stages': [{'copy': 'a', 'into': 'z'}, " OVER ("w / 4, h", "dab", "'a', 'z'") "]",
+    0.02 },
   { "passes-through-fills-and-copies",
     PICTURES "'stages': [{'fill': 'b', 'value': 'r'}, " RUN (
         "relax", "'a', 'b'") ", {'copy': 'b', 'into': 'z'}]",
