@@ -217,7 +217,7 @@ compare_indexed (Fixture *fixture, gboolean shrinks)
   if (!shrinks)
     clx_pipeline_builder_set_local_size (builder, NULL, "64, 4");
   clx_pipeline_builder_end_loop (builder);
-  finish (&work, fixture, builder, SMALL, 1, 1 + work.count / (shrinks ? SIDE : 2));
+  finish (&work, fixture, builder, SMALL, 1, 1 + floor (work.count / (shrinks ? SIDE : 2.0)));
 
   prepare_raw (&work, fixture, NULL, SMALL * sizeof (float));
   work.kernels[0] = raw_kernel (&work.raw, "drive");

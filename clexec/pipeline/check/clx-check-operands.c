@@ -310,7 +310,7 @@ load_values (ClxGraph *graph, ClxStage *stage, GError **error)
   g_autoptr (ClxKernel) kernel = NULL;
   g_autofree char *text = NULL;
 
-  for (guint i = 0; stage->signature != NULL && i < stage->n_operands; i++)
+  for (guint i = 0; i < stage->n_operands; i++)
     if (is_passed_by_value (stage, i))
       {
         if (!check_unchanged (graph, stage, i, error))
@@ -693,7 +693,7 @@ static gboolean
 resolve (ClxGraph *graph, ClxStage *stage, GHashTable *ported, GError **error)
 {
   if (stage->inclusion != NULL)
-    return load_values (graph, stage, error);
+    return stage->signature == NULL || load_values (graph, stage, error);
 
   switch (stage->kind)
     {

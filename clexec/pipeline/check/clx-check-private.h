@@ -24,6 +24,7 @@ void clx_graph_unref (ClxGraph *self);
  * graph's own includes. */
 gboolean clx_graph_declare_variables (ClxGraph *self, GHashTable *included, GError **error);
 gboolean clx_graph_declare_stages (ClxGraph *self, GHashTable *included, GError **error);
+gboolean clx_graph_declare_outputs (ClxGraph *self, GError **error);
 gboolean clx_graph_resolve_stages (ClxGraph *self, GCancellable *cancellable, GError **error);
 gboolean clx_graph_settle_variables (ClxGraph *self, GError **error);
 

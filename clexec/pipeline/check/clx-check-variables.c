@@ -293,8 +293,13 @@ clx_graph_declare_variables (ClxGraph *self, GHashTable *included, GError **erro
         return clx_graph_blame_variable (self, variable, error);
     }
 
-  return for_each (self, CLX_STATEMENT_DEFAULT, set_default, error) &&
-         for_each (self, CLX_STATEMENT_OUTPUT, clx_graph_add_output, error);
+  return for_each (self, CLX_STATEMENT_DEFAULT, set_default, error);
+}
+
+gboolean
+clx_graph_declare_outputs (ClxGraph *self, GError **error)
+{
+  return for_each (self, CLX_STATEMENT_OUTPUT, clx_graph_add_output, error);
 }
 
 /* Images that are copied or rotated have one format, so the use of one speaks for all. */

@@ -93,6 +93,7 @@ check (const ClxDescription *description, ClxRuntime *runtime, GHashTable *inclu
       !check_all_included (self, included, cancellable, error) ||
       !clx_graph_declare_variables (self, included, error) ||
       !clx_graph_declare_stages (self, included, error) ||
+      !clx_graph_declare_outputs (self, error) ||
       !clx_graph_resolve_stages (self, cancellable, error) ||
       !clx_graph_settle_variables (self, error) ||
       !clx_graph_resolve_pixel_stages (self, cancellable, error) ||

@@ -132,8 +132,12 @@ note_write (Pass *pass, const ClxStage *stage, const ClxOperand *operand, const 
     note_writer (pass, stage, operand->variable);
 
   if (effect->writes_by_round)
-    start_as_zeros (pass, contents);
-  else if (!effect->is_understood)
+    {
+      start_as_zeros (pass, contents);
+      return;
+    }
+
+  if (!effect->is_understood)
     contents->is_settled |= (operand->declared & operand->actual & CLX_USE_WRITE) != 0;
   else if (effect->writes_by_data)
     contents->is_uncertain = TRUE;

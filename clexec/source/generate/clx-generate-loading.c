@@ -4,7 +4,8 @@
 #include "clexec/source/analyse/clx-model-private.h"
 #include "clexec/source/parse/clx-source-file-private.h"
 
-#define POINTER_PREFIX "clx_value_of_"
+/* The copy is merged and padded like any kernel, so it cannot use the prefix of generated code. */
+#define POINTER "%s_in_buffer_"
 
 static void
 append_pragmas (GString *out, const ClxToken *token)
@@ -48,7 +49,7 @@ append_head (GString *out, const ClxSymbol *kernel, const GArray *loads)
       const ClxSymbol *parameter = get_parameter (kernel, load);
 
       append_tokens (out, next, parameter->first - 1);
-      g_string_append_printf (out, "global const %s *" POINTER_PREFIX "%s",
+      g_string_append_printf (out, "global const %s *" POINTER,
                               clx_element_type_get_name (load->type), parameter->name->text);
       next = parameter->last + 1;
     }
@@ -73,9 +74,8 @@ append_kernel (GString *out, const ClxSymbol *kernel, const GArray *loads)
       gboolean is_half = load->type.scalar == CLX_SCALAR_HALF && load->type.width == 1;
 
       append_tokens (out, parameter->first, parameter->last);
-      g_string_append_printf (
-          out, is_half ? "= vload_half (0, " POINTER_PREFIX "%s);" : "= " POINTER_PREFIX "%s[0];",
-          parameter->name->text);
+      g_string_append_printf (out, is_half ? "= vload_half (0, " POINTER ");" : "= " POINTER "[0];",
+                              parameter->name->text);
     }
 
   g_string_append_printf (out, "\n%s", starts_with_loop ? pragmas : "");

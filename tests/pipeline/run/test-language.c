@@ -126,6 +126,14 @@ test_real_arguments (void)
 static void
 test_values_from_buffers (void)
 {
+  g_autoptr (ClxPipeline) pipeline =
+      load (WITH_TOTAL ("uint") SHIFT ("n", "x", "y", "'total'") ", {'map': 'y *= 2'}]");
+  g_autoptr (ClxPipelineResult) result = run_on_x (pipeline);
+  g_autoptr (GPtrArray) fusions = clx_pipeline_result_list_fusions (result);
+
+  g_assert_cmpstr (clx_fusion_get_producer (fusions->pdata[1]), ==, "shift");
+  g_assert_true (clx_fusion_is_merged (fusions->pdata[1]));
+  assert_words (read_output (result, "y"), 22, 24, 26, 28);
   assert_words (compute_y (WITH_TOTAL ("uint") SHIFT ("n", "x", "y", "'total'") "]"), 11, 12, 13,
                 14);
   assert_words (compute_y (WITH_TOTAL ("uchar[1]") SHIFT ("n", "x", "y", "'total'") ", " SHIFT (
@@ -320,6 +328,30 @@ test_included_stages_merge (void)
 }
 
 static void
+test_included_buffers_can_be_outputs (void)
+{
+  g_autoptr (ClxPipeline) pipeline = NULL, wider = NULL, outer = NULL;
+  g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new (NULL);
+  g_autoptr (GHashTable) bindings =
+      clx_inputs_new ("x", CLX_VALUE ("x"), "affine/t", CLX_VALUE ("y"), NULL);
+  g_autoptr (ClxPipelineResult) result = NULL;
+
+  write_affine ();
+  pipeline = load (WITH_Y "'stages': [" AFFINE ("'gain': 2, 'offset': 50") "]");
+  wider = clx_pipeline_with_outputs (pipeline, (const char *[]){ "affine/t", NULL }, NULL);
+  clx_pipeline_builder_add_input (builder, "x", "uint[length]");
+  clx_pipeline_builder_add_buffer (builder, "y", "uint[length]");
+  clx_pipeline_builder_add_pipeline (builder, "all", wider, bindings);
+  clx_pipeline_builder_add_output (builder, "y");
+  clx_pipeline_builder_add_output (builder, "all/y");
+  outer = build (builder);
+
+  result = run_on_x (outer);
+  assert_words (read_output (result, "y"), 3, 5, 7, 9);
+  assert_words (read_output (result, "all/y"), 53, 55, 57, 59);
+}
+
+static void
 test_bindings (void)
 {
   write_affine ();
@@ -463,6 +495,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/loops/rotate", test_rotations);
   g_test_add_func ("/pipeline/loops/check-first", test_checking_first);
   g_test_add_func ("/pipeline/include/keeps-order-and-merges", test_included_stages_merge);
+  g_test_add_func ("/pipeline/include/has-outputs", test_included_buffers_can_be_outputs);
   g_test_add_func ("/pipeline/include/binds-values", test_bindings);
   g_test_add_func ("/pipeline/include/has-local-memory-and-images",
                    test_included_local_memory_and_images);
