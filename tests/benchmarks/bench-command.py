@@ -74,13 +74,13 @@ def main():
     measure("A .npy job", 15, "run", "../p.json", "../x.npy", "--out", "y=y.npy")
     assert (np.load("out0/y.npy") == 2 * np.load("x.npy")).all()
 
-    for width, height in (640, 480), (1600, 1200):
+    for width, height in (640, 480), (1280, 960):
         make_folder(f"in{width}", width, height)
         measure(f"{N_FILES} JPEGs of {width} × {height}", 3,
                 "run", PIPELINE, f"../in{width}", "--out", "result=./")
         check_pictures(f"{i}.jpg" for i in range(0, N_FILES, 11))
 
-    measure("One of the last", 5, "run", PIPELINE, "../in1600/0.jpg", "--out", "result=0.jpg")
+    measure("One of the last", 5, "run", PIPELINE, "../in1280/0.jpg", "--out", "result=0.jpg")
     check_pictures(["0.jpg"])
 
 

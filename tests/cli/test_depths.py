@@ -54,6 +54,7 @@ def write_deep_png(name, samples):
     ("[h, w]", (6, 9), 0), ("2[h, w]", (6, 9, 2), 2), ("3[h, w]", (6, 9, 3), 3),
     ("[h, w, 4]", (6, 9, 4), 4), ("[h, w, c]", (6, 9, 7), 7), ("[d, h, w]", (5, 6, 9), 0),
     ("[x, y, z]", (5, 6, 3), 0), ("3[d, h, w]", (5, 6, 9, 3), 3), ("[d, h, w, c]", (5, 6, 9, 2), 2),
+    ("[d, h, w]", (5, 1, 9), 0),
 ])
 def test_tiff_goes_through_bit_for_bit(pass_each, axes, shape, channels):
     for name, dtype in TYPES.items():
@@ -240,6 +241,14 @@ def test_two_axes_take_the_first_page(passthrough):
     assert passthrough("uchar[h, w]", "in.tif").stderr.endswith(
         "it has 5 pages, and only the first is read; declare uchar[pages, h, w]\n")
     assert_same(np.load("out.npy"), noise((5, 6, 9), "u1")[0])
+
+
+def test_a_stack_that_was_cut_short(passthrough):
+    write_tiff("in.tif", noise((5, 60, 90), "u1"))
+    os.truncate("in.tif", 3 * 60 * 90)
+    assert "it ends before" in passthrough("uchar[z, y, x]", "in.tif", status=1).stderr
+    assert "ends before its last page" in passthrough("uchar[h, w]", "in.tif").stderr
+    assert_same(np.load("out.npy"), noise((5, 60, 90), "u1")[0])
 
 
 def test_pages_that_differ(passthrough):

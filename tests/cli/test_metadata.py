@@ -3,6 +3,7 @@
 import json
 import os
 import pathlib
+import struct
 
 import numpy as np
 import pytest
@@ -72,6 +73,16 @@ def test_what_has_no_room_is_named(passthrough, rgb):
 
     save_photo("in.tif", rgb)
     assert "Exif data of a TIFF input" in passthrough("uchar3[h, w]", "in.tif", "out.png").stderr
+
+
+def test_the_thumbnail_of_the_input_is_left_out(passthrough, rgb):
+    thumbnail = b"\xff\xd8the uncut picture\xff\xd9"
+    exif = (struct.pack("<2sHIHHHI4sI", b"II", 42, 8, 1, MAKE, 2, 4, b"abc", 26) +
+            struct.pack("<HHHIIHHIII", 2, 0x201, 4, 1, 56, 0x202, 4, 1, len(thumbnail), 0))
+    save_photo("in.jpg", rgb, exif=b"Exif\0\0" + exif + thumbnail)
+    passthrough("uchar3[h, w]", "in.jpg", "out.jpg")
+    with Image.open("out.jpg") as result:
+        assert result.getexif()[MAKE] == "abc" and thumbnail not in result.info["exif"]
 
 
 def test_a_grey_profile_keeps_the_result_grey(passthrough, rgb):

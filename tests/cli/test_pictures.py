@@ -138,6 +138,9 @@ def test_part_of_a_picture_is_refused(passthrough, photograph):
         for percent in 1, 50, 95:
             part = contents[:len(contents) * percent // 100]
             pathlib.Path(f"in/{percent}{path}").write_bytes(part)
+        if path.stem in ("png", "deflated"):
+            spoilt = contents[:2000] + 99 * b"\xff" + contents[2099:]
+            pathlib.Path(f"in/spoilt{path}").write_bytes(spoilt)
 
     message = passthrough("uchar4[h, w]", "in", "out/{}.npy", status=1).stderr
     assert os.listdir("out") == []
@@ -168,6 +171,8 @@ def test_a_result_that_cannot_be_encoded_leaves_the_old_file(passthrough):
     np.save("in.npy", np.zeros((1, 20_000), np.uint8))
     pathlib.Path("out.webp").write_text("old")
     assert "too large" in passthrough("uchar[h, w]", "in.npy", "out.webp", status=1).stderr
+    np.save("in.npy", np.zeros((1, 10_000_001), np.uint8))
+    assert "10000000 columns" in passthrough("uchar[h, w]", "in.npy", "out.tif", status=1).stderr
     assert [path.read_text() for path in pathlib.Path().glob("out*")] == ["old"]
 
 

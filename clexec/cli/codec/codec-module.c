@@ -31,7 +31,8 @@ turn_pages (CodecPicture *picture, int orientation, GError **error)
   g_autoptr (GBytes) stored = g_steal_pointer (&picture->samples);
   const guint8 *source = g_bytes_get_data (stored, NULL);
   gsize page_bytes = codec_picture_get_size_bytes (picture) / picture->n_pages;
-  guint8 *data = codec_picture_allocate (picture, error);
+  guint8 *data =
+      codec_picture_check_sides (picture, error) ? codec_picture_allocate (picture, error) : NULL;
 
   for (gsize i = 0; data != NULL && i < picture->n_pages; i++)
     if (!turn_page (picture, source + i * page_bytes, orientation, data + i * page_bytes, error))
@@ -97,6 +98,7 @@ read_stored (GBytes *contents, CodecExtent extent, CodecPicture *picture, GError
 static gboolean
 read_picture (GBytes *contents, CodecExtent extent, CodecPicture *picture, GError **error)
 {
+  vips_error_clear ();
   if (!read_stored (contents, extent, picture, error))
     return FALSE;
   if (picture->metadata == NULL)

@@ -1,5 +1,6 @@
 #include "codec-private.h"
 
+#define MAX_SIDE 10000000
 #define MAX_SAMPLES (4.0 * CODEC_MAX_PIXELS)
 
 gboolean
@@ -67,6 +68,17 @@ codec_picture_choose_pages (CodecPicture *self, CodecExtent extent, GError **err
   return TRUE;
 }
 
+gboolean
+codec_picture_check_sides (const CodecPicture *self, GError **error)
+{
+  return (MAX (self->n_pages * self->height, self->width) <= MAX_SIDE &&
+          self->n_channels <= G_MAXUINT16) ||
+         codec_fail (error,
+                     "libvips takes up to %d columns, as many rows in all pages, and %d channels; "
+                     "use a .npy file",
+                     MAX_SIDE, G_MAXUINT16);
+}
+
 gsize
 codec_picture_get_size_bytes (const CodecPicture *self)
 {
@@ -88,23 +100,21 @@ codec_picture_allocate (CodecPicture *self, GError **error)
   return data;
 }
 
-/* libvips writes only those Exif tags that also have a field. The thumbnail is left behind, since
- * it would show the input. */
-static void *
-copy_field (VipsImage *from, const char *name, GValue *value, void *to)
-{
-  static const char *const kept[] = { VIPS_META_ICC_NAME,        VIPS_META_EXIF_NAME,
-                                      VIPS_META_XMP_NAME,        VIPS_META_IPTC_NAME,
-                                      VIPS_META_RESOLUTION_UNIT, NULL };
-
-  if (g_strv_contains (kept, name) ||
-      (g_str_has_prefix (name, "exif-ifd") && !g_str_has_prefix (name, "exif-ifd1-")))
-    vips_image_set (to, name, value);
-  return NULL;
-}
-
+/* Setting the Exif data also sets its thumbnail, which would show the input. */
 void
 codec_copy_metadata (VipsImage *from, VipsImage *to)
 {
-  vips_image_map (from, copy_field, to);
+  static const char *const names[] = { VIPS_META_ICC_NAME, VIPS_META_EXIF_NAME, VIPS_META_XMP_NAME,
+                                       VIPS_META_IPTC_NAME, VIPS_META_RESOLUTION_UNIT };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_auto (GValue) value = G_VALUE_INIT;
+
+      if (vips_image_get_typeof (from, names[i]) != 0 &&
+          vips_image_get (from, names[i], &value) == 0)
+        vips_image_set (to, names[i], &value);
+    }
+
+  vips_image_remove (to, "jpeg-thumbnail-data");
 }

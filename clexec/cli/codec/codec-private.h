@@ -21,7 +21,7 @@ CodecReader codec_read_vips, codec_read_tiff, codec_read_netpbm, codec_read_pixb
 typedef struct
 {
   gboolean has_exif;
-  gboolean is_plain_ycbcr; /* which it would take for RGB */
+  gboolean would_be_misread; /* YCbCr as RGB, or a stack that was cut short as a smaller one */
 } CodecTiffFacts;
 
 CodecTiffFacts codec_inspect_tiff (GBytes *contents);
@@ -31,6 +31,9 @@ GBytes *codec_write (const CodecPicture *picture, CliFormat format, CodecDropped
 
 /* Sets n_pages for @extent, and refuses more pixels than the limit. */
 gboolean codec_picture_choose_pages (CodecPicture *self, CodecExtent extent, GError **error);
+
+/* libvips would cut a longer side short, rather than fail. Its pages count as one column. */
+gboolean codec_picture_check_sides (const CodecPicture *self, GError **error);
 
 gsize codec_picture_get_size_bytes (const CodecPicture *self);
 

@@ -99,7 +99,10 @@ count_pages (TIFF *tiff, const Page *first, CodecPicture *picture, GError **erro
       guint32 kind = 0;
 
       if (!TIFFReadDirectory (tiff))
-        return codec_fail_as_short (error);
+        {
+          picture->lacks_pages = TRUE;
+          break;
+        }
 
       TIFFGetField (tiff, TIFFTAG_SUBFILETYPE, &kind);
       if (is_at_page_like (tiff, first))
@@ -294,14 +297,19 @@ CodecTiffFacts
 codec_inspect_tiff (GBytes *contents)
 {
   g_autoptr (TIFF) tiff = open_tiff (contents);
+  CodecTiffFacts facts = { FALSE };
   guint16 compression;
 
   if (tiff == NULL)
-    return (CodecTiffFacts){ FALSE };
+    return facts;
 
   TIFFGetFieldDefaulted (tiff, TIFFTAG_COMPRESSION, &compression);
-  return (CodecTiffFacts){ has_exif (tiff), get_page (tiff).photometric == PHOTOMETRIC_YCBCR &&
-                                                compression != COMPRESSION_JPEG };
+  facts.has_exif = has_exif (tiff);
+  facts.would_be_misread =
+      get_page (tiff).photometric == PHOTOMETRIC_YCBCR && compression != COMPRESSION_JPEG;
+  while (!facts.would_be_misread && !TIFFLastDirectory (tiff))
+    facts.would_be_misread = !TIFFReadDirectory (tiff);
+  return facts;
 }
 
 gboolean
@@ -335,7 +343,11 @@ codec_read_tiff (GBytes *contents, CodecExtent extent, CodecPicture *picture, GE
   if (has_plain_samples (&first) && first.n_bits < 8 * clx_scalar_get_size (picture->scalar))
     picture->white = (1U << first.n_bits) - 1;
 
-  return count_pages (tiff, &first, picture, error) &&
-         codec_picture_choose_pages (picture, extent, error) &&
+  if (!count_pages (tiff, &first, picture, error))
+    return FALSE;
+  if (picture->lacks_pages && extent == CODEC_READ_ALL_PAGES)
+    return codec_fail_as_short (error);
+
+  return codec_picture_choose_pages (picture, extent, error) &&
          (extent == CODEC_READ_HEADER || read_pages (tiff, &first, picture, error));
 }

@@ -46,8 +46,8 @@ open_image (const Loader *loader, GBytes *contents, gboolean all_pages)
   g_autoptr (OwnedSource) source = new_source (contents);
   VipsImage *image = NULL;
 
-  vips_call (loader->name, source, &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on",
-             VIPS_FAIL_ON_ERROR, all_pages ? "n" : NULL, -1, NULL);
+  vips_call (loader->name, source, &image, "access", VIPS_ACCESS_SEQUENTIAL, "memory", TRUE,
+             "fail_on", VIPS_FAIL_ON_ERROR, all_pages ? "n" : NULL, -1, NULL);
   return image;
 }
 
@@ -161,7 +161,7 @@ codec_read_vips (GBytes *contents, CodecExtent extent, CodecPicture *picture, GE
   picture->is_tiff = g_str_has_prefix (loader->name, "tiff");
   if (picture->is_tiff)
     tiff = codec_inspect_tiff (contents);
-  first = tiff.is_plain_ycbcr ? NULL : open_image (loader, contents, FALSE);
+  first = tiff.would_be_misread ? NULL : open_image (loader, contents, FALSE);
   if (first == NULL)
     return refuse (picture, error);
 

@@ -94,12 +94,16 @@ codec_write (const CodecPicture *picture, CliFormat format, CodecDropped *droppe
 {
   gsize size_bytes;
   const void *samples = g_bytes_get_data (picture->samples, &size_bytes);
-  g_autoptr (OwnedImage) image = vips_image_new_from_memory (
-      samples, size_bytes, (int) picture->width, (int) (picture->n_pages * picture->height),
-      (int) picture->n_channels, formats[picture->scalar]);
+  g_autoptr (OwnedImage) image = NULL;
   gboolean has_metadata;
   void *data;
 
+  if (!codec_picture_check_sides (picture, error))
+    return NULL;
+
+  image = vips_image_new_from_memory (samples, size_bytes, (int) picture->width,
+                                      (int) (picture->n_pages * picture->height),
+                                      (int) picture->n_channels, formats[picture->scalar]);
   if (image == NULL)
     {
       codec_fail_in_vips (error);

@@ -36,9 +36,10 @@ typedef struct
   GObject *metadata; /* the profile, Exif data and resolution, or NULL */
 
   /* What else a file that was read says. */
-  gsize n_file_pages; /* of the first one's size and type */
-  gsize n_odd_pages;  /* the others, which are never read */
-  gboolean is_tiff;   /* whose pages and channels may mean anything */
+  gsize n_file_pages;   /* of the first one's size and type */
+  gsize n_odd_pages;    /* the others, which are never read */
+  gboolean lacks_pages; /* it points to a further page, which is not there */
+  gboolean is_tiff;     /* whose pages and channels may mean anything */
   gboolean has_grey_profile;
   const char *converted_from; /* a colour model that became RGB */
 } CodecPicture;

@@ -12,7 +12,8 @@ static gboolean
 settle_axes (CliLayout *layout, const CodecPicture *header, ClxPort *port, GError **error)
 {
   const char *type = clx_scalar_get_name (layout->scalar);
-  gboolean is_stack = header->n_file_pages > 1 && header->is_tiff;
+  gboolean is_stack = (header->n_file_pages > 1 && header->is_tiff) ||
+                      (header->lacks_pages && header->n_channels == 1);
   gboolean has_pages;
 
   if (layout->n_channels > 4)
@@ -61,6 +62,8 @@ tell_losses (const CodecPicture *file, const CliLayout *layout, const CliChanges
     cli_losses_add (losses,
                     "it has %zu pages, and only the first is read; declare %s[pages, h, w%s]",
                     file->n_file_pages, type, file->n_channels > 1 ? ", channels" : "");
+  if (file->lacks_pages)
+    cli_losses_add (losses, "it ends before its last page, and only the first is read");
   if (file->n_odd_pages > 0)
     cli_losses_add (losses,
                     "%zu of its pages differ from the first in size or type, and are not read; "
