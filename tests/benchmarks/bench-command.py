@@ -71,7 +71,7 @@ def main():
     pathlib.Path("p.json").write_text(json.dumps({
         "version": 1, "inputs": {"x": "float[n]"}, "buffers": {"y": "float[n]"},
         "stages": [{"map": "y = 2 * x"}], "outputs": ["y"]}))
-    measure("A .npy job", 15, "run", "../p.json", "../x.npy", "--out", "y=y.npy")
+    measure("A .npy job", 60, "run", "../p.json", "../x.npy", "--out", "y=y.npy")
     assert (np.load("out0/y.npy") == 2 * np.load("x.npy")).all()
 
     for width, height in (640, 480), (1280, 960):
