@@ -195,7 +195,6 @@ typedef struct _ClxGraph
   struct _ClxDescription *description;
   struct _ClxRuntime *runtime;
   struct _ClxGraph *base; /* if set, it owns the kernels, expressions and declarations */
-  GPtrArray *lenders;     /* further graphs that own some of those, or NULL */
 } ClxGraph;
 
 /* In the key of a plan, an input is this or else the first input that its memory overlaps. */
@@ -236,6 +235,9 @@ clx_graph_get_stage (const ClxGraph *self, guint index)
 void clx_graph_init (ClxGraph *self);
 void clx_graph_clear (ClxGraph *self);
 void clx_graph_add_variable (ClxGraph *self, ClxVariable variable);
+
+/* An empty list for its member “kept”. */
+GArray *clx_kept_new (void);
 
 /* Returns @data, which then lasts as long as the graph. */
 gpointer clx_graph_keep (ClxGraph *self, gpointer data, GDestroyNotify destroy);

@@ -28,6 +28,15 @@ clear_stage (gpointer data)
   g_array_unref (stage->after);
 }
 
+GArray *
+clx_kept_new (void)
+{
+  GArray *kept = g_array_new (FALSE, FALSE, sizeof (Kept));
+
+  g_array_set_clear_func (kept, clear_kept);
+  return kept;
+}
+
 void
 clx_graph_init (ClxGraph *self)
 {
@@ -41,9 +50,8 @@ clx_graph_init (ClxGraph *self)
   self->size_lists =
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
   self->bindings = g_array_new (FALSE, FALSE, sizeof (ClxShapeBinding));
-  self->kept = g_array_new (FALSE, FALSE, sizeof (Kept));
+  self->kept = clx_kept_new ();
   g_array_set_clear_func (self->stages, clear_stage);
-  g_array_set_clear_func (self->kept, clear_kept);
 }
 
 void

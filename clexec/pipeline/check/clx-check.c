@@ -123,6 +123,7 @@ clx_graph_with_outputs (ClxGraph *base, const char *const *names, GError **error
   self->outputs = g_array_copy (base->outputs);
   g_hash_table_ref (self->variable_indices);
   g_array_ref (self->stages);
+  g_array_ref (self->kept);
   self->description = clx_description_copy (base->description);
 
   /* A stream makes its graphs for other devices from the description. */
@@ -160,7 +161,7 @@ clx_graph_new_part (const ClxGraph *whole)
   self->outputs = clx_indices_new ();
   self->stages = g_array_new (FALSE, FALSE, sizeof (ClxStage));
   self->description = clx_description_new (whole->name, whole->file_name);
-  self->lenders = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_graph_unref);
+  self->kept = clx_kept_new ();
   g_array_set_clear_func (self->stages, clear_borrowed_stage);
   return self;
 }
@@ -176,7 +177,7 @@ clear (gpointer data)
       g_hash_table_unref (self->variable_indices);
       g_array_unref (self->outputs);
       g_array_unref (self->stages);
-      g_clear_pointer (&self->lenders, g_ptr_array_unref);
+      g_array_unref (self->kept);
       clx_graph_unref (self->base);
     }
   else

@@ -185,7 +185,7 @@ add_copy_map (Pass *pass, const ClxStage *user, guint source, guint destination,
   if (lender == NULL)
     return FALSE;
 
-  g_ptr_array_add (pass->graph->lenders, lender);
+  clx_graph_keep (pass->graph, lender, (GDestroyNotify) clx_graph_unref);
   stage = *clx_graph_get_stage (lender, 0);
   stage.name = g_strconcat ("copy ", buffer->name, NULL);
   stage.line = user->line;

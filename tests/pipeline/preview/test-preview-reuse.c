@@ -346,6 +346,31 @@ test_loop (void)
 }
 
 static void
+test_included_rotation (void)
+{
+  g_autoptr (GFile) inner = write_file ("inner.json",
+      "{\"version\": 1, \"sources\": [\"kernels.cl\"], \"outputs\": [\"c\"], "
+      "\"inputs\": {\"a\": \"uint[m]\", \"rounds\": \"uint\"}, "
+      "\"buffers\": {\"b\": \"uint[m]\", \"c\": \"uint[m]\"}, \"stages\": ["
+      "{\"name\": \"b\", \"fill\": \"b\", \"value\": 1}, "
+      "{\"name\": \"loop\", \"repeat\": \"rounds\", \"index\": \"i\", "
+      "\"rotate\": [\"a\", \"b\", \"c\"], \"stages\": [{\"name\": \"add\", \"kernel\": \"add\", "
+      "\"size\": \"m\", \"args\": [\"a\", \"b\", \"c\", \"i\", \"m\"]}]}]}");
+  g_autoptr (Viewer) viewer = open_chain (SLIDERS
+      "'buffers': {'t': 'uint[n]', 'sum': 'uint', 'y': 'uint[n]'}, 'stages': ["
+      "{'name': 'sum', 'reduce': 'sum', 'from': 'x', 'into': 'sum'}, "
+      "{'name': 'in', 'pipeline': 'inner.json', 'bind': {'a': 'x', 'rounds': 'p + 1', 'c': 't'}}, "
+      NAMED ("by sum", "scale", "t", "t", "y", "'sum'") ", "
+      NAMED ("end", "accumulate", "t", "t", "y", "'max(q, 2)'") "]");
+
+  assert_runs (viewer, "sum, in/b, in/loop, in/add, by sum, end");
+  assert_move_runs (viewer, "q", "end");
+  assert_move_runs (viewer, "p", "in/b, in/loop, in/add, by sum, end");
+  viewer_set_region (viewer, CLX_SIZE (3), CLX_SIZE (9));
+  assert_move_runs (viewer, "p", "in/b, in/loop, in/add, by sum, end");
+}
+
+static void
 test_sizes (void)
 {
   g_autoptr (Viewer) viewer = open_chain (SLIDERS
@@ -590,6 +615,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/preview/a-scratch-buffer-ties-nothing", test_scratch_buffer);
   g_test_add_func ("/pipeline/preview/old-contents-outlast-a-change", test_changed_in_place);
   g_test_add_func ("/pipeline/preview/a-loop-may-have-no-rounds", test_loop);
+  g_test_add_func ("/pipeline/preview/included-stages-are-kept", test_included_rotation);
   g_test_add_func ("/pipeline/preview/sizes-affect-stages", test_sizes);
   g_test_add_func ("/pipeline/preview/inputs-stay-as-they-are", test_written_input);
   g_test_add_func ("/pipeline/preview/images-are-kept", test_images);
