@@ -77,4 +77,36 @@ CLX_AVAILABLE_IN_1_1
 cl_event clx_context_mark_cl (ClxContext *self, ClxMemory *const *memories, gsize n_memories,
                               GError **error);
 
+/* A pipeline's buffer in one call. @memory may be larger than the shape, and is NULL if that is
+ * empty. Since: 1.1 */
+typedef struct
+{
+  cl_mem memory;
+  const char *element_type;
+  const gsize *shape;
+  gsize n_axes;
+} ClxCallBuffer;
+
+/* Puts commands on the in-order @queue, and need not wait for them. @buffers has one for each name
+ * in the stage's reads, and then for each in its writes. It keeps none of these. It runs in any
+ * thread, and cannot give its context work or wait for it. Since: 1.1 */
+typedef gboolean (*ClxCallStageFunc) (cl_command_queue queue, const ClxCallBuffer *buffers,
+                                      gsize n_buffers, gpointer user_data, GError **error);
+
+/* Adds a stage that gives other OpenCL code its turn. @reads and @writes are NULL-terminated, or
+ * NULL. A buffer that is only in @writes must be written in full, unless an earlier stage has. If
+ * @func fails, the run fails with its error. A context makes one call at a time, whose commands
+ * follow those of the last. @destroy runs in the caller's thread or main context, once no builder
+ * or pipeline has the stage. Since: 1.1 */
+CLX_AVAILABLE_IN_1_1
+void clx_pipeline_builder_add_call (ClxPipelineBuilder *self, const char *name,
+                                    const char *const *reads, const char *const *writes,
+                                    ClxCallStageFunc func, gpointer user_data,
+                                    GDestroyNotify destroy);
+
+/* For an interpreter that is about to end: waits for the functions of call stages that are running,
+ * and makes all later calls in the process fail. Since: 1.1 */
+CLX_AVAILABLE_IN_1_1
+void clx_stop_call_stages (void);
+
 G_END_DECLS

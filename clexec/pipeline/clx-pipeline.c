@@ -907,7 +907,8 @@ clx_pipeline_close (ClxPipeline *self, GCancellable *cancellable, GError **error
 {
   g_return_val_if_fail (CLX_IS_PIPELINE (self), FALSE);
 
-  return clx_job_run (&close_job, begin_close (self), cancellable, error) != NULL;
+  return clx_scope_check_caller (self->state != NULL ? self->state->scope : NULL, error) &&
+         clx_job_run (&close_job, begin_close (self), cancellable, error) != NULL;
 }
 
 /**

@@ -77,7 +77,8 @@ typedef struct
   gboolean uses_index;
 } ClxOperand;
 
-/* A kernel or a map has an operand for each parameter. The other kinds have these. */
+/* A kernel or a map has an operand for each parameter, and a call for each name. The other kinds
+ * have these. */
 enum
 {
   CLX_SOURCE = 0, /* the value of a fill, or what is copied or reduced */

@@ -120,6 +120,7 @@ add_candidate (ClxPlanner *self, guint index)
     [CLX_STAGE_KIND_FILL] = "is a fill, which needs no kernel",
     [CLX_STAGE_KIND_COPY] = "is a copy, which needs no kernel",
     [CLX_STAGE_KIND_LOOP] = "is a loop",
+    [CLX_STAGE_KIND_CALL] = "is a call of other code",
   };
   const ClxStage *stage = clx_graph_get_stage (self->graph, index);
   ClxCandidate candidate = {
@@ -184,9 +185,22 @@ add_uses (const ClxPlanner *self, const ClxStage *stage, const gboolean *shared,
                                                    : "stays by itself, as fusion is turned off";
 }
 
+/* Whether the stage is a call, or a loop with one. */
+static gboolean
+has_call (const ClxGraph *graph, guint index)
+{
+  for (guint i = index; i < clx_graph_get_stage (graph, index)->end; i++)
+    if (clx_graph_get_stage (graph, i)->kind == CLX_STAGE_KIND_CALL)
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 nominate_stages (ClxPlanner *self, guint index, guint end, const gboolean *shared)
 {
+  guint last_call = CLX_NONE;
+
   while (index < end)
     {
       const ClxStage *stage = clx_graph_get_stage (self->graph, index);
@@ -195,6 +209,14 @@ nominate_stages (ClxPlanner *self, guint index, guint end, const gboolean *share
       for (guint i = 0; i < stage->after->len; i++)
         clx_indices_add (candidate->vertex.after,
                          self->candidate_of[clx_indices_get (stage->after, i)]);
+
+      /* Functions may pass on more than buffers. */
+      if (has_call (self->graph, index))
+        {
+          if (last_call != CLX_NONE)
+            clx_indices_add (candidate->vertex.after, self->candidate_of[last_call]);
+          last_call = index;
+        }
 
       if (stage->kind == CLX_STAGE_KIND_LOOP)
         {

@@ -133,7 +133,7 @@ attach (Pass *pass, guint index, guint buffer, ClxUseFlags flags)
   g_array_append_val (pass->plan->attachments, attachment);
   clx_vertex_add_use (get_vertex (pass), clx_planner_get_hazard (pass->planner, buffer), flags);
   step->n_attachments++;
-  if (step->kind != CLX_STEP_LAUNCH)
+  if (step->kind == CLX_STEP_FILL || step->kind == CLX_STEP_COPY)
     step->is_empty =
         clx_shape_get_n_elements (&clx_plan_get_buffer (pass->plan, buffer)->shape) == 0;
 }
@@ -596,7 +596,11 @@ emit_plain (Pass *pass, guint candidate, GError **error)
       return TRUE;
     }
 
-  add_step (pass, stage->kind == CLX_STAGE_KIND_FILL ? CLX_STEP_FILL : CLX_STEP_COPY, candidate);
+  add_step (pass,
+            stage->kind == CLX_STAGE_KIND_FILL   ? CLX_STEP_FILL
+            : stage->kind == CLX_STAGE_KIND_CALL ? CLX_STEP_CALL
+                                                 : CLX_STEP_COPY,
+            candidate);
   for (guint i = 0; i < stage->n_operands; i++)
     pass_operand (pass, i, candidate, i);
   return TRUE;

@@ -48,6 +48,7 @@ typedef enum
   CLX_STEP_LAUNCH,
   CLX_STEP_FILL, /* attaches the destination */
   CLX_STEP_COPY, /* attaches the source and the destination */
+  CLX_STEP_CALL, /* attaches the stage's operands */
   CLX_STEP_LOOP,
 } ClxStepKind;
 

@@ -381,7 +381,7 @@ begin_synchronize (ClxContext *self, GError **error)
 {
   Synchronization sync = { self, .start_us = g_get_monotonic_time () };
 
-  if (!clx_runtime_check (self->runtime, error))
+  if (!clx_runtime_check (self->runtime, error) || !clx_runtime_check_caller (self->runtime, error))
     return NULL;
 
   sync.fences = clx_schedule_list_unfinished (&self->runtime->scope);
@@ -537,7 +537,8 @@ clx_context_close (ClxContext *self, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (CLX_IS_CONTEXT (self), FALSE);
 
-  return clx_job_run (&close_job, begin_close (self), cancellable, error) != NULL;
+  return clx_runtime_check_caller (self->runtime, error) &&
+         clx_job_run (&close_job, begin_close (self), cancellable, error) != NULL;
 }
 
 /**

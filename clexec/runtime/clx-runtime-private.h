@@ -73,6 +73,10 @@ struct _ClxRuntime
   ClxProgramCache *programs;
   GAsyncQueue *idle_stages; /* of ClxStage: pinned memory for transfers */
 
+  GMutex call_lock;        /* held while a call stage has its turn; guards both below */
+  ClxFence *last_call;     /* or NULL */
+  GThread *calling_thread; /* that is in its function, or NULL; also read atomically */
+
   GMutex share_lock;  /* guards the table below */
   GHashTable *shared; /* of the roots that other code has too, by cl_mem; or NULL */
 
@@ -90,6 +94,10 @@ void clx_runtime_disown (ClxRuntime *self);
 
 /* Like clx_scope_check(), but it passes while only the event pool is closed. */
 gboolean clx_runtime_check (ClxRuntime *self, GError **error);
+
+/* Fails within the function of a call stage, where to wait for work may be to wait for oneself.
+ * @self may be NULL. */
+gboolean clx_runtime_check_caller (ClxRuntime *self, GError **error);
 
 /* Outside a submit function, only a user of the runtime may touch its driver handles: closing waits
  * for users to leave. Returns NULL once the handles are released. */

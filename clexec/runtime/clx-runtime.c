@@ -57,6 +57,19 @@ clx_runtime_check (ClxRuntime *self, GError **error)
   return clx_process_check (error) && (!g_atomic_int_get (&self->closed) || refuse_closed (error));
 }
 
+gboolean
+clx_runtime_check_caller (ClxRuntime *self, GError **error)
+{
+  GThread *thread = self != NULL ? g_atomic_pointer_get (&self->calling_thread) : NULL;
+
+  if (G_LIKELY (thread == NULL) || thread != g_thread_self ())
+    return TRUE;
+
+  g_set_error_literal (error, CLX_ERROR, CLX_ERROR_NOT_SUPPORTED,
+                       "The function of a call stage cannot give its context work or wait for it");
+  return FALSE;
+}
+
 ClxRuntimeUse *
 clx_runtime_enter (ClxRuntime *self, GError **error)
 {

@@ -63,6 +63,7 @@ layer_sources = files(
   'program/clx-tuner.c',
   'program/clx-type-probe.c',
   'program/clx-width-order.c',
+  'schedule/clx-callback.c',
   'schedule/clx-event-list.c',
   'schedule/clx-event-pool.c',
   'schedule/clx-event.c',

@@ -85,6 +85,9 @@ ADDITIONS = {
     "Memory": WITH + [TO_NUMPY.format(f", {CANCELLABLE}, *, out: NDArray[Any] | None = ..."),
                       *LIKE_NUMPY],
     "Pipeline": ASYNC_WITH,
+    "PipelineBuilder": ["def add_call(self, name: str | None, function: Callable[..., object], "
+                        "reads: Iterable[str] | None = ..., writes: Iterable[str] | None = ...) "
+                        "-> None"],
     "PipelineResult": ["def __getitem__(self, name: str) -> Memory", "def keys(self) -> list[str]",
                        "def __iter__(self) -> Iterator[str]"],
     "Preview": ASYNC_WITH,

@@ -1,5 +1,7 @@
 #include "trial.h"
 
+#include "clexec/clexec-cl.h"
+#include "clexec/runtime/device/clx-driver-private.h"
 #include "clexec/runtime/program/clx-cache-file-private.h"
 
 #define COUNT 256
@@ -293,6 +295,41 @@ run_fused (Trial *trial, GError **error)
 }
 
 const Scenario fused_scenario = { "fused", describe_fused, run_fused };
+
+static gboolean
+copy_by_hand (cl_command_queue queue, const ClxCallBuffer *buffers, gsize n_buffers, gpointer data,
+              GError **error)
+{
+  return clx_check (clEnqueueCopyBuffer (queue, buffers[0].memory, buffers[1].memory, 0, 0,
+                                         buffers[0].shape[0] * sizeof (int), 0, NULL, NULL),
+                    error, "copy by hand");
+}
+
+/* Each round adds one, and other code copies that back. */
+static void
+describe_call (ClxPipelineBuilder *builder, Fixture *fixture)
+{
+  clx_pipeline_builder_add_input (builder, "x", "int[n]");
+  clx_pipeline_builder_add_buffer (builder, "y", "int[n]");
+  clx_pipeline_builder_begin_loop (builder, NULL, CLX_VALUE (2));
+  clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (fixture, "add"), "n",
+                                  CLX_ARGS ("x", "y", 1));
+  clx_pipeline_builder_add_call (builder, NULL, (const char *[]){ "y", NULL },
+                                 (const char *[]){ "x", NULL }, copy_by_hand, NULL, NULL);
+  clx_pipeline_builder_end_loop (builder);
+  clx_pipeline_builder_add_output (builder, "x");
+}
+
+static gboolean
+run_call (Trial *trial, GError **error)
+{
+  int first = pick_first ();
+  g_autoptr (ClxPipelineResult) result = execute (trial, first, error);
+
+  return result != NULL && check_output (trial, result, "x", first + 2, 1, error);
+}
+
+const Scenario call_scenario = { "call", describe_call, run_call };
 
 /* Counts up from the input until its first element reaches a limit. */
 static void

@@ -238,6 +238,7 @@ main (int argc, char **argv)
   add_sweeps (&strided_scenario, TRUE);
   add_sweeps (&in_place_scenario, FALSE);
   add_sweeps (&fused_scenario, FALSE);
+  add_sweeps (&call_scenario, FALSE);
   add_sweeps (&checked_scenario, FALSE);
   add_sweeps (&loop_scenario, FALSE);
   add_sweeps (&indexed_scenario, FALSE);

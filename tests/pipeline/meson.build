@@ -11,6 +11,7 @@ programs = [
   'regions/random-parts',
   'regions/regions',
   'regions/strips',
+  'run/calls',
   'run/checks',
   'run/host-memory',
   'run/inspect',

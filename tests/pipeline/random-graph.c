@@ -1,5 +1,7 @@
 #include "random-graph.h"
 
+#include "clexec/clexec-cl.h"
+
 #define N_INPUTS 2
 #define N_BUFFERS 7
 #define N_MERGEABLE 16 /* the first kinds, which get most of the draws */
@@ -298,6 +300,26 @@ add_reductions (RandomGraph *graph, Operation operation)
 }
 
 static gboolean
+copy_by_hand (cl_command_queue queue, const ClxCallBuffer *buffers, gsize n_buffers, gpointer data,
+              GError **error)
+{
+  return clEnqueueCopyBuffer (queue, buffers[0].memory, buffers[1].memory, 0, 0,
+                              buffers[0].shape[0] * buffers[0].shape[1] * sizeof (guint32), 0, NULL,
+                              NULL) == CL_SUCCESS;
+}
+
+static void
+add_copy (RandomGraph *graph, const Operation *operation)
+{
+  const char *from[] = { names[operation->a], NULL }, *into[] = { names[operation->out], NULL };
+
+  if (operation->k % 2 == 0)
+    clx_pipeline_builder_add_copy (graph->builder, NULL, from[0], into[0]);
+  else
+    clx_pipeline_builder_add_call (graph->builder, NULL, from, into, copy_by_hand, NULL, NULL);
+}
+
+static gboolean
 add_operation (RandomGraph *graph, guint depth)
 {
   static const guint others[] = { FILL, COPY, REDUCE, REDUCE, REDUCE, APPLY, APPLY, LOOP, LOOP };
@@ -328,7 +350,7 @@ add_operation (RandomGraph *graph, guint depth)
     clx_pipeline_builder_add_fill (graph->builder, NULL, names[operation.out],
                                    CLX_VALUE (operation.k));
   else if (operation.type == COPY && !overlap (graph, operation.a, operation.out))
-    clx_pipeline_builder_add_copy (graph->builder, NULL, names[operation.a], names[operation.out]);
+    add_copy (graph, &operation);
   else if (operation.type == APPLY && graph->has_total[operation.total])
     add_map (graph, "$O = $A + $K", &operation, total_names[operation.total]);
   else if (operation.type != LAUNCH || !add_launch (graph, &operation, depth))

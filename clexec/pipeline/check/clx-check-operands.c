@@ -630,6 +630,32 @@ resolve_copy_or_reduce (ClxGraph *graph, ClxStage *stage, GError **error)
                         error);
 }
 
+/* Its code is unknown, so it may count on any alignment, and on what it writes keeping its
+ * contents. */
+static gboolean
+resolve_call (ClxGraph *graph, ClxStage *stage, GError **error)
+{
+  for (guint i = 0; i < stage->n_operands; i++)
+    {
+      ClxOperand *operand = &stage->operands[i];
+      gboolean writes = i >= stage->statement->number;
+      ClxVariable *buffer;
+
+      operand->declared = writes ? CLX_USE_WRITE : CLX_USE_READ;
+      operand->is_write_only = writes;
+      buffer = name_memory (graph, operand, g_value_get_string (operand->value),
+                            operand->declared | CLX_USE_READ, error);
+      if (buffer == NULL)
+        return FALSE;
+      if (buffer->storage != CLX_STORAGE_BUFFER)
+        return refuse (error, "a call takes buffers, but “%s” is %s", buffer->name,
+                       buffer->declaration->text);
+      buffer->escapes = TRUE;
+    }
+
+  return TRUE;
+}
+
 static gboolean
 resolve_flag (ClxGraph *graph, ClxStage *loop, GError **error)
 {
@@ -703,6 +729,8 @@ resolve (ClxGraph *graph, ClxStage *stage, GHashTable *ported, GError **error)
       return resolve_map (graph, stage, error);
     case CLX_STAGE_KIND_FILL:
       return resolve_fill (graph, stage, error);
+    case CLX_STAGE_KIND_CALL:
+      return resolve_call (graph, stage, error);
     case CLX_STAGE_KIND_LOOP:
       return resolve_loop (graph, stage, error);
     default:

@@ -94,6 +94,7 @@ classify (ClxStage *stage)
     [CLX_STATEMENT_FILL] = { CLX_STAGE_KIND_FILL, 2, "fill" },
     [CLX_STATEMENT_COPY] = { CLX_STAGE_KIND_COPY, 2, "copy" },
     [CLX_STATEMENT_MAP] = { CLX_STAGE_KIND_MAP, 0, "map" },
+    [CLX_STATEMENT_CALL] = { CLX_STAGE_KIND_CALL, 0, "call" },
     [CLX_STATEMENT_REDUCE] = { CLX_STAGE_KIND_REDUCE, 2, "reduce" },
     [CLX_STATEMENT_BEGIN_LOOP] = { CLX_STAGE_KIND_LOOP, 4, "loop" },
   };
@@ -107,6 +108,8 @@ classify (ClxStage *stage)
       stage->n_operands = clx_kernel_get_signature (statement->kernel)->n_parameters;
       stem = clx_kernel_get_signature (statement->kernel)->name;
     }
+  else if (stage->kind == CLX_STAGE_KIND_CALL)
+    stage->n_operands = clx_statement_count_values (statement);
   else if (stage->kind == CLX_STAGE_KIND_REDUCE && statement->number < G_N_ELEMENTS (reductions))
     stem = reductions[statement->number];
 

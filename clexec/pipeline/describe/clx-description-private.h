@@ -22,6 +22,7 @@ typedef enum
   CLX_STATEMENT_FILL,       /* stage, buffer; one value */
   CLX_STATEMENT_COPY,       /* stage, source, destination */
   CLX_STATEMENT_MAP,        /* stage, statements */
+  CLX_STATEMENT_CALL,       /* stage; the names, of which the first number are read */
   CLX_STATEMENT_REDUCE,     /* stage, source, destination; number is a ClxReduction */
   CLX_STATEMENT_INCLUDE,    /* stage, the path in a file; a name and a value for each binding */
   CLX_STATEMENT_BEGIN_LOOP, /* stage; one value */
@@ -47,6 +48,7 @@ typedef struct _ClxStatement
   guint position;
   ClxKernel *kernel;
   struct _ClxDescription *included;
+  struct _ClxCallback *callback;
   GArray *values; /* of GValue, or NULL */
 } ClxStatement;
 

@@ -1,6 +1,7 @@
 #include "clexec/base/clx-number-private.h"
 #include "clexec/pipeline/describe/clx-description-private.h"
 #include "clexec/runtime/memory/clx-sampler-private.h"
+#include "clexec/runtime/schedule/clx-callback-private.h"
 
 static ClxSamplerMode *
 copy_sampler_mode (ClxSamplerMode *mode)
@@ -20,6 +21,7 @@ clear_statement (gpointer data)
   g_free (statement->words[1]);
   g_clear_object (&statement->kernel);
   g_clear_pointer (&statement->included, clx_description_unref);
+  g_clear_pointer (&statement->callback, clx_callback_free);
   g_clear_pointer (&statement->values, g_array_unref);
 }
 

@@ -1,5 +1,6 @@
 #include "clexec/pipeline/describe/clx-pipeline-builder.h"
 #include "clexec/pipeline/clx-pipeline-private.h"
+#include "clexec/runtime/schedule/clx-callback-private.h"
 #include "clexec/runtime/thread/clx-job-private.h"
 
 /**
@@ -325,6 +326,24 @@ clx_pipeline_builder_add_copy (ClxPipelineBuilder *self, const char *name, const
   g_return_if_fail (destination != NULL);
 
   clx_description_add (self->description, CLX_STATEMENT_COPY, name, source, destination);
+}
+
+void
+clx_pipeline_builder_add_call (ClxPipelineBuilder *self, const char *name, const char *const *reads,
+                               const char *const *writes, ClxCallStageFunc func, gpointer user_data,
+                               GDestroyNotify destroy)
+{
+  ClxStatement *statement;
+
+  g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
+  g_return_if_fail (func != NULL);
+
+  statement = clx_description_add (self->description, CLX_STATEMENT_CALL, name, NULL, NULL);
+  statement->callback = clx_callback_new (func, user_data, destroy);
+  for (; reads != NULL && *reads != NULL; reads++, statement->number++)
+    clx_statement_add_text (statement, *reads);
+  for (; writes != NULL && *writes != NULL; writes++)
+    clx_statement_add_text (statement, *writes);
 }
 
 /**

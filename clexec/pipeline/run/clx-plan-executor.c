@@ -1,7 +1,9 @@
 #include "clexec/base/clx-local-memory-private.h"
+#include "clexec/pipeline/describe/clx-description-private.h"
 #include "clexec/pipeline/run/clx-plan-executor-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/memory/clx-device-copy-private.h"
+#include "clexec/runtime/schedule/clx-callback-private.h"
 
 /* What a step is submitted with. */
 G_STATIC_ASSERT (CLX_PLAN_MAX_LANES <= CLX_MAX_LANES);
@@ -55,7 +57,10 @@ get_stage (const ClxPlanExecutor *self, guint index)
 static gboolean
 blame (const ClxPlanExecutor *self, const ClxStep *step, GError **error)
 {
-  if (step->stage != CLX_NONE && error != NULL && (*error)->domain == CLX_ERROR)
+  if (step->stage != CLX_NONE && error != NULL &&
+      ((*error)->domain == CLX_ERROR ||
+       (step->kind == CLX_STEP_CALL &&
+        !g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED))))
     {
       g_prefix_error (error,
                       "Stage “%s”: ", clx_report_get_unit (self->plan->report, step->unit)->name);
@@ -605,6 +610,27 @@ submit_copy (ClxPlanExecutor *self, const ClxStep *step, const ClxAttachment *at
       source->storage != CLX_STORAGE_BUFFER ? &source->shape : &destination->shape, mark, error);
 }
 
+static gboolean
+submit_call (ClxPlanExecutor *self, const ClxStep *step, const ClxAttachment *attachments,
+             ClxFence **mark, GError **error)
+{
+  g_autofree ClxCallBuffer *buffers = g_new (ClxCallBuffer, step->n_attachments);
+
+  for (guint i = 0; i < step->n_attachments; i++)
+    {
+      guint buffer = attachments[step->first_attachment + i].buffer;
+      const ClxShape *shape = &clx_plan_get_buffer (self->plan, buffer)->shape;
+
+      buffers[i] = (ClxCallBuffer){
+        clx_shape_get_n_elements (shape) > 0 ? (*find_allocation (self, buffer))->handle.raw : NULL,
+        clx_element_type_get_name (shape->type), shape->axes, shape->n_axes
+      };
+    }
+
+  return clx_work_call (self->work, step->lane, get_stage (self, step->stage)->statement->callback,
+                        buffers, step->n_attachments, mark, error);
+}
+
 /* Gives a generated kernel the arguments and the range for this turn. */
 static gboolean
 fit_launch (ClxPlanExecutor *self, const ClxStep *step, ClxLauncher *launcher, GError **error)
@@ -658,6 +684,8 @@ submit (ClxPlanExecutor *self, const ClxStep *step, StepState step_state, ClxFen
       return clx_launcher_submit (step_state.launcher, self->work, step->lane, mark, error);
     }
 
+  if (step->kind == CLX_STEP_CALL)
+    return submit_call (self, step, attachments, mark, error);
   if (step->kind == CLX_STEP_COPY)
     return submit_copy (self, step, &attachments[step->first_attachment], mark, error);
 
@@ -675,7 +703,9 @@ submit_timed (ClxPlanExecutor *self, const ClxStep *step, StepState step_state, 
     return FALSE;
 
   clx_work_profile (self->work, mark,
-                    step->kind == CLX_STEP_LAUNCH ? CLX_ACTIVITY_KERNEL : CLX_ACTIVITY_TRANSFER,
+                    step->kind == CLX_STEP_LAUNCH || step->kind == CLX_STEP_CALL
+                        ? CLX_ACTIVITY_KERNEL
+                        : CLX_ACTIVITY_TRANSFER,
                     clx_report_get_unit (self->plan->report, step->unit)->name);
   return clx_stopwatch_add (self->observer->stopwatch, self->work, mark, step->unit, error);
 }

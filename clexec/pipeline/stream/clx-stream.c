@@ -478,6 +478,12 @@ prepare_push (ClxStream *self, GHashTable *table)
   return clx_ticket_new (inputs, flags, error);
 }
 
+static gboolean
+check_caller (ClxStream *self, GError **error)
+{
+  return self->queue == NULL || clx_scope_check_caller (self->queue->scope, error);
+}
+
 /**
  * clx_stream_push:
  * @self: a stream
@@ -502,7 +508,8 @@ clx_stream_push (ClxStream *self, GHashTable *inputs, GCancellable *cancellable,
 {
   g_return_val_if_fail (CLX_IS_STREAM (self), FALSE);
 
-  return clx_stream_request (self->queue, CLX_STREAM_PUSH, prepare_push (self, inputs), cancellable,
+  return check_caller (self, error) &&
+         clx_stream_request (self->queue, CLX_STREAM_PUSH, prepare_push (self, inputs), cancellable,
                              error) != NULL;
 }
 
@@ -584,6 +591,9 @@ clx_stream_pull (ClxStream *self, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (CLX_IS_STREAM (self), NULL);
 
+  if (!check_caller (self, error))
+    return NULL;
+
   return clx_stream_request (self->queue, CLX_STREAM_PULL, NULL, cancellable, error);
 }
 
@@ -643,7 +653,8 @@ clx_stream_close (ClxStream *self, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (CLX_IS_STREAM (self), FALSE);
 
-  return clx_stream_request (self->queue, CLX_STREAM_CLOSE, NULL, cancellable, error) != NULL;
+  return check_caller (self, error) &&
+         clx_stream_request (self->queue, CLX_STREAM_CLOSE, NULL, cancellable, error) != NULL;
 }
 
 /**

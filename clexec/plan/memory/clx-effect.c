@@ -67,7 +67,7 @@ clx_planner_find_effect (const ClxPlanner *self, guint index, guint position)
 
   if (stage->facts == NULL)
     return (ClxEffect){
-      .is_understood = TRUE,
+      .is_understood = stage->kind != CLX_STAGE_KIND_CALL,
       .reads = (operand->actual & CLX_USE_READ) != 0,
       .read = whole,
       .write = { whole, operand->actual & CLX_USE_WRITE ? clx_part_get_size (&whole) : 0 },

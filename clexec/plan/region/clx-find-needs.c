@@ -108,6 +108,8 @@ find_obstacle (const Pass *pass, guint index)
        loop = clx_graph_get_stage (planner->graph, loop)->loop)
     if (clx_graph_get_stage (planner->graph, loop)->uses_index)
       return "the rounds of its loop depend on an index";
+  if (stage->kind == CLX_STAGE_KIND_CALL)
+    return "it is a call of other code";
   if (stage->kind == CLX_STAGE_KIND_FILL)
     return NULL;
   if (stage->loop != CLX_NONE &&

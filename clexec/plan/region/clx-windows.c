@@ -314,7 +314,7 @@ visit_launch (ClxWindows *self, guint index)
 {
   const ClxStep *step = clx_plan_get_step (self->whole, index);
 
-  if (step->program != CLX_NONE &&
+  if (step->kind == CLX_STEP_LAUNCH && step->program != CLX_NONE &&
       clx_plan_get_program (self->whole, step->program)->fused->part.mappings != NULL)
     visit_part (self, index, step->program);
   else
@@ -337,7 +337,7 @@ visit_steps (ClxWindows *self, guint first, guint end, const ClxWanted *wanted)
       guint index = clx_indices_get (steps, i);
       ClxStepKind kind = clx_plan_get_step (self->whole, index)->kind;
 
-      if (kind == CLX_STEP_LAUNCH)
+      if (kind == CLX_STEP_LAUNCH || kind == CLX_STEP_CALL)
         visit_launch (self, index);
       else if (kind == CLX_STEP_COPY)
         visit_copy (self, index, wanted);

@@ -12,6 +12,7 @@ G_BEGIN_DECLS
  * @CLX_STAGE_KIND_MAP: runs statements on each element
  * @CLX_STAGE_KIND_REDUCE: folds a buffer into one element
  * @CLX_STAGE_KIND_LOOP: repeats other stages
+ * @CLX_STAGE_KIND_CALL: gives other OpenCL code its turn; since 1.1
  *
  * What a stage of a pipeline does.
  */
@@ -23,6 +24,7 @@ typedef enum
   CLX_STAGE_KIND_MAP,
   CLX_STAGE_KIND_REDUCE,
   CLX_STAGE_KIND_LOOP,
+  CLX_STAGE_KIND_CALL,
 } ClxStageKind;
 
 #define CLX_TYPE_STAGE_RECORD (clx_stage_record_get_type ())

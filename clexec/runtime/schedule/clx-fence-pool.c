@@ -75,6 +75,7 @@ recycle (ClxFence *fence)
   g_clear_error (&fence->error);
   g_clear_pointer (&fence->name, g_free);
   g_clear_pointer (&fence->causes, g_ptr_array_unref);
+  g_clear_pointer (&fence->opening, clx_fence_unref);
 
   g_mutex_lock (&pool->lock);
   if (fence->event != NULL)

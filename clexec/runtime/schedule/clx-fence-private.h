@@ -55,6 +55,7 @@ struct _ClxFence
   gint64 first_sleep_us; /* atomic */
   int wait_status;       /* the failure that a blocking wait reported; atomic */
   gboolean timed;
+  ClxFence *opening; /* an earlier command, at whose end the span starts; or NULL */
   gint64 enqueued_us;
   gboolean has_span;
   gint64 start_ns, end_ns;

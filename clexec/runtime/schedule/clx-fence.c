@@ -210,6 +210,14 @@ clx_fence_query_time (ClxFence *self, cl_profiling_info which, gint64 *time_ns, 
   return TRUE;
 }
 
+static gboolean
+query_start (ClxFence *self, gint64 *start_ns)
+{
+  return self->opening != NULL
+             ? clx_fence_query_time (self->opening, CL_PROFILING_COMMAND_END, start_ns, NULL)
+             : clx_fence_query_time (self, CL_PROFILING_COMMAND_START, start_ns, NULL);
+}
+
 gboolean
 clx_fence_get_span (ClxFence *self, gint64 *start_ns, gint64 *end_ns, GError **error)
 {
@@ -349,11 +357,9 @@ clx_fence_poll (ClxFence *self)
 
       error = find_failed_cause (self);
       if (error == NULL && clx_check (status, &error, "finish a command on the device"))
-        span.valid =
-            self->timed &&
-            clx_fence_query_time (self, CL_PROFILING_COMMAND_START, &span.start_ns, NULL) &&
-            clx_fence_query_time (self, CL_PROFILING_COMMAND_END, &span.end_ns, NULL) &&
-            span.start_ns <= span.end_ns;
+        span.valid = self->timed && query_start (self, &span.start_ns) &&
+                     clx_fence_query_time (self, CL_PROFILING_COMMAND_END, &span.end_ns, NULL) &&
+                     span.start_ns <= span.end_ns;
     }
   else
     {

@@ -78,7 +78,8 @@ begin_close (ClxScope *self)
 gboolean
 clx_scope_close (ClxScope *self, GCancellable *cancellable, GError **error)
 {
-  return clx_job_run (&drain_job, begin_close (self), cancellable, error) != NULL;
+  return clx_scope_check_caller (self, error) &&
+         clx_job_run (&drain_job, begin_close (self), cancellable, error) != NULL;
 }
 
 void

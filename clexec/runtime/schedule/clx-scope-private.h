@@ -40,6 +40,9 @@ ClxRuntime *clx_scope_get_runtime (ClxScope *self);
  * object has that skipped its constructor. */
 gboolean clx_scope_check (ClxScope *self, GError **error);
 
+/* See clx_runtime_check_caller(). @self may be NULL. */
+gboolean clx_scope_check_caller (ClxScope *self, GError **error);
+
 /* Refuses new work from now on, fails what is held behind a user event, and waits for the rest.
  * May be repeated, and accepts NULL. The async form takes over @task and returns TRUE to it as a
  * pointer. */

@@ -43,6 +43,12 @@ clx_scope_get_runtime (ClxScope *self)
 }
 
 gboolean
+clx_scope_check_caller (ClxScope *self, GError **error)
+{
+  return self == NULL || clx_runtime_check_caller (self->runtime, error);
+}
+
+gboolean
 clx_scope_check (ClxScope *self, GError **error)
 {
   if (!clx_runtime_check (self != NULL ? self->runtime : NULL, error))

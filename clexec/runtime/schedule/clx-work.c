@@ -26,7 +26,9 @@ work_new (ClxScope *scope, const ClxWorkClass *work_class, gsize data_size)
 ClxWork *
 clx_work_new (ClxScope *scope, const ClxWorkClass *work_class, gsize data_size, GError **error)
 {
-  return clx_scope_check (scope, error) ? work_new (scope, work_class, data_size) : NULL;
+  return clx_scope_check (scope, error) && clx_scope_check_caller (scope, error)
+             ? work_new (scope, work_class, data_size)
+             : NULL;
 }
 
 ClxWork *

@@ -35,6 +35,22 @@ read_inputs (PyObject *inputs)
   return g_steal_pointer (&table);
 }
 
+PyObject *attach_cause;
+
+static PyObject *
+raise_with_cause (GError **error)
+{
+  g_autoptr (PyObject) type = NULL, value = NULL, traceback = NULL, outcome = NULL;
+
+  pyg_error_check (error);
+  PyErr_Fetch (&type, &value, &traceback);
+  PyErr_NormalizeException (&type, &value, &traceback);
+  outcome = PyObject_CallFunctionObjArgs (attach_cause, value, NULL);
+  if (outcome != NULL)
+    PyErr_SetObject (type, value);
+  return NULL;
+}
+
 static PyObject *
 run (ClxPipeline *pipeline, GHashTable *inputs, PyObject *given_cancellable)
 {
@@ -52,8 +68,10 @@ run (ClxPipeline *pipeline, GHashTable *inputs, PyObject *given_cancellable)
   result = clx_pipeline_execute (pipeline, inputs, cancellable, &error);
   PyEval_RestoreThread (thread);
 
-  if (!guard_leave (&guard) || pyg_error_check (&error))
+  if (!guard_leave (&guard))
     return NULL;
+  if (result == NULL)
+    return raise_with_cause (&error);
   return pyg_boxed_new (CLX_TYPE_PIPELINE_RESULT, g_steal_pointer (&result), FALSE, TRUE);
 }
 

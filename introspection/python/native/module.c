@@ -20,8 +20,14 @@ interruptible (PyObject *module, PyObject *given)
 }
 
 static PyObject *
-add_short_cuts (PyObject *module, PyObject *namespace)
+add_short_cuts (PyObject *module, PyObject *given)
 {
+  PyObject *namespace;
+
+  if (!PyArg_ParseTuple (given, "OO", &namespace, &attach_cause))
+    return NULL;
+
+  Py_INCREF (attach_cause);
   if (!short_cut_install (&enqueue_short_cut, namespace) ||
       !short_cut_install (&execute_short_cut, namespace) ||
       !short_cut_install (&get_output_short_cut, namespace))
@@ -33,7 +39,8 @@ add_short_cuts (PyObject *module, PyObject *namespace)
 static PyMethodDef functions[] = {
   { "interruptible", interruptible, METH_VARARGS,
     "interruptible(function, *arguments): a call whose last argument is a cancellable or None." },
-  { "add_short_cuts", add_short_cuts, METH_O, "Replaces the busiest methods of the module Clx." },
+  { "add_short_cuts", add_short_cuts, METH_VARARGS,
+    "add_short_cuts(Clx, attach_cause): replaces the busiest methods." },
   { NULL },
 };
 

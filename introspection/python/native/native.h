@@ -37,6 +37,9 @@ typedef struct
 
 extern ShortCut enqueue_short_cut, execute_short_cut, get_output_short_cut;
 
+/* The override's function that links the error of a run to what a call stage has raised. */
+extern PyObject *attach_cause;
+
 gboolean short_cut_install (ShortCut *self, PyObject *namespace);
 PyObject *short_cut_decline (const ShortCut *self, PyObject *instance, PyObject *given,
                              PyObject *keywords);

@@ -3,7 +3,7 @@
 The parts in _clx/ add to the classes of the typelib in place, so nothing is exported here.
 """
 
-from ._clx import Clx, arrays, notebooks, protocols, reprs, wrappers  # noqa: F401
+from ._clx import Clx, arrays, calls, notebooks, protocols, reprs, wrappers  # noqa: F401
 
 __all__: list[str] = []
 
@@ -19,4 +19,4 @@ except ModuleNotFoundError:  # It is built only where PyGObject's headers are in
     wrappers.wrap_all(interruptible, DOCSTRINGS)
 else:
     wrappers.wrap_all(interruptible, DOCSTRINGS)
-    add_short_cuts(Clx)
+    add_short_cuts(Clx, calls.attach_cause)

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from . import Clx, sharing
+from . import Clx, calls, sharing
 
 _Method = Callable[..., Any]
 
@@ -92,7 +92,8 @@ def _in_order(method: _Method, parameter: str, position: int) -> _Method:
             named[parameter] = turn.note_all(parameter, named[parameter])
         elif position < len(arguments):
             arguments[position] = turn.note_all(parameter, arguments[position])
-        return turn.run(lambda: method(self, *arguments, **named), parameter == "inputs")
+        return turn.run(lambda: method(self, *arguments, **named),
+                        may_call=parameter == "inputs" and calls.exist())
     return call
 
 

@@ -13,6 +13,7 @@ import gi
 from . import Clx, ordering, values
 from .arrays import to_destination, to_element_type
 from .awaiting import start_call
+from .calls import with_cause
 from .inputs import taking_bindings, taking_inputs, with_stand_ins
 
 _Parameter = tuple[str, str, bool]
@@ -23,7 +24,9 @@ _CONVERTERS = {
 }
 
 # Only a wrapper can have a docstring, or keep the order with PyOpenCL.
-_MAIN_CALLS = ("add_", "enqueue", "set_loop_", "end_loop", "get_kernel", "get_output", "new")
+_MAIN_CALLS = ("add_", "enqueue", "execute", "set_loop_", "end_loop", "get_kernel", "get_output",
+               "get_result", "new")
+_REPORTS_RUNS = ("Pipeline.execute", "Pipeline.tune", "StreamItem.get_result")
 
 
 def _type_name(info: gi._gi.TypeInfo) -> str:
@@ -95,6 +98,8 @@ def _wrap_methods(cls: Any, helpers: dict[str, Any], docstrings: Mapping[str, st
             continue
         finish = getattr(cls, name.removesuffix("_async") + "_finish", None)
         raw = getattr(cls, name)
+        if f"{cls.__name__}.{name}".startswith(_REPORTS_RUNS):
+            raw, finish = with_cause(raw), finish and with_cause(finish)
         takes_inputs = any(parameter == "inputs" for parameter, *_ in parameters)
         scope = dict(helpers, raw=taking_inputs(raw) if takes_inputs else raw, finish=finish)
         if name == "add_pipeline":
