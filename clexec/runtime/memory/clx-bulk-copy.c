@@ -119,19 +119,29 @@ await (const ClxBulkCopy *copy, cl_event event, gboolean sleeps, GError **error)
   return FALSE;
 }
 
+static gboolean
+is_pinned (const ClxBulkCopy *copy)
+{
+  return clx_host_pool_is_pinned (clx_work_get_runtime (copy->work)->host_pool, copy->host->data);
+}
+
 /* While one thread is in a blocking transfer, NVIDIA's driver starts no other. So only small ones
- * block, and uploads overlap downloads. */
+ * block, and uploads overlap downloads. An upload that it stages is a tenth slower with an event.
+ */
 static gboolean
 copy_plainly (const ClxBulkCopy *copy, GError **error)
 {
+  gboolean blocks =
+      copy->size_bytes < MIN_BULK_BYTES ||
+      (copy->to_device && copy->size_bytes < MIN_STAGED_UPLOAD_BYTES && !is_pinned (copy));
+
   for (gsize offset = 0; offset < copy->size_bytes; offset += PIECE_BYTES)
     {
       gsize length = MIN (PIECE_BYTES, copy->size_bytes - offset);
       g_auto (cl_event) event = NULL;
 
       if (!clx_work_check_cancelled (copy->work, error) ||
-          !start (copy, offset, length, copy->host->data + offset,
-                  length < MIN_BULK_BYTES ? NULL : &event, error) ||
+          !start (copy, offset, length, copy->host->data + offset, blocks ? NULL : &event, error) ||
           (event != NULL && !await (copy, event, length >= MIN_SLEEPING_BYTES, error)))
         return FALSE;
     }
@@ -353,8 +363,7 @@ driver_is_as_fast (const ClxBulkCopy *copy)
       (copy->size_bytes < MIN_STAGED_UPLOAD_BYTES || clx_parallel_get_max_threads () == 1))
     return TRUE;
 
-  return copy->size_bytes < MIN_BULK_BYTES ||
-         clx_host_pool_is_pinned (clx_work_get_runtime (copy->work)->host_pool, copy->host->data);
+  return copy->size_bytes < MIN_BULK_BYTES || is_pinned (copy);
 }
 
 gboolean

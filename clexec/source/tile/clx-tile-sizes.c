@@ -11,8 +11,9 @@
 #define CPU_SLICE_HEIGHT 32
 #define CPU_ITEMS_PER_CORE 8
 
+/* NVIDIA's driver allows a kernel no more than 256, which it tells only after the build. */
 #define GPU_GROUP_SIZE 128
-#define GPU_LOOPING_GROUP_SIZE 512
+#define GPU_LOOPING_GROUP_SIZE 256
 #define GPU_WIDTH 64
 #define GPU_MAX_LOCAL_BYTES (48 << 10)
 
