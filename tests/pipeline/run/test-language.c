@@ -446,6 +446,42 @@ test_mistaken_bindings (void)
                      "affine.json:3: Stage “affine/scale”: In “-n”, -4 is outside");
 }
 
+static void
+assert_region_and_checks_agree (const char *members)
+{
+  g_autoptr (ClxPipeline) pipeline = load (members);
+  g_autoptr (ClxArray) x = count_from (1, 64);
+  g_autoptr (GHashTable) inputs = INPUT_X (x);
+  g_autoptr (ClxPipelineResult) whole = execute (pipeline, g_hash_table_ref (inputs));
+  g_autoptr (GBytes) y = read_output (whole, "y");
+  g_autoptr (GBytes) expected =
+      g_bytes_new_from_bytes (y, 30 * sizeof (guint32), 5 * sizeof (guint32));
+  g_autoptr (ClxPipelineResult) part = NULL, checked = NULL;
+  g_autoptr (GBytes) part_y = NULL, checked_y = NULL;
+  g_autoptr (GError) error = NULL;
+
+  part = clx_pipeline_execute_region (pipeline, inputs, "y", CLX_SIZE (30), CLX_SIZE (5), NULL,
+                                      &error);
+  g_assert_no_error (error);
+  part_y = read_output (part, "y");
+  g_assert_true (g_bytes_equal (part_y, expected));
+
+  clx_execution_engine_set_checked (engine, TRUE);
+  checked = execute (pipeline, g_hash_table_ref (inputs));
+  clx_execution_engine_set_checked (engine, FALSE);
+  checked_y = read_output (checked, "y");
+  g_assert_true (g_bytes_equal (checked_y, y));
+}
+
+static void
+test_regions_and_checked_mode (void)
+{
+  assert_region_and_checks_agree (ROTATING (
+      COPY_X, "7", STAGE ("stencil", "y", "z", "0") ", {'map': 'z += x'}") "['x', 'y', 'z']}]");
+  assert_region_and_checks_agree (WITH_TOTAL ("uint") SHIFT ("n", "x", "y", "'total'") ", " LOOP (
+      "3", "t", SHIFT ("34 - t", "y", "y", "'t'") ", " LOOP ("t", "u", INCREMENT ("n", "y"))) "]");
+}
+
 /* Each level includes the one below it @width times. */
 static void
 write_levels (guint n_levels, guint width, const char *binding)
@@ -494,6 +530,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/index/names-the-mistake", test_mistaken_indices);
   g_test_add_func ("/pipeline/loops/rotate", test_rotations);
   g_test_add_func ("/pipeline/loops/check-first", test_checking_first);
+  g_test_add_func ("/pipeline/loops/suit-regions-and-checks", test_regions_and_checked_mode);
   g_test_add_func ("/pipeline/include/keeps-order-and-merges", test_included_stages_merge);
   g_test_add_func ("/pipeline/include/has-outputs", test_included_buffers_can_be_outputs);
   g_test_add_func ("/pipeline/include/binds-values", test_bindings);
