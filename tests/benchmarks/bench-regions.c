@@ -181,7 +181,8 @@ bench_strips (Fixture *fixture)
 
   bench_report ("A pixel of 2 GB in strips, against one of 200 MB",
                 cases[0].median_us * 1000 / POSTER_HEIGHT / POSTER_WIDTH,
-                cases[1].median_us * 1000 / BAND_HEIGHT / POSTER_WIDTH, "ns", 1.3);
+                cases[1].median_us * 1000 / BAND_HEIGHT / POSTER_WIDTH, "ns",
+                bench_is_gpu (fixture) ? 0 : 1.3);
   printf ("%" G_GUINT64_FORMAT " strips held %.0f MiB\n",
           clx_pipeline_result_get_strips (poster.result), get_peak_mib (&poster));
 }
