@@ -95,13 +95,16 @@ refuse (const GError *excess, const char *cause, GError **error)
   return FALSE;
 }
 
-/* Every strip would change them once more. */
+/* Says what must happen exactly once, where each strip would do it again; or gives NULL. */
 static char *
-find_change_in_place (const ClxGraph *graph, const ClxInputs *inputs)
+find_side_effect (const ClxGraph *graph, const ClxInputs *inputs)
 {
   for (guint i = 0; i < graph->stages->len; i++)
     {
       const ClxStage *stage = clx_graph_get_stage (graph, i);
+
+      if (stage->kind == CLX_STAGE_KIND_CALL)
+        return g_strdup_printf ("Stage “%s” is a call of other code", stage->name);
 
       for (const ClxOperand *use = stage->operands; use < stage->operands + stage->n_operands;
            use++)
@@ -135,11 +138,11 @@ prepare (Job *self, const ClxReport *whole, const GError *excess, guint64 room_b
          GError **error)
 {
   const ClxSplitGraph *split = self->strips->split;
-  g_autofree char *change = find_change_in_place (split->original, self->inputs);
+  g_autofree char *effect = find_side_effect (split->original, self->inputs);
   g_autoptr (GError) failure = NULL;
 
-  if (change != NULL)
-    return refuse (excess, change, error);
+  if (effect != NULL)
+    return refuse (excess, effect, error);
 
   self->values = memcpy (g_malloc0 (split->graph.values_bytes), self->inputs->values,
                          split->original->values_bytes);

@@ -55,7 +55,7 @@ static const Kind kinds[] = {
   { FULL, NOTHING, NOTHING, LOCAL | IN_PLACE, "{'map': '$A = $A * 7 + get_global_id (0)'}" },
   { FULL, NOTHING, FULL, LOCAL, "{'copy': '$A', 'into': '$B'}" },
   { NOTHING, NOTHING, FULL, LOCAL, "{'fill': '$B', 'value': 'rounds'}" },
-  { NOTHING, NOTHING, TABLE, LOCAL, LAUNCH ("make_table", "256", "'$B', 'dx'") },
+  { NOTHING, NOTHING, TABLE, LOCAL, LAUNCH ("make_table", "256", "'$B', 'rounds'") },
   { FULL, NOTHING, ONE, LOCAL, REDUCE ("sum") },
   { FULL, NOTHING, ONE, LOCAL, REDUCE ("min") },
   { FULL, NOTHING, ONE, LOCAL, REDUCE ("max") },

@@ -68,7 +68,7 @@ kernel void inner (PICTURE a, global uint *b, int w, int h)
 kernel void sparse (PICTURE a, global uint *b)
 { int i = get_global_id (0); if (a[i] & 16) b[i] += stir (a[i]); }
 
-kernel void make_table (global uint *b, int k)
+kernel void make_table (global uint *b, uint k)
 { b[get_global_id (0)] = stir (get_global_id (0) + k); }
 
 kernel void look_up (PICTURE a, PICTURE table, global uint *b)

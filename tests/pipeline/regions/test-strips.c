@@ -2,6 +2,7 @@
 
 #include "assorted.h"
 
+#include "clexec/clexec-cl.h"
 #include "clexec/runtime/clx-context-private.h"
 #include "clexec/runtime/clx-runtime-private.h"
 
@@ -45,6 +46,14 @@ static const Case cases[] = {
   { "wait-for-totals", NORMALISE },
   { "take-a-loop",
     PIPELINE ("'m0'", "{'repeat': 3, 'swap': ['m0', 'a'], 'stages': [" BLUR ("m0", "a") "]}") },
+  { "take-a-loop-with-a-rotation",
+    PIPELINE ("'m0', 'a'",
+              "{'copy': 'm0', 'into': 'a'}, {'repeat': 4, 'rotate': "
+              "['m0', 'a', 'b'], 'stages': [" BLUR ("a", "b") ", {'map': 'b += m0'}]}") },
+  { "pass-a-total-by-value",
+    PIPELINE ("'a'", REDUCE ("sum", "m0", "one") ", " LAUNCH (
+                         "make_table", "256", "'m1', 'one'") ", " LAUNCH ("look_up", "w * h",
+                                                                          "'m0', 'm1', 'a'")) },
   { "give-outputs-of-other-shapes",
     PIPELINE ("'rows', 'a'", BLUR ("m0", "a") ", " LAUNCH ("sum_rows", "h", "'a', 'rows', 'w'")) },
   { "give-a-picture-and-its-mirror-image",
@@ -163,6 +172,34 @@ test_unsplittable_modes (void)
   limit_device (context, 0, CAPACITY_BYTES);
   assert_refuses (pipeline, inputs, "checked mode");
   clx_execution_engine_set_checked (engine, FALSE);
+}
+
+static gboolean
+never_called (cl_command_queue queue, const ClxCallBuffer *buffers, gsize n_buffers, gpointer data,
+              GError **error)
+{
+  g_assert_not_reached ();
+}
+
+/* What it writes is small, but might differ from strip to strip. */
+static void
+test_call (void)
+{
+  g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new (NULL);
+  g_autoptr (ClxArray) x = count_from (0, N_NUMBERS);
+  g_autoptr (GHashTable) inputs = INPUT_X (x);
+  g_autoptr (ClxPipeline) pipeline = NULL;
+
+  clx_pipeline_builder_add_input (builder, "x", "uint[n]");
+  clx_pipeline_builder_add_buffer (builder, "noise", "uint");
+  clx_pipeline_builder_add_call (builder, "draw", NULL, (const char *[]){ "noise", NULL },
+                                 never_called, NULL, NULL);
+  clx_pipeline_builder_add_map (builder, NULL, "x += noise");
+  clx_pipeline_builder_add_output (builder, "x");
+  pipeline = build (builder);
+
+  limit_device (context, 0, N_NUMBERS);
+  assert_refuses (pipeline, inputs, "Stage “draw” is a call");
 }
 
 static void
@@ -483,6 +520,7 @@ main (int argc, char **argv)
     }
 
   g_test_add_func ("/pipeline/strips/refuse-changes-in-place-and-checks", test_unsplittable_modes);
+  g_test_add_func ("/pipeline/strips/refuse-a-call", test_call);
   g_test_add_func ("/pipeline/strips/totals/keep-the-rounding-errors", test_real_totals);
   g_test_add_func ("/pipeline/strips/totals/wrap-around", test_integer_totals);
   g_test_add_func ("/pipeline/strips/totals/keep-a-nan", test_nan);
