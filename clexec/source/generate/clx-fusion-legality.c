@@ -346,7 +346,7 @@ add_register_demand (const ClxLayout *layout, guint number, Demand *demand)
                                 (buffer->is_dense && !buffer->is_short && buffer->map.n_planes == 1)
                             ? 16
                             : 64;
-  if (layout->group->buffers[number].is_windowed && clx_layout_is_image (layout, number))
+  if (layout->group->buffers[number].is_windowed)
     demand->size_bytes += WINDOW_BYTES (layout->n_dims) / 2;
 }
 
