@@ -1,6 +1,7 @@
 #include "clexec/plan/clx-check-group-private.h"
 
 #include "clexec/plan/clx-merge-cost-private.h"
+#include "clexec/source/generate/clx-reduction-order-private.h"
 
 /* -cl-fast-relaxed-math, -cl-finite-math-only, -cl-denorms-are-zero and their kin. */
 static gboolean
@@ -80,7 +81,8 @@ check_flags (const ClxFusionView *view)
                               group->stages[0].name, group->stages[i].name);
 
   for (guint i = 0; i < group->n_reductions; i++)
-    if (clx_scalar_is_float (group->reductions[i].into_type.scalar) && relaxes_floats (flags))
+    if (clx_scalar_is_float (clx_reduction_get_total_type (&group->reductions[i]).scalar) &&
+        relaxes_floats (flags))
       return g_strdup_printf ("“%s” is compiled with fast math, which would change “%s”",
                               group->stages[0].name, group->reductions[i].name);
 

@@ -107,7 +107,12 @@ typedef struct
   const GPtrArray *size;       /* of ClxExpression */
   const GPtrArray *local_size; /* likewise, or NULL */
 
+  const char *text; /* of a map's kernel */
+
+  /* Of a reduction. */
   ClxReduceOperation operation;
+  gboolean has_axis;
+  int axis;             /* from 0, once the stage is checked */
   gboolean keeps_error; /* see ClxFusionReduction */
 
   /* Of a loop. */
@@ -127,6 +132,14 @@ typedef struct
   const struct _ClxStatement *statement;
   struct _ClxKernel *kernel;
 } ClxStage;
+
+/* Whether it is a reduction of all elements into one value, which partial results can make up. */
+static inline gboolean
+clx_stage_is_total (const ClxStage *stage)
+{
+  return stage->kind == CLX_STAGE_KIND_REDUCE && !stage->has_axis &&
+         !clx_reduce_gives_index (stage->operation);
+}
 
 /* How many names a loop rotates or swaps. */
 static inline guint

@@ -71,7 +71,7 @@ static void
 describe_kernel (ClxPlanner *self, guint index, ClxCandidate *candidate)
 {
   const ClxStage *stage = clx_graph_get_stage (self->graph, index);
-  const ClxKernelFacts *facts = stage->facts;
+  const ClxKernelFacts *facts = clx_plan_get_facts (self->plan, index);
   ClxFusionArgument *arguments = g_new0 (ClxFusionArgument, stage->n_operands);
 
   for (guint i = 0; i < stage->n_operands; i++)
@@ -86,6 +86,7 @@ describe_kernel (ClxPlanner *self, guint index, ClxCandidate *candidate)
 
   candidate->flags = stage->flags;
   candidate->stage.facts = facts;
+  candidate->stage.broadcasts = facts != stage->facts;
   candidate->stage.arguments = arguments;
   candidate->stage.n_dims = self->ranges[index].n_dims;
   candidate->stage.memo = clx_stage_memo_new ();
@@ -109,7 +110,14 @@ describe_reduction (const ClxPlanner *self, const ClxStage *stage, ClxCandidate 
     .into_type = clx_planner_get_shape (self, &stage->operands[CLX_DESTINATION])->type,
     .keeps_error = stage->keeps_error,
   };
+  ClxAxisShape axis = clx_planner_get_axis_shape (self, stage);
 
+  reduction.has_axis =
+      axis.n_outer * axis.n_inner != 1 || clx_reduce_gives_index (stage->operation);
+  if (reduction.has_axis)
+    reduction.axis = axis;
+  reduction.is_in_place = clx_planner_get_hazard (self, reduction.from) ==
+                          clx_planner_get_hazard (self, reduction.into);
   candidate->reduction = g_memdup2 (&reduction, sizeof reduction);
 }
 
@@ -263,11 +271,38 @@ check_overrun (const ClxPlanner *self, guint candidate, GError **error)
   ClxLaunchShape shape = clx_planner_get_launch (self, index, amounts);
   guint culprit;
 
-  if (settle_checks (self, stage) || clx_check_overrun (stage->facts, &shape, &culprit, error))
+  if (settle_checks (self, stage) ||
+      clx_check_overrun (clx_plan_get_facts (self->plan, index), &shape, &culprit, error))
     return TRUE;
 
   clx_argument_prefix_error (error, stage->signature, culprit);
   return clx_graph_blame (self->graph, stage, error);
+}
+
+/* Items would overwrite what others have yet to read. */
+static gboolean
+check_broadcast (const ClxPlanner *self, guint candidate, GError **error)
+{
+  const ClxStage *stage =
+      clx_graph_get_stage (self->graph, clx_indices_get (self->stage_of, candidate));
+  guint64 n_items =
+      clx_range_get_n_items (&self->ranges[clx_indices_get (self->stage_of, candidate)]);
+
+  for (const ClxOperand *operand = stage->operands; operand < stage->operands + stage->n_operands;
+       operand++)
+    if (operand->is_walked &&
+        clx_shape_get_n_elements (clx_planner_get_shape (self, operand)) != n_items &&
+        (clx_vertex_get_flags (&self->all.candidates[candidate].vertex,
+                               clx_planner_get_hazard (self, operand->variable)) &
+         CLX_USE_WRITE))
+      {
+        g_set_error (error, CLX_ERROR, CLX_ERROR_INVALID_ARGUMENT,
+                     "“%s” is broadcast, but shares its memory with what the map writes",
+                     self->buffers[operand->variable].name);
+        return clx_graph_blame (self->graph, stage, error);
+      }
+
+  return TRUE;
 }
 
 gboolean
@@ -293,7 +328,8 @@ clx_planner_list_candidates (ClxPlanner *self, GError **error)
   };
 
   for (guint i = 0; i < self->candidates->len; i++)
-    if (self->all.candidates[i].stage.facts != NULL && !check_overrun (self, i, error))
+    if ((self->all.candidates[i].stage.facts != NULL && !check_overrun (self, i, error)) ||
+        (self->all.candidates[i].stage.broadcasts && !check_broadcast (self, i, error)))
       return FALSE;
 
   return TRUE;

@@ -1,6 +1,7 @@
 #include "clexec/base/clx-refuse-private.h"
 #include "clexec/plan/clx-liveness-private.h"
 #include "clexec/plan/clx-planner-private.h"
+#include "clexec/source/generate/clx-map-private.h"
 #include "clexec/source/generate/clx-reduction-order-private.h"
 
 /* Turns groups into steps, generating the kernels of those that were merged. */
@@ -374,7 +375,7 @@ emit_fused (Pass *pass, const GArray *members, const ClxFusionGroup *group, GErr
     }
 
   fused = clx_plan_get_program (pass->plan, program)->fused;
-  if (group->n_reductions > 0)
+  if (fused->n_passes > 1)
     scratch = add_buffer (
         pass, (ClxPlanBuffer){ { { CLX_SCALAR_UCHAR, 1 }, 1, { fused->scratch_bytes } } });
 
@@ -527,24 +528,43 @@ emit_image_copy (Pass *pass, guint candidate, guint image)
   return copy;
 }
 
-static void
-emit_own_kernel (Pass *pass, guint candidate)
+static gboolean
+add_broadcast_program (Pass *pass, const ClxBroadcastMap *map, GError **error)
+{
+  ClxPlanProgram program = { clx_fused_new_for_text (map->text, CLX_MAP_KERNEL_NAME) };
+  g_autofree char *key = clx_plan_program_to_key (&program);
+  const ClxSetback *setback = g_hash_table_lookup (pass->planner->setbacks, key);
+
+  g_array_append_val (pass->plan->programs, program);
+  return setback == NULL || clx_refuse (error, CLX_ERROR_BUILD, "%s", setback->failure);
+}
+
+static gboolean
+emit_own_kernel (Pass *pass, guint candidate, GError **error)
 {
   const ClxStage *stage = get_stage (pass, candidate);
+  guint index = clx_indices_get (pass->planner->stage_of, candidate);
+  const ClxBroadcastMap *map = clx_plan_get_broadcast (pass->plan, index);
   g_autofree guint *copies = g_new (guint, stage->n_operands);
+
+  if (map != NULL && !add_broadcast_program (pass, map, error))
+    return clx_graph_blame (pass->planner->graph, stage, error);
 
   for (guint i = 0; i < stage->n_operands; i++)
     copies[i] = clx_planner_needs_copy (pass->planner, stage, i)
                     ? emit_image_copy (pass, candidate, stage->operands[i].variable)
                     : CLX_NONE;
 
-  add_launch (pass, candidate, CLX_NONE,
-              &pass->planner->ranges[clx_indices_get (pass->planner->stage_of, candidate)]);
+  add_launch (pass, candidate, map != NULL ? pass->plan->programs->len - 1 : CLX_NONE,
+              &pass->planner->ranges[index]);
+  get_step (pass)->is_own_kernel = TRUE;
   for (guint i = 0; i < stage->n_operands; i++)
     if (copies[i] != CLX_NONE)
       attach (pass, i, copies[i], CLX_USE_READ);
     else
       pass_operand (pass, i, candidate, i);
+
+  return TRUE;
 }
 
 static gboolean
@@ -591,10 +611,7 @@ emit_plain (Pass *pass, guint candidate, GError **error)
 
   start_unit (pass, &candidate, 1);
   if (stage->signature != NULL)
-    {
-      emit_own_kernel (pass, candidate);
-      return TRUE;
-    }
+    return emit_own_kernel (pass, candidate, error);
 
   add_step (pass,
             stage->kind == CLX_STAGE_KIND_FILL   ? CLX_STEP_FILL
@@ -629,7 +646,8 @@ is_worth_generating (const Pass *pass, const GArray *members)
          pass->planner->all.candidates[first].stage.is_partial ||
          (get_stage (pass, first)->kind == CLX_STAGE_KIND_MAP &&
           pass->planner->all.candidates[first].obstacle == NULL &&
-          pass->planner->all.candidates[first].stage.n_dims == 1 &&
+          (pass->planner->all.candidates[first].stage.n_dims == 1 ||
+           pass->planner->all.candidates[first].stage.broadcasts) &&
           !pass->planner->all.target.is_cpu);
 }
 

@@ -4,6 +4,7 @@
 #include "clexec/plan/clx-slots-private.h"
 #include "clexec/plan/launch/clx-work-size-private.h"
 #include "clexec/plan/report/clx-report-private.h"
+#include "clexec/source/generate/clx-broadcast-private.h"
 #include "clexec/source/generate/clx-generate-fused-private.h"
 
 /* A plan is a graph worked out for one key: the commands to submit, their lanes and their memory,
@@ -70,8 +71,9 @@ typedef struct
   guint loop;  /* the number of a loop */
 
   /* Of a launch. */
-  guint program; /* CLX_NONE for the stage's own kernel */
-  guint pass;    /* of the program */
+  guint program;          /* CLX_NONE for the stage's own kernel */
+  guint pass;             /* of the program */
+  gboolean is_own_kernel; /* with the stage's operands and range; a program is then its broadcast */
   ClxRange range;
 
   /* Of a loop with sweeps, whose steps come before its body: perhaps a copy that is made ahead of
@@ -119,6 +121,7 @@ typedef struct
   guint *outputs;       /* for each output, the buffer that is the result; CLX_NONE if unwanted */
   GArray *steps;
   GArray *programs;
+  GPtrArray *broadcasts; /* for each stage, NULL or the ClxBroadcastMap that runs in its place */
   GArray *attachments;
   GArray *settings;
   guint n_lanes;
@@ -196,6 +199,21 @@ static inline ClxStep *
 clx_plan_get_step (const ClxPlan *self, guint index)
 {
   return &g_array_index (self->steps, ClxStep, index);
+}
+
+static inline const ClxBroadcastMap *
+clx_plan_get_broadcast (const ClxPlan *self, guint stage)
+{
+  return self->broadcasts->pdata[stage];
+}
+
+/* Of a kernel or a map. */
+static inline const ClxKernelFacts *
+clx_plan_get_facts (const ClxPlan *self, guint stage)
+{
+  return clx_plan_get_broadcast (self, stage) != NULL
+             ? clx_plan_get_broadcast (self, stage)->facts
+             : clx_graph_get_stage (self->scalars.graph, stage)->facts;
 }
 
 /* The buffer that holds @variable before and after the run. */

@@ -241,6 +241,13 @@ clear_program (gpointer program)
   g_free (((ClxPlanProgram *) program)->stages);
 }
 
+static void
+free_broadcast (gpointer map)
+{
+  if (map != NULL)
+    clx_broadcast_map_free (map);
+}
+
 static ClxPlan *
 allocate (const ClxGraph *graph, const guint8 *values, const ClxWanted *wanted)
 {
@@ -253,6 +260,8 @@ allocate (const ClxGraph *graph, const guint8 *values, const ClxWanted *wanted)
   self->wanted = g_memdup2 (wanted, graph->outputs->len * sizeof *wanted);
   self->steps = g_array_new (FALSE, FALSE, sizeof (ClxStep));
   self->programs = g_array_new (FALSE, FALSE, sizeof (ClxPlanProgram));
+  self->broadcasts = g_ptr_array_new_with_free_func (free_broadcast);
+  g_ptr_array_set_size (self->broadcasts, (int) graph->stages->len);
   self->attachments = g_array_new (FALSE, FALSE, sizeof (ClxAttachment));
   self->settings = g_array_new (FALSE, FALSE, sizeof (ClxSetting));
   self->report = clx_report_new ();
@@ -398,6 +407,7 @@ clx_plan_free (ClxPlan *self)
   g_free (self->input_buffers);
   g_array_unref (self->steps);
   g_array_unref (self->programs);
+  g_ptr_array_unref (self->broadcasts);
   g_array_unref (self->attachments);
   g_array_unref (self->settings);
   clx_report_unref (self->report);

@@ -62,6 +62,9 @@ void clx_planner_tile (ClxPlanner *self, const GPtrArray *needs);
 gboolean clx_planner_lower (ClxPlanner *self, GError **error);
 void clx_planner_insert_fills (ClxPlanner *self);
 
+/* Of the source of a reduction. Without an axis, all elements count as one. */
+ClxAxisShape clx_planner_get_axis_shape (const ClxPlanner *self, const ClxStage *reduction);
+
 /* For clx_plan_explain_regions(), once the candidates are listed. */
 GHashTable *clx_planner_explain_needs (ClxPlanner *self);
 

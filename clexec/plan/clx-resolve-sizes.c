@@ -72,31 +72,76 @@ have_same_axes (const ClxShape *a, const ClxShape *b)
   return a->n_axes == b->n_axes && memcmp (a->axes, b->axes, a->n_axes * sizeof *a->axes) == 0;
 }
 
-/* The range is the size of the images, or else the length of the buffers. */
+/* What gives a map its shape: the first image, or else the first buffer that it writes. */
+static const ClxOperand *
+find_model (const ClxPlanner *self, const ClxStage *map)
+{
+  const ClxOperand *written = NULL;
+
+  for (const ClxOperand *operand = map->operands; operand < map->operands + map->n_operands;
+       operand++)
+    if (clx_planner_is_image (self, operand))
+      return operand;
+    else if (written == NULL && operand->is_walked && (operand->declared & CLX_USE_WRITE))
+      written = operand;
+
+  g_assert (written != NULL);
+  return written;
+}
+
+/* Sets @broadcast to the shape of @operand if it has to be broadcast. */
+static gboolean
+check_walked (const ClxPlanner *self, const ClxOperand *model, const ClxOperand *operand,
+              const ClxShape **broadcast, GError **error)
+{
+  const ClxShape *target = clx_planner_get_shape (self, model);
+  const ClxShape *shape = clx_planner_get_shape (self, operand);
+
+  if (clx_planner_is_image (self, operand))
+    return have_same_axes (shape, target) ||
+           refuse_pair (self, "the images of a map have the same size", model, operand, error);
+  if (clx_shape_get_n_elements (shape) == clx_shape_get_n_elements (target))
+    return TRUE;
+  if (operand->declared & CLX_USE_WRITE)
+    return refuse_pair (self, "the buffers that a map writes have the same number of elements",
+                        model, operand, error);
+
+  *broadcast = shape;
+  return clx_shape_broadcasts_to (shape, target) ||
+         refuse_pair (self,
+                      "a buffer that a map reads has the same number of elements as what it "
+                      "writes, or broadcasts to that, with each axis from the last equal or 1",
+                      model, operand, error);
+}
+
+/* The range is the size of the images, the axes that are broadcast to, or else the length of the
+ * buffers. */
 static gboolean
 measure_map (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, GError **error)
 {
-  const ClxOperand *end = stage->operands + stage->n_operands;
-  const ClxOperand *model = NULL;
-  const ClxShape *shape;
-  gsize size[3];
+  g_autofree const ClxShape **broadcast = g_new0 (const ClxShape *, stage->n_operands);
+  const ClxOperand *model = find_model (self, stage);
+  const ClxShape *shape = clx_planner_get_shape (self, model);
+  gsize size[3] = { clx_shape_get_n_elements (shape) };
+  gboolean broadcasts = FALSE;
 
-  for (const ClxOperand *operand = stage->operands; operand < end; operand++)
-    if (operand->is_walked && (model == NULL || (clx_planner_is_image (self, operand) &&
-                                                 !clx_planner_is_image (self, model))))
-      model = operand;
+  for (guint i = 0; i < stage->n_operands; i++)
+    {
+      if (stage->operands[i].is_walked &&
+          !check_walked (self, model, &stage->operands[i], &broadcast[i], error))
+        return FALSE;
+      broadcasts |= broadcast[i] != NULL;
+    }
 
-  g_assert (model != NULL);
-  shape = clx_planner_get_shape (self, model);
-  size[0] = clx_shape_get_n_elements (shape);
-  for (const ClxOperand *operand = stage->operands; operand < end; operand++)
-    if (clx_planner_is_image (self, operand) &&
-        !have_same_axes (clx_planner_get_shape (self, operand), shape))
-      return refuse_pair (self, "the images of a map have the same size", model, operand, error);
-    else if (operand->is_walked &&
-             clx_shape_get_n_elements (clx_planner_get_shape (self, operand)) != size[0])
-      return refuse_pair (self, "the buffers of a map have the same number of elements", model,
-                          operand, error);
+  if (broadcasts)
+    {
+      ClxBroadcastMap *map =
+          clx_broadcast_map_new (stage->text, stage->signature->parameters, broadcast,
+                                 stage->n_operands, shape, clx_planner_is_image (self, model));
+
+      self->plan->broadcasts->pdata[stage - clx_graph_get_stage (self->graph, 0)] = map;
+      return clx_range_init (range, map->range, map->n_dims, NULL, 0, NULL, 0, error);
+    }
 
   if (!clx_planner_is_image (self, model))
     return clx_range_init (range, size, 1, NULL, 0, NULL, 0, error);
@@ -121,6 +166,67 @@ check_copy (const ClxPlanner *self, const ClxOperand *source, const ClxOperand *
   return (clx_shape_get_size_bytes (&from->shape) == clx_shape_get_size_bytes (&into->shape) &&
           clx_shape_holds (&from->shape, into->shape.type)) ||
          refuse_pair (self, "a copy takes two of one size", source, destination, error);
+}
+
+ClxAxisShape
+clx_planner_get_axis_shape (const ClxPlanner *self, const ClxStage *reduction)
+{
+  const ClxShape *shape = clx_planner_get_shape (self, &reduction->operands[CLX_SOURCE]);
+  ClxAxisShape axes = { 1, 1, 1 };
+
+  for (int i = 0; i < (int) shape->n_axes; i++)
+    *(!reduction->has_axis || i == reduction->axis ? &axes.length
+      : i < reduction->axis                        ? &axes.n_outer
+                                                   : &axes.n_inner) *= shape->axes[i];
+
+  return axes;
+}
+
+static gboolean
+check_results (const ClxPlanner *self, const ClxStage *stage, GError **error)
+{
+  const ClxOperand *from = &stage->operands[CLX_SOURCE], *into = &stage->operands[CLX_DESTINATION];
+  const ClxShape *given = clx_planner_get_shape (self, into);
+  ClxShape kept = *clx_planner_get_shape (self, from), dropped;
+  g_autofree char *rule = NULL, *with = NULL, *without = NULL;
+
+  kept.type = given->type;
+  kept.axes[stage->axis] = 1;
+  dropped = kept;
+  memmove (&dropped.axes[stage->axis], &kept.axes[stage->axis + 1],
+           (--dropped.n_axes - stage->axis) * sizeof *kept.axes);
+  if (have_same_axes (given, &kept) || have_same_axes (given, &dropped))
+    return TRUE;
+
+  with = clx_shape_to_string (&kept);
+  without = clx_shape_to_string (&dropped);
+  rule = g_strdup_printf ("a reduction along axis %d gives %s or %s", stage->axis, without, with);
+  return refuse_pair (self, rule, from, into, error);
+}
+
+static gboolean
+check_indices (const ClxPlanner *self, const ClxStage *stage, GError **error)
+{
+  const ClxOperand *from = &stage->operands[CLX_SOURCE], *into = &stage->operands[CLX_DESTINATION];
+  guint64 length = clx_planner_get_axis_shape (self, stage).length, last;
+
+  if (length == 0)
+    return refuse_pair (self, "only one or more elements have an index to give", from, into, error);
+
+  return clx_number_store ((ClxNumber){ CLX_NUMBER_UNSIGNED, .u = length - 1 },
+                           clx_planner_get_shape (self, into)->type.scalar, &last, NULL) ||
+         refuse_pair (self, "the type of the destination holds every index", from, into, error);
+}
+
+static gboolean
+check_reduction (const ClxPlanner *self, const ClxStage *stage, GError **error)
+{
+  if (stage->has_axis
+          ? !check_results (self, stage, error)
+          : !stage->keeps_error && !check_single (self, &stage->operands[CLX_DESTINATION], error))
+    return FALSE;
+
+  return !clx_reduce_gives_index (stage->operation) || check_indices (self, stage, error);
 }
 
 static gboolean
@@ -152,7 +258,7 @@ measure_stage (const ClxPlanner *self, const ClxStage *stage, ClxRange *range, G
       return check_copy (self, &stage->operands[CLX_SOURCE], &stage->operands[CLX_DESTINATION],
                          error);
     case CLX_STAGE_KIND_REDUCE:
-      return stage->keeps_error || check_single (self, &stage->operands[CLX_DESTINATION], error);
+      return check_reduction (self, stage, error);
     case CLX_STAGE_KIND_LOOP:
       return check_loop (self, stage, error);
     default:

@@ -280,6 +280,20 @@ const tests = {
         equal(result.list_stages().map(stage => stage.get_kind()), [Clx.StageKind.REDUCE]);
     },
 
+    async 'a broadcast and a reduction along an axis'() {
+        const builder = new Clx.PipelineBuilder({name: 'axes'});
+        builder.add_input('x', 'float[n]');
+        builder.add_buffer('rows', 'float[2, n]');
+        builder.add_buffer('sums', 'float[n]');
+        builder.add_map(null, 'rows = x');
+        builder.add_reduce(null, Clx.Reduction.SUM, 'rows', 'sums');
+        builder.set_axis(null, 0);
+        builder.add_output('sums');
+        const pipeline = await builder.build_async(engine, null);
+        const result = await pipeline.execute_async({x: floats(1, 2, 4)}, null);
+        equal(numbers(result.get_output('sums').read(null)), [2, 4, 8]);
+    },
+
     async 'a pipeline with its records'() {
         const pipeline = await scaler(3);
         const result = await pipeline.execute_async({x: floats(1, 2)}, null);

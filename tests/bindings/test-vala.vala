@@ -251,12 +251,21 @@ async void test_reduction () throws Error {
     builder.add_input ("next", "float[n]");
     builder.add_buffer ("left", "float[1]");
     builder.add_reduce (null, SUM, "next", "left");
+    builder.add_buffer ("rises", "float[n, n]");
+    builder.add_buffer ("at", "int[n]");
+    builder.add_buffer ("places", "float[n]");
+    builder.add_map (null, "rises = next - left");
+    builder.add_reduce (null, ARGMAX, "rises", "at");
+    builder.set_axis (null, -1);
+    builder.add_map (null, "places = at");
     builder.add_output ("left");
+    builder.add_output ("places");
     table["next"] = floats ({ 1, 2, 4 });
 
     var result = yield builder.build (engine).execute_async (table);
 
     assert_floats (result.get_output ("left").read (), { 7 });
+    assert_floats (result.get_output ("places").read (), { 2, 2, 2 });
     assert_true (result.list_stages ()[0].get_kind () == REDUCE);
 }
 

@@ -7,6 +7,7 @@ import pytest
 import scipy.linalg
 import scipy.sparse
 import scipy.sparse.linalg
+import scipy.special
 from gi.repository import Clx
 
 SHAPES = [(3, 5), (67, 131)]
@@ -125,3 +126,15 @@ def test_the_builder_says_the_same(engine, doubler):
         result = pipeline.execute({"a": np.ones(1, np.float32), "going": np.int32([going])})
         assert result.get_output("c").to_numpy() == [expected]
     assert [stage.get_name() for stage in result.list_stages()][-1] == "doubler/scale"
+
+
+@pytest.mark.parametrize("n, pixels, units, classes", [(1, 4, 3, 2), (301, 64, 32, 10)])
+def test_the_digits_network(load, n, pixels, units, classes):
+    images = (noise((n, pixels)) * 17).astype(np.uint8)
+    w1, b1, w2, b2 = (noise(shape) - 0.5 for shape in
+                      [(pixels, units), (units,), (units, classes), (classes,)])
+    scores = np.maximum(images / 16 @ w1 + b1, 0) @ w2 + b2
+    result = execute(load("examples/digits/digits.json"), images=images, w1=w1, b1=b1, w2=w2, b2=b2)
+    np.testing.assert_array_equal(result.get_output("digit").to_numpy(), scores.argmax(1))
+    np.testing.assert_allclose(result.get_output("chances").to_numpy(),
+                               scipy.special.softmax(scores, 1), rtol=1e-4)

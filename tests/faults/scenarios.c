@@ -411,6 +411,32 @@ run_indexed (Trial *trial, GError **error)
 
 const Scenario indexed_scenario = { "indexed", describe_indexed, run_indexed };
 
+/* Sums three rows that each hold the input plus the index of its last element. */
+static void
+describe_axis (ClxPipelineBuilder *builder, Fixture *fixture)
+{
+  clx_pipeline_builder_add_input (builder, "x", "int[n]");
+  clx_pipeline_builder_add_buffer (builder, "rows", "int[3, n]");
+  clx_pipeline_builder_add_buffer (builder, "last", "int");
+  clx_pipeline_builder_add_buffer (builder, "y", "int[n]");
+  clx_pipeline_builder_add_reduce (builder, NULL, CLX_REDUCTION_ARGMAX, "x", "last");
+  clx_pipeline_builder_add_map (builder, NULL, "rows = x + last");
+  clx_pipeline_builder_add_reduce (builder, NULL, CLX_REDUCTION_SUM, "rows", "y");
+  clx_pipeline_builder_set_axis (builder, NULL, 0);
+  clx_pipeline_builder_add_output (builder, "y");
+}
+
+static gboolean
+run_axis (Trial *trial, GError **error)
+{
+  int first = pick_first ();
+  g_autoptr (ClxPipelineResult) result = execute (trial, first, error);
+
+  return result != NULL && check_output (trial, result, "y", 3 * (first + COUNT - 1), 3, error);
+}
+
+const Scenario axis_scenario = { "axis", describe_axis, run_axis };
+
 /* Adds the input twice to a buffer that nothing has written, and that is no output. */
 static void
 describe_unwritten (ClxPipelineBuilder *builder, Fixture *fixture)

@@ -242,6 +242,7 @@ main (int argc, char **argv)
   add_sweeps (&checked_scenario, FALSE);
   add_sweeps (&loop_scenario, FALSE);
   add_sweeps (&indexed_scenario, FALSE);
+  add_sweeps (&axis_scenario, FALSE);
   add_sweeps (&unwritten_scenario, FALSE);
   add_sweeps (&stream_scenario, FALSE);
   add_sweeps (&region_scenario, FALSE);

@@ -29,7 +29,7 @@ extern const Scenario launch_scenario, transfer_scenario, fused_scenario, loop_s
     stream_scenario, start_scenario, compile_scenario, image_scenario, gated_scenario,
     checked_scenario, unwritten_scenario, strided_scenario, in_place_scenario;
 extern const Scenario preview_scenario, region_scenario, strips_scenario, passes_scenario;
-extern const Scenario indexed_scenario, call_scenario;
+extern const Scenario indexed_scenario, call_scenario, axis_scenario;
 extern const char scenario_source[];
 
 /* Call this first in main(). */

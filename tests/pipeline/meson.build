@@ -1,5 +1,6 @@
 programs = [
   'check/build',
+  'fusion/axes',
   'fusion/darktable',
   'fusion/fusion',
   'fusion/kernel-text',

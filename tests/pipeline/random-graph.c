@@ -12,6 +12,7 @@ static const char *const names[N_BUFFERS] = { "x", "y", "b2", "b3", "b4", "b5", 
 const char *const random_graph_sliders[] = { "slider0", "slider1", "slider2", "slider3" };
 static const char *const flag_names[MAX_DEPTH] = { "flag0", "flag1" };
 static const char *const index_names[MAX_DEPTH] = { "t0", "t1" };
+static const char *const line_names[] = { "row", "column" }; /* by the axis that is reduced */
 static const char *const total_names[N_TOTALS] = { "total0", "total1", "total2" };
 
 typedef enum
@@ -66,6 +67,7 @@ typedef struct
     COPY,
     REDUCE, /* b into a total */
     APPLY,  /* out = a + a total */
+    SPREAD, /* out = a + what b reduces to along an axis */
     LOOP,   /* swaps a and b if they differ, or rotates them with out */
   } type;
   const Kind *kind;
@@ -84,6 +86,7 @@ typedef struct
   gboolean is_halved;
   ClxReduction reduction;
   guint total;
+  guint axis;
   guint repeat, countdown, check_every, end;
 } Operation;
 
@@ -299,6 +302,17 @@ add_reductions (RandomGraph *graph, Operation operation)
     }
 }
 
+static void
+add_spread (RandomGraph *graph, Operation *operation)
+{
+  operation->axis = below (graph, 2);
+  operation->reduction = below (graph, CLX_REDUCTION_ARGMAX + 1);
+  clx_pipeline_builder_add_reduce (graph->builder, NULL, operation->reduction, names[operation->b],
+                                   line_names[operation->axis]);
+  clx_pipeline_builder_set_axis (graph->builder, NULL, (int) operation->axis);
+  add_map (graph, "$O = $A + $K", operation, line_names[operation->axis]);
+}
+
 static gboolean
 copy_by_hand (cl_command_queue queue, const ClxCallBuffer *buffers, gsize n_buffers, gpointer data,
               GError **error)
@@ -322,7 +336,8 @@ add_copy (RandomGraph *graph, const Operation *operation)
 static gboolean
 add_operation (RandomGraph *graph, guint depth)
 {
-  static const guint others[] = { FILL, COPY, REDUCE, REDUCE, REDUCE, APPLY, APPLY, LOOP, LOOP };
+  static const guint others[] = { FILL,  COPY,   REDUCE, REDUCE, REDUCE, APPLY,
+                                  APPLY, SPREAD, SPREAD, LOOP,   LOOP };
   guint dice = below (graph, 15 + G_N_ELEMENTS (others));
   Operation operation = { .a = pick_defined (graph) };
 
@@ -353,6 +368,8 @@ add_operation (RandomGraph *graph, guint depth)
     add_copy (graph, &operation);
   else if (operation.type == APPLY && graph->has_total[operation.total])
     add_map (graph, "$O = $A + $K", &operation, total_names[operation.total]);
+  else if (operation.type == SPREAD)
+    add_spread (graph, &operation);
   else if (operation.type != LAUNCH || !add_launch (graph, &operation, depth))
     return FALSE;
 
@@ -388,18 +405,49 @@ launch (Interpreter *self, const char *kernel, const Operation *operation, Trait
 }
 
 static guint32
+fold_line (const guint32 *words, gsize length, gsize step, ClxReduction reduction)
+{
+  gboolean is_least = reduction == CLX_REDUCTION_MIN || reduction == CLX_REDUCTION_ARGMIN;
+  guint32 sum = 0, best = 0;
+
+  for (guint32 i = 0; i < length; i++)
+    {
+      sum += words[i * step];
+      if (is_least ? words[i * step] < words[best * step] : words[i * step] > words[best * step])
+        best = i;
+    }
+
+  return reduction == CLX_REDUCTION_SUM      ? sum
+         : reduction >= CLX_REDUCTION_ARGMIN ? best
+                                             : words[best * step];
+}
+
+static guint32
 fold (ClxBuffer *buffer, ClxReduction reduction)
 {
   g_autoptr (GBytes) bytes = read_memory (buffer);
-  const guint32 *words = g_bytes_get_data (bytes, NULL);
-  guint32 folded = words[0];
 
-  for (gsize i = 1; i < g_bytes_get_size (bytes) / sizeof *words; i++)
-    folded = reduction == CLX_REDUCTION_SUM   ? folded + words[i]
-             : reduction == CLX_REDUCTION_MIN ? MIN (folded, words[i])
-                                              : MAX (folded, words[i]);
+  return fold_line (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes) / sizeof (guint32), 1,
+                    reduction);
+}
 
-  return folded;
+static void
+spread (Interpreter *self, const Operation *operation)
+{
+  gsize width = self->graph->width, height = self->graph->height;
+  g_autoptr (GBytes) a = read_memory (self->memory[operation->a]);
+  g_autoptr (GBytes) b = read_memory (self->memory[operation->b]);
+  g_autofree guint32 *out = g_memdup2 (g_bytes_get_data (a, NULL), g_bytes_get_size (a));
+  const guint32 *reduced = g_bytes_get_data (b, NULL);
+  g_autoptr (ClxArray) array = NULL;
+
+  for (gsize i = 0; i < width * height; i++)
+    out[i] += operation->axis == 0
+                  ? fold_line (reduced + i % width, height, width, operation->reduction)
+                  : fold_line (reduced + i / width * width, width, 1, operation->reduction);
+
+  array = array_new ("uint", out, g_bytes_get_size (a), CLX_SIZE (height, width));
+  g_assert_true (clx_memory_write (CLX_MEMORY (self->memory[operation->out]), array, NULL, NULL));
 }
 
 static guint32
@@ -436,6 +484,8 @@ interpret (Interpreter *self, guint index, guint end, guint depth)
                                          CLX_VALUE (operation->k), NULL, NULL));
       else if (operation->type == REDUCE)
         self->totals[operation->total] = fold (memory[operation->b], operation->reduction);
+      else if (operation->type == SPREAD)
+        spread (self, operation);
       else if (operation->type != LOOP)
         launch (self, "shift", operation, PLAIN,
                 operation->type == APPLY ? self->totals[operation->total] : 0);
@@ -480,6 +530,8 @@ declare (RandomGraph *graph)
                   : clx_pipeline_builder_add_buffer) (graph->builder, names[i], "uint[h, w]");
   for (guint i = 0; i < MAX_DEPTH; i++)
     clx_pipeline_builder_add_buffer (graph->builder, flag_names[i], "uint");
+  clx_pipeline_builder_add_buffer (graph->builder, line_names[0], "uint[w]");
+  clx_pipeline_builder_add_buffer (graph->builder, line_names[1], "uint[h, 1]");
   for (guint i = 0; i < N_TOTALS; i++)
     clx_pipeline_builder_add_buffer (graph->builder, total_names[i], "uint");
   for (guint i = 0; i < RANDOM_GRAPH_N_SLIDERS; i++)

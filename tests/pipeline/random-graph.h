@@ -2,7 +2,7 @@
 
 #include "workbench.h"
 
-/* A seeded pipeline of integer stages, with branches, maps, reductions, loops and included
+/* A seeded pipeline of integer stages, with branches, maps, reductions, axes, loops and included
  * pipelines. */
 typedef struct _RandomGraph RandomGraph;
 

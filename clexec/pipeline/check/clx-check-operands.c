@@ -284,6 +284,10 @@ is_passed_by_value (const ClxStage *stage, guint index)
 static void
 take_kernel (ClxStage *stage)
 {
+  guint index;
+
+  if (stage->kind == CLX_STAGE_KIND_MAP)
+    stage->text = clx_kernel_get_binary (stage->kernel, &index)->text;
   stage->signature = clx_kernel_get_signature (stage->kernel);
   stage->facts = clx_kernel_get_facts (stage->kernel);
   stage->flags = clx_kernel_get_flags (stage->kernel);
@@ -585,12 +589,44 @@ refuse_pair (const char *rule, const ClxVariable *a, const ClxVariable *b, GErro
 }
 
 static gboolean
+resolve_axis (ClxStage *stage, const ClxVariable *from, const ClxVariable *into, GError **error)
+{
+  int n_axes = from->declaration->axes->len, n_kept = into->declaration->axes->len;
+
+  if (stage->axis < -n_axes || stage->axis >= n_axes)
+    return refuse (error, "there is no axis %d, as “%s” is %s", stage->axis, from->name,
+                   from->declaration->text);
+
+  stage->axis += stage->axis < 0 ? n_axes : 0;
+  return n_kept == n_axes || n_kept == n_axes - 1 ||
+         refuse_pair (
+             "the destination lacks the axis or has it with length 1, and keeps the others", from,
+             into, error);
+}
+
+static gboolean
+check_result_type (const ClxStage *stage, const ClxVariable *from, const ClxVariable *into,
+                   GError **error)
+{
+  if (clx_reduce_gives_index (stage->operation))
+    return !clx_scalar_is_float (into->type.scalar) ||
+           refuse_pair ("an index is an integer", from, into, error);
+  if (clx_scalar_is_float (into->type.scalar))
+    return TRUE;
+  if (clx_scalar_is_float (from->type.scalar))
+    return refuse_pair ("a reduction of floats gives a float", from, into, error);
+
+  return from->storage != CLX_STORAGE_NORMALIZED_IMAGE ||
+         refuse_pair ("a reduction of a normalised image gives a float", from, into, error);
+}
+
+static gboolean
 resolve_copy_or_reduce (ClxGraph *graph, ClxStage *stage, GError **error)
 {
   static const ClxReduceOperation operations[] = {
-    [CLX_REDUCTION_SUM] = CLX_REDUCE_SUM,
-    [CLX_REDUCTION_MIN] = CLX_REDUCE_MIN,
-    [CLX_REDUCTION_MAX] = CLX_REDUCE_MAX,
+    [CLX_REDUCTION_SUM] = CLX_REDUCE_SUM,       [CLX_REDUCTION_MIN] = CLX_REDUCE_MIN,
+    [CLX_REDUCTION_MAX] = CLX_REDUCE_MAX,       [CLX_REDUCTION_ARGMIN] = CLX_REDUCE_ARGMIN,
+    [CLX_REDUCTION_ARGMAX] = CLX_REDUCE_ARGMAX,
   };
   char *const *names = stage->statement->words;
   const ClxVariable *from =
@@ -608,7 +644,7 @@ resolve_copy_or_reduce (ClxGraph *graph, ClxStage *stage, GError **error)
     return from->type.scalar == into->type.scalar ||
            refuse_pair ("a copy converts nothing", from, into, error);
 
-  if (stage->statement->number > CLX_REDUCTION_MAX)
+  if (stage->statement->number >= G_N_ELEMENTS (operations))
     return refuse (error, "%u is not a ClxReduction", stage->statement->number);
 
   stage->operation = operations[stage->statement->number];
@@ -618,10 +654,9 @@ resolve_copy_or_reduce (ClxGraph *graph, ClxStage *stage, GError **error)
     return FALSE;
   if (from->type.width != into->type.width)
     return refuse_pair ("a reduction keeps the number of components", from, into, error);
-  if (clx_scalar_is_float (from->type.scalar) && !clx_scalar_is_float (into->type.scalar))
-    return refuse_pair ("a reduction of floats gives a float", from, into, error);
-  if (from->storage == CLX_STORAGE_NORMALIZED_IMAGE && !clx_scalar_is_float (into->type.scalar))
-    return refuse_pair ("a reduction of a normalised image gives a float", from, into, error);
+  if (!check_result_type (stage, from, into, error) ||
+      (stage->has_axis && !resolve_axis (stage, from, into, error)))
+    return FALSE;
 
   return check_doubles (graph,
                         from->type.scalar == CLX_SCALAR_DOUBLE   ? from->name

@@ -82,7 +82,9 @@ static const char *
 classify (ClxStage *stage)
 {
   static const char *const reductions[] = {
-    [CLX_REDUCTION_SUM] = "sum", [CLX_REDUCTION_MIN] = "min", [CLX_REDUCTION_MAX] = "max"
+    [CLX_REDUCTION_SUM] = "sum",       [CLX_REDUCTION_MIN] = "min",
+    [CLX_REDUCTION_MAX] = "max",       [CLX_REDUCTION_ARGMIN] = "argmin",
+    [CLX_REDUCTION_ARGMAX] = "argmax",
   };
   static const struct
   {
@@ -413,6 +415,10 @@ amend (Pass *pass, ClxStage *stage, const ClxStatement *statement, GError **erro
     case CLX_STATEMENT_WHILE:
       stage->check_every = statement->number;
       return set_loop_memory (pass, stage, CLX_LOOP_FLAG, statement->words[0], error);
+    case CLX_STATEMENT_AXIS:
+      stage->has_axis = TRUE;
+      stage->axis = (int) statement->number;
+      return stage->kind == CLX_STAGE_KIND_REDUCE || refuse ("only a reduction has an axis", error);
     case CLX_STATEMENT_LOCAL_SIZE:
     case CLX_STATEMENT_ARGUMENT:
     case CLX_STATEMENT_ACCESS:

@@ -34,6 +34,7 @@ typedef enum
   CLX_STATEMENT_LOCAL_SIZE, /* stage, size */
   CLX_STATEMENT_ARGUMENT,   /* stage, parameter; one value */
   CLX_STATEMENT_ACCESS,     /* stage, parameter or NULL to go by position; number is a ClxAccess */
+  CLX_STATEMENT_AXIS,       /* stage; number is an int */
   CLX_STATEMENT_AFTER,      /* stage, the stage that comes first */
 } ClxStatementKind;
 

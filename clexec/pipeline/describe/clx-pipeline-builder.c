@@ -376,11 +376,13 @@ clx_pipeline_builder_add_map (ClxPipelineBuilder *self, const char *name, const 
  * @name: (nullable): the name of the stage, or %NULL to have one made up
  * @reduction: what to work out
  * @source: a buffer of any length, or since 1.1 an image
- * @destination: a buffer of one element
+ * @destination: a buffer of one element, unless [method@PipelineBuilder.set_axis] follows
  *
  * Adds a stage that folds a buffer into one element, the same in every run. Elements are converted
  * to the type of @destination first, so bytes can be summed into a `ulong`. Each component of a
  * vector is reduced by itself. The pixels of a normalised or half image count as floats.
+ *
+ * An index counts through all elements in order, and goes into any integer type that holds it.
  */
 void
 clx_pipeline_builder_add_reduce (ClxPipelineBuilder *self, const char *name, ClxReduction reduction,
@@ -392,6 +394,26 @@ clx_pipeline_builder_add_reduce (ClxPipelineBuilder *self, const char *name, Clx
 
   clx_description_add (self->description, CLX_STATEMENT_REDUCE, name, source, destination)->number =
       reduction;
+}
+
+/**
+ * clx_pipeline_builder_set_axis:
+ * @self: a builder
+ * @stage: (nullable): the name of a reduction, or %NULL for the stage added last
+ * @axis: an axis of its source, from 0 for the first or from -1 for the last
+ *
+ * Makes a reduction run along one axis. Its destination has the other axes of the source, and lacks
+ * this one or has it with length 1.
+ *
+ * Since: 1.1
+ */
+void
+clx_pipeline_builder_set_axis (ClxPipelineBuilder *self, const char *stage, int axis)
+{
+  g_return_if_fail (CLX_IS_PIPELINE_BUILDER (self));
+
+  clx_description_add (self->description, CLX_STATEMENT_AXIS, stage, NULL, NULL)->number =
+      (guint) axis;
 }
 
 /**

@@ -10,6 +10,8 @@ G_BEGIN_DECLS
  * @CLX_REDUCTION_SUM: the sum of the elements
  * @CLX_REDUCTION_MIN: the smallest element
  * @CLX_REDUCTION_MAX: the largest element
+ * @CLX_REDUCTION_ARGMIN: since 1.1, the index of the first NaN or else the first smallest element
+ * @CLX_REDUCTION_ARGMAX: since 1.1, likewise for the largest
  *
  * What a reduce stage works out.
  */
@@ -18,6 +20,8 @@ typedef enum
   CLX_REDUCTION_SUM,
   CLX_REDUCTION_MIN,
   CLX_REDUCTION_MAX,
+  CLX_REDUCTION_ARGMIN,
+  CLX_REDUCTION_ARGMAX,
 } ClxReduction;
 
 #define CLX_TYPE_PIPELINE_BUILDER (clx_pipeline_builder_get_type ())
@@ -68,6 +72,8 @@ CLX_AVAILABLE_IN_1_0
 void clx_pipeline_builder_add_reduce (ClxPipelineBuilder *self, const char *name,
                                       ClxReduction reduction, const char *source,
                                       const char *destination);
+CLX_AVAILABLE_IN_1_1
+void clx_pipeline_builder_set_axis (ClxPipelineBuilder *self, const char *stage, int axis);
 CLX_AVAILABLE_IN_1_1
 void clx_pipeline_builder_add_pipeline (ClxPipelineBuilder *self, const char *name,
                                         ClxPipeline *pipeline, GHashTable *bindings);

@@ -1,6 +1,7 @@
 #include "clexec/base/clx-expression-private.h"
 #include "clexec/base/clx-local-memory.h"
 #include "clexec/base/clx-vector.h"
+#include "clexec/base/clx-shape-private.h"
 #include "clexec/pipeline/describe/clx-json-form-private.h"
 #include "clexec/pipeline/describe/clx-pipeline-builder.h"
 #include "clexec/pipeline/describe/clx-pipeline-file-private.h"
@@ -222,10 +223,18 @@ read_map (Reader *reader, ClxJson *stage, const char *name)
 static gboolean
 read_reduce (Reader *reader, ClxJson *stage, const char *name)
 {
-  static const char *const reductions[] = { "sum", "min", "max", NULL };
+  static const char *const reductions[] = { "sum", "min", "max", "argmin", "argmax", NULL };
+  ClxJson *axis = clx_json_get (stage, "axis");
+  gint64 number = axis != NULL ? g_value_get_int64 (&axis->value) : 0;
   ClxStatement *statement =
       add (reader, stage, CLX_STATEMENT_REDUCE, name, clx_json_get_text (stage, "from"),
            clx_json_get_text (stage, "into"));
+
+  if (number < -CLX_MAX_AXES || number >= CLX_MAX_AXES)
+    return clx_form_refuse (reader->check, axis, "“axis” must be from %d to %d", -CLX_MAX_AXES,
+                            CLX_MAX_AXES - 1);
+  if (axis != NULL)
+    add (reader, axis, CLX_STATEMENT_AXIS, NULL, NULL, NULL)->number = (guint) number;
 
   return clx_form_read_choice (reader->check, stage, "reduce", reductions, &statement->number);
 }
@@ -340,7 +349,7 @@ static const struct
     { { "map", CLX_FORM_TEXT }, ANY_STAGE } },
   { "a reduction", read_reduce,
     { { "reduce", CLX_FORM_TEXT }, { "from", CLX_FORM_TEXT | CLX_FORM_REQUIRED },
-      { "into", CLX_FORM_TEXT | CLX_FORM_REQUIRED }, ANY_STAGE } },
+      { "into", CLX_FORM_TEXT | CLX_FORM_REQUIRED }, { "axis", CLX_FORM_INTEGER }, ANY_STAGE } },
   { "a loop", read_loop,
     { { "repeat", CLX_FORM_TEXT | CLX_FORM_NUMBER },
       { "stages", CLX_FORM_LIST | CLX_FORM_REQUIRED }, { "swap", CLX_FORM_LIST },

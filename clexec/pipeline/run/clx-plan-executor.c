@@ -205,12 +205,11 @@ clx_plan_executor_new (const ClxPlan *plan, const GPtrArray *kernels, GError **e
         continue;
 
       self->step_states[i].launcher = clx_launcher_new (
-          kernels->pdata[i], step->program != CLX_NONE && step->range.local[0] == 0
+          kernels->pdata[i], !step->is_own_kernel && step->range.local[0] == 0
                                  ? CLX_LAUNCHER_FLAGS_GUARDS_ITSELF
                              : step->has_changing_range ? CLX_LAUNCHER_FLAGS_RANGE_CHANGES
                                                         : 0);
-      if (step->program == CLX_NONE &&
-          clx_values_get_mode (plan->scalars.values) == CLX_PLAN_CHECKED &&
+      if (step->is_own_kernel && clx_values_get_mode (plan->scalars.values) == CLX_PLAN_CHECKED &&
           !enable_checks (self, i, kernels->pdata[i], error))
         return NULL;
       if (!clx_launcher_set_range (self->step_states[i].launcher, &step->range, error) &&
@@ -674,7 +673,7 @@ submit (ClxPlanExecutor *self, const ClxStep *step, StepState step_state, ClxFen
         clx_launcher_set_allocation (step_state.launcher, attachments[i].index,
                                      *find_allocation (self, attachments[i].buffer));
 
-      if (self->windows != NULL && step->program != CLX_NONE &&
+      if (self->windows != NULL && !step->is_own_kernel &&
           !fit_launch (self, step, step_state.launcher, error))
         return FALSE;
 

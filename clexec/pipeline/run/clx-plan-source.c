@@ -1,22 +1,15 @@
 #include "clexec/pipeline/run/clx-plan-source-private.h"
 
-#include "clexec/runtime/program/clx-kernel-private.h"
-
 /* NULL for a step that launches no generated kernel, or is the second pass of one. */
 static const char *
 find_text (const ClxPlan *plan, const ClxStep *step)
 {
-  const ClxStage *stage;
-  guint index;
-
   if (step->kind != CLX_STEP_LAUNCH || step->pass > 0)
     return NULL;
   if (step->program != CLX_NONE)
     return clx_plan_get_program (plan, step->program)->fused->text;
 
-  stage = clx_graph_get_stage (plan->scalars.graph, step->stage);
-  return stage->kind == CLX_STAGE_KIND_MAP ? clx_kernel_get_binary (stage->kernel, &index)->text
-                                           : NULL;
+  return clx_graph_get_stage (plan->scalars.graph, step->stage)->text;
 }
 
 /* Nothing in a name can end the comment: its one line ends in the closing quote. */

@@ -4,7 +4,7 @@
 static gboolean
 is_split (const ClxStage *stage)
 {
-  return stage->kind == CLX_STAGE_KIND_REDUCE && stage->loop == CLX_NONE;
+  return clx_stage_is_total (stage) && stage->loop == CLX_NONE;
 }
 
 static gpointer

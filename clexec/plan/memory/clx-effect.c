@@ -32,7 +32,7 @@ find_kernel_effect (const ClxPlanner *self, guint index, guint position, const C
   ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
   ClxLaunchShape shape = clx_planner_get_launch (self, index, amounts);
   ClxFootprint footprint =
-      clx_find_footprint (clx_graph_get_stage (self->graph, index)->facts, &shape, position);
+      clx_find_footprint (clx_plan_get_facts (self->plan, index), &shape, position);
 
   return (ClxEffect){
     .is_understood = footprint.is_understood,

@@ -101,7 +101,9 @@ find_obstacle (const Pass *pass, guint index)
   const ClxStage *stage = clx_graph_get_stage (planner->graph, index);
 
   if (stage->kind == CLX_STAGE_KIND_REDUCE)
-    return "a reduction takes every element";
+    return stage->has_axis              ? "it reduces along an axis"
+           : clx_stage_is_total (stage) ? "a reduction takes every element"
+                                        : "it finds an index among all elements";
   if (stage->uses_index)
     return "it uses the index of a loop";
   for (guint loop = stage->loop; loop != CLX_NONE;
@@ -445,8 +447,8 @@ clx_graph_find_partial_reduction (const ClxGraph *self, guint variable)
       for (guint i = 0; i < stage->n_operands; i++)
         if (stage->operands[i].kind == CLX_OPERAND_MEMORY &&
             stage->operands[i].variable == variable)
-          return stage->kind == CLX_STAGE_KIND_REDUCE && stage->loop == CLX_NONE &&
-                         i == CLX_DESTINATION && variable >= self->n_inputs
+          return clx_stage_is_total (stage) && stage->loop == CLX_NONE && i == CLX_DESTINATION &&
+                         variable >= self->n_inputs
                      ? index
                      : CLX_NONE;
     }

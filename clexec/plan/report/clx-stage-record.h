@@ -10,7 +10,7 @@ G_BEGIN_DECLS
  * @CLX_STAGE_KIND_FILL: sets every element to one value
  * @CLX_STAGE_KIND_COPY: copies a buffer or an image
  * @CLX_STAGE_KIND_MAP: runs statements on each element
- * @CLX_STAGE_KIND_REDUCE: folds a buffer into one element
+ * @CLX_STAGE_KIND_REDUCE: folds a buffer into one element, or along an axis
  * @CLX_STAGE_KIND_LOOP: repeats other stages
  * @CLX_STAGE_KIND_CALL: gives other OpenCL code its turn; since 1.1
  *

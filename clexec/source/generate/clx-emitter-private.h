@@ -13,11 +13,12 @@ typedef struct
   GString *text;           /* the program so far */
   GString *signature;
   GString *body;
-  GArray *arguments;    /* ClxFusedArgument */
-  GHashTable *declared; /* the parameters' names */
-  guint *programs;      /* for each stage, the first stage from the same program */
-  guint64 *literals;    /* for each stage, the parameters whose values stand in the text */
-  guint *n_lanes;       /* for each stage, of its inner copy if that is wide; else 0 */
+  GArray *arguments;            /* ClxFusedArgument */
+  GHashTable *declared;         /* the parameters' names */
+  guint *programs;              /* for each stage, the first stage from the same program */
+  guint64 *literals;            /* for each stage, the parameters whose values stand in the text */
+  guint *n_lanes;               /* for each stage, of its inner copy if that is wide; else 0 */
+  gboolean has_vectors_in_rows; /* none of clx_emit_vector() runs on into the next row */
 } ClxEmitter;
 
 /* Starts the text with every stage as a function. */
@@ -89,5 +90,8 @@ ClxFused *clx_generate_elementwise (const ClxLayout *layout);
 
 /* Both passes of a group that ends in reductions. */
 void clx_emit_reductions (ClxEmitter *self, ClxFused *fused);
+
+/* The one or two passes of a group whose reductions have an axis. */
+void clx_emit_axis_reductions (ClxEmitter *self, ClxFused *fused);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClxEmitter, clx_emitter_clear)

@@ -766,12 +766,23 @@ clx_emit_vector (ClxEmitter *self, guint n_components, const char *epilogue)
                   clx_emitter_use_buffer (self, i, TRUE, FALSE), n_components);
     }
 
+  if (self->has_vectors_in_rows)
+    clx_emit (self,
+              "    const clx_index clx_line = clx_first / clx_w, clx_left = clx_first - clx_line * "
+              "clx_w;\n"
+              "    const clx_index %s;\n",
+              self->layout->n_dims > 2 ? "clx_y = clx_line % clx_h, clx_z = clx_line / clx_h"
+                                       : "clx_y = clx_line, clx_z = 0");
+
   clx_emit (self,
             "#pragma unroll\n"
             "    for (uint clx_lane = 0; clx_lane < %u; clx_lane++) {\n"
             "    const clx_index clx_e = clx_first + clx_lane;\n",
             n_components);
-  clx_emit_coordinates (self);
+  if (self->has_vectors_in_rows)
+    clx_emit (self, "    const clx_index clx_x = clx_left + clx_lane;\n");
+  else
+    clx_emit_coordinates (self);
   emit_component (self, n_components, get_whole (self));
   clx_emit (self, "%s    }\n", epilogue);
 

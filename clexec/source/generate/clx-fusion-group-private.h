@@ -60,6 +60,7 @@ typedef struct
   guint64 local[3];    /* all 0 unless it is given */
   ClxStageMemo *memo;  /* or NULL */
   gboolean is_partial; /* a launch takes any box of its items; all stages of a group agree */
+  gboolean broadcasts; /* it is a map whose only lookups are its broadcast buffers */
 } ClxFusionStage;
 
 /* Fills in @amounts, one for each analysed parameter, which the shape borrows. */
@@ -68,13 +69,29 @@ ClxLaunchShape clx_fusion_stage_get_shape (const ClxFusionStage *stage,
 
 typedef enum
 {
-  CLX_REDUCE_SUM, /* integers wrap; 0 for no elements */
-  CLX_REDUCE_MIN, /* NaN if any element is; the type's highest value for no elements */
-  CLX_REDUCE_MAX, /* likewise, with the lowest */
+  CLX_REDUCE_SUM,    /* integers wrap; 0 for no elements */
+  CLX_REDUCE_MIN,    /* NaN if any element is; the type's highest value for no elements */
+  CLX_REDUCE_MAX,    /* likewise, with the lowest */
+  CLX_REDUCE_ARGMIN, /* the index of the first NaN, or else of the first of the smallest */
+  CLX_REDUCE_ARGMAX,
 } ClxReduceOperation;
 
+static inline gboolean
+clx_reduce_gives_index (ClxReduceOperation operation)
+{
+  return operation == CLX_REDUCE_ARGMIN || operation == CLX_REDUCE_ARGMAX;
+}
+
+/* A shape as three axes, of which the middle one is reduced. */
+typedef struct
+{
+  guint64 n_outer;
+  guint64 length;
+  guint64 n_inner;
+} ClxAxisShape;
+
 /* Reduces every element of @from, a vector's components each by themselves. Elements are converted
- * to @into_type first, which must have the same width. */
+ * to @into_type first, unless that is for an index. It must have the same width. */
 typedef struct
 {
   const char *name; /* for reasons */
@@ -85,6 +102,11 @@ typedef struct
   ClxElementType into_type;
   gboolean is_partial;  /* it is alone in its group, and each launch gives @from another shape */
   gboolean keeps_error; /* @into has a second element, for what rounding has left out of a sum */
+
+  /* If it has other than one result, or gives an index. Neither is ever partial. */
+  gboolean has_axis;
+  ClxAxisShape axis;
+  gboolean is_in_place; /* @from and @into may overlap; it is then alone in its group */
 } ClxFusionReduction;
 
 typedef struct

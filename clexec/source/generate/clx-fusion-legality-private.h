@@ -111,6 +111,7 @@ gboolean clx_layout_carries (const ClxLayout *layout, guint buffer, guint cut);
 
 /* Whether any stage reaches memory by itself, as a stencil or a lookup does. */
 gboolean clx_layout_reaches_memory (const ClxLayout *layout);
+gboolean clx_layout_stage_reaches_memory (const ClxLayout *layout, guint stage);
 
 /* Whether a register is loaded before the stages, and whether it is stored after them. */
 gboolean clx_layout_loads (const ClxLayout *layout, guint buffer);

@@ -18,6 +18,9 @@
 #define PART_BYTES (6 * sizeof (guint64))
 #define WINDOW_BYTES(n_axes) (2 * (n_axes) * sizeof (guint64))
 
+/* Those that tell a reduction along an axis its shape and its parts. */
+#define AXIS_BYTES (8 * sizeof (guint64))
+
 ClxLaunchShape
 clx_fusion_stage_get_shape (const ClxFusionStage *stage, const ClxFusionBuffer *buffers,
                             ClxAmount *amounts)
@@ -360,6 +363,7 @@ clx_layouts_check_limits (const ClxLayout *const *layouts, guint n_layouts, gboo
   Demand demand = { (8 + 2 * group->n_reductions) * sizeof (guint64), .origins = origins };
   char *reason;
 
+  demand.size_bytes += group->n_reductions > 0 && group->reductions[0].has_axis ? AXIS_BYTES : 0;
   demand.size_bytes += clx_fusion_group_is_partial (group) ? PART_BYTES : 0;
   for (guint l = 0; l < n_layouts; l++)
     {

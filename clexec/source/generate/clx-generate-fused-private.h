@@ -39,7 +39,7 @@ typedef struct
 typedef struct
 {
   char *text;     /* a whole program, without any size or scalar value */
-  guint n_passes; /* 2 with reductions, to be run in order; else 1 */
+  guint n_passes; /* to be run in order; only reductions take 2 */
   ClxFusedPass passes[2];
   guint64 scratch_bytes;
   ClxFusedPart part; /* the range of a partial kernel comes from this, and not from its pass */
@@ -48,6 +48,9 @@ typedef struct
 
 /* NULL if clx_fusion_group_check() refuses @group. A group of one stage is allowed. */
 ClxFused *clx_generate_fused (const ClxFusionGroup *group);
+
+/* For a kernel that is complete, and has its arguments and its range from elsewhere. */
+ClxFused *clx_fused_new_for_text (const char *text, const char *kernel_name);
 void clx_fused_free (ClxFused *fused);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ClxFused, clx_fused_free)

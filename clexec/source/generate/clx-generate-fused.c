@@ -38,6 +38,26 @@ has_heavy_elements (const ClxLayout *layout)
   return n_operations >= (layout->n_items < GPU_FEW ? GPU_HEAVY_IF_FEW : GPU_HEAVY);
 }
 
+static gboolean
+has_broadcast (const ClxFusionGroup *group)
+{
+  for (guint i = 0; i < group->n_stages; i++)
+    if (group->stages[i].broadcasts)
+      return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
+has_lookup (const ClxLayout *layout)
+{
+  for (guint i = 0; i < layout->group->n_stages; i++)
+    if (!layout->group->stages[i].broadcasts && clx_layout_stage_reaches_memory (layout, i))
+      return TRUE;
+
+  return FALSE;
+}
+
 static guint
 count_gpu_components (const ClxEmitter *emitter)
 {
@@ -45,7 +65,7 @@ count_gpu_components (const ClxEmitter *emitter)
   guint n_components = GPU_MAX_COMPONENTS;
 
   /* A stencil wants work-groups that are tiles, for the sake of the cache. */
-  if (layout->n_dims > 1 && clx_layout_reaches_memory (layout))
+  if (layout->n_dims > 1 && has_lookup (layout))
     return 1;
 
   for (guint i = 0; i < layout->group->n_buffers; i++)
@@ -248,7 +268,14 @@ clx_generate_elementwise (const ClxLayout *layout)
 
   clx_emitter_init (&emitter, layout, NULL);
   emit_extent (&emitter);
-  if (layout->group->n_reductions > 0)
+
+  /* A broadcast buffer is then loaded once for a vector. For other groups it would save too little
+   * to be worth a second text. */
+  emitter.has_vectors_in_rows = has_broadcast (layout->group) && layout->n_dims > 1 &&
+                                layout->extent[0] % GPU_MAX_COMPONENTS == 0;
+  if (layout->group->n_reductions > 0 && layout->group->reductions[0].has_axis)
+    clx_emit_axis_reductions (&emitter, fused);
+  else if (layout->group->n_reductions > 0)
     clx_emit_reductions (&emitter, fused);
   else
     emit_stages (&emitter, fused);
@@ -268,6 +295,17 @@ clx_fused_new (const ClxFusionGroup *group)
 
   fused->notes = g_ptr_array_new_with_free_func (g_free);
   g_ptr_array_set_size (fused->notes, (int) group->n_buffers);
+  return fused;
+}
+
+ClxFused *
+clx_fused_new_for_text (const char *text, const char *kernel_name)
+{
+  ClxFused *fused = clx_fused_new (&(ClxFusionGroup){ 0 });
+
+  fused->text = g_strdup (text);
+  fused->passes[0].kernel_name = kernel_name;
+  fused->passes[0].arguments = g_array_new (FALSE, FALSE, sizeof (ClxFusedArgument));
   return fused;
 }
 

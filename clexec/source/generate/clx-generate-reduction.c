@@ -5,21 +5,14 @@
  *
  * Reduction N gathers its result in clx_sN and the error in clx_cN, both of the type clx_totalN. */
 
-#include "clexec/source/generate/clx-emitter-private.h"
 #include "clexec/source/generate/clx-reduction-order-private.h"
+#include "clexec/source/generate/clx-reduction-text-private.h"
 
 #define CPU_BLOCK 16384
 #define CPU_TILE_BYTES 1024
 #define CPU_TILES_AHEAD 2
 #define CPU_LANES 16
 #define GPU_MAX_GROUPS 1024
-
-static gboolean
-is_float_sum (const ClxFusionReduction *reduction)
-{
-  return reduction->operation == CLX_REDUCE_SUM &&
-         clx_scalar_is_float (reduction->into_type.scalar);
-}
 
 static ClxElementType
 widen_half (ClxElementType type)
@@ -28,8 +21,8 @@ widen_half (ClxElementType type)
   return type;
 }
 
-static const char *
-get_identity (const ClxFusionReduction *reduction)
+const char *
+clx_reduction_get_identity (const ClxFusionReduction *reduction)
 {
   static const char *const limits[CLX_SCALAR_HALF + 1][2] = {
     [CLX_SCALAR_CHAR] = { "CHAR_MAX", "CHAR_MIN" },  [CLX_SCALAR_UCHAR] = { "UCHAR_MAX", "0" },
@@ -42,8 +35,22 @@ get_identity (const ClxFusionReduction *reduction)
   if (reduction->operation == CLX_REDUCE_SUM)
     return "0";
 
-  return limits[MIN (reduction->into_type.scalar, CLX_SCALAR_HALF)]
-               [reduction->operation == CLX_REDUCE_MAX];
+  return limits[MIN (clx_reduction_get_total_type (reduction).scalar, CLX_SCALAR_HALF)]
+               [reduction->operation == CLX_REDUCE_MAX ||
+                reduction->operation == CLX_REDUCE_ARGMAX];
+}
+
+const char *
+clx_reduction_get_step (const ClxFusionReduction *reduction)
+{
+  gboolean is_float = clx_scalar_is_float (reduction->into_type.scalar);
+
+  if (reduction->operation == CLX_REDUCE_SUM)
+    return is_float ? "T t = s + v, b = t - s; c += (s - (t - b)) + (v - b); s = t;" : "s += v;";
+  if (reduction->operation == CLX_REDUCE_MIN)
+    return is_float ? "s = v < s ? v : s; s = v != v ? v : s;" : "s = v < s ? v : s;";
+
+  return is_float ? "s = v > s ? v : s; s = v != v ? v : s;" : "s = v > s ? v : s;";
 }
 
 /* CLX_TAKEn (type, s, c, value) takes a value into the result s and its error c. */
@@ -51,29 +58,18 @@ static void
 append_definitions (GString *text, const ClxFusionReduction *reduction, guint number)
 {
   ClxElementType total = clx_reduction_get_total_type (reduction);
-  const char *step = "s += v;";
-
-  if (is_float_sum (reduction))
-    step = "T t = s + v, b = t - s; c += (s - (t - b)) + (v - b); s = t;";
-  else if (reduction->operation == CLX_REDUCE_MIN)
-    step = "s = v < s ? v : s;";
-  else if (reduction->operation == CLX_REDUCE_MAX)
-    step = "s = v > s ? v : s;";
 
   g_string_append_printf (
       text,
       "typedef %s clx_total%u;\n"
       "#define CLX_NOTHING%u ((%s) (%s))\n"
-      "#define CLX_TAKE%u(T, s, c, value) { T v = value; %s%s }\n",
+      "#define CLX_TAKE%u(T, s, c, value) { T v = value; %s }\n",
       clx_element_type_get_name (total), number, number, clx_scalar_get_name (total.scalar),
-      get_identity (reduction), number, step,
-      clx_scalar_is_float (total.scalar) && !is_float_sum (reduction) ? " s = v != v ? v : s;"
-                                                                      : "");
+      clx_reduction_get_identity (reduction), number, clx_reduction_get_step (reduction));
 }
 
-/* Appends @pattern to @text, with @number for each $. */
-static void
-append_numbered (GString *text, const char *pattern, guint number)
+void
+clx_append_numbered (GString *text, const char *pattern, guint number)
 {
   for (; *pattern != '\0'; pattern++)
     if (*pattern == '$')
@@ -82,10 +78,8 @@ append_numbered (GString *text, const char *pattern, guint number)
       g_string_append_c (text, *pattern);
 }
 
-/* Emits the formatted text for one reduction, whose number replaces each $. */
-G_GNUC_PRINTF (3, 4)
-static void
-emit_for (ClxEmitter *emitter, guint number, const char *format, ...)
+void
+clx_emit_for (ClxEmitter *emitter, guint number, const char *format, ...)
 {
   g_autofree char *pattern = NULL;
   va_list arguments;
@@ -93,7 +87,7 @@ emit_for (ClxEmitter *emitter, guint number, const char *format, ...)
   va_start (arguments, format);
   pattern = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  append_numbered (emitter->body, pattern, number);
+  clx_append_numbered (emitter->body, pattern, number);
 }
 
 static gsize
@@ -116,9 +110,8 @@ format_half_suffix (ClxElementType type)
   return type.width == 1 ? g_strdup ("_half") : g_strdup_printf ("a_half%u", type.width);
 }
 
-/* Element clx_e in the type of the total. */
-static char *
-format_value (ClxEmitter *emitter, const ClxFusionReduction *reduction)
+char *
+clx_emitter_format_reduced (ClxEmitter *emitter, const ClxFusionReduction *reduction)
 {
   ClxElementType total = clx_reduction_get_total_type (reduction);
   g_autofree char *suffix = format_half_suffix (reduction->from_type);
@@ -139,7 +132,7 @@ static void
 emit_totals (ClxEmitter *emitter)
 {
   for (guint i = 0; i < emitter->layout->group->n_reductions; i++)
-    emit_for (emitter, i, "  clx_total$ clx_s$ = CLX_NOTHING$, clx_c$ = 0;\n");
+    clx_emit_for (emitter, i, "  clx_total$ clx_s$ = CLX_NOTHING$, clx_c$ = 0;\n");
 }
 
 /* Leaves the totals of a work-group with its first item. The reductions take turns with the local
@@ -155,18 +148,18 @@ emit_trees (ClxEmitter *emitter, guint group_size)
             "  const uint clx_me = get_local_id (0);\n",
             group_size, group_size);
   for (guint i = 0; i < emitter->layout->group->n_reductions; i++)
-    emit_for (emitter, i,
-              "%s"
-              "  for (uint clx_d = %u; clx_d > 0; clx_d /= 2) {\n"
-              "    if (clx_me >= clx_d && clx_me < 2 * clx_d)\n"
-              "      { clx_ss[clx_me].of$ = clx_s$; clx_cs[clx_me].of$ = clx_c$; }\n"
-              "    barrier (CLK_LOCAL_MEM_FENCE);\n"
-              "    if (clx_me < clx_d) {\n"
-              "      CLX_TAKE$ (clx_total$, clx_s$, clx_c$, clx_ss[clx_me + clx_d].of$)\n"
-              "      clx_c$ += clx_cs[clx_me + clx_d].of$;\n"
-              "    }\n"
-              "  }\n",
-              i > 0 ? "  barrier (CLK_LOCAL_MEM_FENCE);\n" : "", group_size / 2);
+    clx_emit_for (emitter, i,
+                  "%s"
+                  "  for (uint clx_d = %u; clx_d > 0; clx_d /= 2) {\n"
+                  "    if (clx_me >= clx_d && clx_me < 2 * clx_d)\n"
+                  "      { clx_ss[clx_me].of$ = clx_s$; clx_cs[clx_me].of$ = clx_c$; }\n"
+                  "    barrier (CLK_LOCAL_MEM_FENCE);\n"
+                  "    if (clx_me < clx_d) {\n"
+                  "      CLX_TAKE$ (clx_total$, clx_s$, clx_c$, clx_ss[clx_me + clx_d].of$)\n"
+                  "      clx_c$ += clx_cs[clx_me + clx_d].of$;\n"
+                  "    }\n"
+                  "  }\n",
+                  i > 0 ? "  barrier (CLK_LOCAL_MEM_FENCE);\n" : "", group_size / 2);
 }
 
 /* How many elements a CPU takes at a time, as one clx_wideN. */
@@ -193,12 +186,9 @@ emit_row_loops (ClxEmitter *emitter)
                                         : "clx_y = clx_line, clx_z = 0");
 }
 
-/* Runs the stages on the clx_count elements from clx_at on, in a loop that the compiler can
- * vectorise, and leaves what is to be reduced in the tiles. */
-static void
-emit_tile_loop (ClxEmitter *emitter)
+void
+clx_emit_run (ClxEmitter *emitter, const char *epilogue)
 {
-  const ClxFusionGroup *group = emitter->layout->group;
   gboolean by_rows = emitter->layout->n_dims > 1 && emitter->layout->extent[0] >= CPU_LANES;
 
   if (by_rows)
@@ -211,13 +201,23 @@ emit_tile_loop (ClxEmitter *emitter)
     }
 
   clx_emit_element (emitter);
+  clx_emit (emitter, "%s  }%s\n", epilogue, by_rows ? " }" : "");
+}
+
+/* Leaves what is to be reduced of the clx_count elements from clx_at on in the tiles. */
+static void
+emit_tile_loop (ClxEmitter *emitter)
+{
+  const ClxFusionGroup *group = emitter->layout->group;
+  g_autoptr (GString) keep = g_string_new (NULL);
+
   for (guint i = 0; i < group->n_reductions; i++)
     {
-      g_autofree char *value = format_value (emitter, &group->reductions[i]);
+      g_autofree char *value = clx_emitter_format_reduced (emitter, &group->reductions[i]);
 
-      emit_for (emitter, i, "    clx_tile$.one[clx_i] = %s;\n", value);
+      g_string_append_printf (keep, "    clx_tile%u.one[clx_i] = %s;\n", i, value);
     }
-  clx_emit (emitter, "  }%s\n", by_rows ? " }" : "");
+  clx_emit_run (emitter, keep->str);
 }
 
 /* Memory would stand idle while a tile is taken in. */
@@ -246,11 +246,11 @@ emit_cpu_pass (ClxEmitter *emitter)
       guint n_lanes = count_lanes (&group->reductions[i]);
 
       wide.width *= n_lanes;
-      emit_for (emitter, i,
-                "  typedef %s clx_wide$;\n"
-                "  union { clx_total$ one[%u]; clx_wide$ many[%u]; } clx_tile$;\n"
-                "  clx_wide$ clx_ws$ = CLX_NOTHING$, clx_wc$ = 0;\n",
-                clx_element_type_get_name (wide), tile, tile / n_lanes);
+      clx_emit_for (emitter, i,
+                    "  typedef %s clx_wide$;\n"
+                    "  union { clx_total$ one[%u]; clx_wide$ many[%u]; } clx_tile$;\n"
+                    "  clx_wide$ clx_ws$ = CLX_NOTHING$, clx_wc$ = 0;\n",
+                    clx_element_type_get_name (wide), tile, tile / n_lanes);
     }
 
   clx_emit (emitter,
@@ -262,10 +262,10 @@ emit_cpu_pass (ClxEmitter *emitter)
   emit_prefetches (emitter, tile);
   emit_tile_loop (emitter);
   for (guint i = 0; i < group->n_reductions; i++)
-    emit_for (emitter, i,
-              "  for (clx_index clx_i = clx_count; clx_i < %u; clx_i++)\n"
-              "    clx_tile$.one[clx_i] = CLX_NOTHING$;\n",
-              tile);
+    clx_emit_for (emitter, i,
+                  "  for (clx_index clx_i = clx_count; clx_i < %u; clx_i++)\n"
+                  "    clx_tile$.one[clx_i] = CLX_NOTHING$;\n",
+                  tile);
 
   /* Each reduction waits for its own last step, so they take turns. */
   clx_emit (emitter, "  for (uint clx_i = 0; clx_i < %u; clx_i++) {\n", tile / CPU_LANES);
@@ -273,7 +273,7 @@ emit_cpu_pass (ClxEmitter *emitter)
     {
       guint n_steps = CPU_LANES / count_lanes (&group->reductions[i]);
 
-      emit_for (
+      clx_emit_for (
           emitter, i,
           "    for (uint clx_j = 0; clx_j < %u; clx_j++)\n"
           "      CLX_TAKE$ (clx_wide$, clx_ws$, clx_wc$, clx_tile$.many[%u * clx_i + clx_j])\n",
@@ -282,13 +282,13 @@ emit_cpu_pass (ClxEmitter *emitter)
   clx_emit (emitter, "  } }\n");
 
   for (guint i = 0; i < group->n_reductions; i++)
-    emit_for (emitter, i,
-              "  clx_tile$.many[0] = clx_ws$; clx_tile$.many[1] = clx_wc$;\n"
-              "  for (uint clx_i = 0; clx_i < %u; clx_i++) {\n"
-              "    CLX_TAKE$ (clx_total$, clx_s$, clx_c$, clx_tile$.one[clx_i])\n"
-              "    clx_c$ += clx_tile$.one[%u + clx_i];\n"
-              "  }\n",
-              count_lanes (&group->reductions[i]), count_lanes (&group->reductions[i]));
+    clx_emit_for (emitter, i,
+                  "  clx_tile$.many[0] = clx_ws$; clx_tile$.many[1] = clx_wc$;\n"
+                  "  for (uint clx_i = 0; clx_i < %u; clx_i++) {\n"
+                  "    CLX_TAKE$ (clx_total$, clx_s$, clx_c$, clx_tile$.one[clx_i])\n"
+                  "    clx_c$ += clx_tile$.one[%u + clx_i];\n"
+                  "  }\n",
+                  count_lanes (&group->reductions[i]), count_lanes (&group->reductions[i]));
 
   return MAX ((emitter->layout->n_items + CPU_BLOCK - 1) / CPU_BLOCK, 1);
 }
@@ -303,9 +303,9 @@ emit_gpu_pass (ClxEmitter *emitter, ClxReductionOrder order)
 
   for (guint i = 0; i < group->n_reductions; i++)
     {
-      g_autofree char *value = format_value (emitter, &group->reductions[i]);
+      g_autofree char *value = clx_emitter_format_reduced (emitter, &group->reductions[i]);
 
-      append_numbered (take, "    CLX_TAKE$ (clx_total$, clx_s$, clx_c$, ", i);
+      clx_append_numbered (take, "    CLX_TAKE$ (clx_total$, clx_s$, clx_c$, ", i);
       g_string_append_printf (take, "%s)\n", value);
     }
 
@@ -339,7 +339,8 @@ emit_first_pass (ClxEmitter *emitter, ClxReductionOrder order)
             "    global clx_total *clx_part = %s + %u * get_group_id (0);\n",
             parts, 2 * group->n_reductions);
   for (guint i = 0; i < group->n_reductions; i++)
-    emit_for (emitter, i, "    clx_part[2 * $].of$ = clx_s$; clx_part[2 * $ + 1].of$ = clx_c$;\n");
+    clx_emit_for (emitter, i,
+                  "    clx_part[2 * $].of$ = clx_s$; clx_part[2 * $ + 1].of$ = clx_c$;\n");
   clx_emit (emitter, "  }\n");
   return n_parts;
 }
@@ -353,14 +354,15 @@ emit_store (ClxEmitter *emitter, guint number)
   g_autofree char *suffix = format_half_suffix (reduction->into_type);
 
   if (reduction->keeps_error)
-    emit_for (emitter, number, "    ((global %s *) %s)[1] = as_%s (clx_c$);\n", type, into, type);
-  else if (is_float_sum (reduction))
-    emit_for (emitter, number, "    clx_s$ = isfinite (clx_c$) ? clx_s$ + clx_c$ : clx_s$;\n");
+    clx_emit_for (emitter, number, "    ((global %s *) %s)[1] = as_%s (clx_c$);\n", type, into,
+                  type);
+  else if (clx_reduction_is_float_sum (reduction))
+    clx_emit_for (emitter, number, "    clx_s$ = isfinite (clx_c$) ? clx_s$ + clx_c$ : clx_s$;\n");
 
   if (reduction->into_type.scalar == CLX_SCALAR_HALF)
-    emit_for (emitter, number, "    vstore%s (clx_s$, 0, (global half *) %s);\n", suffix, into);
+    clx_emit_for (emitter, number, "    vstore%s (clx_s$, 0, (global half *) %s);\n", suffix, into);
   else
-    emit_for (emitter, number, "    *(global %s *) %s = as_%s (clx_s$);\n", type, into, type);
+    clx_emit_for (emitter, number, "    *(global %s *) %s = as_%s (clx_s$);\n", type, into, type);
 }
 
 static void
@@ -377,9 +379,9 @@ emit_last_pass (ClxEmitter *emitter, guint64 n_parts, guint group_size)
             clx_emitter_use_size (emitter, "clx_n_parts", n_parts), group_size, parts,
             2 * n_reductions);
   for (guint i = 0; i < n_reductions; i++)
-    emit_for (emitter, i,
-              "    CLX_TAKE$ (clx_total$, clx_s$, clx_c$, clx_part[2 * $].of$)\n"
-              "    clx_c$ += clx_part[2 * $ + 1].of$;\n");
+    clx_emit_for (emitter, i,
+                  "    CLX_TAKE$ (clx_total$, clx_s$, clx_c$, clx_part[2 * $].of$)\n"
+                  "    clx_c$ += clx_part[2 * $ + 1].of$;\n");
   clx_emit (emitter, "  }\n");
   emit_trees (emitter, group_size);
 
@@ -400,7 +402,7 @@ clx_emit_reductions (ClxEmitter *emitter, ClxFused *fused)
     append_definitions (emitter->text, &group->reductions[i], i);
   g_string_append (emitter->text, "typedef union {");
   for (guint i = 0; i < group->n_reductions; i++)
-    append_numbered (emitter->text, " clx_total$ of$;", i);
+    clx_append_numbered (emitter->text, " clx_total$ of$;", i);
   g_string_append (emitter->text, " } clx_total;\n");
 
   n_parts = emit_first_pass (emitter, order);

@@ -5,6 +5,9 @@
 #define CLX_MAX_MAP_BYTES 65536
 #define CLX_MAP_KERNEL_NAME "map"
 
+/* The variable that indexes every buffer that is walked. Statements cannot name it. */
+#define CLX_MAP_INDEX "map_index_"
+
 /* A value of the pipeline that a map may name. */
 typedef struct
 {
@@ -20,7 +23,7 @@ typedef struct
   guint name;         /* an index into the names given */
   gboolean read;      /* FALSE if it is only assigned */
   gboolean written;   /* if not, the parameter is declared const */
-  gboolean is_walked; /* each item takes its own element, so these must agree in length */
+  gboolean is_walked; /* each item takes its own element, unless the plan broadcasts it */
   gboolean is_copy;   /* the old pixels of an image that an earlier parameter writes */
 } ClxMapParameter;
 

@@ -5,7 +5,7 @@
 #include "clexec/source/parse/clx-source-file-private.h"
 #include "clexec/source/parse/clx-syntax-private.h"
 
-#define INDEX "map_index_"
+#define INDEX CLX_MAP_INDEX
 #define END "map_end_"
 
 /* Columns are kept by padding, which must not grow with the square of a line's length. */

@@ -12,7 +12,14 @@ typedef struct
 ClxReductionOrder clx_reduction_get_order (const ClxFusionReduction *reduction,
                                            const ClxTarget *target);
 
-/* The type in which the result is gathered. */
+static inline gboolean
+clx_reduction_is_float_sum (const ClxFusionReduction *reduction)
+{
+  return reduction->operation == CLX_REDUCE_SUM &&
+         clx_scalar_is_float (reduction->into_type.scalar);
+}
+
+/* The type in which the result is gathered, or for an index the extreme. */
 ClxElementType clx_reduction_get_total_type (const ClxFusionReduction *reduction);
 
 /* NULL if the reductions of @group can share one pass and each give what it gives alone, else a

@@ -13,7 +13,8 @@
 ClxElementType
 clx_reduction_get_total_type (const ClxFusionReduction *reduction)
 {
-  ClxElementType type = reduction->into_type;
+  ClxElementType type =
+      clx_reduce_gives_index (reduction->operation) ? reduction->from_type : reduction->into_type;
 
   if (type.scalar == CLX_SCALAR_HALF)
     type.scalar = CLX_SCALAR_FLOAT;
@@ -32,6 +33,9 @@ clx_reduction_get_order (const ClxFusionReduction *reduction, const ClxTarget *t
   if (target->is_cpu)
     return (ClxReductionOrder){ 1, 1 };
 
+  if (clx_reduce_gives_index (reduction->operation))
+    part_bytes = 2 * clx_element_type_get_size (
+                         (ClxElementType){ CLX_SCALAR_ULONG, reduction->from_type.width });
   while (size > 1 && (size > target->max_group_size || size * part_bytes > GPU_LOCAL_BYTES))
     size /= 2;
 
@@ -48,6 +52,10 @@ check_pair (const ClxFusionGroup *group, const ClxFusionReduction *first,
   if (first->into == second->from || first->into == second->into)
     return g_strdup_printf ("“%s” uses “%s”, which “%s” writes", second->name,
                             group->buffers[first->into].name, first->name);
+  if (first->has_axis != second->has_axis ||
+      memcmp (&first->axis, &second->axis, sizeof first->axis) != 0)
+    return g_strdup_printf ("“%s” and “%s” go through their elements in different ways",
+                            first->name, second->name);
   if (ours.group_size != theirs.group_size || ours.n_components != theirs.n_components)
     return g_strdup_printf (
         "A GPU takes the elements of “%s” (%s into %s) in another order than those of “%s” (%s "

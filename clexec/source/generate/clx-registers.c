@@ -597,13 +597,22 @@ clx_layout_carries (const ClxLayout *layout, guint buffer, guint cut)
 }
 
 gboolean
+clx_layout_stage_reaches_memory (const ClxLayout *layout, guint stage)
+{
+  for (guint i = 0; i < layout->group->stages[stage].facts->n_parameters; i++)
+    if (layout->group->stages[stage].arguments[i].buffer != CLX_NO_BUFFER &&
+        !(layout->stages[stage].removed >> i & 1))
+      return TRUE;
+
+  return FALSE;
+}
+
+gboolean
 clx_layout_reaches_memory (const ClxLayout *layout)
 {
   for (guint s = 0; s < layout->group->n_stages; s++)
-    for (guint i = 0; i < layout->group->stages[s].facts->n_parameters; i++)
-      if (layout->group->stages[s].arguments[i].buffer != CLX_NO_BUFFER &&
-          !(layout->stages[s].removed >> i & 1))
-        return TRUE;
+    if (clx_layout_stage_reaches_memory (layout, s))
+      return TRUE;
 
   return FALSE;
 }
