@@ -83,6 +83,8 @@ clx_fusion_view_show (ClxFusionView *self, const GArray *members)
       if (member->reduction != NULL)
         {
           g_array_append_vals (self->reductions, member->reduction, 1);
+          g_array_index (self->reductions, ClxFusionReduction, self->reductions->len - 1).phase =
+              phase;
           continue;
         }
 

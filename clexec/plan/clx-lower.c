@@ -75,6 +75,10 @@ start_unit (Pass *pass, const guint *members, guint n_members)
   ClxReport *report = pass->plan->report;
   g_autofree char *name = name_unit (pass, members, n_members);
   ClxReportUnit unit = { g_string_chunk_insert (report->strings, name), n_members };
+  gboolean has_reduction = FALSE; /* so that its phases, if any, pass values in registers */
+
+  for (guint m = 0; m < n_members; m++)
+    has_reduction |= planner->all.candidates[members[m]].reduction != NULL;
 
   start_vertex (pass);
   for (guint m = 0; m < n_members; m++)
@@ -86,7 +90,7 @@ start_unit (Pass *pass, const guint *members, guint n_members)
       stage->unit = report->units->len;
       stage->rank = m;
       stage->is_unneeded = planner->all.candidates[members[m]].is_unneeded;
-      stage->phase = planner->phases[members[m]];
+      stage->phase = planner->phases[members[has_reduction ? 0 : m]];
       pass->vertex_of[members[m]] = planner->vertices->len - 1;
       for (guint i = 0; i < after->len; i++)
         if (pass->vertex_of[clx_indices_get (after, i)] != planner->vertices->len - 1)

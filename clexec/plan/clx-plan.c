@@ -293,6 +293,7 @@ try_to_plan (const ClxGraph *graph, const guint8 *values, const ClxWanted *wante
   planner.links = clx_find_links (&planner.all, &needs);
   planner.groups = clx_fuse_candidates (&planner.all, needs, planner.links, &planner.parts);
   clx_planner_tile (&planner, needs);
+  clx_planner_join_rows (&planner);
   if (!clx_planner_lower (&planner, error))
     return NULL;
 

@@ -59,6 +59,7 @@ void clx_planner_find_unwritten (ClxPlanner *self);
 void clx_planner_find_aliases (ClxPlanner *self);
 void clx_planner_find_needs (ClxPlanner *self); /* for regions */
 void clx_planner_tile (ClxPlanner *self, const GPtrArray *needs);
+void clx_planner_join_rows (ClxPlanner *self); /* changes the links and the groups */
 gboolean clx_planner_lower (ClxPlanner *self, GError **error);
 void clx_planner_insert_fills (ClxPlanner *self);
 

@@ -10,6 +10,7 @@ layer_sources = files(
   'clx-dependencies.c',
   'clx-fuse.c',
   'clx-graph.c',
+  'clx-join-rows.c',
   'clx-links.c',
   'clx-list-candidates.c',
   'clx-liveness.c',

@@ -1,7 +1,7 @@
 #include "clexec/base/clx-expression-private.h"
 #include "clexec/base/clx-local-memory.h"
-#include "clexec/base/clx-vector.h"
 #include "clexec/base/clx-shape-private.h"
+#include "clexec/base/clx-vector.h"
 #include "clexec/pipeline/describe/clx-json-form-private.h"
 #include "clexec/pipeline/describe/clx-pipeline-builder.h"
 #include "clexec/pipeline/describe/clx-pipeline-file-private.h"

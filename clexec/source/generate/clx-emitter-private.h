@@ -8,9 +8,10 @@
 typedef struct
 {
   const ClxFusionGroup *group;
-  const ClxTiling *tiling; /* or NULL */
-  const ClxLayout *layout; /* the group's, or that of the phase being written */
-  GString *text;           /* the program so far */
+  const ClxTiling *tiling;            /* or NULL */
+  const ClxLayout *layout;            /* the group's, or that of the phase being written */
+  const ClxLayout *const *row_phases; /* of a row kernel, or NULL */
+  GString *text;                      /* the program so far */
   GString *signature;
   GString *body;
   GArray *arguments;            /* ClxFusedArgument */
@@ -23,6 +24,8 @@ typedef struct
 
 /* Starts the text with every stage as a function. */
 void clx_emitter_init (ClxEmitter *self, const ClxLayout *layout, const ClxTiling *tiling);
+void clx_emitter_init_for_phases (ClxEmitter *self, const ClxFusionGroup *group,
+                                  const ClxLayout *const *row_phases);
 void clx_emitter_clear (ClxEmitter *self);
 
 #define clx_emit(self, ...) g_string_append_printf ((self)->body, __VA_ARGS__)
@@ -33,6 +36,9 @@ const char *clx_emitter_use_value (ClxEmitter *self, guint buffer, ClxPartValue 
 const char *clx_emitter_use_buffer (ClxEmitter *self, guint buffer, gboolean read,
                                     gboolean written);
 const char *clx_emitter_use_scratch (ClxEmitter *self, gboolean written);
+
+/* Ahead of any use, for a buffer in which items read what others have written before a barrier. */
+void clx_emitter_share_buffer (ClxEmitter *self, guint buffer);
 
 /* For the value of a partial kernel that takes only an axis. */
 #define clx_emitter_use_part(self, buffer, kind, axis)                                             \
@@ -90,8 +96,5 @@ ClxFused *clx_generate_elementwise (const ClxLayout *layout);
 
 /* Both passes of a group that ends in reductions. */
 void clx_emit_reductions (ClxEmitter *self, ClxFused *fused);
-
-/* The one or two passes of a group whose reductions have an axis. */
-void clx_emit_axis_reductions (ClxEmitter *self, ClxFused *fused);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ClxEmitter, clx_emitter_clear)

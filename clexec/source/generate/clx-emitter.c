@@ -19,7 +19,10 @@ copy_stage (ClxEmitter *self, guint number, const ClxRewriter *rewriter, GPtrArr
 {
   const ClxTilePhase *phase =
       self->tiling != NULL ? &self->tiling->phases[self->group->stages[number].phase] : NULL;
-  const ClxLayout *layout = phase != NULL ? phase->layout : self->layout;
+  const ClxLayout *layout = phase != NULL ? phase->layout
+                            : self->row_phases != NULL
+                                ? self->row_phases[self->group->stages[number].phase]
+                                : self->layout;
   ClxCopyRequest request = { layout, number - layout->first_stage,
                              phase != NULL ? CLX_COPY_BORDER : CLX_COPY_PLAIN, self->tiling,
                              rewriter };
@@ -153,15 +156,15 @@ clx_emit_register_types (ClxEmitter *self)
     }
 }
 
-void
-clx_emitter_init (ClxEmitter *self, const ClxLayout *layout, const ClxTiling *tiling)
+static void
+start (ClxEmitter *self, const ClxFusionGroup *group, const ClxLayout *layout,
+       const ClxTiling *tiling, const ClxLayout *const *row_phases)
 {
-  const ClxFusionGroup *group = tiling != NULL ? tiling->group : layout->group;
-
   *self = (ClxEmitter){
     .group = group,
     .tiling = tiling,
     .layout = layout,
+    .row_phases = row_phases,
     .text = g_string_new (NULL),
     .signature = g_string_new (NULL),
     .body = g_string_new (NULL),
@@ -189,8 +192,21 @@ clx_emitter_init (ClxEmitter *self, const ClxLayout *layout, const ClxTiling *ti
     clx_tiling_append_functions (tiling, self->text);
 
   append_programs (self);
+}
+
+void
+clx_emitter_init (ClxEmitter *self, const ClxLayout *layout, const ClxTiling *tiling)
+{
+  start (self, tiling != NULL ? tiling->group : layout->group, layout, tiling, NULL);
   if (tiling == NULL)
     clx_emit_register_types (self);
+}
+
+void
+clx_emitter_init_for_phases (ClxEmitter *self, const ClxFusionGroup *group,
+                             const ClxLayout *const *row_phases)
+{
+  start (self, group, row_phases[0], NULL, row_phases);
 }
 
 void
@@ -270,6 +286,14 @@ clx_emitter_use_buffer (ClxEmitter *self, guint buffer, gboolean read, gboolean 
                       ? "global void *restrict"
                       : "global const void *restrict",
                   (ClxFusedArgument){ CLX_FUSED_ARGUMENT_BUFFER, buffer, read, written });
+}
+
+/* With “restrict”, a compiler may move a load across the barrier. */
+void
+clx_emitter_share_buffer (ClxEmitter *self, guint buffer)
+{
+  declare (self, g_strdup_printf ("clx_b%u", buffer), "global void *",
+           (ClxFusedArgument){ CLX_FUSED_ARGUMENT_BUFFER, buffer, FALSE, TRUE });
 }
 
 const char *

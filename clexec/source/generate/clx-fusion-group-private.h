@@ -107,6 +107,7 @@ typedef struct
   gboolean has_axis;
   ClxAxisShape axis;
   gboolean is_in_place; /* @from and @into may overlap; it is then alone in its group */
+  guint phase;          /* as for a stage; only a row kernel has reductions and several phases */
 } ClxFusionReduction;
 
 typedef struct

@@ -5,6 +5,8 @@
  * Reduction N gathers scalars: totals in clx_sN, and in clx_cN the rounding error of a sum or the
  * index of an extreme. CLX_SN (i) and CLX_CN (i) are component clx_k of an item's total i. */
 
+#include "clexec/source/generate/clx-generate-along-axis-private.h"
+
 #include "clexec/source/generate/clx-reduction-order-private.h"
 #include "clexec/source/generate/clx-reduction-text-private.h"
 
@@ -20,7 +22,8 @@
 
 #define GPU_WARP 32
 #define GPU_GROUPS 1024
-#define GPU_STEPS 16
+#define GPU_TEAM_STEPS 8
+#define GPU_PART_STEPS 16
 
 typedef struct
 {
@@ -150,10 +153,23 @@ append_for_components (GString *out, const ClxFusionGroup *group, guint number,
   g_string_append (out, " }\n");
 }
 
+/* The first reduction of the emitter's phase, and the one after its last. */
+static guint
+get_first (const ClxEmitter *emitter)
+{
+  return emitter->layout->group->reductions - emitter->group->reductions;
+}
+
+static guint
+get_end (const ClxEmitter *emitter)
+{
+  return get_first (emitter) + emitter->layout->group->n_reductions;
+}
+
 static void
 emit_for_all (ClxEmitter *emitter, const char *statement)
 {
-  for (guint i = 0; i < emitter->group->n_reductions; i++)
+  for (guint i = get_first (emitter); i < get_end (emitter); i++)
     append_for_components (emitter->body, emitter->group, i, statement);
 }
 
@@ -164,7 +180,7 @@ emit_totals (ClxEmitter *emitter, guint n_totals, const char *n_used, const char
   g_autofree char *start =
       g_strdup_printf ("CLX_S$ (clx_i) = CLX_NOTHING$; CLX_C$ (clx_i) = CLX_PLACE$ (%s);", place);
 
-  for (guint i = 0; i < emitter->group->n_reductions; i++)
+  for (guint i = get_first (emitter); i < get_end (emitter); i++)
     clx_emit_for (emitter, i, "  clx_total$ clx_s$[%1$u]; clx_companion$ clx_c$[%1$u];\n",
                   n_totals * emitter->group->reductions[i].into_type.width);
 
@@ -181,7 +197,7 @@ format_taking (ClxEmitter *emitter, const char *total, const char *place)
       "CLX_TAKE$ (CLX_S$ (%1$s), CLX_C$ (%1$s), clx_value$.one[clx_k], %2$s)", total, place);
   GString *out = g_string_new (NULL);
 
-  for (guint i = 0; i < emitter->group->n_reductions; i++)
+  for (guint i = get_first (emitter); i < get_end (emitter); i++)
     {
       const ClxFusionReduction *reduction = &emitter->group->reductions[i];
       ClxElementType type = clx_reduction_get_total_type (reduction);
@@ -231,7 +247,7 @@ emit_results (ClxEmitter *emitter, const char *count, gboolean is_final)
             "  for (clx_index clx_i = 0; clx_i < %s; clx_i++) {\n"
             "    const clx_index clx_result = clx_row * clx_inner + clx_column + clx_i;\n",
             count);
-  for (guint i = 0; is_final && i < n_reductions; i++)
+  for (guint i = get_first (emitter); is_final && i < get_end (emitter); i++)
     emit_store (emitter, i);
 
   if (!is_final)
@@ -400,7 +416,8 @@ form_teams (ClxAxisShape shape, ClxReductionOrder order)
   guint64 n_steps = shape.length / teams.n_along, n_columns = shape.n_inner / teams.n_across;
   guint room = order.group_size / round_to_power (n_columns, MIN (GPU_WARP, order.group_size));
 
-  teams.team_size = round_to_power (MAX (MIN (n_steps / 4, GPU_WARP), n_steps / GPU_STEPS), room);
+  teams.team_size =
+      round_to_power (MAX (MIN (n_steps / 4, GPU_WARP), n_steps / GPU_TEAM_STEPS), room);
   teams.n_columns = round_to_power (n_columns, order.group_size / teams.team_size);
   teams.parts = (Parts){ 1, shape.length };
   return teams;
@@ -412,10 +429,9 @@ form_teams (ClxAxisShape shape, ClxReductionOrder order)
 static void
 emit_trees (ClxEmitter *emitter, const Teams *teams)
 {
-  clx_emit (emitter, "  local clx_total clx_shared[%u];\n", teams->group_size);
-  for (guint i = 0; i < emitter->group->n_reductions * teams->n_across; i++)
+  for (guint i = 0; i < emitter->layout->group->n_reductions * teams->n_across; i++)
     {
-      guint number = i / teams->n_across;
+      guint number = get_first (emitter) + i / teams->n_across;
 
       clx_emit (emitter,
                 "%s"
@@ -437,12 +453,12 @@ emit_trees (ClxEmitter *emitter, const Teams *teams)
     }
 }
 
-/* Opens the loop over an item's steps, each with the elements from clx_first on. An item without
- * any keeps @place, which must lose against every real one. */
 static void
-emit_team_start (ClxEmitter *emitter, const Teams *teams, const char *place)
+emit_team_position (ClxEmitter *emitter, const Teams *teams, ClxFusedPass *pass)
 {
-  g_autofree char *n_totals = g_strdup_printf ("%u", teams->n_across);
+  set_range (pass, count_groups (teams), teams->group_size);
+  if (teams->group_size > 1)
+    clx_emit (emitter, "  local clx_total clx_shared[%u];\n", teams->group_size);
 
   emit_position (emitter, teams->shape, count_blocks (teams), teams->parts);
   emit_size (emitter, "column_bits", g_bit_nth_lsf (teams->n_columns, -1));
@@ -459,6 +475,16 @@ emit_team_start (ClxEmitter *emitter, const Teams *teams, const char *place)
             "  const clx_index clx_end = clx_is_live ? clx_stop : 0;\n"
             "  clx_index clx_step = clx_start + clx_member * %u;\n",
             teams->n_across, teams->group_size, teams->n_along);
+}
+
+/* Opens the loop over an item's steps, each with the elements from clx_first on. An item without
+ * any keeps @place, which must lose against every real one. */
+static void
+emit_team_start (ClxEmitter *emitter, const Teams *teams, const char *place, ClxFusedPass *pass)
+{
+  g_autofree char *n_totals = g_strdup_printf ("%u", teams->n_across);
+
+  emit_team_position (emitter, teams, pass);
   emit_totals (emitter, teams->n_across, n_totals, place);
   clx_emit (emitter,
             "#pragma unroll 4\n"
@@ -469,34 +495,42 @@ emit_team_start (ClxEmitter *emitter, const Teams *teams, const char *place)
 }
 
 static void
-emit_team_end (ClxEmitter *emitter, const Teams *teams, gboolean is_final, ClxFusedPass *pass)
+emit_team_results (ClxEmitter *emitter, const Teams *teams, gboolean is_final)
 {
   g_autofree char *n_totals = g_strdup_printf ("%u", teams->n_across);
 
-  clx_emit (emitter, "  }\n");
   if (teams->group_size > 1)
     emit_trees (emitter, teams);
 
   clx_emit (emitter, "  if (clx_is_live && clx_member == 0)\n");
   emit_results (emitter, n_totals, is_final);
-  set_range (pass, count_groups (teams), teams->group_size);
+}
+
+static Teams
+form_first_teams (const ClxFusionGroup *group)
+{
+  Teams teams = form_teams (group->reductions[0].axis,
+                            clx_reduction_get_order (&group->reductions[0], &group->target));
+  guint64 step_length = (guint64) teams.team_size * teams.n_along;
+
+  teams.parts = cut_axis (teams.shape.length, step_length,
+                          MIN (GPU_GROUPS / MAX (count_groups (&teams), 1),
+                               teams.shape.length / (step_length * GPU_PART_STEPS)));
+  return teams;
 }
 
 static Parts
-emit_gpu_pass (ClxEmitter *emitter, ClxReductionOrder order, ClxFusedPass *pass)
+emit_gpu_pass (ClxEmitter *emitter, ClxFusedPass *pass)
 {
-  Teams teams = form_teams (emitter->group->reductions[0].axis, order);
-  guint64 step_length = (guint64) teams.team_size * teams.n_along;
+  Teams teams = form_first_teams (emitter->group);
   g_autofree char *taking = teams.n_across > 1
                                 ? format_taking (emitter, "clx_lane", "clx_step")
                                 : format_taking (emitter, "0", "clx_step + clx_lane");
 
-  teams.parts = cut_axis (teams.shape.length, step_length,
-                          MIN (GPU_GROUPS / MAX (count_groups (&teams), 1),
-                               teams.shape.length / (step_length * GPU_STEPS)));
-  emit_team_start (emitter, &teams, "clx_step");
+  emit_team_start (emitter, &teams, "clx_step", pass);
   clx_emit_vector (emitter, teams.n_along * teams.n_across, taking);
-  emit_team_end (emitter, &teams, is_only_pass (emitter->group, teams.parts), pass);
+  clx_emit (emitter, "  }\n");
+  emit_team_results (emitter, &teams, is_only_pass (emitter->group, teams.parts));
   return teams.parts;
 }
 
@@ -506,12 +540,13 @@ emit_last_pass (ClxEmitter *emitter, ClxAxisShape scratch, guint group_size, Clx
 {
   Teams teams = form_teams (scratch, (ClxReductionOrder){ group_size, 1 });
 
-  emit_team_start (emitter, &teams, "-1");
+  emit_team_start (emitter, &teams, "-1", pass);
   clx_emit (emitter, "    global const clx_total *clx_from = %s + (size_t) clx_first * %u;\n",
             clx_emitter_use_scratch (emitter, FALSE), emitter->group->n_reductions);
   emit_for_all (emitter, "CLX_JOIN$ (CLX_S$ (0), CLX_C$ (0), clx_from[$].of$.s[clx_k], "
                          "clx_from[$].of$.c[clx_k])");
-  emit_team_end (emitter, &teams, TRUE, pass);
+  clx_emit (emitter, "  }\n");
+  emit_team_results (emitter, &teams, TRUE);
 }
 
 void
@@ -525,7 +560,7 @@ clx_emit_axis_reductions (ClxEmitter *emitter, ClxFused *fused)
 
   append_definitions (emitter->text, group);
   parts = group->target.is_cpu ? emit_cpu_pass (emitter, &fused->passes[0])
-                               : emit_gpu_pass (emitter, order, &fused->passes[0]);
+                               : emit_gpu_pass (emitter, &fused->passes[0]);
   clx_emitter_finish_kernel (emitter, "clx_reduce", &fused->passes[0]);
   fused->n_passes = is_only_pass (group, parts) ? 1 : 2;
   if (fused->n_passes == 1)
@@ -538,4 +573,39 @@ clx_emit_axis_reductions (ClxEmitter *emitter, ClxFused *fused)
   for (guint i = 0; i < group->n_reductions; i++)
     state_bytes = MAX (state_bytes, get_state_bytes (&group->reductions[i]));
   fused->scratch_bytes = parts.n_parts * n_results * group->n_reductions * state_bytes;
+}
+
+guint
+clx_count_row_steps (const ClxFusionGroup *group, guint *n_loaded)
+{
+  Teams teams = form_first_teams (group);
+  guint64 n_steps = divide_up (teams.shape.length, (guint64) teams.team_size * teams.n_along);
+
+  *n_loaded = teams.n_along;
+  return teams.shape.n_inner == 1 && teams.parts.n_parts == 1 ? round_to_power (n_steps, MAX_STEPS)
+                                                              : 0;
+}
+
+void
+clx_emit_row_start (ClxEmitter *emitter, ClxFusedPass *pass)
+{
+  Teams teams = form_first_teams (emitter->group);
+
+  append_definitions (emitter->text, emitter->group);
+  emit_team_position (emitter, &teams, pass);
+}
+
+char *
+clx_emit_row_totals (ClxEmitter *emitter, const char *place)
+{
+  emit_totals (emitter, 1, "1", "clx_step");
+  return format_taking (emitter, "0", place);
+}
+
+void
+clx_emit_row_results (ClxEmitter *emitter)
+{
+  Teams teams = form_first_teams (emitter->group);
+
+  emit_team_results (emitter, &teams, TRUE);
 }

@@ -1,4 +1,4 @@
-#include "clexec/source/generate/clx-emitter-private.h"
+#include "clexec/source/generate/clx-generate-along-axis-private.h"
 #include "clexec/source/region/clx-find-mappings-private.h"
 
 /* A CPU's item loops over this many elements of a row, which its compiler vectorises. */

@@ -1,5 +1,6 @@
-/* Chooses between the two forms of a fused kernel, and estimates what each costs. */
+/* Chooses between the forms of a fused kernel, and estimates what each costs. */
 
+#include "clexec/source/generate/clx-row-kernel-private.h"
 #include "clexec/source/tile/clx-generate-tiled-private.h"
 
 #include <math.h>
@@ -34,6 +35,14 @@ has_phases (const ClxFusionGroup *group)
   return group->n_stages > 0 && group->stages[group->n_stages - 1].phase > 0;
 }
 
+static gboolean
+runs_by_rows (const ClxFusionGroup *group)
+{
+  return group->n_reductions > 0 && group->reductions[0].has_axis &&
+         group->reductions[0].phase == 0 && !group->target.is_cpu &&
+         (has_phases (group) || group->reductions[group->n_reductions - 1].phase > 0);
+}
+
 gboolean
 clx_fusion_group_may_read_neighbours (const ClxFusionGroup *group)
 {
@@ -64,6 +73,13 @@ clx_fusion_group_check (const ClxFusionGroup *group)
 {
   char *reason;
 
+  if (runs_by_rows (group))
+    {
+      g_autoptr (ClxRowKernel) rows = clx_row_kernel_new (group, &reason);
+
+      return rows == NULL ? reason : NULL;
+    }
+
   if (has_phases (group))
     {
       g_autoptr (ClxTiling) tiling = clx_tiling_new (group, &reason);
@@ -88,9 +104,17 @@ ClxFused *
 clx_generate_fused (const ClxFusionGroup *group)
 {
   g_autofree char *reason = NULL;
-  g_autoptr (ClxTiling) tiling = find_tiling (group, &reason);
+  g_autoptr (ClxTiling) tiling = NULL;
   g_autoptr (ClxLayout) layout = NULL;
 
+  if (runs_by_rows (group))
+    {
+      g_autoptr (ClxRowKernel) rows = clx_row_kernel_new (group, &reason);
+
+      return rows != NULL ? clx_generate_row_kernel (rows) : NULL;
+    }
+
+  tiling = find_tiling (group, &reason);
   if (tiling != NULL)
     return clx_generate_tiled (tiling);
 

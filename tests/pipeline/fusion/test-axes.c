@@ -276,6 +276,61 @@ test_random (void)
     }
 }
 
+/* Returns the number of launches with fusion. */
+static guint64
+run_both_ways (ClxPipeline *pipeline, gsize n_rows, gsize length)
+{
+  g_autoptr (ClxArray) x = draw_array ("float", CLX_SIZE (n_rows, length), NOISE);
+  g_autoptr (ClxPipelineResult) plain = NULL, fused = NULL;
+
+  clx_pipeline_set_fusion (pipeline, FALSE);
+  plain = execute (pipeline, INPUT_X (x));
+  clx_pipeline_set_fusion (pipeline, TRUE);
+  fused = execute (pipeline, INPUT_X (x));
+  for (const char *const *name = clx_pipeline_result_get_output_names (plain); *name != NULL;
+       name++)
+    {
+      g_autoptr (GBytes) expected = read_output (plain, *name);
+      g_autoptr (GBytes) found = read_output (fused, *name);
+
+      if (!g_bytes_equal (found, expected))
+        g_error ("“%s” differs when merged, for [%zu, %zu]", *name, n_rows, length);
+    }
+
+  return clx_pipeline_result_get_launches (fused);
+}
+
+/* clang-format off */
+#define ROWS(operation, from, into) \
+  "{'reduce': '" operation "', 'from': '" from "', 'into': '" into "', 'axis': 1}"
+#define WITH_ROWS "'inputs': {'x': 'float[n, m]'}, 'buffers': {'y': 'float[n, m]', " \
+  "'t': 'float[n, m]', 'top': 'float[n, 1]', 'sum': 'float[n, 1]', 'line': 'float[n]', 'at': 'int[n, 1]'}, "
+
+static void
+test_row_kernel (void)
+{
+  g_autoptr (ClxPipeline) pipeline = load (
+      WITH_ROWS "'outputs': ['y', 'x', 'sum'], 'stages': [" ROWS ("max", "x", "top") ","
+      "{'map': 't = x - top; if (x > 0) y = x'}," ROWS ("sum", "t", "sum") "," ROWS ("argmin", "t", "at") ","
+      "{'map': 'y += t / sum; x = at'}]");
+
+  g_assert_cmpuint (run_both_ways (pipeline, 70, 10), ==, 1);
+  g_assert_cmpuint (run_both_ways (pipeline, 9, 300), ==, 1);
+  g_assert_cmpuint (run_both_ways (pipeline, 3, 2600), ==, 1);
+  g_assert_cmpuint (run_both_ways (pipeline, 2, FIXTURE_SIZE (20000, 17000)), ==, 3);
+}
+
+/* A result without the axis is broadcast as a row, so that items read those of other rows. */
+static void
+test_other_rows (void)
+{
+  g_autoptr (ClxPipeline) pipeline = load (
+      WITH_ROWS "'outputs': ['y'], 'stages': [" ROWS ("max", "x", "line") ", {'map': 'y = x - line'}]");
+
+  g_assert_cmpuint (run_both_ways (pipeline, 300, 300), ==, 2);
+}
+/* clang-format on */
+
 static void
 run_as (ClxDeviceKind kind, gconstpointer func)
 {
@@ -312,5 +367,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/pipeline/axes/gpu/take-every-shape", test_shapes, run_as_gpu);
   g_test_add_data_func ("/pipeline/axes/cpu/take-every-type", test_random, run_as_cpu);
   g_test_add_data_func ("/pipeline/axes/gpu/take-every-type", test_random, run_as_gpu);
+  g_test_add_data_func ("/pipeline/axes/gpu/keep-a-row-in-one-kernel", test_row_kernel, run_as_gpu);
+  g_test_add_data_func ("/pipeline/axes/gpu/wait-for-the-results-of-other-rows", test_other_rows,
+                        run_as_gpu);
   return workbench_run ();
 }
