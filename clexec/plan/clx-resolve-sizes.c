@@ -82,7 +82,7 @@ find_model (const ClxPlanner *self, const ClxStage *map)
        operand++)
     if (clx_planner_is_image (self, operand))
       return operand;
-    else if (written == NULL && operand->is_walked && (operand->declared & CLX_USE_WRITE))
+    else if (written == NULL && (operand->declared & CLX_USE_WRITE))
       written = operand;
 
   g_assert (written != NULL);

@@ -115,8 +115,8 @@ def test_an_included_map_broadcasts_beside_a_value_from_a_buffer(load, engine):
     builder.add_pipeline(None, inner, {"x": "x", "row": "row", "gain": "top", "y": "y"})
     builder.add_output("y")
     x = noise(9, 40)
-    np.testing.assert_array_equal(builder.build(engine).execute({"x": x}).get_output("y").to_numpy(),
-                                  (x - x.min(0)) * x.max())
+    result = builder.build(engine).execute({"x": x})
+    np.testing.assert_array_equal(result.get_output("y").to_numpy(), (x - x.min(0)) * x.max())
 
 
 @pytest.fixture

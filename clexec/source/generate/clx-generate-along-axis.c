@@ -15,6 +15,7 @@
 
 #define CPU_LANES 128
 #define CPU_MIN_LANED_LENGTH 32
+#define CPU_AHEAD 512
 #define CPU_COLUMNS 2048
 #define CPU_TOTALS_BYTES 16384
 #define CPU_BLOCK 16384
@@ -328,7 +329,7 @@ count_cpu_totals (const ClxFusionGroup *group)
   for (guint i = 0; i < group->n_reductions; i++)
     state_bytes += get_state_bytes (&group->reductions[i]);
 
-  return CLAMP (round_to_power (CPU_TOTALS_BYTES / state_bytes, CPU_COLUMNS), CPU_LANES,
+  return CLAMP (round_to_power (CPU_TOTALS_BYTES / MAX (state_bytes, 1), CPU_COLUMNS), CPU_LANES,
                 CPU_COLUMNS);
 }
 
@@ -342,6 +343,34 @@ cut_for_cpu (ClxAxisShape shape, guint n_lanes, const ClxTarget *target)
                         shape.length * MIN (shape.n_inner, CPU_COLUMNS) / CPU_BLOCK));
 }
 
+/* A step is taken in pieces, each of which fetches the elements that lie @n_ahead further on. */
+static void
+emit_cpu_steps (ClxEmitter *emitter, guint64 n_ahead)
+{
+  g_autofree char *taking = format_taking (emitter, "clx_piece + clx_i", "clx_step");
+
+  emit_size (emitter, "ahead", n_ahead);
+  clx_emit (
+      emitter,
+      "  for (clx_index clx_step = clx_start; clx_step < clx_stop; clx_step += clx_n_lanes) {\n"
+      "  const clx_index clx_run = (clx_stop - clx_step < clx_n_lanes ? clx_stop - clx_step : "
+      "clx_n_lanes) * clx_n_columns;\n"
+      "  for (clx_index clx_piece = 0; clx_piece < clx_run; clx_piece += %1$u) {\n"
+      "  const clx_index clx_at = (clx_row * clx_length + clx_step) * clx_inner + clx_column + "
+      "clx_piece;\n"
+      "  const clx_index clx_count = clx_run - clx_piece < %1$u ? clx_run - clx_piece : %1$u;\n"
+      "  if (clx_count == %1$u) {\n",
+      CPU_LANES);
+  for (guint i = 0; i < emitter->group->n_buffers; i++)
+    if (clx_layout_loads (emitter->layout, i))
+      clx_emit_prefetch (emitter, i, clx_layout_get_dense_bytes (emitter->layout, i),
+                         "clx_at + clx_ahead", CPU_LANES, FALSE);
+
+  clx_emit (emitter, "  }\n");
+  clx_emit_run (emitter, taking);
+  clx_emit (emitter, "  } }\n");
+}
+
 /* An item goes along the axis with a run of neighbouring elements, in a loop that the compiler
  * vectorises: a block of columns, or all columns at several places. */
 static Parts
@@ -353,7 +382,6 @@ emit_cpu_pass (ClxEmitter *emitter, ClxFusedPass *pass)
   guint64 n_blocks = divide_up (shape.n_inner, n_totals);
   guint64 n_rows = MAX (CPU_BLOCK / MAX (shape.length * shape.n_inner, 1), 1);
   Parts parts = cut_for_cpu (shape, n_lanes, &group->target);
-  g_autofree char *taking = format_taking (emitter, "clx_i", "clx_step");
 
   emit_position (emitter, shape, n_blocks, parts);
   emit_size (emitter, "n_rows", n_rows);
@@ -367,14 +395,7 @@ emit_cpu_pass (ClxEmitter *emitter, ClxFusedPass *pass)
             n_totals);
   emit_totals (emitter, n_totals, "clx_n_lanes * clx_n_columns", "clx_start");
 
-  clx_emit (
-      emitter,
-      "  for (clx_index clx_step = clx_start; clx_step < clx_stop; clx_step += clx_n_lanes) {\n"
-      "  const clx_index clx_at = (clx_row * clx_length + clx_step) * clx_inner + clx_column;\n"
-      "  const clx_index clx_count = (clx_stop - clx_step < clx_n_lanes ? clx_stop - clx_step "
-      ": clx_n_lanes) * clx_n_columns;\n");
-  clx_emit_run (emitter, taking);
-  clx_emit (emitter, "  }\n");
+  emit_cpu_steps (emitter, n_blocks > 1 ? shape.n_inner : CPU_AHEAD);
 
   /* A lane's places count from that lane. */
   clx_emit (emitter, "  for (clx_index clx_d = clx_n_lanes / 2; clx_d > 0; clx_d /= 2)\n"

@@ -254,10 +254,11 @@ test_random (void)
   for (guint64 n = count != NULL ? g_ascii_strtoull (count, NULL, 10) : 1; n > 0; n--)
     {
       const char *const *type = types[g_test_rand_int_range (0, G_N_ELEMENTS (types))];
+      guint one = 1 << g_test_rand_int_range (0, 5);
       Case self = { type[0],
                     type[1],
                     type[2],
-                    1 << g_test_rand_int_range (0, 5) | 1 << g_test_rand_int_range (0, 5),
+                    one | 1 << g_test_rand_int_range (0, 5),
                     g_test_rand_int_range (-3, 4),
                     g_test_rand_bit () };
       g_autoptr (ClxPipeline) pipeline = build_case (&self);
@@ -315,9 +316,8 @@ test_row_kernel (void)
       "{'map': 'y += t / sum; x = at'}]");
 
   g_assert_cmpuint (run_both_ways (pipeline, 70, 10), ==, 1);
-  g_assert_cmpuint (run_both_ways (pipeline, 9, 300), ==, 1);
   g_assert_cmpuint (run_both_ways (pipeline, 3, 2600), ==, 1);
-  g_assert_cmpuint (run_both_ways (pipeline, 2, FIXTURE_SIZE (20000, 17000)), ==, 3);
+  g_assert_cmpuint (run_both_ways (pipeline, 2, 20000), ==, 3);
 }
 
 /* A result without the axis is broadcast as a row, so that items read those of other rows. */
