@@ -115,3 +115,28 @@ def test_dropped_and_closed(pipeline, preview, pixels, fails, check_property):
     asyncio.run(preview.close_async())
     assert seen == ["gone"] and preview.get_array().to_numpy()[2, 3] == 22
     fails(Clx.Error.CLOSED, preview.set_input, "gain", 3)
+
+
+def test_a_call_runs_only_when_it_is_affected(engine, pixels):
+    calls = []
+
+    def copy(queue, photo, same):
+        calls.append(same.shape)
+        same[:] = photo
+
+    builder = Clx.PipelineBuilder.new("rows")
+    builder.add_input("photo", "int[height, width]")
+    builder.add_input("gain", "int")
+    builder.add_buffer("same", "int[height, width]")
+    builder.add_buffer("top", "int[height, 1]")
+    builder.add_call("copy", copy, ["photo"], ["same"])
+    builder.add_reduce("top", Clx.Reduction.MAX, "same", "top")
+    builder.set_axis("top", 1)
+    builder.add_map("scale", "same = gain * same - top")
+    builder.add_output("same")
+    with Clx.Preview.new(builder.build(engine), "same") as preview:
+        preview.set_input("photo", pixels)
+        for gain in 1, 2, 3, 4:
+            preview.set_input("gain", gain)
+            assert settle(preview) == [(gain * pixels - pixels.max(1, keepdims=True)).tolist()]
+    assert calls == [(3, 4)]
