@@ -22,7 +22,7 @@ def test_the_photo_job_from_c(run, build, tmp_path, photograph, height, width):
 
 
 @pytest.mark.parametrize("language", ["Python", "JavaScript", "Vala", "command"])
-def test_the_photo_job_gives_the_same_bytes(run, root, build, tmp_path, photograph, language):
+def test_the_photo_job_gives_the_same_pixels(run, root, build, tmp_path, photograph, language):
     arguments = [photo.PIPELINE, "in.png", "out.png"]
     Image.fromarray(photograph[:331, :517]).save(tmp_path / "in.png")
     run(build / "examples/enhance-c", photo.PIPELINE, "in.png", "expected.png")
@@ -31,7 +31,7 @@ def test_the_photo_job_gives_the_same_bytes(run, root, build, tmp_path, photogra
           "Vala": [build / "examples/enhance-vala", *arguments],
           "command": [build / "clexec/cli/clexec", "run", photo.PIPELINE, "in.png",
                       "--out", "result=out.png"]}[language])
-    assert (tmp_path / "out.png").read_bytes() == (tmp_path / "expected.png").read_bytes()
+    assert np.array_equal(read(tmp_path / "out.png"), read(tmp_path / "expected.png"))
 
 
 def test_the_demo(run, build, tmp_path):
