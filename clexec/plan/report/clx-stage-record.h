@@ -12,7 +12,6 @@ G_BEGIN_DECLS
  * @CLX_STAGE_KIND_MAP: runs statements on each element
  * @CLX_STAGE_KIND_REDUCE: folds a buffer into one element, or along an axis
  * @CLX_STAGE_KIND_LOOP: repeats other stages
- * @CLX_STAGE_KIND_CALL: gives other OpenCL code its turn; since 1.1
  *
  * What a stage of a pipeline does.
  */
@@ -24,6 +23,14 @@ typedef enum
   CLX_STAGE_KIND_MAP,
   CLX_STAGE_KIND_REDUCE,
   CLX_STAGE_KIND_LOOP,
+
+  /**
+   * CLX_STAGE_KIND_CALL:
+   *
+   * Gives other OpenCL code its turn.
+   *
+   * Since: 1.1
+   */
   CLX_STAGE_KIND_CALL,
 } ClxStageKind;
 
