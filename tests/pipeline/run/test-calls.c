@@ -91,15 +91,15 @@ test_runs_between_stages (void)
   Library library = { NULL };
   ClxPipeline *pipeline = build_rotation (&library);
   g_autoptr (ClxExplanation) explanation = clx_pipeline_explain (pipeline, inputs, NULL, NULL);
-  ClxFusion *fusion = clx_explanation_list_fusions (explanation)->pdata[0];
+  g_autoptr (GPtrArray) fusions = clx_explanation_list_fusions (explanation);
+  g_autoptr (GPtrArray) stages = clx_explanation_list_stages (explanation);
   g_auto (GStrv) notes = clx_explanation_list_region_notes (explanation, "y", NULL);
   g_autoptr (ClxPipelineResult) result = NULL, part = NULL;
 
   g_assert_cmpint (library.n_calls, ==, 0);
   g_assert_null (clx_explanation_get_warnings (explanation)[0]);
-  g_assert_cmpint (clx_stage_record_get_kind (clx_explanation_list_stages (explanation)->pdata[1]),
-                   ==, CLX_STAGE_KIND_CALL);
-  g_assert_nonnull (strstr (clx_fusion_get_reason (fusion), "is a call"));
+  g_assert_cmpint (clx_stage_record_get_kind (stages->pdata[1]), ==, CLX_STAGE_KIND_CALL);
+  g_assert_nonnull (strstr (clx_fusion_get_reason (fusions->pdata[0]), "is a call"));
   g_assert_nonnull (strstr (notes[0], "“rotate” runs whole, as it is a call"));
 
   result = execute (pipeline, INPUT_X (x));
