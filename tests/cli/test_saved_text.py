@@ -79,6 +79,8 @@ def test_the_same_merged_result(run_saved, names, save):
     ("h.h", lambda text: text.encode() + b"\x1a", "h.h:4 has the character U+001A"),
     ("p.json", encoding("utf-16"), "p.json:1: The text is not UTF-8"),
     ("p.json", encoding("latin-1"), "p.json:3: The text is not UTF-8"),
+    ("p.json", replacing("\n", "\r", "latin-1"), "p.json:3: The text is not UTF-8"),
+    ("p.json", replacing("\n  ", "\r\r\n\r\xa0"), "p.json:4: The character U+00A0"),
     ("p.json", replacing("  ", "\xa0"), "p.json:2: The character U+00A0"),
     ("p.json", replacing('"', "”"), "p.json:2: The character U+201D"),
 ])

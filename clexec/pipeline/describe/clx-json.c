@@ -287,6 +287,12 @@ read_token (Parser *self, const char **text, GError **error)
 }
 
 static gboolean
+ends_line (const char *text)
+{
+  return text[0] == '\n' || (text[0] == '\r' && text[1] != '\n');
+}
+
+static gboolean
 check_encoding (const char *text, gsize length, guint *line, GError **error)
 {
   const char *end;
@@ -295,7 +301,7 @@ check_encoding (const char *text, gsize length, guint *line, GError **error)
     return TRUE;
 
   for (*line = 1; text < end; text++)
-    *line += *text == '\n';
+    *line += ends_line (text);
   return clx_refuse (error, CLX_ERROR_PARSE,
                      "The text is not UTF-8; save the file in that encoding");
 }
@@ -307,7 +313,7 @@ read_text (Parser *self, const char *text, GError **error)
     {
       char first = *text;
 
-      *self->line += first == '\n';
+      *self->line += ends_line (text);
       if (strchr (" \t\r\n", first) != NULL)
         continue;
       if (!read_token (self, &text, error))
