@@ -72,6 +72,7 @@ def test_the_ways_to_store_a_tiff(pass_each):
     ways = {"big": {"bigtiff": True}, "swapped": {"byteorder": ">"}, "strips": {"rowsperstrip": 7},
             "deflated": {"compression": "zlib"}, "tiles": {"tile": (16, 16)},
             "planes": {"planarconfig": "separate"},
+            "planes in strips": {"planarconfig": "separate", "rowsperstrip": 3},
             "tiled planes": {"planarconfig": "separate", "tile": (16, 32)}}
     types = {"uchar": "u1", "ushort": "u2", "half": "f2", "double": "f8", "long": "i8"}
     jobs = []
@@ -261,6 +262,64 @@ def test_pages_that_differ(passthrough):
         file.write(pages[2])
     assert "1 of its pages differ" in passthrough("ushort[d, h, w]", "in.tif").stderr
     assert_same(np.load("out.npy"), pages)
+
+
+def test_each_page_has_its_own_palette_and_orientation(pass_each):
+    indices, palettes = noise((6, 9), "u1"), noise((2, 3, 256), "u1")
+    with tifffile.TiffWriter("palettes.tif") as file:
+        for palette in palettes:
+            file.write(indices, photometric="palette", colormap=palette.astype("u2") * 257)
+    with tifffile.TiffWriter("turned.tif") as file:
+        file.write(indices)
+        file.write(indices, extratags=[(274, "H", 1, 3)])
+    [warning] = pass_each(("uchar3[d, h, w]", "palettes.tif", "palettes.npy"),
+                          ("uchar[d, h, w]", "turned.tif", "turned.npy"))
+    assert "turned.tif”: 1 of its pages differ" in warning
+    assert_same(np.load("palettes.npy"), np.stack([palette.T[indices] for palette in palettes]))
+
+
+def test_premultiplied_colours_stay_as_they_are(pass_each):
+    for name, dtype in TYPES.items():
+        write_tiff(f"{name}.tif", noise((6, 9, 4), dtype), 4, extrasamples=["assocalpha"])
+    warnings = pass_each(*((f"{name}4[h, w]", f"{name}.tif", f"{name}.npy") for name in TYPES))
+    for name, dtype in TYPES.items():
+        assert_same(np.load(f"{name}.npy"), noise((6, 9, 4), dtype), name)
+    assert ["premultiplied" in warning for warning in warnings] == [True] * len(TYPES)
+
+
+@pytest.mark.parametrize("scalar", ["ushort", "double"])
+def test_pictures_outside_the_list_of_pages_are_named(pass_each, scalar):
+    pages = noise((5, 30, 40), TYPES[scalar])
+    write_tiff("volume.tif", pages, volumetric=True)
+    write_tiff("block.tif", pages, truncate=True)
+    description = "ImageJ=1.53\nimages=5\n"
+    write_tiff("imagej.tif", pages, truncate=True)
+    tifffile.tiffcomment("imagej.tif", description)
+    write_tiff("one page.tif", pages[0], description=description, metadata=None)
+    with tifffile.TiffWriter("raw.tif") as file:
+        file.write(pages[0], subfiletype=1, subifds=1)
+        file.write(np.tile(pages[0], (2, 2)))
+
+    names = "volume", "block", "imagej", "one page", "raw"
+    *blocks, raw = pass_each(*((f"{scalar}[h, w]", f"{name}.tif", f"{name}.npy") for name in names))
+    assert ["as one block" in warning for warning in blocks] == [True] * 3 and "a preview" in raw
+    for name in names:
+        assert_same(np.load(f"{name}.npy"), pages[0], name)
+
+
+def test_a_jpeg_with_a_gap_is_named(passthrough):
+    Image.fromarray(noise((160, 90, 3), "u1")).save("in.jpg")
+    whole = pathlib.Path("in.jpg").read_bytes()
+    pathlib.Path("in.jpg").write_bytes(whole[:2000] + whole[-2000:])
+    assert "data is corrupt" in passthrough("uchar3[h, w]", "in.jpg").stderr
+
+
+def test_text_that_starts_like_a_tiff_is_skipped(passthrough):
+    os.mkdir("in")
+    write_tiff("in/a.tif", noise((6, 9), "u1"))
+    pathlib.Path("in/notes.txt").write_text("MM-3 objective\n")
+    passthrough("uchar[h, w]", "in", "out/{}.npy")
+    assert os.listdir("out") == ["a.npy"]
 
 
 @pytest.mark.parametrize("kind", ["gif", "webp"])

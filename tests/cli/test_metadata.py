@@ -85,6 +85,41 @@ def test_the_thumbnail_of_the_input_is_left_out(passthrough, rgb):
         assert result.getexif()[MAKE] == "abc" and thumbnail not in result.info["exif"]
 
 
+def add_segment(name, marker, contents):
+    jpeg = pathlib.Path(name).read_bytes()
+    pathlib.Path(name).write_bytes(
+        jpeg[:2] + struct.pack(">BBH", 0xff, marker, len(contents) + 2) + contents + jpeg[2:])
+
+
+@pytest.mark.parametrize("form", [b'<a tiff:Orientation="%d"/>',
+                                  b"<tiff:Orientation>%d</tiff:Orientation>"])
+def test_the_orientation_in_xmp_data_is_reset(passthrough, rgb, form):
+    save_photo("in.jpg", rgb)
+    add_segment("in.jpg", 0xe1, b"http://ns.adobe.com/xap/1.0/\0" + form % 6)
+    passthrough("uchar3[h, w]", "in.jpg", "out.jpg")
+    assert form % 1 in pathlib.Path("out.jpg").read_bytes()
+
+
+def test_iptc_data_is_kept_or_named(pass_each, rgb):
+    iptc = b"Photoshop 3.0\08BIM\4\4\0\0\0\0\0\x0a\x1c\2\x78\0\5A cat"
+    Image.fromarray(rgb).save("in.jpg")
+    add_segment("in.jpg", 0xed, iptc)
+    warnings = pass_each(*(("uchar3[h, w]", "in.jpg", f"out.{kind}")
+                           for kind in ("jpg", "png", "webp", "tif")))
+    assert ["IPTC data was left out" in warning for warning in warnings] == [True] * 3
+    assert iptc in pathlib.Path("out.jpg").read_bytes()
+
+
+@pytest.mark.parametrize("unit, per_cm", [("um", 95000), ("\\u00B5m", 95000), ("pixel", 72 / 2.54)])
+def test_the_scale_of_imagej(passthrough, rgb, unit, per_cm):
+    tifffile.imwrite("in.tif", rgb, imagej=True, resolution=(9.5, 9.5), metadata={"unit": unit})
+    passthrough("uchar3[h, w]", "in.tif", "out.tif")
+    with tifffile.TiffFile("out.tif") as result:
+        tags = {tag.name: tag.value for tag in result.pages[0].tags}
+    assert tags["ResolutionUnit"].name == "CENTIMETER"
+    assert np.divide(*tags["XResolution"]) == pytest.approx(per_cm)
+
+
 def test_a_grey_profile_keeps_the_result_grey(passthrough, rgb):
     save_photo("in.png", rgb[..., 0], icc_profile=GREY_PROFILE)
     assert passthrough("uchar[h, w]", "in.png", "out.jpg").stderr == ""

@@ -40,6 +40,32 @@ turn_pages (CodecPicture *picture, int orientation, GError **error)
   return data != NULL;
 }
 
+/* XMP data may repeat the orientation, as an attribute or as an element. */
+static void
+reset_xmp_orientation (VipsImage *metadata)
+{
+  g_autoptr (GRegex) pattern = NULL;
+  g_autoptr (GMatchInfo) match = NULL;
+  const void *xmp;
+  gsize size_bytes;
+  char *upright;
+  int end;
+
+  if (vips_image_get_typeof (metadata, VIPS_META_XMP_NAME) == 0 ||
+      vips_image_get_blob (metadata, VIPS_META_XMP_NAME, &xmp, &size_bytes) != 0)
+    return;
+
+  pattern = g_regex_new ("tiff:Orientation\\s*(=\\s*[\"']|>)\\s*[2-8]", G_REGEX_RAW, 0, NULL);
+  if (!g_regex_match_full (pattern, xmp, (gssize) size_bytes, 0, 0, &match, NULL))
+    return;
+
+  g_match_info_fetch_pos (match, 0, NULL, &end);
+  upright = g_memdup2 (xmp, size_bytes);
+  upright[end - 1] = '1';
+  vips_image_set_blob_copy (metadata, VIPS_META_XMP_NAME, upright, size_bytes);
+  g_free (upright);
+}
+
 static gboolean
 turn_upright (CodecPicture *picture, GError **error)
 {
@@ -49,6 +75,8 @@ turn_upright (CodecPicture *picture, GError **error)
   if (orientation != 1 && picture->samples != NULL && !turn_pages (picture, orientation, error))
     return FALSE;
 
+  if (orientation != 1)
+    reset_xmp_orientation (metadata);
   if (vips_image_get_orientation_swap (metadata))
     {
       VIPS_SWAP (gsize, picture->width, picture->height);

@@ -21,10 +21,12 @@ CodecReader codec_read_vips, codec_read_tiff, codec_read_netpbm, codec_read_pixb
 typedef struct
 {
   gboolean has_exif;
-  gboolean would_be_misread; /* YCbCr as RGB, or a stack that was cut short as a smaller one */
+  gboolean would_be_misread;
+  double x_pixels_per_mm, y_pixels_per_mm; /* 0 if the file has no unit */
 } CodecTiffFacts;
 
-CodecTiffFacts codec_inspect_tiff (GBytes *contents);
+/* Also notes in @picture what the first page says of itself. */
+CodecTiffFacts codec_inspect_tiff (GBytes *contents, CodecPicture *picture);
 
 GBytes *codec_write (const CodecPicture *picture, CliFormat format, CodecDropped *dropped,
                      GError **error);

@@ -1,5 +1,6 @@
 /* The TIFF files that libvips 8.14 cannot read: samples of 64 bits, of half floats or packed into
- * 10 to 14 bits, tiles in planes, YCbCr outside of JPEG, and pages that differ from each other. */
+ * 10 to 14 bits, planes, premultiplied colours, YCbCr outside of JPEG, and pages that differ from
+ * each other. */
 
 #include "codec-private.h"
 
@@ -12,7 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (TIFF, TIFFClose)
 /* What pages must share to be read together. */
 typedef struct
 {
-  guint32 width, height;
+  guint32 width, height, orientation;
   guint16 n_channels, n_bits, sample_format, photometric;
 } Page;
 
@@ -72,7 +73,10 @@ static Page
 get_page (TIFF *tiff)
 {
   Page page = { .photometric = PHOTOMETRIC_MINISBLACK };
+  guint16 orientation;
 
+  TIFFGetFieldDefaulted (tiff, TIFFTAG_ORIENTATION, &orientation);
+  page.orientation = orientation;
   TIFFGetField (tiff, TIFFTAG_IMAGEWIDTH, &page.width);
   TIFFGetField (tiff, TIFFTAG_IMAGELENGTH, &page.height);
   TIFFGetField (tiff, TIFFTAG_PHOTOMETRIC, &page.photometric);
@@ -142,33 +146,99 @@ find_scalar (const Page *page)
   return CLX_SCALAR_NONE;
 }
 
+static const char *
+get_description (TIFF *tiff)
+{
+  const char *description;
+
+  return TIFFGetField (tiff, TIFFTAG_IMAGEDESCRIPTION, &description) ? description : "";
+}
+
+/* ImageJ names the micrometre in the description, since TIFF has no such unit. */
+static gboolean
+read_resolution (TIFF *tiff, double *x_pixels_per_mm, double *y_pixels_per_mm)
+{
+  guint16 unit;
+  double unit_mm;
+  float x, y;
+
+  TIFFGetFieldDefaulted (tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
+  if (unit != RESUNIT_NONE)
+    unit_mm = unit == RESUNIT_INCH ? MM_PER_INCH : 10;
+  else if (g_regex_match_simple ("^unit=(um|microns?|\\\\u00B5m)$", get_description (tiff),
+                                 G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+    unit_mm = 0.001;
+  else
+    return FALSE;
+
+  if (!TIFFGetField (tiff, TIFFTAG_XRESOLUTION, &x) ||
+      !TIFFGetField (tiff, TIFFTAG_YRESOLUTION, &y))
+    return FALSE;
+
+  *x_pixels_per_mm = x / unit_mm;
+  *y_pixels_per_mm = y / unit_mm;
+  return TRUE;
+}
+
+/* A volume, or a stack that ImageJ or tifffile wrote with one directory for all pages. Programs
+ * that save a single page of it copy the description, so the file must have room for more. */
+static gboolean
+has_unlisted_pages (TIFF *tiff)
+{
+  const char *description = get_description (tiff);
+  const char *images = strstr (description, "\nimages=");
+  guint32 depth;
+
+  TIFFGetFieldDefaulted (tiff, TIFFTAG_IMAGEDEPTH, &depth);
+  if (depth > 1)
+    return TRUE;
+
+  return TIFFLastDirectory (tiff) &&
+         get_length (TIFFClientdata (tiff)) / 2 >=
+             TIFFScanlineSize64 (tiff) * get_page (tiff).height &&
+         (strstr (description, "\"truncated\": true") != NULL ||
+          (images != NULL &&
+           g_ascii_strtoull (strchr (images, '=') + 1, NULL, 10) > get_page (tiff).n_channels));
+}
+
+static void
+describe_first_page (TIFF *tiff, const Page *first, CodecPicture *picture)
+{
+  guint16 n_extras, *extras;
+  guint32 kind = 0;
+
+  TIFFGetField (tiff, TIFFTAG_SUBFILETYPE, &kind);
+  TIFFGetFieldDefaulted (tiff, TIFFTAG_EXTRASAMPLES, &n_extras, &extras);
+  picture->is_preview = (kind & FILETYPE_REDUCEDIMAGE) != 0 &&
+                        (!TIFFLastDirectory (tiff) ||
+                         TIFFGetField (tiff, TIFFTAG_SUBIFD, &(guint16){ 0 }, &(toff_t *){ NULL }));
+  picture->has_unlisted_pages = has_unlisted_pages (tiff);
+  for (guint i = 0; i < n_extras && has_plain_samples (first); i++)
+    picture->is_premultiplied |= extras[i] == EXTRASAMPLE_ASSOCALPHA;
+}
+
 static GObject *
-read_metadata (TIFF *tiff)
+read_metadata (TIFF *tiff, const Page *first)
 {
   VipsImage *metadata = vips_image_new ();
-  guint16 orientation, unit;
+  guint16 unit;
   guint32 size_bytes;
-  float x, y;
   void *data;
 
-  TIFFGetFieldDefaulted (tiff, TIFFTAG_ORIENTATION, &orientation);
-  vips_image_set_int (metadata, VIPS_META_ORIENTATION, orientation);
+  vips_image_set_int (metadata, VIPS_META_ORIENTATION, (int) first->orientation);
   if (has_exif (tiff))
     vips_image_set_int (metadata, CODEC_META_UNREAD_EXIF, TRUE);
-  if (TIFFGetField (tiff, TIFFTAG_ICCPROFILE, &size_bytes, &data))
+  if (first->photometric != PHOTOMETRIC_SEPARATED &&
+      TIFFGetField (tiff, TIFFTAG_ICCPROFILE, &size_bytes, &data))
     vips_image_set_blob_copy (metadata, VIPS_META_ICC_NAME, data, size_bytes);
   if (TIFFGetField (tiff, TIFFTAG_XMLPACKET, &size_bytes, &data))
     vips_image_set_blob_copy (metadata, VIPS_META_XMP_NAME, data, size_bytes);
+  if (TIFFGetField (tiff, TIFFTAG_RICHTIFFIPTC, &size_bytes, &data))
+    vips_image_set_blob_copy (metadata, VIPS_META_IPTC_NAME, data, size_bytes);
 
   TIFFGetFieldDefaulted (tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
-  if (unit != RESUNIT_NONE && TIFFGetField (tiff, TIFFTAG_XRESOLUTION, &x) &&
-      TIFFGetField (tiff, TIFFTAG_YRESOLUTION, &y))
-    {
-      metadata->Xres = x / (unit == RESUNIT_INCH ? MM_PER_INCH : 10);
-      metadata->Yres = y / (unit == RESUNIT_INCH ? MM_PER_INCH : 10);
-      vips_image_set_string (metadata, VIPS_META_RESOLUTION_UNIT,
-                             unit == RESUNIT_INCH ? "in" : "cm");
-    }
+  if (read_resolution (tiff, &metadata->Xres, &metadata->Yres))
+    vips_image_set_string (metadata, VIPS_META_RESOLUTION_UNIT, unit == RESUNIT_INCH ? "in" : "cm");
   return G_OBJECT (metadata);
 }
 
@@ -293,33 +363,86 @@ read_pages (TIFF *tiff, const Page *first, CodecPicture *picture, GError **error
   return samples != NULL;
 }
 
+static GBytes *
+get_palette (TIFF *tiff)
+{
+  gsize size_bytes = sizeof (guint16) << MIN (get_page (tiff).n_bits, 16);
+  GByteArray *palette = g_byte_array_new ();
+  guint16 *colours[3];
+
+  if (TIFFGetField (tiff, TIFFTAG_COLORMAP, &colours[0], &colours[1], &colours[2]))
+    for (gsize i = 0; i < G_N_ELEMENTS (colours); i++)
+      g_byte_array_append (palette, (const guint8 *) colours[i], size_bytes);
+  return g_byte_array_free_to_bytes (palette);
+}
+
+/* libvips takes a stack that was cut short for a smaller one, gives all pages the palette and
+ * orientation of the first, and mixes up the rows of later pages that are stored in planes. */
+static gboolean
+would_misread_pages (TIFF *tiff, const Page *first)
+{
+  g_autoptr (GBytes) first_palette = get_palette (tiff);
+
+  while (!TIFFLastDirectory (tiff))
+    {
+      g_autoptr (GBytes) palette = NULL;
+      guint16 planes;
+
+      if (!TIFFReadDirectory (tiff) || !is_at_page_like (tiff, first))
+        return TRUE;
+
+      palette = get_palette (tiff);
+      TIFFGetFieldDefaulted (tiff, TIFFTAG_PLANARCONFIG, &planes);
+      if ((planes == PLANARCONFIG_SEPARATE && first->n_channels > 1) ||
+          !g_bytes_equal (palette, first_palette))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* libvips takes YCbCr for RGB, and divides premultiplied colours as if they had 8 or 16 bits. */
 CodecTiffFacts
-codec_inspect_tiff (GBytes *contents)
+codec_inspect_tiff (GBytes *contents, CodecPicture *picture)
 {
   g_autoptr (TIFF) tiff = open_tiff (contents);
   CodecTiffFacts facts = { FALSE };
   guint16 compression;
+  Page first;
 
   if (tiff == NULL)
     return facts;
 
+  first = get_page (tiff);
+  describe_first_page (tiff, &first, picture);
+  read_resolution (tiff, &facts.x_pixels_per_mm, &facts.y_pixels_per_mm);
   TIFFGetFieldDefaulted (tiff, TIFFTAG_COMPRESSION, &compression);
   facts.has_exif = has_exif (tiff);
   facts.would_be_misread =
-      get_page (tiff).photometric == PHOTOMETRIC_YCBCR && compression != COMPRESSION_JPEG;
-  while (!facts.would_be_misread && !TIFFLastDirectory (tiff))
-    facts.would_be_misread = !TIFFReadDirectory (tiff);
+      (first.photometric == PHOTOMETRIC_YCBCR && compression != COMPRESSION_JPEG) ||
+      picture->is_premultiplied || would_misread_pages (tiff, &first);
   return facts;
+}
+
+static gboolean
+starts_as_tiff (GBytes *contents)
+{
+  static const char *const starts[] = { "II*\0", "MM\0*", "II+\0", "MM\0+" };
+  const char *start = g_bytes_get_region (contents, 1, 0, 4);
+
+  for (gsize i = 0; start != NULL && i < G_N_ELEMENTS (starts); i++)
+    if (memcmp (start, starts[i], 4) == 0)
+      return TRUE;
+  return FALSE;
 }
 
 gboolean
 codec_read_tiff (GBytes *contents, CodecExtent extent, CodecPicture *picture, GError **error)
 {
-  const char *order = g_bytes_get_region (contents, 1, 0, 2);
   g_autoptr (TIFF) tiff = NULL;
   Page first;
 
-  if (order == NULL || (memcmp (order, "II", 2) != 0 && memcmp (order, "MM", 2) != 0))
+  if (!starts_as_tiff (contents))
     return codec_fail_as_unknown (error);
 
   tiff = open_tiff (contents);
@@ -339,7 +462,9 @@ codec_read_tiff (GBytes *contents, CodecExtent extent, CodecPicture *picture, GE
   picture->width = first.width;
   picture->height = first.height;
   picture->n_channels = has_plain_samples (&first) ? first.n_channels : 3;
-  picture->metadata = read_metadata (tiff);
+  picture->metadata = read_metadata (tiff, &first);
+  picture->converted_from = first.photometric == PHOTOMETRIC_SEPARATED ? "CMYK" : NULL;
+  describe_first_page (tiff, &first, picture);
   if (has_plain_samples (&first) && first.n_bits < 8 * clx_scalar_get_size (picture->scalar))
     picture->white = (1U << first.n_bits) - 1;
 

@@ -41,13 +41,13 @@ find_loader (GBytes *contents)
 
 /* Reads the header alone. Pages lie one below the other. */
 static VipsImage *
-open_image (const Loader *loader, GBytes *contents, gboolean all_pages)
+open_image (const Loader *loader, GBytes *contents, gboolean all_pages, VipsFailOn fail_on)
 {
   g_autoptr (OwnedSource) source = new_source (contents);
   VipsImage *image = NULL;
 
   vips_call (loader->name, source, &image, "access", VIPS_ACCESS_SEQUENTIAL, "memory", TRUE,
-             "fail_on", VIPS_FAIL_ON_ERROR, all_pages ? "n" : NULL, -1, NULL);
+             "fail_on", fail_on, all_pages ? "n" : NULL, -1, NULL);
   return image;
 }
 
@@ -116,8 +116,8 @@ take_metadata (VipsImage *image, const CodecPicture *picture, const CodecTiffFac
   vips_image_set_int (metadata, VIPS_META_ORIENTATION, vips_image_get_orientation (image));
   if (tiff->has_exif)
     vips_image_set_int (metadata, CODEC_META_UNREAD_EXIF, TRUE);
-  metadata->Xres = image->Xres;
-  metadata->Yres = image->Yres;
+  metadata->Xres = picture->is_tiff ? tiff->x_pixels_per_mm : image->Xres;
+  metadata->Yres = picture->is_tiff ? tiff->y_pixels_per_mm : image->Yres;
   return G_OBJECT (metadata);
 }
 
@@ -146,29 +146,26 @@ decode (VipsImage *image, CodecPicture *picture, GError **error)
          codec_fail (error, "its pages differ in size");
 }
 
-gboolean
-codec_read_vips (GBytes *contents, CodecExtent extent, CodecPicture *picture, GError **error)
+static gboolean
+load (const Loader *loader, GBytes *contents, CodecExtent extent, VipsFailOn fail_on,
+      CodecPicture *picture, GError **error)
 {
-  const Loader *loader = find_loader (contents);
   g_autoptr (OwnedImage) first = NULL;
   g_autoptr (OwnedImage) all = NULL;
   g_autoptr (OwnedImage) plain = NULL;
   CodecTiffFacts tiff = { FALSE };
 
-  if (loader == NULL)
-    return codec_fail_as_unknown (error);
-
   picture->is_tiff = g_str_has_prefix (loader->name, "tiff");
   if (picture->is_tiff)
-    tiff = codec_inspect_tiff (contents);
-  first = tiff.would_be_misread ? NULL : open_image (loader, contents, FALSE);
+    tiff = codec_inspect_tiff (contents, picture);
+  first = tiff.would_be_misread ? NULL : open_image (loader, contents, FALSE, fail_on);
   if (first == NULL)
     return refuse (picture, error);
 
   picture->n_file_pages = loader->has_pages ? vips_image_get_n_pages (first) : 1;
   if (picture->n_file_pages > 1 && (picture->is_tiff || extent == CODEC_READ_ALL_PAGES))
     {
-      all = open_image (loader, contents, TRUE);
+      all = open_image (loader, contents, TRUE, fail_on);
       if (all == NULL)
         return refuse (picture, error);
     }
@@ -186,4 +183,25 @@ codec_read_vips (GBytes *contents, CodecExtent extent, CodecPicture *picture, GE
   picture->metadata = take_metadata (first, picture, &tiff);
   return codec_picture_choose_pages (picture, extent, error) &&
          (extent == CODEC_READ_HEADER || decode (plain, picture, error));
+}
+
+/* libjpeg only warns of corrupt data, and makes up the pixels that it cannot decode. */
+gboolean
+codec_read_vips (GBytes *contents, CodecExtent extent, CodecPicture *picture, GError **error)
+{
+  const Loader *loader = find_loader (contents);
+
+  if (loader == NULL)
+    return codec_fail_as_unknown (error);
+
+  if (g_str_has_prefix (loader->name, "jpeg"))
+    {
+      if (load (loader, contents, extent, VIPS_FAIL_ON_WARNING, picture, NULL))
+        return TRUE;
+
+      vips_error_clear ();
+      codec_picture_clear (picture);
+      picture->is_corrupt = TRUE;
+    }
+  return load (loader, contents, extent, VIPS_FAIL_ON_ERROR, picture, error);
 }

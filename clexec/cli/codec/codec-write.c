@@ -41,6 +41,18 @@ has_resolution (const VipsImage *metadata)
   return metadata->Xres > 0 && metadata->Yres > 0 && metadata->Xres != UNKNOWN_PIXELS_PER_MM;
 }
 
+/* JPEG wraps IPTC data in a block of Photoshop's. libvips neither adds nor removes that. */
+static gboolean
+can_keep_iptc (VipsImage *image, CliFormat format)
+{
+  const void *iptc;
+  gsize size_bytes;
+
+  return format == CLI_FORMAT_JPEG &&
+         vips_image_get_blob (image, VIPS_META_IPTC_NAME, &iptc, &size_bytes) == 0 &&
+         g_strstr_len (iptc, (gssize) size_bytes, "Photoshop") == iptc;
+}
+
 /* Returns whether there is anything to write. */
 static gboolean
 add_metadata (VipsImage *image, VipsImage *metadata, CliFormat format, CodecDropped *dropped)
@@ -60,6 +72,8 @@ add_metadata (VipsImage *image, VipsImage *metadata, CliFormat format, CodecDrop
       vips_image_get_blob (image, VIPS_META_ICC_NAME, &profile, &size_bytes) == 0 &&
       !vips_icc_is_compatible_profile (image, profile, size_bytes))
     dropped->profile = vips_image_remove (image, VIPS_META_ICC_NAME);
+  if (has_field (image, VIPS_META_IPTC_NAME) && !can_keep_iptc (image, format))
+    dropped->iptc = vips_image_remove (image, VIPS_META_IPTC_NAME);
   dropped->tiff_exif = has_field (metadata, CODEC_META_UNREAD_EXIF);
   dropped->exif = format == CLI_FORMAT_TIFF && has_field (image, VIPS_META_EXIF_NAME);
 

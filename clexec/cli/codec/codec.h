@@ -41,6 +41,10 @@ typedef struct
   gboolean lacks_pages; /* it points to a further page, which is not there */
   gboolean is_tiff;     /* whose pages and channels may mean anything */
   gboolean has_grey_profile;
+  gboolean has_unlisted_pages; /* behind the first, without directories of their own */
+  gboolean is_preview;         /* of a larger picture in the file */
+  gboolean is_premultiplied;
+  gboolean is_corrupt;        /* but could be decoded */
   const char *converted_from; /* a colour model that became RGB */
 } CodecPicture;
 
@@ -49,6 +53,7 @@ typedef struct
 {
   gboolean profile;
   gboolean exif;
+  gboolean iptc;
   gboolean tiff_exif; /* which is never read */
 } CodecDropped;
 

@@ -66,9 +66,20 @@ tell_losses (const CodecPicture *file, const CliLayout *layout, const CliChanges
     cli_losses_add (losses, "it ends before its last page, and only the first is read");
   if (file->n_odd_pages > 0)
     cli_losses_add (losses,
-                    "%zu of its pages differ from the first in size or type, and are not read; "
-                    "save them as files of their own",
+                    "%zu of its pages differ from the first in size, type or orientation, and are "
+                    "not read; save them as files of their own",
                     file->n_odd_pages);
+  if (file->has_unlisted_pages)
+    cli_losses_add (losses, "its pages are stored as one block, and only the first is read; save "
+                            "it with a TIFF directory for each page, or as a .npy file");
+  if (file->is_preview)
+    cli_losses_add (losses, "it starts with a preview, as raw photographs do, and only that is "
+                            "read; save the full picture as a file of its own");
+  if (file->is_corrupt)
+    cli_losses_add (losses, "some of its data is corrupt, so pixels may be wrong");
+  if (file->is_premultiplied)
+    cli_losses_add (losses, "its colours are premultiplied by alpha, and are read so, but no "
+                            "result is marked so; divide them by alpha in the pipeline");
   if (changes->rounded || changes->clipped)
     cli_losses_add (losses, "its samples are %s, and were %s to fit %s; declare %s", own,
                     !changes->clipped  ? "rounded"

@@ -182,6 +182,9 @@ cli_picture_encode (ClxArray *array, const char *path, CliFormat format, ClxPort
   if (dropped.exif)
     cli_losses_add (losses,
                     "the input's Exif data was left out; a PNG, JPEG or WebP file keeps it");
+  if (dropped.iptc)
+    cli_losses_add (losses,
+                    "the input's IPTC data was left out; it is kept only from JPEG to JPEG");
   if (dropped.tiff_exif)
     cli_losses_add (losses, "the Exif data of a TIFF input is not read, and was left out; copy it "
                             "with exiftool, or give --strip");
