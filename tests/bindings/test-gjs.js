@@ -250,7 +250,7 @@ const tests = {
         const pipeline = await builder.build_async(engine, null);
         const result = await pipeline.execute_async(
             {x: floats(1, 2), y: floats(0, 0), going: floats(1)}, null);
-        equal(numbers(result.get_array('y', null)), [5, 10]);
+        equal(numbers(result.get_array('y')), [5, 10]);
     },
 
     async 'seeing inside a pipeline'() {

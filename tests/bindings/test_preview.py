@@ -80,6 +80,9 @@ def test_numpy_data_may_change_at_once(preview, pixels):
     preview.set_input("photo", pixels)
     pixels[:] = 1
     assert settle(preview) == [[[0] * 4] * 3]
+    preview.set_input("photo", np.broadcast_to(pixels, (3, 4)))
+    pixels[:] = 5
+    assert settle(preview) == [[[2] * 4] * 3]
 
 
 def test_mistakes(pipeline, preview, pixels, fails):

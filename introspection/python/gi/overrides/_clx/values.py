@@ -66,9 +66,9 @@ def to_value(value: Any) -> Any:
 
 
 def to_kept_value(value: Any) -> Any:
-    """For a value that is used after the call: NumPy data that could change by then is copied."""
+    """For a value that is used after the call: even a read-only view may change by then."""
     numpy = sys.modules.get("numpy")
-    if numpy and isinstance(value, numpy.ndarray) and value.flags.writeable:
+    if numpy and isinstance(value, numpy.ndarray):
         value = value.copy()
     return to_value(value)
 
