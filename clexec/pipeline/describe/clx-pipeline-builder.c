@@ -371,6 +371,22 @@ clx_pipeline_builder_add_map (ClxPipelineBuilder *self, const char *name, const 
 }
 
 /**
+ * CLX_REDUCTION_ARGMIN:
+ *
+ * The index of the first NaN, or else of the first of the smallest elements.
+ *
+ * Since: 1.1
+ */
+
+/**
+ * CLX_REDUCTION_ARGMAX:
+ *
+ * The index of the first NaN, or else of the first of the largest elements.
+ *
+ * Since: 1.1
+ */
+
+/**
  * clx_pipeline_builder_add_reduce:
  * @self: a builder
  * @name: (nullable): the name of the stage, or %NULL to have one made up
