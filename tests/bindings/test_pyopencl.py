@@ -72,7 +72,8 @@ def test_memory_goes_both_ways_without_a_copy(context, queue):
 def test_what_is_no_buffer_is_refused(context, queue, fails):
     x = cla.to_device(queue, RAMP)
     for array, words in [(x[::2], "contiguous"), (x.reshape(2, -1).T, "contiguous"),
-                         (x[1:], "multiple of 512"), (RAMP, "ndarray")]:
+                         (x[1:], "multiple of 512"), (RAMP, "ndarray"),
+                         (cla.to_device(queue, RAMP.astype(">f4")), "byte order")]:
         assert words in fails(INVALID, Clx.Buffer.from_pyopencl, context, array)
     assert "float4" in fails(INVALID, Clx.Buffer.from_pyopencl, context, x, "float4")
 
@@ -160,6 +161,22 @@ def test_an_array_follows_the_work_from_before_it_was_made(context, gate):
     y = buffer.to_pyopencl() + 1
     gate.complete()
     assert (y.get() == 6).all()
+
+
+def test_a_result_s_array_follows_pyopencl(queue, doubler, cl_gate, monkeypatch):
+    result = doubler.execute({"x": RAMP})
+    x = result["x"].to_pyopencl()
+    cl.enqueue_barrier(queue, wait_for=[cl_gate])
+    x += 1
+
+    def mark_and_open(queue, mark=cl.enqueue_marker):
+        marker = mark(queue)
+        open_gate(cl_gate)
+        return marker
+
+    # The call blocks, so the gate opens once it has asked what to wait for.
+    monkeypatch.setattr(cl, "enqueue_marker", mark_and_open)
+    assert (result.get_array("x").to_numpy() == 2 * RAMP + 1).all()
 
 
 def test_async_calls_return_while_pyopencl_is_held(context, queue, doubler, cl_gate):

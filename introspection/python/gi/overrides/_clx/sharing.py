@@ -111,6 +111,9 @@ def from_pyopencl(context: Clx.Context, array: Array, element_type: DTypeLike = 
         return Clx.Buffer.new(context, element_type, shape)
     if not array.flags.c_contiguous:
         raise invalid("The PyOpenCL array is not contiguous in C order, as a buffer is")
+    if not array.dtype.isnative:
+        raise invalid(f"The PyOpenCL array has the dtype {array.dtype}, in another byte order than "
+                      "a kernel reads; convert the data with astype() before it is uploaded")
     if not hasattr(array.base_data, "int_ptr"):
         raise invalid("The PyOpenCL array is in shared virtual memory, and not in a buffer")
 

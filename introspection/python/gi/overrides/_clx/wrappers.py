@@ -25,7 +25,7 @@ _CONVERTERS = {
 
 # Only a wrapper can have a docstring, or keep the order with PyOpenCL.
 _MAIN_CALLS = ("add_", "enqueue", "execute", "set_loop_", "end_loop", "get_kernel", "get_output",
-               "get_result", "new")
+               "get_array", "get_result", "new")
 _REPORTS_RUNS = ("Pipeline.execute", "Pipeline.tune", "StreamItem.get_result")
 
 
