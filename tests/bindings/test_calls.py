@@ -231,6 +231,16 @@ def test_an_exception_is_the_cause_of_the_run_s_failure(context, build_with, exe
     assert (execute(pipeline, {"x": RAMP})["x"].to_numpy() == 4 * RAMP + 3).all()
 
 
+def test_an_exception_in_a_library_has_the_line_of_the_function(build_with, fails):
+    def reshape(queue, x):
+        x.reshape(7)
+
+    assert f"test_calls.py:{reshape.__code__.co_firstlineno + 1}: ValueError" in fails(
+        Clx.Error.FAILED, build_with(reshape).execute, {"x": RAMP})
+    assert "“other”: TypeError" in fails(Clx.Error.FAILED, build_with(lambda queue: 0).execute,
+                                         {"x": RAMP})
+
+
 def test_the_function_cannot_wait_for_its_own_run(context, engine, build_with, fails):
     buffer, actions = Clx.Buffer.from_numpy(context, RAMP), []
     pipeline = build_with(lambda queue, x: actions[-1]())
@@ -307,6 +317,16 @@ def test_what_is_no_function_or_name_is_refused(fails):
     builder = Clx.PipelineBuilder.new("wrong")
     assert "str" in fails(Clx.Error.INVALID_ARGUMENT, builder.add_call, None, "sort")
     assert "[3]" in fails(Clx.Error.INVALID_ARGUMENT, builder.add_call, None, add_one, [3])
+
+    async def awaits(queue):
+        pass
+
+    async def awaits_and_yields(queue):
+        yield
+
+    for function in awaits, awaits_and_yields, lambda queue: (yield):
+        assert "async or yield" in fails(Clx.Error.INVALID_ARGUMENT, builder.add_call, None,
+                                         function)
 
 
 def test_a_program_may_end_while_a_run_is_calling(run):

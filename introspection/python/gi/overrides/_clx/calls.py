@@ -50,12 +50,15 @@ def with_cause(method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _describe(exception: BaseException) -> str:
+    """With the last line that it passed in the function's own file, and not in a library's."""
     import traceback
 
-    place = traceback.extract_tb(exception.__traceback__)[-1]
-    text = "".join(traceback.format_exception_only(type(exception), exception)).strip()
-    text = f"{place.filename}:{place.lineno}: {text}".replace("\0", " ")
-    return text.encode(errors="replace").decode()
+    frames = [frame for frame in traceback.extract_tb(exception.__traceback__)
+              if frame.filename != __file__]
+    places = [f"{frame.filename}:{frame.lineno}: " for frame in frames
+              if frame.filename == frames[0].filename]
+    text = "".join(places[-1:] + traceback.format_exception_only(type(exception), exception))
+    return text.strip().replace("\0", " ").encode(errors="replace").decode()
 
 
 class _Stage:
@@ -131,10 +134,16 @@ def add_call(self: Clx.PipelineBuilder, name: str | None, function: Callable[...
     There is an array for each buffer that is named in reads or writes. The function enqueues its
     work on the queue, need not wait for it, and keeps none of them. It may run in any thread.
     """
+    import inspect
+
     import pyopencl.array  # noqa: F401  Its absence is to be reported here, and not by a run.
 
     if not callable(function):
         raise invalid(f"A Python {type(function).__name__} is no function for a call stage")
+    if (inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function)
+            or inspect.isasyncgenfunction(function)):
+        raise invalid("The function of a call stage cannot be async or yield, as a call of it "
+                      "would run none of its code")
 
     lists = _to_names(reads), _to_names(writes)
     holder = GObject.Object()
