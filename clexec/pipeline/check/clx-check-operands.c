@@ -168,7 +168,11 @@ check_single (const ClxGraph *graph, const ClxOperand *operand, ClxElementType t
                     clx_scalar_get_size (type.scalar) > clx_scalar_get_size (held) &&
                     (clx_scalar_is_signed (type.scalar) || !clx_scalar_is_signed (held));
 
-  return (clx_variable_is_single (buffer) &&
+  if (buffer->storage == CLX_STORAGE_BUFFER && !clx_variable_is_single (buffer))
+    return refuse (error, "“%s” is a buffer of %s, and only one of a single element gives a value",
+                   buffer->name, buffer->declaration->text);
+
+  return (buffer->storage == CLX_STORAGE_BUFFER &&
           (buffer->type.width > 1
                ? clx_element_type_equal (buffer->type, type)
                : held == type.scalar || widens || clx_scalar_is_float (type.scalar))) ||

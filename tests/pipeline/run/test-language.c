@@ -143,7 +143,8 @@ test_values_from_buffers (void)
   assert_load_fails (WITH_TOTAL ("ulong") SHIFT ("n", "x", "y", "'total'") "]",
                      CLX_ERROR_INVALID_ARGUMENT, "“uint k”, but “total” is a buffer of ulong");
   assert_load_fails (WITH_TOTAL ("uint") SHIFT ("n", "x", "y", "'x'") "]",
-                     CLX_ERROR_INVALID_ARGUMENT, "“uint k”, but “x” is a buffer of uint");
+                     CLX_ERROR_INVALID_ARGUMENT,
+                     "“x” is a buffer of uint[n], and only one of a single element gives a value");
   assert_load_fails (WITH_TOTAL ("uint") SHIFT ("1", "x", "total", "'total'") "]",
                      CLX_ERROR_INVALID_ARGUMENT, "takes the value of “total” and also writes it");
 }
