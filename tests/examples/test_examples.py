@@ -66,7 +66,8 @@ def test_no_pipeline_file_has_a_warning(clexec, root):
               "heat": ["size=24"], "summary": ["samples=[1001]", "threshold=0"],
               "poisson": ["b=[33,51]"], "wave": ["size=24"]}
     assert {path.stem: clexec("explain", path, "--in", *inputs[path.stem]).stderr
-            for path in root.glob("examples/*/*.json")} == dict.fromkeys(inputs, "")
+            for path in root.glob("examples/*/*.json")
+            if path.stem != "digits"} == dict.fromkeys(inputs, "")  # test_digits has its inputs.
 
 
 def test_digits(run, root):
