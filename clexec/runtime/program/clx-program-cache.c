@@ -72,33 +72,48 @@ clx_program_cache_close (ClxProgramCache *self)
   g_queue_clear_full (&recent, (GDestroyNotify) clx_binary_unref);
 }
 
-static void
-remember (ClxProgramCache *self, ClxBinary *binary)
+/* With the lock held. */
+static ClxBinary *
+ref_recent (ClxProgramCache *self, const char *key)
 {
-  g_autoptr (ClxBinary) oldest = NULL;
+  for (GList *link = self->recent.head; link != NULL; link = link->next)
+    if (g_str_equal (((ClxBinary *) link->data)->key, key))
+      {
+        g_queue_unlink (&self->recent, link);
+        g_queue_push_head_link (&self->recent, link);
+        return clx_binary_ref (link->data);
+      }
+
+  return NULL;
+}
+
+/* Takes @built. Threads that have built one text at once all get the first binary, as only the
+ * launches of one binary can be put in order (ClxWidthOrder). */
+static ClxBinary *
+remember (ClxProgramCache *self, ClxBinary *built)
+{
+  g_autoptr (ClxBinary) own = built, oldest = NULL;
+  ClxBinary *first;
 
   g_mutex_lock (&self->lock);
-  g_queue_push_head (&self->recent, clx_binary_ref (binary));
+  first = ref_recent (self, own->key);
+  if (first == NULL)
+    g_queue_push_head (&self->recent, clx_binary_ref (own));
   if (self->recent.length > MAX_IN_MEMORY)
     oldest = g_queue_pop_tail (&self->recent);
   g_mutex_unlock (&self->lock);
+
+  return first != NULL ? first : g_steal_pointer (&own);
 }
 
 static ClxBinary *
 find_in_memory (ClxProgramCache *self, const char *key)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  ClxBinary *binary = ref_recent (self, key);
 
-  for (GList *link = self->recent.head; link != NULL; link = link->next)
-    if (g_str_equal (((ClxBinary *) link->data)->key, key))
-      {
-        g_queue_unlink (&self->recent, link);
-        g_queue_push_head_link (&self->recent, link);
-        self->statistics.memory_hits++;
-        return clx_binary_ref (link->data);
-      }
-
-  return NULL;
+  self->statistics.memory_hits += binary != NULL;
+  return binary;
 }
 
 static ClxBinary *
@@ -179,7 +194,7 @@ clx_program_cache_get (ClxProgramCache *self, const char *text, const char *flag
     {
       binary = load_or_compile (self, key, text, flags, error);
       if (binary != NULL)
-        remember (self, binary);
+        binary = remember (self, binary);
       if (cancellable != NULL)
         end_turn (self);
     }

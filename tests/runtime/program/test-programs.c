@@ -280,6 +280,31 @@ test_cancelled_build (Fixture *f)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
+/* PoCL 3.1 takes two builds of one text for the same, and aborts if their launches overlap. */
+static void
+test_builds_at_once (Fixture *f)
+{
+  g_autofree char *unseen = g_uuid_string_random ();
+  g_autofree char *source = g_strdup_printf ("%s/* %s */", typed_source, unseen);
+  g_autoptr (GPtrArray) kernels = g_ptr_array_new_with_free_func (g_object_unref);
+  GAsyncResult *results[2] = { NULL };
+  guint index;
+
+  for (guint i = 0; i < G_N_ELEMENTS (results); i++)
+    clx_program_new_from_source_async (f->context, source, NULL, NULL, keep_result, &results[i]);
+
+  for (guint i = 0; i < G_N_ELEMENTS (results); i++)
+    {
+      g_autoptr (GAsyncResult) result = await_result (&results[i]);
+      g_autoptr (ClxProgram) program = clx_program_new_from_source_finish (result, NULL);
+
+      g_ptr_array_add (kernels, clx_program_get_kernel (program, "k", NULL));
+    }
+
+  g_assert_true (clx_kernel_get_binary (kernels->pdata[0], &index) ==
+                 clx_kernel_get_binary (kernels->pdata[1], &index));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -296,6 +321,7 @@ main (int argc, char **argv)
   ADD ("options-reach-the-compiler", test_options_reach_the_compiler);
   ADD ("reads-the-drivers-macros", test_reads_the_drivers_macros);
   ADD ("cancelled-build", test_cancelled_build);
+  ADD ("builds-at-once-share-a-binary", test_builds_at_once);
 
   return g_test_run ();
 }
