@@ -20,8 +20,8 @@ typedef struct
   guint64 size_bytes;
   gboolean defined_before; /* it holds something when the group starts */
   gboolean needed_after;   /* it is an output, or is read after the group */
-  ClxStorage storage;
   ClxShape shape;
+  ClxStorage storage;
   gboolean is_windowed; /* its memory holds only a box of it; the stages are then partial */
 } ClxFusionBuffer;
 
