@@ -74,6 +74,7 @@ destroy (ClxRuntime *self)
 {
   g_thread_pool_free (self->workers, FALSE, FALSE);
   g_clear_pointer (&self->tuners, g_hash_table_unref);
+  g_clear_pointer (&self->width_orders, g_hash_table_unref);
   g_clear_pointer (&self->shared, g_hash_table_unref);
   g_clear_pointer (&self->last_call, clx_fence_unref);
   clx_uses_clear (&self->scope.uses);

@@ -80,8 +80,9 @@ struct _ClxRuntime
   GMutex share_lock;  /* guards the table below */
   GHashTable *shared; /* of the roots that other code has too, by cl_mem; or NULL */
 
-  GMutex table_lock;  /* guards both below */
-  GHashTable *tuners; /* of ClxTuner, or NULL */
+  GMutex table_lock;        /* guards the three below */
+  GHashTable *tuners;       /* of ClxTuner, or NULL */
+  GHashTable *width_orders; /* of ClxWidthOrder, or NULL */
   ClxHandle samplers[2][5][2];
 };
 

@@ -17,7 +17,6 @@ typedef struct
   char *log;
   GPtrArray *signatures;
   GHashTable *driver_macros;
-  GPtrArray *width_orders; /* a ClxWidthOrder for each kernel, if the device needs that */
 
   /* Made on first use, each under g_once_init_enter(). */
   ClxTranslationUnit *unit;

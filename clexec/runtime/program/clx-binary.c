@@ -2,7 +2,6 @@
 #include "clexec/runtime/program/clx-binary-private.h"
 #include "clexec/runtime/program/clx-compile-private.h"
 #include "clexec/runtime/program/clx-inspect-private.h"
-#include "clexec/runtime/program/clx-width-order-private.h"
 #include "clexec/runtime/thread/clx-process-private.h"
 #include "clexec/source/parse/clx-assemble-private.h"
 #include "clexec/source/parse/clx-syntax-private.h"
@@ -62,10 +61,6 @@ binary_complete (ClxBinary *self, cl_program program)
   for (guint i = 0; i < self->signatures->len; i++)
     self->groupings[i] = g_array_new (FALSE, FALSE, sizeof (ClxGrouping));
 
-  if (self->runtime->device->confuses_widths)
-    self->width_orders = g_ptr_array_new_with_free_func ((GDestroyNotify) clx_width_order_free);
-  for (guint i = 0; self->width_orders != NULL && i < self->signatures->len; i++)
-    g_ptr_array_add (self->width_orders, clx_width_order_new ());
   return clx_binary_ref (self);
 }
 
@@ -279,7 +274,6 @@ clear (gpointer data)
     }
   g_free (self->facts);
   g_free (self->groupings);
-  g_clear_pointer (&self->width_orders, g_ptr_array_unref);
   g_mutex_clear (&self->lock);
   g_clear_pointer (&self->unit, clx_translation_unit_free);
   g_clear_pointer (&self->signatures, g_ptr_array_unref);

@@ -10,7 +10,7 @@ struct _ClxDriverKernel
   ClxBinary *binary;
   ClxHandle handle;
   const char *name;
-  ClxWidthOrder *order; /* the binary's, or NULL */
+  ClxWidthOrder *order; /* or NULL */
 };
 
 typedef struct
@@ -53,7 +53,7 @@ clx_driver_kernel_new (ClxBinary *binary, guint index, GError **error)
   self = g_new (ClxDriverKernel, 1);
   self->binary = clx_binary_ref (binary);
   self->name = name;
-  self->order = binary->width_orders != NULL ? binary->width_orders->pdata[index] : NULL;
+  self->order = clx_width_order_get (binary, index);
   clx_handle_track (&binary->runtime->handles, &self->handle, g_steal_pointer (&kernel),
                     clx_release_kernel);
   return self;

@@ -87,8 +87,7 @@ ref_recent (ClxProgramCache *self, const char *key)
   return NULL;
 }
 
-/* Takes @built. Threads that have built one text at once all get the first binary, as only the
- * launches of one binary can be put in order (ClxWidthOrder). */
+/* Takes @built. Threads that have built one text at once all get the first binary. */
 static ClxBinary *
 remember (ClxProgramCache *self, ClxBinary *built)
 {

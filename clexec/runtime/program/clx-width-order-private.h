@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clexec/plan/launch/clx-work-size-private.h"
+#include "clexec/runtime/program/clx-binary-private.h"
 #include "clexec/runtime/schedule/clx-lanes-private.h"
 
 /* PoCL loads a kernel again for a wider range, or for one with an offset. Then it takes one copy's
@@ -8,8 +9,9 @@
  * launches of one kernel overlap only while the width stays the same. */
 typedef struct _ClxWidthOrder ClxWidthOrder;
 
-ClxWidthOrder *clx_width_order_new (void);
-void clx_width_order_free (ClxWidthOrder *self);
+/* The runtime keeps it. PoCL takes all builds of one text for the same, so they share it. Returns
+ * NULL if the device needs none. */
+ClxWidthOrder *clx_width_order_get (ClxBinary *binary, guint index);
 
 /* Calls @enqueue for @command, with more events to wait for if need be. Never blocks. */
 cl_int clx_width_order_enqueue (ClxWidthOrder *self, const ClxRange *range,

@@ -17,21 +17,41 @@ struct _ClxWidthOrder
   Use change;   /* the launch that changed them, which follows all earlier ones; or zeros */
 };
 
-ClxWidthOrder *
-clx_width_order_new (void)
+static void
+order_free (gpointer data)
 {
-  ClxWidthOrder *self = g_new0 (ClxWidthOrder, 1);
+  ClxWidthOrder *self = data;
 
-  self->uses = g_array_new (FALSE, FALSE, sizeof (Use));
-  return self;
-}
-
-void
-clx_width_order_free (ClxWidthOrder *self)
-{
   g_array_unref (self->uses);
   g_mutex_clear (&self->lock);
   g_free (self);
+}
+
+ClxWidthOrder *
+clx_width_order_get (ClxBinary *binary, guint index)
+{
+  ClxRuntime *runtime = binary->runtime;
+  g_autoptr (GMutexLocker) locker = NULL;
+  g_autofree char *key = NULL;
+  ClxWidthOrder *self;
+
+  if (!runtime->device->confuses_widths)
+    return NULL;
+
+  key = g_strdup_printf ("%s %u", binary->key, index);
+  locker = g_mutex_locker_new (&runtime->table_lock);
+  if (runtime->width_orders == NULL)
+    runtime->width_orders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, order_free);
+
+  self = g_hash_table_lookup (runtime->width_orders, key);
+  if (self == NULL)
+    {
+      self = g_new0 (ClxWidthOrder, 1);
+      self->uses = g_array_new (FALSE, FALSE, sizeof (Use));
+      g_hash_table_insert (runtime->width_orders, g_steal_pointer (&key), self);
+    }
+
+  return self;
 }
 
 /* Launches have no events as a rule, so a marker stands for @use. A driver must never be given an

@@ -1,5 +1,8 @@
+#include "clexec/runtime/clx-context-private.h"
+#include "clexec/runtime/clx-runtime-private.h"
 #include "clexec/runtime/program/clx-cache-file-private.h"
 #include "clexec/runtime/program/clx-kernel-private.h"
+#include "clexec/runtime/program/clx-width-order-private.h"
 #include "clx-fixture.h"
 
 #include <glib/gstdio.h>
@@ -280,7 +283,6 @@ test_cancelled_build (Fixture *f)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
-/* PoCL 3.1 takes two builds of one text for the same, and aborts if their launches overlap. */
 static void
 test_builds_at_once (Fixture *f)
 {
@@ -305,6 +307,23 @@ test_builds_at_once (Fixture *f)
                  clx_kernel_get_binary (kernels->pdata[1], &index));
 }
 
+/* PoCL 3.1 takes two builds of one text for the same, and aborts if their launches overlap. */
+static void
+test_orders_twins_together (Fixture *f)
+{
+  ClxRuntime *runtime = clx_context_get_runtime (f->context);
+  g_autoptr (ClxBinary) first = NULL, twin = NULL;
+
+  runtime->device->confuses_widths = TRUE;
+  first = clx_program_cache_get (runtime->programs, typed_source, "", "k", NULL, NULL);
+  clx_program_cache_close (runtime->programs);
+  twin = clx_program_cache_get (runtime->programs, typed_source, "", "k", NULL, NULL);
+
+  g_assert_true (first != twin);
+  g_assert_nonnull (clx_width_order_get (first, 0));
+  g_assert_true (clx_width_order_get (first, 0) == clx_width_order_get (twin, 0));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -322,6 +341,7 @@ main (int argc, char **argv)
   ADD ("reads-the-drivers-macros", test_reads_the_drivers_macros);
   ADD ("cancelled-build", test_cancelled_build);
   ADD ("builds-at-once-share-a-binary", test_builds_at_once);
+  ADD ("orders-the-launches-of-two-builds-together", test_orders_twins_together);
 
   return g_test_run ();
 }
