@@ -6,9 +6,11 @@
 #include "clexec/source/parse/clx-assemble-private.h"
 #include "clexec/source/parse/clx-syntax-private.h"
 
-/* The probe, the log, the driver's macros, the signatures and the driver's binary, or no bytes. It
- * is part of the key, as is the number, which goes up when a text would give another entry. */
-#define ENTRY_FORMAT "(ssa(ayay)a" CLX_SIGNATURE_FORMAT "ay)"
+/* A header has the probe, the log, the driver's macros and the signatures. The driver's binary
+ * follows, or no bytes. The format is part of the key, as is the number, which goes up when a text
+ * would give another entry. */
+#define HEADER_FORMAT "(ssa(ayay)a" CLX_SIGNATURE_FORMAT ")"
+#define ENTRY_FORMAT "(" HEADER_FORMAT "ay)"
 #define ENTRY_REVISION "4"
 
 /* What a driver that compiles at launch can turn into a binary in a few tenths of a second. */
@@ -186,9 +188,9 @@ clx_binary_serialize (ClxBinary *self, GError **error)
   for (guint i = 0; i < self->signatures->len; i++)
     g_variant_builder_add_value (&signatures, clx_signature_serialize (self->signatures->pdata[i]));
 
-  entry = g_variant_ref_sink (g_variant_new (
-      "(ssa(ayay)a" CLX_SIGNATURE_FORMAT "@ay)", self->probe, self->log, &macros, &signatures,
-      g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, binary, TRUE)));
+  entry = g_variant_ref_sink (
+      g_variant_new ("(" HEADER_FORMAT "@ay)", self->probe, self->log, &macros, &signatures,
+                     g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, binary, TRUE)));
   return g_variant_get_data_as_bytes (entry);
 }
 
@@ -197,12 +199,13 @@ clx_binary_parse_entry (ClxBinary *self, GBytes *bytes)
 {
   g_autoptr (GVariant) entry =
       g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (ENTRY_FORMAT), bytes, FALSE));
-  g_autoptr (GVariant) signatures = NULL, binary = NULL;
+  g_autoptr (GVariant) header = NULL, signatures = NULL, binary = NULL;
   g_autoptr (GVariantIter) macros = NULL;
   char *name, *value;
 
-  g_variant_get (entry, "(ssa(ayay)@a" CLX_SIGNATURE_FORMAT "@ay)", &self->probe, &self->log,
-                 &macros, &signatures, &binary);
+  g_variant_get (entry, "(@" HEADER_FORMAT "@ay)", &header, &binary);
+  g_variant_get (header, "(ssa(ayay)@a" CLX_SIGNATURE_FORMAT ")", &self->probe, &self->log, &macros,
+                 &signatures);
   while (g_variant_iter_next (macros, "(^ay^ay)", &name, &value))
     g_hash_table_insert (self->driver_macros, name, value);
 
@@ -217,8 +220,9 @@ clx_binary_parse_entry (ClxBinary *self, GBytes *bytes)
       g_ptr_array_add (self->signatures, signature);
     }
 
-  /* GVariant reads what is malformed as empty, and so as a program without kernels. */
-  return g_variant_is_normal_form (entry) ? g_variant_get_data_as_bytes (binary) : NULL;
+  /* GVariant reads what is malformed as empty, and so as a program without kernels. It would
+   * take milliseconds to check the binary too, byte by byte. */
+  return g_variant_is_normal_form (header) ? g_variant_get_data_as_bytes (binary) : NULL;
 }
 
 static gpointer

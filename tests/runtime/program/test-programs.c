@@ -111,6 +111,23 @@ test_survives_a_damaged_entry (void)
   expect_counts (1, 0, 0);
 }
 
+/* The file's checksum is right, but it holds no entry. */
+static void
+test_refuses_a_malformed_entry (void)
+{
+  g_autofree char *key = NULL, *path = NULL;
+  g_autoptr (GBytes) zeros = g_bytes_new_take (g_malloc0 (64), 64);
+
+  if (!is_in_own_process (1))
+    return;
+
+  expect_counts (0, 1, 0);
+  path = find_only_entry ();
+  key = g_path_get_basename (path);
+  g_assert_true (clx_cache_file_write (key, zeros, NULL));
+  expect_counts (0, 1, 1);
+}
+
 static void
 test_eight_processes (void)
 {
@@ -330,6 +347,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
 
   g_test_add_func ("/runtime/programs/survives-a-damaged-entry", test_survives_a_damaged_entry);
+  g_test_add_func ("/runtime/programs/refuses-a-malformed-entry", test_refuses_a_malformed_entry);
   g_test_add_func ("/runtime/programs/eight-processes", test_eight_processes);
   g_test_add_func ("/runtime/programs/unwritable-cache", test_unwritable_cache);
   g_test_add_func ("/runtime/programs/prunes-the-oldest", test_prunes_the_oldest);
