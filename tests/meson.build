@@ -11,13 +11,20 @@ test_env.set('MALLOC_PERTURB_', '0')
 
 subdir('support')
 
-lazy_env = test_env
-lazy_env.set('OPENCL_LAYERS', fault_layer.full_path())
-lazy_env.set('CLX_TEST_LAZY', '1')
-
 # Each folder sets `programs`: NAME for each test-NAME.c, after its sub-folder if it has one.
 foreach layer : layers + ['faults']
   subdir(layer)
+
+  # These build many programs, and for each cache entry PoCL would compile one a second time.
+  layer_env = test_env
+  if layer == 'pipeline'
+    layer_env.set('CLX_DEBUG', 'no-cache')
+  endif
+
+  lazy_env = layer_env
+  lazy_env.set('OPENCL_LAYERS', fault_layer.full_path())
+  lazy_env.set('CLX_TEST_LAZY', '1')
+
   foreach path : programs
     name = import('fs').name(path)
     program = executable('test-@0@-@1@'.format(layer, name),
@@ -25,12 +32,14 @@ foreach layer : layers + ['faults']
       include_directories: layer,
       dependencies: [clx_internal_dep, test_support_dep, layer_test_deps],
     )
-    test(name, program, suite: layer, env: test_env, protocol: 'tap', timeout: 600,
+    test(name, program, suite: layer, env: layer_env, protocol: 'tap', timeout: 600,
       priority: name == 'sweeps' ? 1 : 0,
     )
+
+    # Last of all, when PoCL has the kernels in its cache.
     if (layer in ['engine', 'pipeline'] or name in ['events', 'memory', 'strides']) and name not in ['build', 'darktable', 'kernel-text', 'random-parts', 'real-kernels', 'stencil-chains']
       test(layer + '-' + name, program, suite: 'lazy', env: lazy_env, protocol: 'tap', timeout: 600,
-        depends: fault_layer,
+        depends: fault_layer, priority: -1,
       )
     endif
   endforeach

@@ -84,12 +84,13 @@ run_start (Trial *trial, GError **error)
   g_autoptr (ClxContext) context = NEW (trial, error, clx_context_new, trial->device);
   g_autoptr (ClxExecutionEngine) engine = NULL;
   g_autoptr (ClxProgram) program = NULL;
+  g_autofree char *source = g_strconcat (scenario_source, "/* Cached by itself. */", NULL);
 
   if (context == NULL)
     return FALSE;
 
   engine = clx_execution_engine_new (context);
-  program = NEW (trial, error, clx_program_new_from_source, context, scenario_source, NULL);
+  program = NEW (trial, error, clx_program_new_from_source, context, source, NULL);
   return program != NULL && launch_on (trial, &(Fixture){ context, engine, program }, error);
 }
 

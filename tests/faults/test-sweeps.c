@@ -152,6 +152,10 @@ run_sweep (gconstpointer data)
   g_autoptr (ClxDevice) device = trial_new_device (sweep->small_gpu);
   guint step = 0, n_errors = 0;
 
+  /* With this off, every cache entry has a binary. Else PoCL preprocesses the text in each case,
+   * which takes ten times as long as all the rest. One scenario does it that way. */
+  device->compiles_at_launch &= sweep->scenario == &start_scenario;
+
   /* Step 0 is never reached: it fills the caches, so that all others make the same calls. */
   do
     {
