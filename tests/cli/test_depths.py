@@ -307,6 +307,17 @@ def test_pictures_outside_the_list_of_pages_are_named(pass_each, scalar):
         assert_same(np.load(f"{name}.npy"), pages[0], name)
 
 
+def test_an_animated_png_is_named(passthrough):
+    frames = noise((3, 4, 5, 3), "u1")
+    first, *others = map(Image.fromarray, frames)
+    first.save("in.png", save_all=True, append_images=others, dpi=(300, 300))
+    assert "animated PNG" in passthrough("uchar3[h, w]", "in.png").stderr
+    assert_same(np.load("out.npy"), frames[0])
+
+    first.save("still.png", dpi=(300, 300))
+    assert passthrough("uchar3[h, w]", "still.png").stderr == ""
+
+
 def test_a_jpeg_with_a_gap_is_named(passthrough):
     Image.fromarray(noise((160, 90, 3), "u1")).save("in.jpg")
     whole = pathlib.Path("in.jpg").read_bytes()

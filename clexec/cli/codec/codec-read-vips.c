@@ -121,6 +121,26 @@ take_metadata (VipsImage *image, const CodecPicture *picture, const CodecTiffFac
   return G_OBJECT (metadata);
 }
 
+/* libvips does not tell. The chunk acTL comes ahead of the pixels, and starts with the frames. */
+static gboolean
+is_animated_png (GBytes *contents)
+{
+  guint32 chunk[3]; /* its length, its type, and its first number */
+  const void *start;
+
+  for (gsize offset = 8; (start = g_bytes_get_region (contents, sizeof chunk, offset, 1)) != NULL;
+       offset += sizeof chunk + GUINT32_FROM_BE (chunk[0]))
+    {
+      memcpy (chunk, start, sizeof chunk);
+      if (memcmp (&chunk[1], "IDAT", 4) == 0)
+        break;
+      if (memcmp (&chunk[1], "acTL", 4) == 0)
+        return GUINT32_FROM_BE (chunk[2]) > 1;
+    }
+
+  return FALSE;
+}
+
 /* A TIFF file that libvips refuses is left to codec_read_tiff(). */
 static gboolean
 refuse (const CodecPicture *picture, GError **error)
@@ -162,6 +182,7 @@ load (const Loader *loader, GBytes *contents, CodecExtent extent, VipsFailOn fai
   if (first == NULL)
     return refuse (picture, error);
 
+  picture->is_animated_png = g_str_has_prefix (loader->name, "png") && is_animated_png (contents);
   picture->n_file_pages = loader->has_pages ? vips_image_get_n_pages (first) : 1;
   if (picture->n_file_pages > 1 && (picture->is_tiff || extent == CODEC_READ_ALL_PAGES))
     {

@@ -43,6 +43,7 @@ typedef struct
   gboolean has_grey_profile;
   gboolean has_unlisted_pages; /* behind the first, without directories of their own */
   gboolean is_preview;         /* of a larger picture in the file */
+  gboolean is_animated_png;
   gboolean is_premultiplied;
   gboolean is_corrupt;        /* but could be decoded */
   const char *converted_from; /* a colour model that became RGB */

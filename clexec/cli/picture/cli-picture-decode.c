@@ -72,6 +72,9 @@ tell_losses (const CodecPicture *file, const CliLayout *layout, const CliChanges
   if (file->has_unlisted_pages)
     cli_losses_add (losses, "its pages are stored as one block, and only the first is read; save "
                             "it with a TIFF directory for each page, or as a .npy file");
+  if (file->is_animated_png)
+    cli_losses_add (losses, "it is an animated PNG, and only the first frame is read; save it as "
+                            "TIFF or WebP");
   if (file->is_preview)
     cli_losses_add (losses, "it starts with a preview, as raw photographs do, and only that is "
                             "read; save the full picture as a file of its own");
