@@ -175,6 +175,12 @@ def test_other_mistakes(load, engine, context, fails):
     assert "“row” is broadcast, but shares" in fails(
         Clx.Error.INVALID_ARGUMENT, pipeline.execute, {"x": x, "row": x.view(0, "float", [4])})
 
+    pipeline = load({"x": "float[n, m]", "first": "float[1]"}, {}, {"map": "x /= first"},
+                    outputs=["x"])
+    [warning] = pipeline.explain({"x": x, "first": x.view(0, "float", [1])}).get_warnings()
+    assert "the memory that “first” and “x” share" in warning
+    assert pipeline.explain({"x": x, "first": noise(1)}).get_warnings() == []
+
     builder = Clx.PipelineBuilder.new(None)
     builder.add_input("x", "float[n]")
     builder.add_map("twice", "x *= 2")
