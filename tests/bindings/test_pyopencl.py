@@ -69,6 +69,17 @@ def test_memory_goes_both_ways_without_a_copy(context, queue):
     assert Clx.Buffer.from_pyopencl(context, cla.empty(queue, 0, "f4")).to_pyopencl().shape == (0,)
 
 
+def test_host_data_of_a_vector_type(context, fails):
+    vectors = RAMP.view(cl.cltypes.float4)
+    for element_type in "float4", cl.cltypes.float4:
+        buffer = Clx.Buffer.from_numpy(context, vectors[::2], element_type)
+        assert repr(buffer) == "<Clx.Buffer float4[32]>"
+        assert (buffer.to_numpy() == RAMP.reshape(-1, 4)[::2]).all()
+    assert repr(Clx.Buffer.from_numpy(context, vectors)) == "<Clx.Buffer uchar[64, 16]>"
+    assert "does not hold elements of int4" in fails(INVALID, Clx.Buffer.from_numpy, context,
+                                                     vectors, "int4")
+
+
 def test_what_is_no_buffer_is_refused(context, queue, fails):
     x = cla.to_device(queue, RAMP)
     for array, words in [(x[::2], "contiguous"), (x.reshape(2, -1).T, "contiguous"),

@@ -140,7 +140,9 @@ def array_from_numpy(data: ArrayLike, element_type: DTypeLike = None) -> Clx.Arr
         data = packed(data)
     own_type, shape = _layout(data)
     name = to_element_type(element_type) or own_type
-    if name != own_type:
+    if name != own_type and name == describe_dtype(data.dtype)[0]:
+        shape = data.shape  # It has one of PyOpenCL's vector types.
+    elif name != own_type:
         data, shape = _as_vectors(data, own_type, shape, name)
     contents = Clx.bytes_new_from_address(data.__array_interface__["data"][0], _measure(data), data)
     if data.flags.c_contiguous:
