@@ -183,20 +183,61 @@ def test_an_async_run_is_ordered_with_pyopencl(context, build_with):
     asyncio.run(main())
 
 
-def test_the_function_of_an_async_run_may_wait_for_the_context_s_queue(context, build_with):
+def include(pipeline):
+    builder = Clx.PipelineBuilder.new("outer")
+    builder.add_input("x", "float[n]")
+    builder.add_pipeline(None, pipeline, {"x": "x"})
+    builder.add_output("x")
+
+    async def main():
+        return await builder.build_async(pipeline.get_engine())
+    return asyncio.run(main())
+
+
+@pytest.mark.parametrize("derive", [lambda same: same, lambda own: own.with_outputs([]), include],
+                         ids=["itself", "with outputs", "included"])
+def test_the_function_of_an_async_run_may_wait_for_the_context_s_queue(context, engine, kernels,
+                                                                       build_with, derive):
     x, issued = cla.to_device(context.to_pyopencl(), RAMP), threading.Event()
 
     def wait(queue, x):
         assert issued.wait(60)
         context.to_pyopencl().finish()
 
-    async def main():
-        run = build_with(wait).execute_async({"x": x})
+    async def main(pipeline):
+        run = pipeline.execute_async({"x": x})
+        engine.enqueue(kernels["scale"], [len(RAMP)], None, [x, 3])
         issued.set()
         await run
 
+    asyncio.run(main(derive(build_with(wait))))
+    assert (x.get() == 6 * RAMP).all()
+
+
+def test_a_pipeline_without_calls_holds_the_queue(context, engine, kernels, build_with):
+    unused = build_with(add_one)
+    builder = Clx.PipelineBuilder.new("plain")
+    builder.add_input("x", "float[n]")
+    builder.add_input("held", "float[n]")
+    builder.add_map(None, "x += held")
+    builder.add_output("x")
+    pipeline, x = builder.build(engine), cla.to_device(context.to_pyopencl(), RAMP)
+    held, gate = Clx.Buffer.from_numpy(context, RAMP), context.get_event_pool().acquire(
+        Clx.EventKind.USER)
+    engine.enqueue(kernels["scale"], [len(RAMP)], None, [held, 2], gate)
+
+    async def main():
+        run = pipeline.execute_async({"x": x, "held": held})
+        upload = cl.enqueue_copy(x.queue, x.data, RAMP + 1, is_blocking=False)
+        x.queue.flush()
+        Clx.Buffer.from_numpy(context, np.tile(RAMP, 4096)).to_numpy()  # Time for it to overtake.
+        gate.complete()
+        await run
+        upload.wait()
+
     asyncio.run(main())
-    assert (x.get() == 2 * RAMP).all()
+    assert (x.get() == RAMP + 1).all()
+    unused.close()
 
 
 def pull(pipeline, inputs):

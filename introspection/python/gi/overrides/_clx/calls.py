@@ -92,8 +92,34 @@ class _Stage:
                 pyopencl.enqueue_barrier(queue, wait_for=elsewhere)
 
 
-def exist() -> bool:
-    return _Stage.n_alive > 0
+def are_in(instance: Any) -> bool:
+    """Whether a builder or a pipeline has a call stage."""
+    return hasattr(instance, "_has_calls")
+
+
+def _passing_on(make: Callable[..., Any]) -> Callable[..., Any]:
+    def call(self: GObject.Object, *arguments: Any, **named: Any) -> Any:
+        pipeline = make(self, *arguments, **named)
+        if are_in(self):
+            pipeline._has_calls = True
+        return pipeline
+    return call
+
+
+def _taking_over(add: Callable[..., Any]) -> Callable[..., Any]:
+    def call(self: GObject.Object, name: str | None, pipeline: Clx.Pipeline, *rest: Any) -> None:
+        add(self, name, pipeline, *rest)
+        if are_in(pipeline):
+            self._has_calls = True
+    return call
+
+
+for _class, _name, _wrap in [
+        (Clx.PipelineBuilder, "add_pipeline", _taking_over),
+        (Clx.PipelineBuilder, "build", _passing_on),
+        (Clx.PipelineBuilder, "build_finish", _passing_on),
+        (Clx.Pipeline, "with_outputs", _passing_on)]:
+    setattr(_class, _name, _wrap(getattr(_class, _name)))
 
 
 def _enter(queue: int, buffers: Any, n_buffers: int, holder: int, error: int) -> bool:
@@ -115,7 +141,7 @@ def _get_entry() -> Any:
 @atexit.register
 def _stop() -> None:
     """Python ends a thread that asks for the GIL after this, and its run would never end."""
-    if exist():
+    if _Stage.n_alive > 0:
         handles.find("clx_stop_call_stages")()
 
 
@@ -146,6 +172,7 @@ def add_call(self: Clx.PipelineBuilder, name: str | None, function: Callable[...
                       "would run none of its code")
 
     lists = _to_names(reads), _to_names(writes)
+    self._has_calls = True
     holder = GObject.Object()
     holder.stage = _Stage(function, lists[0] + lists[1])
     handles.find("clx_pipeline_builder_add_call")(

@@ -66,12 +66,14 @@ class _Turn:
             self.note(self.instance.get_output(given))
         return self.note(given)
 
-    def run(self, call: Callable[[], Any], may_call: bool) -> Any:
+    def run(self, call: Callable[[], Any], is_run: bool) -> Any:
         # The call itself has the better words for memory of another context.
         if not self.buffers or any(buffer.get_context() is not self.context
                                    for buffer in self.buffers):
             return call()
 
+        pipeline = getattr(self.instance, "get_pipeline", lambda: self.instance)()
+        may_call = is_run and calls.are_in(pipeline)
         shares = list(dict.fromkeys(self.shares))
         awaited = sharing.list_events(shares)
         sharing.hold_work(self.context, self.buffers, awaited)
@@ -92,8 +94,7 @@ def _in_order(method: _Method, parameter: str, position: int) -> _Method:
             named[parameter] = turn.note_all(parameter, named[parameter])
         elif position < len(arguments):
             arguments[position] = turn.note_all(parameter, arguments[position])
-        return turn.run(lambda: method(self, *arguments, **named),
-                        may_call=parameter == "inputs" and calls.exist())
+        return turn.run(lambda: method(self, *arguments, **named), is_run=parameter == "inputs")
     return call
 
 

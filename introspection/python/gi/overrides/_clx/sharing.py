@@ -29,6 +29,7 @@ class Share:
         self.event_lists: dict[int, list[pyopencl.Event]] = {}
         self.own_events: list[pyopencl.Event] = []  # The list for arrays of to_pyopencl().
         self.last_mark: pyopencl.Event | None = None
+        self.awaits_call = False  # Until last_mark has ended.
 
     def add(self, array: Array, queue: pyopencl.CommandQueue) -> None:
         for other in queue, array.queue or queue:
@@ -162,7 +163,8 @@ def publish_work(context: Clx.Context, buffers: list[Clx.Memory], shares: list[S
                  awaited: list[pyopencl.Event], may_call: bool = False) -> None:
     """Makes PyOpenCL follow the work so far, which itself follows the awaited events.
 
-    A call stage that has yet to run may use any queue, so then none is made to wait for it.
+    A call stage that has yet to run may use any queue, so none is made to wait for it, or for work
+    that follows it.
     """
     import pyopencl
 
@@ -171,16 +173,21 @@ def publish_work(context: Clx.Context, buffers: list[Clx.Memory], shares: list[S
         *handles.with_length(c_void_p, [handles.address(buffer) for buffer in buffers])),
         retain=False)
 
+    complete = pyopencl.command_execution_status.COMPLETE
+    awaits_call = mark.command_type == pyopencl.command_type.USER and (may_call or any(
+        share.awaits_call and share.last_mark.command_execution_status > complete
+        for share in shares if share.last_mark is not None))
+
     # To drop the event of a transfer that is under way would wait for it.
     covered = {id(event) for event in awaited if not isinstance(event, pyopencl.NannyEvent)
-               or event.command_execution_status == pyopencl.command_execution_status.COMPLETE}
+               or event.command_execution_status == complete}
     for share in shares:
         for events in list(share.event_lists.values()):
             events[:] = [event for event in events
                          if id(event) not in covered and event is not share.last_mark] + [mark]
-        share.last_mark = mark
+        share.last_mark, share.awaits_call = mark, awaits_call
 
-    if not may_call or mark.command_type != pyopencl.command_type.USER:
+    if not awaits_call:
         for queue in {key: queue for share in shares
                       for key, queue in list(share.queues.items())}.values():
             pyopencl.enqueue_barrier(queue, wait_for=[mark])
