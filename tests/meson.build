@@ -9,6 +9,9 @@ test_env = environment({
 # Meson's default has PoCL fill 256 MiB for each program it builds. The sanitizers find more.
 test_env.set('MALLOC_PERTURB_', '0')
 
+# A run repeats the last, and finds its kernels in the caches. By hand, each run has a new seed.
+same_seed = '--seed=R02S00000001000000020000000300000004'
+
 subdir('support')
 
 # Each folder sets `programs`: NAME for each test-NAME.c, after its sub-folder if it has one.
@@ -32,14 +35,14 @@ foreach layer : layers + ['faults']
       include_directories: layer,
       dependencies: [clx_internal_dep, test_support_dep, layer_test_deps],
     )
-    test(name, program, suite: layer, env: layer_env, protocol: 'tap', timeout: 600,
+    test(name, program, args: same_seed, suite: layer, env: layer_env, protocol: 'tap', timeout: 600,
       priority: name == 'sweeps' ? 1 : 0,
     )
 
     # Last of all, when PoCL has the kernels in its cache.
     if (layer in ['engine', 'pipeline'] or name in ['events', 'memory', 'strides']) and name not in ['build', 'darktable', 'kernel-text', 'random-parts', 'real-kernels', 'stencil-chains']
       test(layer + '-' + name, program, suite: 'lazy', env: lazy_env, protocol: 'tap', timeout: 600,
-        depends: fault_layer, priority: -1,
+        args: same_seed, depends: fault_layer, priority: -1,
       )
     endif
   endforeach

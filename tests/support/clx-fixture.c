@@ -57,10 +57,14 @@ fixture_clear (Fixture *fixture)
 static void
 run_test (gconstpointer data)
 {
+  /* PoCL starts its compiler anew whenever it had no context, which takes half a second. */
+  static cl_context anchor;
   const Test *test = data;
   g_auto (Fixture) fixture = { 0 };
 
   fixture_init (&fixture, test->source);
+  if (anchor == NULL)
+    clRetainContext (anchor = clx_context_get_runtime (fixture.context)->context.raw);
   test->func (&fixture);
 }
 

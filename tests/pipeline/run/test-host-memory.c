@@ -59,7 +59,8 @@ test_no_copy (void)
       return;
     }
 
-  for (guint i = 0; i < 4; i++)
+  /* The driver may give memory back late, so a few rounds take new memory. */
+  for (guint i = 0; i <= 32; i++)
     {
       g_autoptr (ClxPipelineResult) result = execute (pipeline, INPUT_X (x));
       g_autoptr (ClxArray) first = clx_pipeline_result_get_array (result, "y", NULL);
@@ -72,8 +73,8 @@ test_no_copy (void)
       g_assert_cmpuint (clx_memory_pool_statistics_get_active_bytes (pool), ==, 0);
       if (i == 0)
         n_allocations = clx_memory_pool_statistics_get_allocations (pool);
-      else if (i == 3)
-        g_assert_cmpuint (clx_memory_pool_statistics_get_allocations (pool), <=, n_allocations + 1);
+      else if (i == 32)
+        g_assert_cmpuint (clx_memory_pool_statistics_get_allocations (pool), <=, n_allocations + 8);
     }
 }
 
