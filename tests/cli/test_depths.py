@@ -89,6 +89,17 @@ def test_the_ways_to_store_a_tiff(pass_each):
         assert_same(np.load(result), noise((2, 20, 37, 3), dtype), result)
 
 
+def test_grey_planes_of_one_page(pass_each):
+    files = {f"{name}{n}.tif": (name, noise((20, 37, n), dtype))
+             for name, dtype in TYPES.items() for n in (2, 3, 5)}
+    for file, (_, samples) in files.items():
+        write_tiff(file, np.moveaxis(samples, 2, 0), planarconfig="separate", rowsperstrip=7)
+    assert pass_each(*((f"{name}[h, w, c]", file, f"{file}.npy")
+                       for file, (name, _) in files.items())) == []
+    for file, (_, samples) in files.items():
+        assert_same(np.load(f"{file}.npy"), samples, file)
+
+
 @pytest.mark.parametrize("scalar", ["ushort", "float", "double"])
 def test_sixteen_bits_of_png_go_through(passthrough, pass_each, scalar):
     for channels in 1, 2, 3, 4:
@@ -132,6 +143,34 @@ def test_ten_to_sixteen_bits(pass_each):
     for name, (samples, white) in files.items():
         assert_same(np.load(f"{name}ushort.npy"), samples, name)
         assert_same(np.load(f"{name}float.npy"), (samples / white).astype("f4"), name)
+
+
+def write_jpeg_2000(name, samples, n_bits):
+    """Pillow has 8 and 16 bits. A stream holds each sample less half of its range."""
+    shifted = samples.astype("u2") + (2**15 - 2**(n_bits - 1))
+    Image.frombytes("I;16", samples.shape[::-1], shifted.astype("<u2").tobytes()).save(name)
+    data = bytearray(pathlib.Path(name).read_bytes())
+    data[data.index(b"\xff\x4f\xff\x51") + 42] = n_bits - 1
+    pathlib.Path(name).write_bytes(data)
+
+
+@pytest.mark.parametrize("name", ["in.j2k", "in.jp2", "in.pgm"])
+def test_other_depths_keep_their_numbers_and_their_white(pass_each, name):
+    depths = {n_bits: noise((40, 40), "u2") >> 16 - n_bits for n_bits in (4, 7, 12)}
+    for n_bits, samples in depths.items():
+        if name.endswith("pgm"):
+            pathlib.Path(f"{n_bits}{name}").write_bytes(
+                b"P2 40 40 %d " % (2**n_bits - 1) + b" ".join(b"%d" % x for x in samples.flat))
+        else:
+            write_jpeg_2000(f"{n_bits}{name}", samples, n_bits)
+
+    assert pass_each(*((f"{scalar}[h, w]", f"{n_bits}{name}", f"{n_bits}{scalar}.npy")
+                       for n_bits in depths for scalar in ("ushort", "double")),
+                     ("uchar[h, w]", f"4{name}", "bytes.npy")) == []
+    assert_same(np.load("bytes.npy"), (depths[4] * 17).astype("u1"))
+    for n_bits, samples in depths.items():
+        assert_same(np.load(f"{n_bits}ushort.npy"), samples)
+        assert_same(np.load(f"{n_bits}double.npy"), samples / (2**n_bits - 1))
 
 
 def test_netpbm(pass_each):
@@ -212,6 +251,16 @@ def test_three_axes_are_settled(passthrough, declaration, shape, channels, expec
     assert np.load("out.npy").tolist() == expected(noise(shape, "u1")).tolist()
 
 
+@pytest.mark.parametrize("declaration, shape, channels, axes", [
+    ("uchar[d, h, w]", (6, 9, 3), 3, "h, w, channels"),
+    ("uchar[h, w, c]", (5, 6, 9), 0, "pages, h, w"),
+    ("uchar[z, c, height, width]", (5, 6, 9), 0, "pages, h, w, channels"),
+])
+def test_a_width_in_another_place_is_named(passthrough, declaration, shape, channels, axes):
+    write_tiff("in.tif", noise(shape, "u1"), channels)
+    assert f"its axes are [{axes}]" in passthrough(declaration, "in.tif").stderr
+
+
 def test_both_readings_are_named(passthrough):
     write_tiff("in.tif", noise((5, 6, 9, 3), "u1"), 3)
     message = passthrough("uchar[d, h, w]", "in.tif", status=1).stderr
@@ -276,6 +325,23 @@ def test_each_page_has_its_own_palette_and_orientation(pass_each):
                           ("uchar[d, h, w]", "turned.tif", "turned.npy"))
     assert "turned.tif”: 1 of its pages differ" in warning
     assert_same(np.load("palettes.npy"), np.stack([palette.T[indices] for palette in palettes]))
+
+
+def test_what_a_palette_loses_is_named(pass_each):
+    indices, palette = noise((6, 9), "u1"), noise((3, 256), "u2")
+    tifffile.imwrite("deep.tif", indices, photometric="palette", colormap=palette)
+    tifffile.imwrite("plain.tif", indices, photometric="palette", colormap=palette & 0xff00)
+    tifffile.imwrite("table.tif", indices, imagej=True, colormap=palette & 0xff00)
+    deep, table = pass_each(*(("ushort3[h, w]", f"{name}.tif", f"{name}.npy")
+                              for name in ("deep", "plain", "table")))
+    assert "its palette has 16 bits" in deep and "ImageJ lookup table" in table
+
+
+def test_a_refusal_names_the_kind_of_pixels(passthrough):
+    tifffile.imwrite("in.tif", noise((2, 6, 9), "u1"), photometric="miniswhite",
+                     planarconfig="separate")
+    message = passthrough("uchar[h, w]", "in.tif", status=1).stderr
+    assert "2 × 8 bits, in which 0 is white" in message
 
 
 def test_premultiplied_colours_stay_as_they_are(pass_each):

@@ -55,6 +55,24 @@ def test_a_stack_keeps_its_profile_and_resolution(passthrough, rgb, scalar, dtyp
     assert [np.divide(*tags[f"{axis}Resolution"]) for axis in "XY"] == [4000, 2000]
 
 
+def test_exif_data_behind_the_pixels_of_a_png(passthrough, rgb):
+    exif = Image.Exif()
+    exif.update({ORIENTATION: 6, MAKE: "abc", X_RESOLUTION: 72, X_RESOLUTION + 1: 72})
+    save_photo("in.png", rgb, exif=exif.tobytes())
+    png = pathlib.Path("in.png").read_bytes()
+    start = png.index(b"eXIf") - 4
+    end = start + 12 + int.from_bytes(png[start:start + 4], "big")
+    pathlib.Path("late.png").write_bytes(png[:start] + png[end:-12] + png[start:end] + png[-12:])
+
+    for name in "in.png", "late.png":
+        assert passthrough("uchar3[h, w]", name, "out.png").stderr == ""
+        assert pathlib.Path("out.png").read_bytes().count(b"eXIf") == 1
+        with Image.open("out.png") as result:
+            np.testing.assert_array_equal(result, np.rot90(rgb, -1))
+            assert (result.getexif()[MAKE], result.getexif()[ORIENTATION]) == ("abc", 1)
+            assert read_dpi(result) == [150, 300]
+
+
 @pytest.mark.parametrize("result", ["out.jpg", "out.png", "out.webp", "out.tif", "out/"])
 def test_strip(passthrough, rgb, result):
     save_photo("in.jpg", rgb)

@@ -170,7 +170,7 @@ def test_a_name_is_only_a_name(pass_each, rgb):
 def test_a_result_that_cannot_be_encoded_leaves_the_old_file(passthrough):
     np.save("in.npy", np.zeros((1, 20_000), np.uint8))
     pathlib.Path("out.webp").write_text("old")
-    assert "too large" in passthrough("uchar[h, w]", "in.npy", "out.webp", status=1).stderr
+    assert "16383" in passthrough("uchar[h, w]", "in.npy", "out.webp", status=1).stderr
     np.save("in.npy", np.zeros((1, 10_000_001), np.uint8))
     assert "10000000 columns" in passthrough("uchar[h, w]", "in.npy", "out.tif", status=1).stderr
     assert [path.read_text() for path in pathlib.Path().glob("out*")] == ["old"]

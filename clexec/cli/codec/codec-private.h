@@ -28,6 +28,13 @@ typedef struct
 /* Also notes in @picture what the first page says of itself. */
 CodecTiffFacts codec_inspect_tiff (GBytes *contents, CodecPicture *picture);
 
+/* Adds to @picture and @metadata what libvips does not tell of a PNG file. */
+void codec_inspect_png (GBytes *contents, CodecPicture *picture, VipsImage *metadata);
+
+/* libpng writes Exif data both before and behind the pixels. Returns the size without the second.
+ */
+gsize codec_drop_second_exif (guint8 *png, gsize size_bytes);
+
 GBytes *codec_write (const CodecPicture *picture, CliFormat format, CodecDropped *dropped,
                      GError **error);
 

@@ -74,7 +74,7 @@ read_header (Reader *self, CodecPicture *picture, GError **error)
   picture->scalar = is_float             ? CLX_SCALAR_FLOAT
                     : white > G_MAXUINT8 ? CLX_SCALAR_USHORT
                                          : CLX_SCALAR_UCHAR;
-  picture->white = white > G_MAXUINT8 ? self->white : 0;
+  picture->white = strchr ("2356", self->kind) != NULL ? self->white : 0;
   return TRUE;
 }
 
@@ -93,7 +93,7 @@ read_floats (Reader *self, gsize row_length, gsize n_rows, guint32 *samples)
       }
 }
 
-/* In a bitmap, 1 is black. Fewer than 8 bits are spread over all of them, as in other formats. */
+/* In a bitmap, 1 is black. */
 static gboolean
 read_integers (Reader *self, gsize row_length, gsize n_rows, guint8 *samples, GError **error)
 {
@@ -117,7 +117,7 @@ read_integers (Reader *self, gsize row_length, gsize n_rows, guint8 *samples, GE
         else if (white > G_MAXUINT8)
           ((guint16 *) samples)[i] = (guint16) value;
         else
-          samples[i] = white == G_MAXUINT8 ? value : MIN (value, white) * G_MAXUINT8 / white;
+          samples[i] = MIN (value, white);
       }
 
   return TRUE;

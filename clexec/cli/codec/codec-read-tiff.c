@@ -124,6 +124,14 @@ has_plain_samples (const Page *page)
   return page->photometric == PHOTOMETRIC_MINISBLACK || page->photometric == PHOTOMETRIC_RGB;
 }
 
+/* Otherwise the first sample is grey or an index, and any others come on top of that. */
+static gboolean
+has_colours (const Page *page)
+{
+  return page->photometric != PHOTOMETRIC_MINISBLACK &&
+         page->photometric != PHOTOMETRIC_MINISWHITE && page->photometric != PHOTOMETRIC_PALETTE;
+}
+
 static ClxScalar
 find_scalar (const Page *page)
 {
@@ -131,7 +139,9 @@ find_scalar (const Page *page)
       page->sample_format == SAMPLEFORMAT_UINT || page->sample_format == SAMPLEFORMAT_VOID;
 
   if (!has_plain_samples (page))
-    return is_unsigned && page->n_bits <= 8 ? CLX_SCALAR_UCHAR : CLX_SCALAR_NONE;
+    return is_unsigned && page->n_bits <= 8 && (has_colours (page) || page->n_channels == 1)
+               ? CLX_SCALAR_UCHAR
+               : CLX_SCALAR_NONE;
   if (is_unsigned && page->n_bits < 32)
     return page->n_bits <= 8    ? CLX_SCALAR_UCHAR
            : page->n_bits <= 16 ? CLX_SCALAR_USHORT
@@ -201,6 +211,29 @@ has_unlisted_pages (TIFF *tiff)
            g_ascii_strtoull (strchr (images, '=') + 1, NULL, 10) > get_page (tiff).n_channels));
 }
 
+/* Eight bits are stored as they are, in the upper byte, or in both. */
+static gboolean
+has_deep_palette (TIFF *tiff, const Page *page)
+{
+  guint16 *colours[3];
+  guint all_bits = 0;
+  gboolean has_low_bits = FALSE;
+
+  if (page->n_bits > 8 ||
+      !TIFFGetField (tiff, TIFFTAG_COLORMAP, &colours[0], &colours[1], &colours[2]))
+    return FALSE;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (colours) << page->n_bits; i++)
+    {
+      guint16 value = colours[i % 3][i / 3];
+
+      all_bits |= value;
+      has_low_bits |= value % 256 != 0 && value % 257 != 0;
+    }
+
+  return has_low_bits && all_bits > G_MAXUINT8;
+}
+
 static void
 describe_first_page (TIFF *tiff, const Page *first, CodecPicture *picture)
 {
@@ -213,6 +246,10 @@ describe_first_page (TIFF *tiff, const Page *first, CodecPicture *picture)
                         (!TIFFLastDirectory (tiff) ||
                          TIFFGetField (tiff, TIFFTAG_SUBIFD, &(guint16){ 0 }, &(toff_t *){ NULL }));
   picture->has_unlisted_pages = has_unlisted_pages (tiff);
+  picture->has_deep_palette =
+      first->photometric == PHOTOMETRIC_PALETTE && has_deep_palette (tiff, first);
+  picture->has_false_colours = first->photometric == PHOTOMETRIC_PALETTE &&
+                               g_str_has_prefix (get_description (tiff), "ImageJ=");
   for (guint i = 0; i < n_extras && has_plain_samples (first); i++)
     picture->is_premultiplied |= extras[i] == EXTRASAMPLE_ASSOCALPHA;
 }
@@ -376,6 +413,15 @@ get_palette (TIFF *tiff)
   return g_byte_array_free_to_bytes (palette);
 }
 
+static gboolean
+has_planes (TIFF *tiff)
+{
+  guint16 planes;
+
+  TIFFGetFieldDefaulted (tiff, TIFFTAG_PLANARCONFIG, &planes);
+  return planes == PLANARCONFIG_SEPARATE && get_page (tiff).n_channels > 1;
+}
+
 /* libvips takes a stack that was cut short for a smaller one, gives all pages the palette and
  * orientation of the first, and mixes up the rows of later pages that are stored in planes. */
 static gboolean
@@ -386,22 +432,20 @@ would_misread_pages (TIFF *tiff, const Page *first)
   while (!TIFFLastDirectory (tiff))
     {
       g_autoptr (GBytes) palette = NULL;
-      guint16 planes;
 
       if (!TIFFReadDirectory (tiff) || !is_at_page_like (tiff, first))
         return TRUE;
 
       palette = get_palette (tiff);
-      TIFFGetFieldDefaulted (tiff, TIFFTAG_PLANARCONFIG, &planes);
-      if ((planes == PLANARCONFIG_SEPARATE && first->n_channels > 1) ||
-          !g_bytes_equal (palette, first_palette))
+      if (has_planes (tiff) || !g_bytes_equal (palette, first_palette))
         return TRUE;
     }
 
   return FALSE;
 }
 
-/* libvips takes YCbCr for RGB, and divides premultiplied colours as if they had 8 or 16 bits. */
+/* libvips takes YCbCr for RGB, divides premultiplied colours as if they had 8 or 16 bits, and
+ * mixes up the rows of grey planes. */
 CodecTiffFacts
 codec_inspect_tiff (GBytes *contents, CodecPicture *picture)
 {
@@ -420,7 +464,8 @@ codec_inspect_tiff (GBytes *contents, CodecPicture *picture)
   facts.has_exif = has_exif (tiff);
   facts.would_be_misread =
       (first.photometric == PHOTOMETRIC_YCBCR && compression != COMPRESSION_JPEG) ||
-      picture->is_premultiplied || would_misread_pages (tiff, &first);
+      (has_planes (tiff) && !has_colours (&first)) || picture->is_premultiplied ||
+      would_misread_pages (tiff, &first);
   return facts;
 }
 
@@ -452,11 +497,14 @@ codec_read_tiff (GBytes *contents, CodecExtent extent, CodecPicture *picture, GE
   first = get_page (tiff);
   picture->scalar = find_scalar (&first);
   if (picture->scalar == CLX_SCALAR_NONE)
-    return codec_fail (
-        error,
-        "TIFF samples of %u bits, format %u and photometric interpretation %u cannot "
-        "be read; save them as a .npy file",
-        first.n_bits, first.sample_format, first.photometric);
+    return codec_fail (error,
+                       "its pixels of %u × %u bits%s cannot be read; save it as plain grey or RGB, "
+                       "or as a .npy file",
+                       first.n_channels, first.n_bits,
+                       has_plain_samples (&first)                    ? ""
+                       : first.photometric == PHOTOMETRIC_MINISWHITE ? ", in which 0 is white,"
+                       : first.photometric == PHOTOMETRIC_PALETTE    ? ", with a palette,"
+                                                                     : ", in this colour model,");
 
   picture->is_tiff = TRUE;
   picture->width = first.width;

@@ -121,24 +121,40 @@ take_metadata (VipsImage *image, const CodecPicture *picture, const CodecTiffFac
   return G_OBJECT (metadata);
 }
 
-/* libvips does not tell. The chunk acTL comes ahead of the pixels, and starts with the frames. */
-static gboolean
-is_animated_png (GBytes *contents)
+/* The bits of the first component, from the marker that starts a JPEG 2000 stream; or 0. */
+static int
+find_jpeg_2000_bits (GBytes *contents)
 {
-  guint32 chunk[3]; /* its length, its type, and its first number */
-  const void *start;
+  const guint8 *start;
 
-  for (gsize offset = 8; (start = g_bytes_get_region (contents, sizeof chunk, offset, 1)) != NULL;
-       offset += sizeof chunk + GUINT32_FROM_BE (chunk[0]))
-    {
-      memcpy (chunk, start, sizeof chunk);
-      if (memcmp (&chunk[1], "IDAT", 4) == 0)
-        break;
-      if (memcmp (&chunk[1], "acTL", 4) == 0)
-        return GUINT32_FROM_BE (chunk[2]) > 1;
-    }
+  for (gsize offset = 0; (start = g_bytes_get_region (contents, 1, offset, 43)) != NULL; offset++)
+    if (memcmp (start, "\xff\x4f\xff\x51", 4) == 0 &&
+        (offset == 0 || (offset >= 4 && memcmp (start - 4, "jp2c", 4) == 0) ||
+         (offset >= 12 && memcmp (start - 12, "jp2c", 4) == 0)))
+      return (start[42] & 0x7f) + 1;
 
-  return FALSE;
+  return 0;
+}
+
+/* libvips moves the samples of JPEG 2000 and HEIF to the top of their type, with zeros below. */
+static VipsImage *
+restore_samples (VipsImage *image, const Loader *loader, GBytes *contents, CodecPicture *picture)
+{
+  int n_bits = g_str_has_prefix (loader->name, "jp2k") ? find_jpeg_2000_bits (contents) : 0;
+  int n_spare_bits;
+  VipsImage *restored = NULL;
+
+  if (vips_image_get_typeof (image, "heif-bitdepth") != 0)
+    vips_image_get_int (image, "heif-bitdepth", &n_bits);
+
+  n_spare_bits = 8 * (int) VIPS_IMAGE_SIZEOF_ELEMENT (image) - n_bits;
+  if (n_bits <= 0 || n_spare_bits <= 0 || picture->converted_from != NULL)
+    return g_object_ref (image);
+
+  if (vips_band_format_isuint (image->BandFmt))
+    picture->white = (1U << n_bits) - 1;
+  vips_rshift_const1 (image, &restored, n_spare_bits, NULL);
+  return restored;
 }
 
 /* A TIFF file that libvips refuses is left to codec_read_tiff(). */
@@ -172,6 +188,7 @@ load (const Loader *loader, GBytes *contents, CodecExtent extent, VipsFailOn fai
 {
   g_autoptr (OwnedImage) first = NULL;
   g_autoptr (OwnedImage) all = NULL;
+  g_autoptr (OwnedImage) unpacked = NULL;
   g_autoptr (OwnedImage) plain = NULL;
   CodecTiffFacts tiff = { FALSE };
 
@@ -182,7 +199,6 @@ load (const Loader *loader, GBytes *contents, CodecExtent extent, VipsFailOn fai
   if (first == NULL)
     return refuse (picture, error);
 
-  picture->is_animated_png = g_str_has_prefix (loader->name, "png") && is_animated_png (contents);
   picture->n_file_pages = loader->has_pages ? vips_image_get_n_pages (first) : 1;
   if (picture->n_file_pages > 1 && (picture->is_tiff || extent == CODEC_READ_ALL_PAGES))
     {
@@ -191,7 +207,8 @@ load (const Loader *loader, GBytes *contents, CodecExtent extent, VipsFailOn fai
         return refuse (picture, error);
     }
 
-  plain = unpack_colours (all != NULL && extent == CODEC_READ_ALL_PAGES ? all : first, picture);
+  unpacked = unpack_colours (all != NULL && extent == CODEC_READ_ALL_PAGES ? all : first, picture);
+  plain = unpacked != NULL ? restore_samples (unpacked, loader, contents, picture) : NULL;
   if (plain == NULL)
     return refuse (picture, error);
   if (scalars[plain->BandFmt] == CLX_SCALAR_NONE)
@@ -202,6 +219,8 @@ load (const Loader *loader, GBytes *contents, CodecExtent extent, VipsFailOn fai
   picture->n_channels = plain->Bands;
   picture->scalar = scalars[plain->BandFmt];
   picture->metadata = take_metadata (first, picture, &tiff);
+  if (g_str_has_prefix (loader->name, "png"))
+    codec_inspect_png (contents, picture, VIPS_IMAGE (picture->metadata));
   return codec_picture_choose_pages (picture, extent, error) &&
          (extent == CODEC_READ_HEADER || decode (plain, picture, error));
 }

@@ -129,7 +129,8 @@ codec_write (const CodecPicture *picture, CliFormat format, CodecDropped *droppe
   has_metadata = picture->metadata != NULL &&
                  add_metadata (image, VIPS_IMAGE (picture->metadata), format, dropped);
   if (save (image, picture, format, !has_metadata, &data, &size_bytes) == 0)
-    return g_bytes_new_take (data, size_bytes);
+    return g_bytes_new_take (
+        data, format == CLI_FORMAT_PNG ? codec_drop_second_exif (data, size_bytes) : size_bytes);
 
   codec_fail_in_vips (error);
   return NULL;

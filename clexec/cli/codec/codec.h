@@ -44,6 +44,8 @@ typedef struct
   gboolean has_unlisted_pages; /* behind the first, without directories of their own */
   gboolean is_preview;         /* of a larger picture in the file */
   gboolean is_animated_png;
+  gboolean has_deep_palette;  /* of 16 bits, which became 8 */
+  gboolean has_false_colours; /* a palette that only shows measurements */
   gboolean is_premultiplied;
   gboolean is_corrupt;        /* but could be decoded */
   const char *converted_from; /* a colour model that became RGB */

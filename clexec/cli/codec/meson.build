@@ -1,6 +1,7 @@
 clx_codec = shared_module('clexec-pictures',
   'codec-module.c',
   'codec-picture.c',
+  'codec-png.c',
   'codec-read-netpbm.c',
   'codec-read-pixbuf.c',
   'codec-read-tiff.c',

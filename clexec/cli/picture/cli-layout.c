@@ -23,6 +23,8 @@ read_last_axis (CliLayout *self, ClxPort *port)
   self->ends_like_width = g_strv_contains ((const char *[]){ "w", "width", NULL }, text);
   self->ends_like_channels = (length > 0 && length <= 4) ||
                              g_strv_contains ((const char *[]){ "c", "channels", NULL }, text);
+  self->has_width_before_last =
+      g_regex_match_simple (",\\s*w(idth)?\\s*,[^,]*$", clx_port_get_declaration (port), 0, 0);
 }
 
 CliLayout

@@ -24,6 +24,7 @@ typedef struct
   /* What the last axis of CLI_AXES_EITHER is, as far as its name or length says. */
   gboolean ends_like_width;
   gboolean ends_like_channels;
+  gboolean has_width_before_last;
 } CliLayout;
 
 CliLayout cli_layout_of_port (ClxPort *port);

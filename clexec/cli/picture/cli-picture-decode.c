@@ -58,6 +58,11 @@ tell_losses (const CodecPicture *file, const CliLayout *layout, const CliChanges
              *type = clx_scalar_get_name (layout->scalar);
   g_autoptr (GString) losses = g_string_new (NULL);
 
+  if (layout->has_channel_axis ? layout->ends_like_width : layout->has_width_before_last)
+    cli_losses_add (losses, "its axes are [%s], so the declaration has the width in another place",
+                    !layout->has_channel_axis        ? "pages, h, w"
+                    : layout->axes == CLI_AXES_PAGES ? "pages, h, w, channels"
+                                                     : "h, w, channels");
   if (file->n_pages < file->n_file_pages)
     cli_losses_add (losses,
                     "it has %zu pages, and only the first is read; declare %s[pages, h, w%s]",
@@ -78,6 +83,11 @@ tell_losses (const CodecPicture *file, const CliLayout *layout, const CliChanges
   if (file->is_preview)
     cli_losses_add (losses, "it starts with a preview, as raw photographs do, and only that is "
                             "read; save the full picture as a file of its own");
+  if (file->has_false_colours)
+    cli_losses_add (losses, "it has an ImageJ lookup table, whose colours are read in place of the "
+                            "samples; save it with the table Grays");
+  if (file->has_deep_palette)
+    cli_losses_add (losses, "its palette has 16 bits, and is read with 8; save it as RGB");
   if (file->is_corrupt)
     cli_losses_add (losses, "some of its data is corrupt, so pixels may be wrong");
   if (file->is_premultiplied)

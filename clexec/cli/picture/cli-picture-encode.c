@@ -5,6 +5,9 @@
 #include "cli-picture.h"
 #include "cli-samples.h"
 
+#define MAX_WEBP_SIDE 16383
+#define MAX_JPEG_SIDE 65500
+
 #define refuse(error, ...) clx_refuse (error, CLX_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
 static const char *const format_names[] = {
@@ -78,6 +81,9 @@ describe (ClxArray *array, CliFormat format, ClxPort *port, const CliOrigin *ori
   g_autofree char *declaration = clx_shape_to_string (&shape);
   CliLayout layout = cli_layout_of_port (port);
   const gsize *axis = shape.axes;
+  gsize max_side = format == CLI_FORMAT_WEBP   ? MAX_WEBP_SIDE
+                   : format == CLI_FORMAT_JPEG ? MAX_JPEG_SIDE
+                                               : G_MAXSIZE;
 
   if (layout.axes == CLI_AXES_EITHER && !settle_axes (&layout, &shape, format, origin, error))
     return FALSE;
@@ -96,6 +102,10 @@ describe (ClxArray *array, CliFormat format, ClxPort *port, const CliOrigin *ori
 
   if (clx_shape_get_n_elements (&shape) == 0)
     return refuse (error, "%s has no pixels; write a .npy file", declaration);
+  if (MAX (picture->height, picture->width) > max_side)
+    return refuse (error,
+                   "%s has at most %zu pixels a side, too few for %s; write a .png or .tif file",
+                   format_names[format], max_side, declaration);
   return picture->n_pages * picture->height * picture->width <= CODEC_MAX_PIXELS ||
          refuse (error, "%s has more than %d pixels; write a .npy file", declaration,
                  CODEC_MAX_PIXELS);

@@ -268,17 +268,43 @@ convert (Conversion *self, const guint8 *source, gsize n_pixels, guint8 *data)
     convert_chunks (self, source, n_pixels, data);
 }
 
+/* Fewer than 8 bits are spread over all of them as gdk-pixbuf does it, before any are mixed. */
+static gboolean
+spread_bytes (CodecPicture *picture, GError **error)
+{
+  gsize count;
+  const guint8 *source = g_bytes_get_data (picture->samples, &count);
+  guint8 *data;
+  g_autoptr (ClxArray) array =
+      cli_array_allocate (&(ClxShape){ { CLX_SCALAR_UCHAR, 1 }, 1, { count } }, &data, error);
+
+  if (array == NULL)
+    return FALSE;
+
+  for (gsize i = 0; i < count; i++)
+    data[i] = source[i] * G_MAXUINT8 / (guint) picture->white;
+  g_bytes_unref (picture->samples);
+  picture->samples = g_bytes_ref (clx_array_get_bytes (array));
+  picture->white = 0;
+  return TRUE;
+}
+
 gboolean
 cli_samples_convert (CodecPicture *picture, ClxScalar scalar, gsize n_channels, CliChanges *changes,
                      GError **error)
 {
-  Conversion conversion = plan_conversion (picture, scalar, n_channels);
+  Conversion conversion;
   gsize n_pixels = picture->n_pages * picture->height * picture->width;
   ClxShape shape = { { scalar, 1 }, 2, { n_pixels, n_channels } };
   g_autoptr (ClxArray) array = NULL;
   guint8 *data;
 
   *changes = (CliChanges){ FALSE };
+  if (scalar == CLX_SCALAR_UCHAR && picture->scalar == scalar && picture->white > 0 &&
+      picture->white < G_MAXUINT8 && !spread_bytes (picture, error))
+    return FALSE;
+
+  conversion = plan_conversion (picture, scalar, n_channels);
   if (scalar == picture->scalar && n_channels == picture->n_channels &&
       conversion.multiplier == conversion.divisor)
     return TRUE;
