@@ -63,7 +63,9 @@ def run_saved(clexec):
     (FILES, replacing("  ", "\t")),
     (FILES, replacing("\n", " \t\r\n")),
     (["k.cl", "h.h"], replacing("\nkernel", "\n\f\vkernel", "latin-1")),
-], ids=["Windows", "old Mac", "no last newline", "tabs", "trailing space", "Latin-1 and pages"])
+    (["h.h"], replacing("größe", "機能\n// 表\n", "shift_jis")),
+], ids=["Windows", "old Mac", "no last newline", "tabs", "trailing space", "Latin-1 and pages",
+        "Shift-JIS"])
 def test_the_same_merged_result(run_saved, names, save):
     report = json.loads(run_saved(names, save).stdout)
     assert (report["pipeline"], report["launches"], report["warnings"]) == ("café", 1, [])
@@ -76,6 +78,11 @@ def test_the_same_merged_result(run_saved, names, save):
     ("k.cl", replacing("  size_t", "\xa0 size_t"), "k.cl:10 has the character U+00A0"),
     ("k.cl", replacing("] + STEP", "] \u2212 STEP"), "k.cl:18 has the character U+2212"),
     ("k.cl", replacing("  c[i]", "\xa0c[i]", "latin-1"), "k.cl:18 has a byte that is not UTF-8"),
+    ("h.h", replacing("größe", "機能", "shift_jis"), "h.h:2: this comment is not UTF-8"),
+    ("k.cl", replacing('"h.h"', "“h.h”"), "a file name in plain quotes"),
+    ("p.json", replacing("c + 1", "c\xa0+ 1"), "map:2 has the character U+00A0"),
+    ("p.json", replacing('"map": "c =', '"reduce": "mean", "from": "b", "into": "c", "name": "'),
+     "no reduction “mean”"),
     ("h.h", lambda text: text.encode() + b"\x1a", "h.h:4 has the character U+001A"),
     ("p.json", encoding("utf-16"), "p.json:1: The text is not UTF-8"),
     ("p.json", encoding("latin-1"), "p.json:3: The text is not UTF-8"),

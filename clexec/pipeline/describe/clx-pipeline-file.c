@@ -236,6 +236,10 @@ read_reduce (Reader *reader, ClxJson *stage, const char *name)
   if (axis != NULL)
     add (reader, axis, CLX_STATEMENT_AXIS, NULL, NULL, NULL)->number = (guint) number;
 
+  if (g_strcmp0 (clx_json_get_text (stage, "reduce"), "mean") == 0)
+    return clx_form_refuse (reader->check, clx_json_get (stage, "reduce"),
+                            "There is no reduction “mean”; take the “sum”, and divide it in a map");
+
   return clx_form_read_choice (reader->check, stage, "reduce", reductions, &statement->number);
 }
 

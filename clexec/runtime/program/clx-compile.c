@@ -70,7 +70,7 @@ clx_compile (ClxRuntime *runtime, const char *text, const char *flags, char **lo
 
       g_set_error (error, CLX_ERROR, CLX_ERROR_BUILD, "%s%s%s",
                    *messages != '\0' ? messages : "The compiler gave no reason",
-                   note != NULL ? "\n" : "", note != NULL ? note : "");
+                   note != NULL ? "\nnote: " : "", note != NULL ? note : "");
       return NULL;
     }
 

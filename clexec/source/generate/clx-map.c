@@ -2,6 +2,7 @@
 #include "clexec/source/generate/clx-map-private.h"
 
 #include "clexec/source/generate/clx-definite-assignment-private.h"
+#include "clexec/source/parse/clx-assemble-private.h"
 #include "clexec/source/parse/clx-source-file-private.h"
 #include "clexec/source/parse/clx-syntax-private.h"
 
@@ -28,6 +29,17 @@ refuse (GError **error, const ClxToken *token, const char *why)
   g_set_error (error, CLX_ERROR, CLX_ERROR_PARSE, "Line %u of the map: “%s” %s", token->line,
                token->text, why);
   return FALSE;
+}
+
+static gboolean
+check_characters (const ClxSourceFile *file, GError **error)
+{
+  g_autofree char *text = g_strconcat ("#line 1 \"map\"\n", file->text, NULL);
+  g_autofree char *note = clx_source_note_odd_character (text);
+
+  if (note != NULL)
+    g_set_error_literal (error, CLX_ERROR, CLX_ERROR_PARSE, note);
+  return note == NULL;
 }
 
 /* With its brackets paired and no directives, the text cannot get out of the kernel's body. */
@@ -563,8 +575,8 @@ clx_map_new (const char *statements, const ClxMapName *names, guint n_names, GEr
     g_array_append_vals (tokens, line->data, line->len);
 
   self.tokens = clx_tokens_get (tokens);
-  if (!check_tokens (self.tokens, error) || !collect_parameters (&self, error) ||
-      !find_accesses (&self, error))
+  if (!check_characters (file, error) || !check_tokens (self.tokens, error) ||
+      !collect_parameters (&self, error) || !find_accesses (&self, error))
     return NULL;
 
   map = g_new0 (ClxMap, 1);

@@ -25,6 +25,6 @@ GStrv clx_source_list_driver_macros (const char *text);
  * #line and count through the whole text, and others add where their temporary file had a line. */
 char *clx_source_translate_log (const char *text, const char *log);
 
-/* A line for the log of a failed build, if the code in @text has a character that was probably
+/* A remark on a failed build, if the code in @text has a character that was probably
  * pasted in and cannot be seen, such as a no-break space. Otherwise NULL. */
 char *clx_source_note_odd_character (const char *text);

@@ -300,7 +300,9 @@ include (Assembler *self, const Reader *reader, const ClxToken *line, GError **e
   else if (!clx_token_is (&line[1], "include"))
     append_error (self, "#%s is not part of OpenCL C; use #include", line[1].text);
   else if (name == NULL)
-    append_error (self, "#include takes a file name, or a macro that is defined once and as one");
+    append_error (
+        self,
+        "#include takes a file name in plain quotes, or a macro that is defined once and as one");
   else
     append_error (self, "the include file “%s” was not found %sin the include folders", name,
                   is_quoted && reader->file->folder != NULL ? "beside this file or " : "");

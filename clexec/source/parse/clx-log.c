@@ -77,8 +77,8 @@ describe_odd_character (const char *text, guint line, gunichar c)
   const char *where = place != NULL ? place : "the source";
 
   if (c == REPLACEMENT_CHARACTER)
-    return g_strdup_printf ("note: %s has a byte that is not UTF-8, outside any comment", where);
-  return g_strdup_printf ("note: %s has the character U+%04X, and OpenCL C has only plain spaces, "
+    return g_strdup_printf ("%s has a byte that is not UTF-8, outside any comment", where);
+  return g_strdup_printf ("%s has the character U+%04X, and OpenCL C has only plain spaces, "
                           "quotes and signs",
                           where, c);
 }

@@ -32,6 +32,31 @@ normalize (const char *data, gsize size_bytes)
   return g_string_free (text, FALSE);
 }
 
+/* In Shift-JIS, GBK and Big5 a character may end in the byte of a backslash. At the end of a
+ * comment, that would take the next line with it. */
+static gboolean
+check_comments (const ClxSourceFile *file, GError **error)
+{
+  g_autoptr (GRegex) pattern =
+      g_regex_new ("^(?>.*?//).*[\\x80-\\xff]\\\\[ \\t]*\\n[ \\t]*+(?!//|\\n)",
+                   G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  guint line = 1;
+  int start;
+
+  if (!g_regex_match (pattern, file->text, 0, &match))
+    return TRUE;
+
+  g_match_info_fetch_pos (match, 0, &start, NULL);
+  for (int i = 0; i < start; i++)
+    line += file->text[i] == '\n';
+  g_set_error (error, CLX_ERROR, CLX_ERROR_BUILD,
+               "%s:%u: this comment is not UTF-8, and ends in a byte that would join the next line "
+               "to it; save the file as UTF-8",
+               file->name, line);
+  return FALSE;
+}
+
 /* Finds out how the file protects itself from being included twice. */
 static gboolean
 survey (ClxSourceFile *file, GError **error)
@@ -95,7 +120,12 @@ clx_source_file_new (GBytes *bytes, const char *name, GFile *folder, GError **er
       return NULL;
     }
 
-  file->text = normalize (data, size_bytes > 0 ? strnlen (data, size_bytes) : 0);
+  size_bytes = size_bytes > 0 ? strnlen (data, size_bytes) : 0;
+  file->text = normalize (data, size_bytes);
+  if (size_bytes > 0 && !g_utf8_validate_len (data, size_bytes, NULL) &&
+      !check_comments (file, error))
+    return NULL;
+
   file->folder = folder != NULL ? g_object_ref (folder) : NULL;
   return survey (file, error) ? g_steal_pointer (&file) : NULL;
 }
