@@ -129,8 +129,8 @@ clx_find_footprint (const ClxKernelFacts *facts, const ClxLaunchShape *shape, gu
                              .read.is_empty = TRUE,
                              .written.is_empty = TRUE };
   g_autoptr (ClxEvaluator) evaluator = NULL;
+  g_autoptr (GPtrArray) writes = g_ptr_array_new ();
   const GPtrArray *accesses;
-  const ClxTerm *condition = NULL;
 
   if (model->pointers == NULL || model->pointers[parameter].is_lost)
     return (ClxFootprint){ .reads_old = TRUE,
@@ -144,7 +144,6 @@ clx_find_footprint (const ClxKernelFacts *facts, const ClxLaunchShape *shape, gu
   for (guint i = 0; i < accesses->len; i++)
     {
       const ClxAccessEntry *access = accesses->pdata[i];
-      gboolean is_sure = clx_evaluator_always_holds (evaluator, access->loop, access->condition);
 
       if (!clx_evaluator_reach (evaluator, access))
         continue;
@@ -158,12 +157,10 @@ clx_find_footprint (const ClxKernelFacts *facts, const ClxLaunchShape *shape, gu
       widen (&footprint.written, evaluator, access, &shape->amounts[parameter]);
       footprint.most_written =
           clx_bytes_add (footprint.most_written, count_written (evaluator, access));
-      footprint.writes_by_data =
-          access->is_decided_by_data && !is_sure &&
-          (condition == NULL || (footprint.writes_by_data && condition == access->condition));
-      condition = access->condition;
+      g_ptr_array_add (writes, (gpointer) access);
     }
 
+  footprint.writes_by_data = clx_writes_depend_on_data (evaluator, writes);
   refine (&footprint, evaluator, shape, accesses);
   return footprint;
 }

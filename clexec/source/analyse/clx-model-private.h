@@ -40,7 +40,6 @@ typedef struct
   /* With the earlier writes to this same index, the condition under which it has been written. */
   const ClxTerm *written_if;
   gboolean reads_own_write;
-  gboolean is_decided_by_data; /* through an if, and not merely past a loop, a switch or a goto */
 
   ClxSiteKind site;
   const ClxNode *node;

@@ -57,7 +57,10 @@ gboolean clx_element_map_locate (const ClxElementMap *map, const ClxPattern *pat
 ClxCoverage clx_element_map_cover (const ClxElementMap *map, const ClxPattern *patterns,
                                    guint n_patterns);
 
-/* Whether one of a few of the @extent items is sure to make none of the writes among @accesses.
- * It changes the items of @evaluator. */
+/* Whether there is one test of data that all of @writes have to pass. */
+gboolean clx_writes_depend_on_data (ClxEvaluator *evaluator, const GPtrArray *writes);
+
+/* Whether a short search finds one of the @extent items that is sure to make none of the writes
+ * among @accesses. It changes the items of @evaluator. */
 gboolean clx_has_idle_item (ClxEvaluator *evaluator, const GPtrArray *accesses,
                             const guint64 extent[3]);

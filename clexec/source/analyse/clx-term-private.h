@@ -70,6 +70,7 @@ typedef enum
   CLX_DEPENDS_ON_GROUPS = 1 << 2,
   CLX_DEPENDS_ON_ROUND = 1 << 3,
   CLX_DEPENDS_ON_DATA = 1 << 4,
+  CLX_DEPENDS_ON_JUMPS = 1 << 5, /* some of that is only control that the walk does not follow */
 } ClxDependence;
 
 typedef struct _ClxTerm ClxTerm;
@@ -117,6 +118,7 @@ const ClxTerm *clx_term_rounded (ClxTerms *self, guint real, guint64 parameters,
 /* Each of these is new. @type may be NULL. */
 const ClxTerm *clx_term_unknown (ClxTerms *self, const ClxIntegerType *type);
 const ClxTerm *clx_term_unknown_truth (ClxTerms *self);
+const ClxTerm *clx_term_unknown_path (ClxTerms *self);
 ClxTerm *clx_term_carried (ClxTerms *self, const ClxIntegerType *type, const ClxTerm *start);
 
 /* If a round adds the same to @carried each time, to give @end, makes it @start + step × @round and

@@ -196,6 +196,15 @@ clx_term_unknown_truth (ClxTerms *self)
   return add_unknown (self, (ClxInterval){ 0, 1 });
 }
 
+const ClxTerm *
+clx_term_unknown_path (ClxTerms *self)
+{
+  ClxTerm *term = add_unknown (self, (ClxInterval){ 0, 1 });
+
+  term->dependence |= CLX_DEPENDS_ON_JUMPS;
+  return term;
+}
+
 ClxTerm *
 clx_term_carried (ClxTerms *self, const ClxIntegerType *type, const ClxTerm *start)
 {

@@ -51,13 +51,12 @@ typedef struct
   ClxLoop *loop;
   GPtrArray *exits; /* the conditions of the jumps that have left the blocks around this place */
   GHashTable *variables;
-  GArray *trail;                /* their earlier values, for undoing a branch */
-  GHashTable *written;          /* ClxAccessEntry, by index and written_if */
-  GHashTable *pointers_before;  /* what the last walk found pointer variables to hold */
-  gboolean is_outdated;         /* one of those was taken as complete, and was not */
-  ClxDependence leaked;         /* what has gone into values that are not followed */
-  const ClxNode *outer_step;    /* of the loop that may stride over the grid */
-  gboolean has_vague_condition; /* some condition so far has an unknown that stands for jumps */
+  GArray *trail;               /* their earlier values, for undoing a branch */
+  GHashTable *written;         /* ClxAccessEntry, by index and written_if */
+  GHashTable *pointers_before; /* what the last walk found pointer variables to hold */
+  gboolean is_outdated;        /* one of those was taken as complete, and was not */
+  ClxDependence leaked;        /* what has gone into values that are not followed */
+  const ClxNode *outer_step;   /* of the loop that may stride over the grid */
   guint n_effects;
   guint n_visited;
   guint depth;

@@ -124,7 +124,7 @@ static void
 resume (ClxWalk *self, const ClxTerm *before, guint n_exits, gboolean jumps_further)
 {
   const ClxTerm *stays =
-      jumps_further ? clx_term_unknown_truth (self->terms) : clx_term_constant (self->terms, 1);
+      jumps_further ? clx_term_unknown_path (self->terms) : clx_term_constant (self->terms, 1);
 
   g_ptr_array_set_size (self->exits, n_exits);
   if (jumps_further)
@@ -168,8 +168,7 @@ walk_switch (ClxWalk *self, const ClxNode *node)
   before = self->condition;
   n_exits = self->exits->len;
   self->frame->n_repeating++;
-  self->has_vague_condition = TRUE;
-  self->condition = clx_term_and (self->terms, before, clx_term_unknown_truth (self->terms));
+  self->condition = clx_term_and (self->terms, before, clx_term_unknown_path (self->terms));
   for (const ClxNode *line = body->kind == CLX_NODE_BLOCK ? body->child : body; line != NULL;
        line = line->next)
     {
@@ -177,8 +176,7 @@ walk_switch (ClxWalk *self, const ClxNode *node)
         g_ptr_array_add (declared, line->symbol);
       if (is_case (line))
         {
-          self->condition =
-              clx_term_and (self->terms, before, clx_term_unknown_truth (self->terms));
+          self->condition = clx_term_and (self->terms, before, clx_term_unknown_path (self->terms));
           forget (self, changed);
           forget (self, declared);
         }
@@ -280,10 +278,9 @@ walk_rounds (ClxWalk *self, const ClxNode *node, const Survey *survey, ClxLoop *
   gboolean tests_last = clx_token_is (node->token, "do");
   const ClxTerm *in_round;
 
-  self->has_vague_condition |= survey->returns;
   if (survey->breaks || survey->returns || tests_last)
     self->condition =
-        clx_term_and (self->terms, self->condition, clx_term_unknown_truth (self->terms));
+        clx_term_and (self->terms, self->condition, clx_term_unknown_path (self->terms));
 
   /* The test runs once more than the body, so what it reaches does not lie in the loop. */
   if (!tests_last && test->kind != CLX_NODE_EMPTY)

@@ -17,7 +17,7 @@ const ClxTerm *
 clx_walk_get_condition (ClxWalk *self)
 {
   return self->frame->before_jumps != NULL ? clx_term_and (self->terms, self->frame->before_jumps,
-                                                           clx_term_unknown_truth (self->terms))
+                                                           clx_term_unknown_path (self->terms))
                                            : self->condition;
 }
 
@@ -173,14 +173,11 @@ clx_walk_add_access (ClxWalk *self, const ClxValue *pointer, ClxAccessEntry acce
     return;
 
   access.condition = clx_walk_get_condition (self);
-  access.is_decided_by_data = (access.condition->dependence & CLX_DEPENDS_ON_DATA) &&
-                              !self->has_vague_condition && self->frame->before_jumps == NULL &&
-                              self->loop == NULL;
   if (clx_value_get_target (pointer) < 0)
     {
       access.site = CLX_SITE_NONE;
       access.condition =
-          clx_term_and (self->terms, access.condition, clx_term_unknown_truth (self->terms));
+          clx_term_and (self->terms, access.condition, clx_term_unknown_path (self->terms));
     }
 
   if (access.site == CLX_SITE_NONE)

@@ -38,6 +38,17 @@ static const char source[] =
     "KERNEL (copy_but_ends) { ID; if (i == 0 || i == k - 1) return; b[i] = a[i]; }\n"
     "KERNEL (copy_ends) { ID; if (i == 0 || i == k - 1) b[i] = a[i]; }\n"
     "KERNEL (copy_even) { ID; if (i % 2 == 0) b[i] = a[i]; }\n"
+    "KERNEL (copy_but_one) { ID; if (i != k / 2) b[i] = a[i]; }\n"
+    "KERNEL (stride_odd) { for (int i = get_global_id (0); i < k; i += get_global_size (0))\n"
+    "  if (a[i] & 1) b[i] = a[i]; }\n"
+    "KERNEL (until_large) { ID; for (int j = 3 * i; j < 3 * i + 3; j++)\n"
+    "  { if (a[j] > 4) break; b[j] = a[j]; } }\n"
+    "KERNEL (find) { ID; for (int j = 0; j < k; j++) if (a[j] == 2 * i) { b[i] = j; return; } }\n"
+    "KERNEL (find_or_not) { ID; for (int j = 0; j < k; j++) if (a[j] == 2 * i)\n"
+    "  { b[i] = j; return; } b[i] = 9; }\n"
+    "KERNEL (choose_if_odd) { ID; if (a[i] & 1) { if (a[i] > 2) b[i] = 1; else b[i] = 2; } }\n"
+    "KERNEL (cases) { ID; switch (a[i]) { case 1: b[i] = 7; break; default: b[i] = 8; } }\n"
+    "KERNEL (runs) { ID; for (int j = a[2 * i] - 1; j < a[2 * i + 1]; j++) b[j] = i; }\n"
     "KERNEL (keep_large) { ID; if (a[i] > 4) { b[a[i] - 5] = 1; b[a[i] - 5] = a[i]; } }\n"
     "kernel void peek (global uint *a, global uint *b, int k) { ID; b[i] = a[i] + k; }\n"
     "kernel void plane (global const uint *a, global uint *b, int w, int h)\n"
@@ -102,6 +113,18 @@ static const Case cases[] = {
   { "part/compaction", ALL ("keep_large", "x", "y"), WORDS (5, 6, 0, 0, 0, 0), 1, "may leave" },
   { "part/condition-on-the-id", ALL ("copy_even", "x", "y"), WORDS (1, 0, 3, 0, 5, 0), 1,
     "leaves" },
+  { "part/condition-on-one-id", ALL ("copy_but_one", "x", "y"), WORDS (1, 2, 3, 0, 5, 6), 1,
+    "leaves" },
+  { "part/condition-in-a-loop", RUN ("stride_odd", "4", "x", "y", "'n'"), WORDS (1, 0, 3, 0, 5, 0),
+    1, "may leave" },
+  { "part/break", RUN ("until_large", "2", "x", "y", "0"), WORDS (1, 2, 3, 4, 0, 0), 1,
+    "may leave" },
+  { "part/search", ALL ("find", "x", "y"), WORDS (0, 1, 3, 5, 0, 0), 1, "may leave" },
+  { "part/search-with-a-default", ALL ("find_or_not", "x", "y"), WORDS (9, 1, 3, 5, 9, 9) },
+  { "part/branches-under-a-condition", ALL ("choose_if_odd", "x", "y"), WORDS (2, 0, 1, 0, 1, 0), 1,
+    "may leave" },
+  { "part/all-cases", ALL ("cases", "x", "y"), WORDS (7, 8, 8, 8, 8, 8) },
+  { "part/runs-from-data", RUN ("runs", "3", "x", "y", "0"), WORDS (0, 0, 1, 1, 2, 2) },
   { "part/border", ALL ("copy_but_ends", "x", "y"), WORDS (0, 2, 3, 4, 5, 0), 1, "leaves" },
   { "part/border-by-itself", ALL ("copy_but_ends", "x", "y") "," ALL ("copy_ends", "x", "y"),
     WORDS (1, 2, 3, 4, 5, 6) },
@@ -326,7 +349,10 @@ main (int argc, char **argv)
     {
       g_autofree char *path = g_strconcat ("/pipeline/unwritten/", cases[i].name, NULL);
 
-      g_test_add_data_func (path, &cases[i], test_case);
+      /* Those with a warning have races, which Oclgrind would report. */
+      if (!fixture_is_simulated () || !g_str_has_prefix (cases[i].name, "alias/") ||
+          cases[i].warning == NULL)
+        g_test_add_data_func (path, &cases[i], test_case);
     }
   g_test_add_func ("/pipeline/unwritten/alias/inputs-that-are-one", test_inputs_that_are_one);
   return workbench_run ();
