@@ -70,6 +70,7 @@ static const Case memory_cases[] = {
   { "global int *p = b; step_on (&p, 2); o[0] = p[k];", 5, 6, READS (8, "b", 8) },
   { "o[0] = *(global int *) ((size_t) a + 4 * k);", 7, 8, READS (8, "a", 8) },
   { "int i = 0; while (a[i] != k) i++; o[0] = i;", 103, 1, READS (8, "a", 8) },
+  { "int i = 0; again: if (a[i++] != k) goto again; else o[0] = i;", 103, 1, READS (8, "a", 8) },
   { "for (int i = 0;; i++) if (a[i] == k) { o[0] = i; return; }", 103, 1, READS (8, "a", 8) },
   { "int s = 0; for (long i = 0; s < k; i++) s += a[i]; o[0] = s;", 500, 9000, READS (8, "a", 8) },
   { "o[0] = c[k];", 7, 8, READS (8, "c", 8) },

@@ -762,6 +762,14 @@ visit_loop (ClxInstrumenter *self, const ClxNode *node)
     replace (self, condition, format ("clxc_goes_on (clxc_s) && (%s)", spell (self, condition)));
 }
 
+/* The same holds for a search that is written with a jump. */
+static void
+visit_goto (ClxInstrumenter *self, const ClxNode *node)
+{
+  if (!may_meet_barrier (self, self->function->body))
+    replace (self, node, format ("{ if (clxc_goes_on (clxc_s)) %s }", spell (self, node)));
+}
+
 static void
 visit_return (ClxInstrumenter *self, const ClxNode *node)
 {
@@ -836,6 +844,9 @@ clx_instrumenter_visit (ClxInstrumenter *self, const ClxNode *node)
       return "";
     case CLX_NODE_LOOP:
       visit_loop (self, node);
+      return "";
+    case CLX_NODE_GOTO:
+      visit_goto (self, node);
       return "";
     case CLX_NODE_RETURN:
       visit_return (self, node);

@@ -189,7 +189,7 @@ route (ClxTiling *self, guint index, guint number, const guint *users, const gui
 
   if (route->from != CLX_NO_TILE &&
       !fits_cell (phase->layout, buffer, clx_tiling_get_tile (self, route->from)))
-    return g_strdup_printf ("“%s” takes “%s” with another stride or type than its writer",
+    return g_strdup_printf ("“%s” takes “%s” with another stride, type or guard than its writer",
                             phase->group.stages[0].name, described->name);
 
   if (!buffer->is_written || (!is_used_later && versions[number] == CLX_NO_TILE))
@@ -285,13 +285,18 @@ check_memory (ClxTiling *self, guint number)
     return NULL;
 
   writer->is_repeatable = FALSE;
-  return n_readers == 1 && reader == writer &&
-                 (writer->halo[0] | writer->halo[1] | writer->halo[2]) == 0
-             ? NULL
-             : g_strdup_printf ("“%s” would overwrite “%s” while “%s” still reads it for a "
-                                "neighbouring tile",
-                                writer->group.stages[0].name, described->name,
-                                reader->group.stages[0].name);
+  if (n_readers == 1 && reader == writer &&
+      (writer->halo[0] | writer->halo[1] | writer->halo[2]) == 0)
+    return NULL;
+
+  if (reader == writer)
+    return g_strdup_printf ("“%s” would overwrite “%s” while a neighbouring tile still needs its "
+                            "old contents",
+                            writer->group.stages[0].name, described->name);
+  return g_strdup_printf ("“%s” would overwrite “%s” while “%s” still reads it for a "
+                          "neighbouring tile",
+                          writer->group.stages[0].name, described->name,
+                          reader->group.stages[0].name);
 }
 
 static char *
