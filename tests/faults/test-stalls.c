@@ -209,7 +209,9 @@ main (int argc, char **argv)
   g_test_add_func ("/faults/stalls/a-first-launch-can-be-cancelled",
                    test_cancelling_a_first_launch);
   g_test_add_func ("/faults/stalls/a-first-run-can-be-cancelled", test_cancelling_a_first_run);
-  g_test_add_func ("/faults/stalls/cancelled-builds-are-dropped", test_cancelling_waiting_builds);
+  /* Only one thread at a time may call Oclgrind. */
+  if (!fixture_is_simulated ())
+    g_test_add_func ("/faults/stalls/cancelled-builds-are-dropped", test_cancelling_waiting_builds);
   g_test_add_func ("/faults/stalls/copying-a-box-does-not-wait", test_copying_a_box);
   g_test_add_func ("/faults/stalls/a-cancelled-read-into-outlasts-the-driver",
                    test_cancelling_a_read_into);

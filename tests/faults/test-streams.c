@@ -64,6 +64,8 @@ int
 main (int argc, char **argv)
 {
   trials_init (&argc, &argv);
-  g_test_add_func ("/faults/streams/another-device-takes-over-from-a-hung-one", test_hung_device);
+  /* Only one thread at a time may call Oclgrind. */
+  if (!fixture_is_simulated ())
+    g_test_add_func ("/faults/streams/another-device-takes-over-from-a-hung-one", test_hung_device);
   return g_test_run ();
 }

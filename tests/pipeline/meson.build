@@ -44,7 +44,7 @@ layer_test_deps = declare_dependency(
 
 # `./dev drivers` runs it, with Intel's GPU compiler.
 executable('check-forms', 'fusion/check-forms.c',
-  dependencies: [clx_internal_dep, test_support_dep],
+  dependencies: [clx_internal_dep, test_support_dep, layer_test_deps],
   build_by_default: false,
 )
 

@@ -345,6 +345,9 @@ open_kit (Tester *self, guint32 seed)
   if (strstr (self->kit->text, "cl_khr_3d_image_writes") != NULL &&
       !clx_device_has_extension (clx_context_get_device (self->context), "cl_khr_3d_image_writes"))
     return FALSE;
+  if (strstr (self->kit->text, "sampler_t smp") != NULL &&
+      clx_context_get_device (self->context)->cannot_pass_samplers)
+    return FALSE;
 
   self->program = clx_program_new_from_source (self->context, self->kit->text, NULL, NULL, &error);
   g_assert_no_error (error);

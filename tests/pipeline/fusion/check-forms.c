@@ -1,11 +1,15 @@
 /* Builds every form of kernel that clexec generates, and runs none. So it also serves a driver that
  * has a compiler but no hardware. */
 
+#include "chain-tester.h"
+
 #include "clexec/engine/clx-checker-private.h"
+#include "clexec/pipeline/clx-pipeline-private.h"
+#include "clexec/pipeline/run/clx-plan-build-private.h"
 #include "clexec/runtime/device/clx-device-private.h"
 #include "clexec/runtime/program/clx-kernel-private.h"
 #include "clexec/source/generate/clx-generate-guarded-private.h"
-#include "clx-fixture.h"
+#include "tests/plan/imitation.h"
 
 static const char source[] =
     "#define X get_global_id (0)\n#define Y get_global_id (1)\n#define Z get_global_id (2)\n"
@@ -229,6 +233,155 @@ test_checked (gconstpointer target)
                      ==, NULL);
 }
 
+/* Builds the plans for a whole run and for a region of every output, and counts their programs. */
+static guint
+build_plans (ClxPipeline *pipeline, GHashTable *table)
+{
+  const ClxGraph *graph = clx_pipeline_get_state (pipeline)->graph;
+  g_autofree ClxWanted *regions = g_new0 (ClxWanted, graph->outputs->len);
+  g_autoptr (GHashTable) setbacks = clx_setbacks_new ();
+  g_autoptr (ClxInputs) inputs = NULL;
+  GError *error = NULL;
+  GHashTableIter iter;
+  ClxSetback *setback;
+  guint n_programs = 0;
+  char *text;
+
+  inputs = clx_inputs_bind (graph, table, clx_pipeline_get_mode (pipeline), &error);
+  g_assert_no_error (error);
+  for (guint i = 0; i < graph->outputs->len; i++)
+    regions[i].kind = CLX_WANT_REGION;
+
+  for (guint is_partial = 0; is_partial < 2; is_partial++)
+    {
+      g_autoptr (GPtrArray) kernels = NULL;
+      g_autoptr (ClxPlan) plan = clx_plan_build (graph, inputs->values, is_partial ? regions : NULL,
+                                                 setbacks, &kernels, &error);
+
+      g_assert_no_error (error);
+      n_programs += plan->programs->len;
+    }
+
+  g_hash_table_iter_init (&iter, setbacks);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &text, (gpointer *) &setback))
+    if (setback->group_limit == 0)
+      g_error ("%s\n%s", text, setback->failure);
+
+  return n_programs;
+}
+
+/* One generated chain for each format of pictures. */
+static void
+test_stencils (gconstpointer target)
+{
+  g_autoptr (ClxDevice) real = clx_device_get_default (NULL);
+  guint n_programs = 0;
+  Tester tester;
+
+  tester_init (&tester, real, ((Target *) target)->kind);
+  for (guint32 kit = 0; kit < N_FORMATS; kit++)
+    if (open_kit (&tester, kit))
+      {
+        StencilChain chain = stencil_chain_make (tester.kit, kit * (CHAINS_PER_KIT + 1));
+        Trial trial = trial_make (&chain, 0, tester.max_reads);
+        g_autoptr (ClxPipeline) pipeline = build_pipeline (&tester, &chain, TRUE);
+        g_autoptr (GHashTable) inputs = NULL;
+
+        chain.on_device = 0;
+        inputs = make_inputs (&tester, &chain, &trial, (ClxMemory *[MAX_PICTURES]){ NULL });
+        imitation = (Imitation){ chain.best_phases };
+        g_test_message ("Chain %u", chain.seed);
+        n_programs += build_plans (pipeline, inputs);
+      }
+
+  imitation = (Imitation){ 0 };
+  tester_clear (&tester);
+  g_assert_cmpuint (n_programs, >, N_FORMATS);
+}
+
+/* Every axis of every input is 512 long, and a scalar without a default is 2. */
+static GHashTable *
+make_any_inputs (ClxPipeline *pipeline)
+{
+  static const guint8 zeros[512 * 512 * sizeof (float[4])];
+  g_autoptr (GPtrArray) ports = clx_pipeline_list_inputs (pipeline);
+  GHashTable *inputs = clx_inputs_new (NULL, NULL);
+
+  for (guint i = 0; i < ports->len; i++)
+    {
+      ClxPort *port = ports->pdata[i];
+      g_autoptr (ClxArray) array = NULL;
+
+      if (clx_port_get_n_axes (port) > 0)
+        array = make_array (clx_port_get_element_type (port), (const gsize[]){ 512, 512 },
+                            clx_port_get_n_axes (port), zeros);
+      if (!clx_port_has_default (port))
+        g_hash_table_insert (
+            inputs, g_strdup (clx_port_get_name (port)),
+            g_boxed_copy (G_TYPE_VALUE, array != NULL ? CLX_VALUE (array) : CLX_VALUE (2)));
+    }
+
+  return inputs;
+}
+
+/* With the true cost model. The last ones have broadcasts, row kernels and values from buffers. */
+static void
+test_examples (gconstpointer target)
+{
+  static const char *const paths[] = {
+    "benchmarks/stencils/gaussian.json", "benchmarks/stencils/harris.json",
+    "benchmarks/stencils/steps.json",    "benchmarks/stencils/unsharp.json",
+    "benchmarks/stencils/heat.json",     "../examples/editor/develop.json",
+    "../examples/photo/enhance.json",    "../examples/wave/wave.json",
+    "../examples/digits/digits.json",    "../examples/solver/poisson.json",
+  };
+  Fixture *f = open_target (target);
+
+  for (guint i = 0; i < G_N_ELEMENTS (paths); i++)
+    {
+      g_autoptr (GFile) file =
+          g_file_new_for_path (g_test_get_filename (G_TEST_DIST, paths[i], NULL));
+      g_autoptr (GHashTable) inputs = NULL;
+      GError *error = NULL;
+      g_autoptr (ClxPipeline) pipeline = clx_pipeline_new_from_file (f->engine, file, NULL, &error);
+
+      g_assert_no_error (error);
+      g_test_message ("%s", paths[i]);
+      inputs = make_any_inputs (pipeline);
+      g_assert_cmpuint (build_plans (pipeline, inputs), >, 0);
+    }
+}
+
+/* Each reduction along each axis. */
+static void
+test_axes (gconstpointer target)
+{
+  static const char *const shapes[] = { "[16, 32]", "[8, 32]", "[8, 16]" };
+  static const char *const types[] = { "float", "uchar", "half", "long" };
+  static const guint8 zeros[8 * 16 * 32 * sizeof (gint64)];
+  Fixture *f = open_target (target);
+
+  for (guint i = 0; i < (CLX_REDUCTION_ARGMAX + 1) * G_N_ELEMENTS (shapes); i++)
+    {
+      ClxReduction reduction = i / G_N_ELEMENTS (shapes);
+      const char *type = types[i % G_N_ELEMENTS (types)];
+      guint axis = i % G_N_ELEMENTS (shapes);
+      g_autofree char *declaration =
+          g_strconcat (reduction >= CLX_REDUCTION_ARGMIN ? "int" : type, shapes[axis], NULL);
+      g_autoptr (ClxPipelineBuilder) builder = begin (type, NULL, declaration);
+      g_autoptr (ClxArray) x = make_array (type, CLX_SIZE (8, 16, 32), zeros);
+      g_autoptr (GHashTable) inputs = clx_inputs_new ("x", CLX_VALUE (x), NULL);
+      g_autoptr (ClxPipeline) pipeline = NULL;
+      GError *error = NULL;
+
+      clx_pipeline_builder_add_reduce (builder, "reduce", reduction, "x", "y");
+      clx_pipeline_builder_set_axis (builder, "reduce", (int) axis);
+      pipeline = clx_pipeline_builder_build (builder, f->engine, NULL, &error);
+      g_assert_no_error (error);
+      g_assert_cmpuint (build_plans (pipeline, inputs), >, 0);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -236,9 +389,18 @@ main (int argc, char **argv)
   {
     const char *name;
     GTestDataFunc func;
-  } forms[] = { { "probes", test_probes },   { "guarded", test_guarded },
-                { "checked", test_checked }, { "fused", test_fused },
-                { "maps", test_maps },       { "reductions", test_reductions } };
+    gboolean has_tiles; /* a CPU's need more private memory than a GPU has */
+  } forms[] = {
+    { "probes", test_probes },
+    { "guarded", test_guarded },
+    { "checked", test_checked },
+    { "fused", test_fused },
+    { "maps", test_maps },
+    { "reductions", test_reductions },
+    { "axes", test_axes },
+    { "stencils", test_stencils, TRUE },
+    { "examples", test_examples, TRUE },
+  };
   Target targets[] = { { "gpu", CLX_DEVICE_KIND_GPU }, { "cpu", CLX_DEVICE_KIND_CPU } };
   int status;
 
@@ -248,7 +410,8 @@ main (int argc, char **argv)
       {
         g_autofree char *path = g_strdup_printf ("/forms/%s/%s", targets[i].name, forms[j].name);
 
-        g_test_add_data_func (path, &targets[i], forms[j].func);
+        if (!forms[j].has_tiles || targets[i].kind == CLX_DEVICE_KIND_GPU)
+          g_test_add_data_func (path, &targets[i], forms[j].func);
       }
 
   status = g_test_run ();

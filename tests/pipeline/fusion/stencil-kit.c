@@ -30,6 +30,8 @@ static const Format formats[] = {
   { "scalars", 1, STORAGE_ELEMENTS, { "float", "uchar" }, "float", 1 },
 };
 
+G_STATIC_ASSERT (G_N_ELEMENTS (formats) == N_FORMATS);
+
 static const char prelude[] =
     "#define NEAREST (CLK_NORMALIZED_COORDS_FALSE | CLK_FILTER_NEAREST)\n"
     "#define LIMIT(i, n) min (max (i, 0), (n) - 1)\n"

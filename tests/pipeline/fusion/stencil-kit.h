@@ -13,6 +13,7 @@
  *   k, smp      an int below 256, and a sampler
  */
 
+#define N_FORMATS 23 /* which consecutive seeds take in turn */
 #define KIT_LENGTH 32
 #define MAX_FEATURES 16
 #define MAX_RADIUS 20

@@ -314,9 +314,10 @@ test_row_kernel (void)
       WITH_ROWS "'outputs': ['y', 'x', 'sum'], 'stages': [" ROWS ("max", "x", "top") ","
       "{'map': 't = x - top; if (x > 0) y = x'}," ROWS ("sum", "t", "sum") "," ROWS ("argmin", "t", "at") ","
       "{'map': 'y += t / sum; x = at'}]");
+  gboolean has_large_groups = clx_kernel_get_max_work_group_size (get_kernel ("scale")) >= 256;
 
   g_assert_cmpuint (run_both_ways (pipeline, 70, 10), ==, 1);
-  g_assert_cmpuint (run_both_ways (pipeline, 3, 2600), ==, 1);
+  g_assert_cmpuint (run_both_ways (pipeline, 3, 2600), <=, has_large_groups ? 1 : 3);
   g_assert_cmpuint (run_both_ways (pipeline, 2, 20000), ==, 3);
 }
 

@@ -343,7 +343,8 @@ compare (const char *kernel, const char *output, ClxPipelineResult *merged,
   const guint32 *a = g_bytes_get_data (clx_array_get_bytes (found), &size_bytes);
   const guint32 *b = g_bytes_get_data (clx_array_get_bytes (expected), NULL);
   /* Their fourth channel comes from a variable that they never set. */
-  gboolean has_no_alpha = g_regex_match_simple ("inpaint_noise|image_rgb2lab", kernel, 0, 0);
+  gboolean has_no_alpha =
+      g_regex_match_simple ("inpaint_noise|image_rgb2lab|^passthrough_mono", kernel, 0, 0);
   guint n_telling = 0;
 
   for (gsize i = 0; i < size_bytes / sizeof *a; i++)
@@ -496,6 +497,12 @@ test_elementwise (Fixture *fixture)
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
   Tester tester = { fixture, copiers };
   guint limit = n_wanted != 0 ? n_wanted : G_MAXUINT;
+
+  if (fixture_is_simulated ())
+    {
+      g_test_skip ("Oclgrind lacks functions that darktable's files need");
+      return;
+    }
 
   g_assert_nonnull (folder);
   for (const char *name; (name = g_dir_read_name (folder)) != NULL;)

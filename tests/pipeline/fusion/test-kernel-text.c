@@ -11,6 +11,7 @@
 #include "random-chain.h"
 
 #include "clexec/engine/clx-execution-engine-private.h"
+#include "clexec/runtime/device/clx-device-private.h"
 #include "clexec/runtime/program/clx-kernel-private.h"
 #include "tests/support/clx-fixture.h"
 
@@ -775,6 +776,12 @@ test_chains (Fixture *fixture)
   guint n_chains = (n_kernels + CHAIN_LENGTH - 1) / CHAIN_LENGTH;
   guint first_seed = get_setting ("CLX_TEST_SEED", 0);
   Tester tester;
+
+  if (clx_context_get_device (fixture->context)->cannot_pass_samplers)
+    {
+      g_test_skip ("The driver's compiler aborts on these kernels as they are written");
+      return;
+    }
 
   g_test_timer_start ();
   tester_init (&tester, fixture);

@@ -278,8 +278,9 @@ test_account (void)
   g_assert_cmpuint (clx_stage_record_get_rounds (loop), ==, 8);
   g_assert_cmpuint (clx_stage_record_get_runs (step), ==, 8);
   g_assert_cmpint (clx_stage_record_get_duration_ns (step, NULL), >, 0);
-  g_assert_cmpint (clx_stage_record_get_duration_ns (loop, NULL), >=,
-                   clx_stage_record_get_duration_ns (step, NULL));
+  if (fixture_has_device_clock ())
+    g_assert_cmpint (clx_stage_record_get_duration_ns (loop, NULL), >=,
+                     clx_stage_record_get_duration_ns (step, NULL));
 
   watch = (Watch){ cancellable };
   g_assert_null (clx_pipeline_execute (pipeline, endless.inputs, cancellable, &error));

@@ -584,7 +584,7 @@ try_graph (guint32 seed)
 static void
 test_random_graphs (void)
 {
-  guint n_changes = get_setting ("CLX_TEST_RUNS", FIXTURE_SIZE (400, 200)), n_shortened = 0;
+  guint n_changes = get_setting ("CLX_TEST_RUNS", 400), n_shortened = 0;
   guint seed = get_setting ("CLX_TEST_SEED", 1);
 
   for (guint i = 0; i < n_changes; i += CHANGES_FOR_GRAPH)
