@@ -80,6 +80,13 @@ def test_host_data_of_a_vector_type(context, fails):
                                                      vectors, "int4")
 
 
+def test_a_dtype_that_looks_like_a_conversion_is_warned_of(context):
+    buffer = Clx.Buffer.from_numpy(context, RAMP)
+    with pytest.warns(RuntimeWarning, match=r"to_pyopencl\(\).astype") as caught:
+        assert buffer.to_pyopencl("f8").get().tobytes() == RAMP.tobytes()
+    assert [warning.filename for warning in caught] == [__file__]
+
+
 def test_what_is_no_buffer_is_refused(context, queue, fails):
     x = cla.to_device(queue, RAMP)
     for array, words in [(x[::2], "contiguous"), (x.reshape(2, -1).T, "contiguous"),

@@ -198,8 +198,13 @@ def _looks_like_a_conversion(stored: numpy.dtype[Any], wanted: numpy.dtype[Any])
     return stored.kind == "f" and wanted.kind in "fc" and component_bytes != stored.itemsize
 
 
-def reinterpret(data: Any, dtype: DTypeLike) -> Any:
+def reinterpret(data: Any, dtype: DTypeLike, caller: str, stacklevel: int) -> Any:
     """NumPy's or PyOpenCL's array as another dtype, without a last axis that this takes up."""
+    import numpy
+
+    if _looks_like_a_conversion(data.dtype, wanted := numpy.dtype(dtype)):
+        warnings.warn(f"{caller}() reads the bytes of {data.dtype} data as {wanted}; to convert "
+                      f"the values, use {caller}().astype()", RuntimeWarning, stacklevel + 1)
     view = data.view(dtype)
     is_taken_up = view.dtype.itemsize > data.dtype.itemsize and view.shape[-1] == 1
     return view.reshape(view.shape[:-1]) if is_taken_up else view
@@ -219,10 +224,7 @@ def _view(array: Clx.Array, dtype: DTypeLike, writable: bool) -> NDArray[Any]:
 
     if dtype is None:
         return data[..., :3] if split_type(array.get_element_type())[1] == 3 else data
-    if _looks_like_a_conversion(stored, wanted := numpy.dtype(dtype)):
-        warnings.warn(f"to_numpy() reads the bytes of {stored} data as {wanted}; to convert the "
-                      f"values, use to_numpy().astype()", RuntimeWarning, stacklevel=3)
-    view: NDArray[Any] = reinterpret(data, dtype)
+    view: NDArray[Any] = reinterpret(data, dtype, "to_numpy", stacklevel=3)
     return view
 
 

@@ -209,4 +209,4 @@ def to_pyopencl(self: Clx.Buffer, dtype: DTypeLike = None) -> Array:
     if not is_known:
         hold_work(context, [self], awaited := list_events([share]))
         publish_work(context, [self], [share], awaited)
-    return array if dtype is None else reinterpret(array, dtype)
+    return array if dtype is None else reinterpret(array, dtype, "to_pyopencl", stacklevel=2)
