@@ -18,6 +18,7 @@ typedef struct
   guint n_strips;
   guint n_at_once;
   guint64 strip_bytes; /* the device memory that a strip needs */
+  guint64 least_bytes; /* and that the thinnest one would */
 } ClxPass;
 
 /* The passes that give what is @wanted of the original graph, or all if that is NULL, within

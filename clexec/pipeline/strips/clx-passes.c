@@ -105,7 +105,8 @@ try_axis (const Cutter *self, ClxPass *pass, ClxWindows *windows, const ClxShape
   if (!try_thickness (self, pass, windows, good, self->room_bytes))
     return FALSE;
 
-  budget_bytes = CLAMP (MIN_GAIN * pass->strip_bytes, budget_bytes, self->room_bytes);
+  pass->least_bytes = pass->strip_bytes;
+  budget_bytes = CLAMP (MIN_GAIN * pass->least_bytes, budget_bytes, self->room_bytes);
   for (bad = pass->length + 1; bad - good > 1;)
     {
       gsize middle = good + (bad - good) / 2;

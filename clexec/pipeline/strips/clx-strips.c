@@ -312,6 +312,18 @@ make_result (Job *self)
   return result;
 }
 
+/* Half of what @failed took, but the thinnest strips get their turn. */
+static guint64
+find_less_room (Job *self, const ClxPass *failed)
+{
+  guint64 taken_bytes = failed->n_at_once * failed->strip_bytes, least_bytes = 0;
+
+  for (guint i = 0; i < self->passes->len; i++)
+    least_bytes = MAX (least_bytes, get_pass (self, i)->least_bytes);
+
+  return least_bytes < taken_bytes ? MAX (taken_bytes / 2, least_bytes) : taken_bytes / 2;
+}
+
 /* If the device has less room than a pass counts on, it sets @room_bytes to less than that. */
 static ClxPipelineResult *
 run_passes (Job *self, guint64 *room_bytes, GError **error)
@@ -331,7 +343,7 @@ run_passes (Job *self, guint64 *room_bytes, GError **error)
       if (!run_strips (self, pass, error))
         {
           if (g_error_matches (*error, CLX_ERROR, CLX_ERROR_OUT_OF_MEMORY))
-            *room_bytes = pass->n_at_once * pass->strip_bytes / 2;
+            *room_bytes = find_less_room (self, pass);
           return NULL;
         }
 

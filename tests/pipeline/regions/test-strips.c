@@ -315,6 +315,31 @@ test_crowded_device (void)
   assert_as_whole (pipeline, inputs, result);
 }
 
+/* Half of what the first strips take is too little for any. */
+static void
+test_room_for_the_thinnest (void)
+{
+  g_autoptr (ClxPipeline) pipeline = load (DEVELOP);
+  g_autoptr (GHashTable) inputs = make_inputs ();
+  g_autoptr (ClxPipelineResult) result = NULL;
+  g_autoptr (ClxBuffer) held = NULL;
+  guint64 enough = CAPACITY_BYTES;
+
+  for (guint64 step = CAPACITY_BYTES / 2; step >= 256; step /= 2)
+    {
+      g_autoptr (ClxExplanation) explanation = NULL;
+
+      limit_device (context, enough - step, CAPACITY_BYTES);
+      explanation = clx_pipeline_explain (pipeline, inputs, NULL, NULL);
+      enough -= explanation != NULL ? step : 0;
+    }
+
+  limit_device (context, enough * 7 / 4, CAPACITY_BYTES);
+  held = clx_buffer_new (context, "uchar", CLX_SIZE (enough / 2), NULL);
+  result = execute (pipeline, g_hash_table_ref (inputs));
+  assert_as_whole (pipeline, inputs, result);
+}
+
 /* The table is filled by work that waits for the run to be issued. */
 static void
 test_order (void)
@@ -526,6 +551,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/strips/totals/keep-a-nan", test_nan);
   g_test_add_func ("/pipeline/strips/take-an-image-that-is-too-tall", test_tall_image);
   g_test_add_func ("/pipeline/strips/get-thinner-on-a-crowded-device", test_crowded_device);
+  g_test_add_func ("/pipeline/strips/get-as-thin-as-can-be", test_room_for_the_thinnest);
   g_test_add_func ("/pipeline/strips/take-their-turn-on-device-memory", test_order);
   g_test_add_func ("/pipeline/strips/report-progress", test_progress);
   g_test_add_data_func ("/pipeline/strips/are-cancelled/blocking", NULL, test_cancel);
