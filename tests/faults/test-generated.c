@@ -2,10 +2,14 @@
 
 #include "trial.h"
 
+#include "clexec/runtime/device/clx-device-private.h"
+
 #define N_ITEMS 100003 /* a prime */
 
 static const char source[] =
-    "kernel void scale (global float *x) { x[get_global_id (0)] *= 1.5f; }";
+    "kernel void scale (global float *x) { x[get_global_id (0)] *= 1.5f; }\n"
+    "kernel void spread (global const float *a, global float *b, int n)\n"
+    "{ int i = get_global_id (0); b[i] = a[max (i - 1, 0)] + a[i] + a[min (i + 1, n - 1)]; }";
 
 static void
 open_fixture (Fixture *fixture, gboolean small_gpu)
@@ -93,6 +97,47 @@ test_fused_fits (void)
   pipeline = clx_pipeline_builder_build (builder, fixture.engine, NULL, NULL);
 
   assert_sum (&fixture, pipeline, 8 * N_ITEMS, 3);
+}
+
+static void
+test_tiles_fit (void)
+{
+  static const char *const names[] = { "x", "a", "b", "c", "d" };
+  g_auto (Fixture) fixture = { 0 };
+  g_autoptr (ClxPipelineBuilder) builder = clx_pipeline_builder_new (NULL);
+  g_autoptr (ClxPipelineResult) result = NULL;
+  g_autoptr (ClxPipeline) pipeline = NULL;
+  g_autoptr (GHashTable) inputs = NULL;
+  g_autoptr (GPtrArray) fusions = NULL;
+  g_autoptr (ClxMemory) output = NULL;
+  g_autoptr (ClxBuffer) x = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autofree float *found = NULL;
+
+  fault_layer_set_local_factor (1000000);
+  open_fixture (&fixture, FALSE);
+  clx_context_get_device (fixture.context)->kind = CLX_DEVICE_KIND_GPU;
+  clx_pipeline_builder_add_input (builder, "x", "float[n]");
+  for (guint i = 1; i < G_N_ELEMENTS (names); i++)
+    {
+      clx_pipeline_builder_add_buffer (builder, names[i], "float[n]");
+      clx_pipeline_builder_add_stage (builder, NULL, fixture_kernel (&fixture, "spread"), "n",
+                                      CLX_ARGS (names[i - 1], names[i], "n"));
+    }
+  clx_pipeline_builder_add_output (builder, "d");
+  pipeline = clx_pipeline_builder_build (builder, fixture.engine, NULL, NULL);
+
+  x = make_twos (&fixture);
+  inputs = clx_inputs_new ("x", CLX_VALUE (x), NULL);
+  result = clx_pipeline_execute (pipeline, inputs, NULL, &error);
+  g_assert_no_error (error);
+  output = clx_pipeline_result_get_output (result, "d", NULL);
+  found = read_all (output);
+  for (guint i = 0; i < N_ITEMS; i++)
+    g_assert_cmpfloat (found[i], ==, 2 * 81);
+
+  fusions = clx_pipeline_result_list_fusions (result);
+  g_assert_nonnull (strstr (clx_fusion_get_reason (fusions->pdata[0]), "more local memory than"));
 }
 
 /* The kernel itself was built before the limit fell, so only its guarded variant has it. */
@@ -204,13 +249,16 @@ test_refuses_doubles (void)
 int
 main (int argc, char **argv)
 {
-  static const GTestFunc limited[] = { test_reduction_fits, test_fused_fits, test_guarded_fits };
+  static const GTestFunc limited[] = { test_reduction_fits, test_fused_fits, test_guarded_fits,
+                                       test_tiles_fit };
 
   trials_init (&argc, &argv);
   g_test_add_data_func ("/generated/small-kernel-limit/reduction", &limited[0],
                         test_with_empty_cache);
   g_test_add_data_func ("/generated/small-kernel-limit/fused", &limited[1], test_with_empty_cache);
   g_test_add_data_func ("/generated/small-kernel-limit/guarded", &limited[2],
+                        test_with_empty_cache);
+  g_test_add_data_func ("/generated/more-local-memory-than-declared", &limited[3],
                         test_with_empty_cache);
   g_test_add_func ("/generated/no-fp64/a-real-define-is-a-float", test_real_defines);
   g_test_add_func ("/generated/no-fp64/names-what-needs-doubles", test_refuses_doubles);

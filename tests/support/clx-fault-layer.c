@@ -26,6 +26,7 @@ typedef struct
 
 static cl_icd_dispatch driver;
 static int small_gpu, has_empty_platform, lacks_fp64, kernel_group_limit; /* atomic */
+static int local_factor = 1;                                              /* atomic */
 static int refuses_large_groups, keeps_silence, is_silent;                /* atomic */
 static const cl_platform_id empty_platform = (cl_platform_id) &has_empty_platform;
 
@@ -595,6 +596,8 @@ layer_clGetKernelWorkGroupInfo (cl_kernel kernel, cl_device_id device, cl_uint w
                     : driver.clGetKernelWorkGroupInfo (kernel, device, what, size, value, needed);
   if (status == CL_SUCCESS && what == CL_KERNEL_WORK_GROUP_SIZE && value != NULL)
     *(size_t *) value = MIN (*(size_t *) value, get_group_limit ());
+  if (status == CL_SUCCESS && what == CL_KERNEL_LOCAL_MEM_SIZE && value != NULL)
+    *(cl_ulong *) value *= g_atomic_int_get (&local_factor);
 
   return status;
 }
@@ -954,6 +957,12 @@ void
 fault_layer_set_small_gpu (gboolean is_small_gpu)
 {
   g_atomic_int_set (&small_gpu, is_small_gpu);
+}
+
+void
+fault_layer_set_local_factor (guint factor)
+{
+  g_atomic_int_set (&local_factor, factor);
 }
 
 void

@@ -58,6 +58,9 @@ void fault_layer_set_small_gpu (gboolean small_gpu);
  * while the device reports its own. 0 turns that off. */
 void fault_layer_set_kernel_group_limit (guint n_items);
 
+/* Kernels report so many times the local memory that they declare, as on rusticl 22.3. */
+void fault_layer_set_local_factor (guint factor);
+
 /* Without it, devices that are listed from now on have no cl_khr_fp64 and an empty
  * CL_DEVICE_DOUBLE_FP_CONFIG, and the compiler lacks the macro and refuses “double”. The names and
  * versions stay the same. */

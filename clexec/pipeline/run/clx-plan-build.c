@@ -13,7 +13,7 @@ clear_kernel (gpointer kernel)
     g_object_unref (kernel);
 }
 
-/* Only a built kernel tells its limit, to which @group_limit is lowered. */
+/* Only a built kernel tells its local memory, and its limit, to which @group_limit is lowered. */
 static gboolean
 build_passes (const ClxGraph *graph, const ClxPlanProgram *program, gpointer *kernels,
               gsize *group_limit, GError **error)
@@ -33,6 +33,10 @@ build_passes (const ClxGraph *graph, const ClxPlanProgram *program, gpointer *ke
       if (!clx_stack_check_group (binary, index, 1, NULL))
         return clx_refuse (error, CLX_ERROR_BUILD,
                            "the stages’ private arrays do not fit one stack");
+      if (clx_kernel_get_signature (kernels[i])->local_memory_bytes >
+          graph->target.local_memory_bytes)
+        return clx_refuse (error, CLX_ERROR_BUILD,
+                           "the driver gives it more local memory than there is");
     }
 
   return TRUE;
