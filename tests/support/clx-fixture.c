@@ -34,6 +34,14 @@ fixture_is_simulated (void)
 }
 
 gboolean
+fixture_doubles_local_memory (void)
+{
+  g_autoptr (ClxDevice) device = clx_device_get_default (NULL);
+
+  return g_str_equal (clx_device_get_platform_name (device), "rusticl");
+}
+
+gboolean
 fixture_has_device_clock (void)
 {
   g_autoptr (ClxDevice) device = clx_device_get_default (NULL);

@@ -28,6 +28,9 @@ gboolean fixture_is_simulated (void);
 /* Whether the default device's times are real. On llvmpipe every command begins at 0. */
 gboolean fixture_has_device_clock (void);
 
+/* Whether the default driver counts a kernel's local memory twice, and so refuses some tiles. */
+gboolean fixture_doubles_local_memory (void);
+
 /* Until the next call, the device of @context has @capacity_bytes, and allocates at most
  * @allocation_bytes at once. 0 stands for the real limit. */
 void limit_device (ClxContext *context, guint64 capacity_bytes, guint64 allocation_bytes);

@@ -73,7 +73,7 @@ check (const ClxDescription *description, ClxRuntime *runtime, GHashTable *inclu
   self->runtime = runtime;
   self->name = self->description->name;
   self->file_name = self->description->file_name;
-  self->target = (ClxTarget){ device->kind == CLX_DEVICE_KIND_CPU,
+  self->target = (ClxTarget){ clx_device_takes_cpu_forms (device),
                               device->max_parameter_bytes,
                               device->max_constant_args,
                               device->max_group_size,

@@ -41,6 +41,7 @@ struct _ClxDevice
   gboolean zeroes_integer_alpha; /* when it reads an image of one channel */
   gboolean miscomputes_masks;    /* when it combines comparisons of vectors */
   gboolean cannot_pass_samplers; /* from a kernel to a function: its compiler aborts */
+  gboolean cuts_loops_short;     /* silently, after 65,535 rounds of one item in all */
   cl_uint address_bits;
   gboolean stacks_groups;   /* see clx-stack-private.h */
   gboolean confuses_widths; /* see clx-width-order-private.h */
@@ -48,6 +49,13 @@ struct _ClxDevice
 
 /* @platform and @id are borrowed. */
 ClxDevice *clx_device_new (cl_platform_id platform, cl_device_id id, GError **error);
+
+/* The kernels that are generated for a CPU give each item long loops. */
+static inline gboolean
+clx_device_takes_cpu_forms (const ClxDevice *self)
+{
+  return self->kind == CLX_DEVICE_KIND_CPU && !self->cuts_loops_short;
+}
 
 static inline gboolean
 clx_device_has_doubles (const ClxDevice *self)

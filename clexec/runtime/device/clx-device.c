@@ -268,6 +268,7 @@ clx_device_new (cl_platform_id platform, cl_device_id id, GError **error)
       self->has_cheap_finish = g_str_equal (self->platform_name, "NVIDIA CUDA");
   self->inlines_at_build = self->cannot_pass_samplers =
       g_str_equal (self->platform_name, "rusticl");
+  self->cuts_loops_short = g_str_has_prefix (self->name, "llvmpipe");
   self->needs_one_thread = g_str_equal (self->platform_name, "Oclgrind");
   self->miscomputes_masks = g_str_equal (self->platform_name, "Oclgrind");
   self->stacks_groups = g_str_equal (self->platform_name, "Portable Computing Language");

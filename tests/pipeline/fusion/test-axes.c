@@ -317,8 +317,8 @@ test_row_kernel (void)
   gboolean has_large_groups = clx_kernel_get_max_work_group_size (get_kernel ("scale")) >= 256;
 
   g_assert_cmpuint (run_both_ways (pipeline, 70, 10), ==, 1);
-  g_assert_cmpuint (run_both_ways (pipeline, 3, 2600), <=, has_large_groups ? 1 : 3);
-  g_assert_cmpuint (run_both_ways (pipeline, 2, 20000), ==, 3);
+  g_assert_cmpuint (run_both_ways (pipeline, 3, 2600), ==, has_large_groups ? 1 : 3);
+  g_assert_cmpuint (run_both_ways (pipeline, 2, 20000), ==, has_large_groups ? 3 : 5);
 }
 
 /* A result without the axis is broadcast as a row, so that items read those of other rows. */

@@ -61,8 +61,8 @@ count_launches (const char *members)
 static gboolean
 is_gpu (void)
 {
-  return clx_device_get_kind (clx_context_get_device (clx_execution_engine_get_context (engine))) !=
-         CLX_DEVICE_KIND_CPU;
+  return !clx_device_takes_cpu_forms (
+      clx_context_get_device (clx_execution_engine_get_context (engine)));
 }
 
 /* clang-format off */

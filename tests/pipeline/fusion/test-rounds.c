@@ -346,7 +346,8 @@ test_slider (gconstpointer spoils)
 
   imitation = (Imitation){ 4 };
   spoils_fusion = spoils != NULL;
-  g_assert_cmpuint (move_slider (pipeline, 1 + spoils_fusion), <=, 6);
+  g_assert_cmpuint (move_slider (pipeline, 1 + spoils_fusion), <=,
+                    fixture_doubles_local_memory () ? 12 : 6);
   g_assert_cmpuint (move_slider (pipeline, 1 + spoils_fusion), ==, 0);
   spoils_fusion = FALSE;
 }

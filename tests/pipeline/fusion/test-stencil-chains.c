@@ -408,9 +408,9 @@ test_chains (gconstpointer data)
   Tester tester;
 
   g_assert_nonnull (real);
-  if (form->kind == CLX_DEVICE_KIND_CPU && real->kind != CLX_DEVICE_KIND_CPU)
+  if (form->kind == CLX_DEVICE_KIND_CPU && !clx_device_takes_cpu_forms (real))
     {
-      g_test_skip ("A GPU is never given the forms for a CPU");
+      g_test_skip ("This device is never given the forms for a CPU");
       return;
     }
 

@@ -212,7 +212,8 @@ test_strips (void)
   g_autoptr (Viewer) viewer = open_photo ();
   ClxPipelineResult *result;
 
-  assert_runs_within (viewer, before + FLOATS_BYTES / 5, EVERYTHING);
+  assert_runs_within (viewer, before + FLOATS_BYTES / (fixture_doubles_local_memory () ? 3 : 5),
+                      EVERYTHING);
   result = clx_preview_get_result (viewer->preview);
   g_assert_cmpuint (clx_pipeline_result_get_strips (result), >, 1);
   g_assert_cmpuint (count_launches (viewer), >=, clx_pipeline_result_get_strips (result));

@@ -99,16 +99,16 @@ test_stencils (gconstpointer data)
   PartsTally tally = { 0 };
   Tester tester;
 
-  if (form->kind == CLX_DEVICE_KIND_CPU && real->kind != CLX_DEVICE_KIND_CPU)
+  if (form->kind == CLX_DEVICE_KIND_CPU && !clx_device_takes_cpu_forms (real))
     {
-      g_test_skip ("A GPU is never given the forms for a CPU");
+      g_test_skip ("This device is never given the forms for a CPU");
       return;
     }
 
   if (n_chains == 0)
     {
       step = CHAINS_PER_KIT + 1;
-      seed += form->first_kit * step;
+      seed += real->cannot_pass_samplers ? 0 : form->first_kit * step; /* 0 has no images */
       n_chains = form->n_kits;
     }
 
