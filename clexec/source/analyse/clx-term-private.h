@@ -118,7 +118,7 @@ const ClxTerm *clx_term_rounded (ClxTerms *self, guint real, guint64 parameters,
 /* Each of these is new. @type may be NULL. */
 const ClxTerm *clx_term_unknown (ClxTerms *self, const ClxIntegerType *type);
 const ClxTerm *clx_term_unknown_truth (ClxTerms *self);
-const ClxTerm *clx_term_unknown_path (ClxTerms *self);
+const ClxTerm *clx_term_unknown_path (ClxTerms *self); /* a truth that stands for jumps */
 ClxTerm *clx_term_carried (ClxTerms *self, const ClxIntegerType *type, const ClxTerm *start);
 
 /* If a round adds the same to @carried each time, to give @end, makes it @start + step × @round and

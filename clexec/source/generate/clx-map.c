@@ -31,15 +31,18 @@ refuse (GError **error, const ClxToken *token, const char *why)
   return FALSE;
 }
 
-static gboolean
-check_characters (const ClxSourceFile *file, GError **error)
+/* A pasted character is the likelier cause of a failure. */
+static void
+blame_characters (const ClxSourceFile *file, GError **error)
 {
   g_autofree char *text = g_strconcat ("#line 1 \"map\"\n", file->text, NULL);
   g_autofree char *note = clx_source_note_odd_character (text);
 
-  if (note != NULL)
-    g_set_error_literal (error, CLX_ERROR, CLX_ERROR_PARSE, note);
-  return note == NULL;
+  if (note == NULL)
+    return;
+
+  g_clear_error (error);
+  g_set_error_literal (error, CLX_ERROR, CLX_ERROR_PARSE, note);
 }
 
 /* With its brackets paired and no directives, the text cannot get out of the kernel's body. */
@@ -575,9 +578,12 @@ clx_map_new (const char *statements, const ClxMapName *names, guint n_names, GEr
     g_array_append_vals (tokens, line->data, line->len);
 
   self.tokens = clx_tokens_get (tokens);
-  if (!check_characters (file, error) || !check_tokens (self.tokens, error) ||
-      !collect_parameters (&self, error) || !find_accesses (&self, error))
-    return NULL;
+  if (!check_tokens (self.tokens, error) || !collect_parameters (&self, error) ||
+      !find_accesses (&self, error))
+    {
+      blame_characters (file, error);
+      return NULL;
+    }
 
   map = g_new0 (ClxMap, 1);
   map->source = write_source (&self, TRUE);
