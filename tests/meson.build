@@ -40,7 +40,7 @@ foreach layer : layers + ['faults']
     )
 
     # Last of all, when PoCL has the kernels in its cache.
-    if (layer in ['engine', 'pipeline'] or name in ['events', 'memory', 'strides']) and name not in ['build', 'darktable', 'kernel-text', 'random-parts', 'real-kernels', 'stencil-chains']
+    if (layer in ['engine', 'pipeline'] or name in ['events', 'memory', 'strides']) and name not in ['build', 'darktable', 'gpu-stencils', 'kernel-text', 'random-parts', 'real-kernels', 'stencil-chains']
       test(layer + '-' + name, program, suite: 'lazy', env: lazy_env, protocol: 'tap', timeout: 600,
         args: same_seed, depends: fault_layer, priority: -1,
       )

@@ -3,6 +3,7 @@ programs = [
   'fusion/axes',
   'fusion/darktable',
   'fusion/fusion',
+  'fusion/gpu-stencils',
   'fusion/kernel-text',
   'fusion/random',
   'fusion/real-kernels',

@@ -12,6 +12,7 @@ struct _ClxLoop
   guint depth; /* 0 for one that is in no other, in its function or a caller */
   const ClxLoop *outer;
   const ClxTerm *condition; /* no round starts without it */
+  const ClxNode *node;
 };
 
 typedef enum

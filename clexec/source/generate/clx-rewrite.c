@@ -36,6 +36,8 @@ static const char vector_conversion[] =
     "#define clx_convert(type, ...) convert_##type (__VA_ARGS__)\n"
     "#endif\n";
 
+static const char plain_conversion[] = "#define clx_cast(type, ...) convert_##type (__VA_ARGS__)\n";
+
 /* PoCL's prefetch() does nothing. The address is a number, as it may lie beyond its buffer. */
 static const char prefetching[] =
     "#if defined __clang__ && (defined __x86_64__ || defined __aarch64__)\n"
@@ -78,8 +80,9 @@ clx_rewrite_append_prelude (GString *out, const char *index_type, gboolean is_cp
 {
   /* The programs' own builds have given theirs, and drivers print a count of any others. */
   g_string_append (out, CLX_NO_WARNINGS);
-  g_string_append_printf (out, "%s%stypedef %s clx_index;\n%s", is_cpu ? vector_conversion : "",
-                          is_cpu ? prefetching : "", index_type, item_functions);
+  g_string_append_printf (out, "%s%stypedef %s clx_index;\n%s",
+                          is_cpu ? vector_conversion : plain_conversion, is_cpu ? prefetching : "",
+                          index_type, item_functions);
 }
 
 static void

@@ -31,6 +31,9 @@ typedef struct
  * them get other names, so that a missed use does not compile. */
 ClxStageCopy clx_copy_stage (const ClxCopyRequest *request, GPtrArray *copies);
 
+/* Whether the inner copy of a stage would read neighbours in a loop that is not unrolled. */
+gboolean clx_stage_keeps_loop (const ClxTiling *tiling, const ClxLayout *layout, guint stage);
+
 static inline const char *
 clx_copy_kind_get_name (ClxCopyKind kind)
 {

@@ -19,6 +19,7 @@ typedef struct
   const ClxStageLayout *placed;
   const ClxTiling *tiling;
   const ClxTilePhase *phase;
+  ClxCopyKind kind;
   char *name;
   guint64 near;     /* the parameters whose accesses have known places */
   guint64 sought;   /* and those whose places are found from their addresses or coordinates */
@@ -133,6 +134,9 @@ append_register_address (const Copier *self, GString *out, const ClxAccessEntry 
   g_string_append_c (out, ')');
 }
 
+#define NEAR(self)                                                                                 \
+  (&(ClxNearStage){ (self)->tiling, (self)->phase, (self)->position, (self)->kind })
+
 static const ClxSource *
 get_source (const Copier *self, const ClxAccessEntry *access)
 {
@@ -143,7 +147,7 @@ static void
 append_cast (const Copier *self, GString *out, const ClxAccessEntry *access)
 {
   g_string_append_printf (out, "(%s const %s *) ",
-                          clx_source_get_space (self->tiling, get_source (self, access)),
+                          clx_near_get_space (NEAR (self), access->parameter),
                           clx_element_type_get_name (access->type->element));
 }
 
@@ -157,7 +161,7 @@ append_address (const Copier *self, GString *out, const ClxAccessEntry *access)
     }
 
   append_cast (self, out, access);
-  clx_phase_append_address (self->tiling, self->phase, self->position, access, out);
+  clx_near_append_address (NEAR (self), access, out);
 }
 
 static void
@@ -270,7 +274,7 @@ edit_pixel_in_tile (Copier *self, const ClxNode *call, const ClxAccessEntry *acc
     {
       append_effects (self, text, call->last_child);
       g_string_append_printf (text, "clx_pixel%u (", tile);
-      clx_phase_append_address (self->tiling, self->phase, self->position, access, text);
+      clx_near_append_address (NEAR (self), access, text);
       replace (self, call, g_string_append (text, "))"));
       return;
     }
@@ -570,7 +574,7 @@ can_unroll (const Copier *self, const ClxAccessEntry *access, guint64 literals)
 
 /* Finds the loops that are counted or unrolled, and returns the literals that they need. */
 static guint64
-plan_loops (Copier *self, ClxCopyKind kind)
+plan_loops (Copier *self)
 {
   const GPtrArray *accesses = self->stage->facts->model->accesses;
   guint64 literals = 0;
@@ -580,7 +584,7 @@ plan_loops (Copier *self, ClxCopyKind kind)
       const ClxAccessEntry *access = accesses->pdata[i];
       guint64 possible =
           find_small_integers (self->stage, self->placed->in_register >> access->parameter & 1);
-      gboolean is_unrolled = kind == CLX_COPY_INNER &&
+      gboolean is_unrolled = self->kind == CLX_COPY_INNER &&
                              ((self->near | self->placed->in_register) >> access->parameter & 1) &&
                              can_unroll (self, access, possible);
 
@@ -597,13 +601,13 @@ plan_loops (Copier *self, ClxCopyKind kind)
 }
 
 static void
-choose_parameters (Copier *self, ClxCopyKind kind)
+choose_parameters (Copier *self)
 {
   const ClxStageReads *reads = self->phase != NULL ? &self->phase->reads[self->position] : NULL;
 
-  if (reads != NULL && kind == CLX_COPY_INNER)
+  if (reads != NULL && self->kind == CLX_COPY_INNER)
     self->near = reads->near;
-  else if (reads != NULL && kind == CLX_COPY_BORDER)
+  else if (reads != NULL && self->kind == CLX_COPY_BORDER)
     *(self->placed->is_flat ? &self->near : &self->sought) = reads->tiled;
 
   self->removed = self->placed->removed | self->near;
@@ -632,8 +636,7 @@ spell_extras (const Copier *self, GString *parameters, GString *arguments)
     }
 
   if (self->phase != NULL)
-    clx_phase_append_extras (self->tiling, self->phase, self->position, self->near | self->sought,
-                             parameters, arguments);
+    clx_near_append_extras (NEAR (self), self->near | self->sought, parameters, arguments);
 }
 
 /* A register is always there, and so is a cell of a tile at a fixed distance. */
@@ -642,6 +645,7 @@ format_lanes_address (const ClxAccessEntry *access, gpointer data)
 {
   const Copier *self = data;
   gboolean is_near = self->near >> access->parameter & 1;
+  gboolean is_below = is_near && !self->layout->group->target.is_cpu;
   ClxLanesAddress address = { NULL, "", TRUE };
   const ClxElementMap *map;
   GString *text;
@@ -651,22 +655,25 @@ format_lanes_address (const ClxAccessEntry *access, gpointer data)
 
   map = &self->layout->buffers[get_buffer (self, access)].map;
   if (access->site == CLX_SITE_IMAGE ||
-      (gint64) access->size_bytes !=
-          (is_near ? get_source (self, access)->steps[0] : map->n_planes * map->run_bytes))
+      (is_below ? access->site != CLX_SITE_OBJECT
+                : (gint64) access->size_bytes != (is_near ? get_source (self, access)->steps[0]
+                                                          : map->n_planes * map->run_bytes)))
     return address;
 
   if (is_near)
-    address =
-        (ClxLanesAddress){ NULL, clx_source_get_space (self->tiling, get_source (self, access)),
-                           get_source (self, access)->tile != CLX_NO_TILE &&
-                               !(access->index[0]->dependence & CLX_DEPENDS_ON_ROUND) };
+    address = (ClxLanesAddress){ NULL, clx_near_get_space (NEAR (self), access->parameter),
+                                 get_source (self, access)->tile != CLX_NO_TILE &&
+                                     !(access->index[0]->dependence & CLX_DEPENDS_ON_ROUND) };
+
+  if (is_below)
+    address.step_bytes = clx_near_format_row_bytes (NEAR (self), access->parameter);
 
   append_address (self, text = g_string_new ("("), access);
   address.text = g_string_free (g_string_append_c (text, ')'), FALSE);
   return address;
 }
 
-/* A compiler vectorises plain scalar code by itself. */
+/* A CPU's compiler vectorises plain scalar code by itself. A GPU's shares all but loops. */
 static gboolean
 needs_widening (const Copier *self)
 {
@@ -686,17 +693,24 @@ needs_widening (const Copier *self)
                    clx_type_is_vector (access->type);
     }
 
-  return is_needed && self->layout->group->target.is_cpu &&
-         !self->layout->group->target.has_short_addresses && !self->placed->memo->takes_rounds &&
-         model->measured_images == 0 && self->windowed == 0;
+  if (!self->layout->group->target.is_cpu)
+    is_needed = self->phase->takes_lanes && self->phase->reads[self->position].keeps_loop &&
+                !self->placed->is_flat;
+
+  return is_needed && !self->layout->group->target.has_short_addresses &&
+         !self->placed->memo->takes_rounds && model->measured_images == 0 && self->windowed == 0;
 }
 
 static guint
 widen (Copier *self)
 {
+  gboolean is_cpu = self->layout->group->target.is_cpu;
   ClxWideningRequest request = { self->stage->facts->model,
                                  &self->rewriter,
                                  self->name,
+                                 is_cpu ? 0 : 1,
+                                 is_cpu ? CLX_CHUNK : CLX_GPU_LANES,
+                                 self->phase->n_unrolled,
                                  self->removed,
                                  self->parameters,
                                  self->arguments,
@@ -737,6 +751,7 @@ clx_copy_stage (const ClxCopyRequest *request, GPtrArray *copies)
                   &layout->stages[request->stage],
                   request->tiling,
                   phase,
+                  request->kind,
                   name,
                   .is_unrolled = is_unrolled,
                   .evaluator = evaluator,
@@ -745,12 +760,42 @@ clx_copy_stage (const ClxCopyRequest *request, GPtrArray *copies)
                   .rewriter = *request->rewriter };
   ClxStageCopy result = { 0 };
 
-  choose_parameters (&self, request->kind);
+  choose_parameters (&self);
   spell_extras (&self, parameters, arguments);
   self.parameters = parameters->str;
   self.arguments = arguments->str;
-  result.literals = plan_loops (&self, request->kind);
+  result.literals = plan_loops (&self);
   if (request->kind != CLX_COPY_INNER || (result.n_lanes = widen (&self)) == 0)
     copy_function (&self, model->expansions->pdata[0]);
   return result;
+}
+
+gboolean
+clx_stage_keeps_loop (const ClxTiling *tiling, const ClxLayout *layout, guint position)
+{
+  const ClxFusionStage *stage = &layout->group->stages[position];
+  const ClxTilePhase *phase = &tiling->phases[stage->phase];
+  const GPtrArray *accesses = stage->facts->model->accesses;
+  ClxAmount amounts[CLX_MAX_ANALYSED_PARAMETERS];
+  g_autoptr (ClxEvaluator) evaluator = NULL;
+  ClxLaunchShape shape;
+
+  for (guint i = 0; i < accesses->len; i++)
+    {
+      const ClxAccessEntry *access = accesses->pdata[i];
+
+      if (access->loop == NULL || !(phase->reads[position].near >> access->parameter & 1))
+        continue;
+      if (evaluator == NULL)
+        evaluator = clx_phase_new_evaluator (phase, position, &shape, amounts);
+      if (!can_unroll (&(Copier){ layout, position, stage, .evaluator = evaluator }, access,
+                       find_small_integers (stage, FALSE)))
+        return TRUE;
+
+      for (const ClxLoop *loop = access->loop; loop != NULL; loop = loop->outer)
+        if (clx_loop_limits_unrolling (loop->node))
+          return TRUE;
+    }
+
+  return FALSE;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clexec/source/analyse/clx-model-private.h"
 #include "clexec/source/generate/clx-fusion-group-private.h"
 
 /* An estimate, in additions. Loads and stores are left out, as the table of accesses has them. */
@@ -14,6 +15,9 @@ typedef struct
 
 /* For any stage that has facts. The answer is kept in the stage's memo. */
 ClxStageCost clx_stage_estimate (const ClxFusionStage *stage, const ClxFusionBuffer *buffers);
+
+/* Whether a pragma stands before it that does not ask for all of it to be unrolled. */
+gboolean clx_loop_limits_unrolling (const ClxNode *loop);
 
 /* The sum over the group's stages. */
 ClxStageCost clx_fusion_group_sum_costs (const ClxFusionGroup *group);

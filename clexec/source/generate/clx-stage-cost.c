@@ -185,6 +185,12 @@ read_unroll_hint (const ClxNode *loop)
   return count > 0 ? count : MAX_COST;
 }
 
+gboolean
+clx_loop_limits_unrolling (const ClxNode *loop)
+{
+  return loop->token->pragmas != NULL && read_unroll_hint (loop) < MAX_COST;
+}
+
 static ClxStageCost
 estimate_loop (Estimator *self, const ClxExpansion *expansion, const ClxNode *node)
 {

@@ -1,5 +1,6 @@
 /* Finds through which parameters the stages of a phase read neighbours, and how far. */
 
+#include "clexec/source/generate/clx-stage-copy-private.h"
 #include "clexec/source/tile/clx-tiling-private.h"
 
 /* A larger argument is a size or a stride, and no radius. */
@@ -175,6 +176,26 @@ check_pixel (const ClxTilePhase *phase, guint stage, const ClxAccessEntry *acces
   return NULL;
 }
 
+static gboolean
+has_same_type (const ClxTile *tile, const ClxAccessEntry *access)
+{
+  return access->type->element.scalar == tile->scalar &&
+         tile->cell_bytes % (gint64) clx_access_get_type_size (access) == 0;
+}
+
+gboolean
+clx_tile_holds_neighbours (const ClxTile *tile, const ClxTilePhase *phase, guint stage,
+                           guint parameter)
+{
+  const GPtrArray *accesses = get_model (phase, stage)->pointers[parameter].accesses;
+
+  for (guint i = 0; i < accesses->len; i++)
+    if (!has_same_type (tile, accesses->pdata[i]))
+      return FALSE;
+
+  return is_dense (phase->layout, phase->reads[stage].sources[parameter].steps, tile->cell_bytes);
+}
+
 static char *
 check_tile_access (const ClxTilePhase *phase, guint stage, const ClxAccessEntry *access,
                    const ClxTile *tile)
@@ -183,8 +204,7 @@ check_tile_access (const ClxTilePhase *phase, guint stage, const ClxAccessEntry 
 
   if (access->site == CLX_SITE_IMAGE)
     return check_pixel (phase, stage, access, tile);
-  if (access->type->element.scalar != tile->scalar ||
-      tile->cell_bytes % (gint64) clx_access_get_type_size (access) != 0)
+  if (!has_same_type (tile, access))
     return explain (phase, stage, access, "“%s” takes “%s” as a different element type");
   if (reach->is_made && !is_dense (phase->layout, reach->steps, tile->cell_bytes))
     return explain (phase, stage, access, "“%s” walks “%s” with another stride than its writer");
@@ -317,6 +337,9 @@ clx_phase_find_reads (const ClxTiling *tiling, ClxTilePhase *phase, const guint 
 
   for (guint i = 0; reason == NULL && i < phase->group.n_stages; i++)
     reason = keep_exact (phase, i);
+  for (guint i = 0; reason == NULL && !tiling->group->target.is_cpu && i < phase->group.n_stages;
+       i++)
+    phase->reads[i].keeps_loop = clx_stage_keeps_loop (tiling, phase->layout, i);
 
   return reason;
 }

@@ -7,12 +7,33 @@ static const char common[] =
     "global const char *clx_row (global const char *column, clx_place at, long row, "
     "long slice, int dx, int dy, int dz)\n"
     "{ return column + (at.y + dy) * row + (at.z + dz) * slice + dx; }\n" INLINE
-    "int clx_nearest_int (float v) { return (int) (v + 128.5f) - 128; }\n";
+    "char *clx_in_array (char *n, int row, int dx, int dy, int dz) { return n + dx + dy * row; "
+    "}\n" INLINE "int clx_nearest_int (float v) { return (int) (v + 128.5f) - 128; }\n";
+
+static const ClxSource *
+get_source (const ClxNearStage *self, guint parameter)
+{
+  return &self->phase->reads[self->stage].sources[parameter];
+}
+
+static guint
+find_array (const ClxNearStage *self, guint parameter)
+{
+  return clx_phase_find_array (self->tiling, self->phase, self->stage, parameter, self->kind);
+}
 
 const char *
-clx_source_get_space (const ClxTiling *tiling, const ClxSource *source)
+clx_tiling_get_space (const ClxTiling *tiling)
 {
-  return source->tile == CLX_NO_TILE ? "global" : tiling->group->target.is_cpu ? "" : "local";
+  return tiling->group->target.is_cpu ? "" : "local";
+}
+
+const char *
+clx_near_get_space (const ClxNearStage *self, guint parameter)
+{
+  return find_array (self, parameter) != CLX_NO_TILE         ? ""
+         : get_source (self, parameter)->tile != CLX_NO_TILE ? clx_tiling_get_space (self->tiling)
+                                                             : "global";
 }
 
 /* clx_cellN() gives the address of a neighbour, @dx bytes along the row. */
@@ -94,7 +115,7 @@ clx_tiling_append_functions (const ClxTiling *self, GString *out)
   for (guint i = 0; i < self->tiles->len; i++)
     {
       const ClxTile *tile = clx_tiling_get_tile (self, i);
-      const char *space = clx_source_get_space (self, &(ClxSource){ i });
+      const char *space = clx_tiling_get_space (self);
 
       if (tile->last_reader == tile->writer)
         continue;
@@ -107,20 +128,19 @@ clx_tiling_append_functions (const ClxTiling *self, GString *out)
 }
 
 void
-clx_phase_append_extras (const ClxTiling *tiling, const ClxTilePhase *phase, guint stage,
-                         guint64 near, GString *parameters, GString *arguments)
+clx_near_append_extras (const ClxNearStage *self, guint64 near, GString *parameters,
+                        GString *arguments)
 {
   g_string_append (parameters, ", clx_place clx_at, const int *clx_offsets");
   g_string_append (arguments, ", clx_at, clx_offsets");
   for (; near != 0; near &= near - 1)
     {
       guint i = __builtin_ctzll (near);
-      const ClxSource *source = &phase->reads[stage].sources[i];
 
-      if (source->tile != CLX_NO_TILE)
+      if (get_source (self, i)->tile != CLX_NO_TILE || find_array (self, i) != CLX_NO_TILE)
         {
-          g_string_append_printf (parameters, ", %s char *clx_n%u",
-                                  clx_source_get_space (tiling, source), i);
+          g_string_append_printf (parameters, ", %s char *clx_n%u", clx_near_get_space (self, i),
+                                  i);
           g_string_append_printf (arguments, ", clx_n%u", i);
           continue;
         }
@@ -131,22 +151,37 @@ clx_phase_append_extras (const ClxTiling *tiling, const ClxTilePhase *phase, gui
     }
 }
 
-void
-clx_phase_append_address (const ClxTiling *tiling, const ClxTilePhase *phase, guint stage,
-                          const ClxAccessEntry *access, GString *out)
+char *
+clx_near_format_row_bytes (const ClxNearStage *self, guint parameter)
 {
-  const ClxNeighbour *neighbour = &phase->layout->stages[stage].memo->neighbours[access->number];
-  const ClxSource *source = &phase->reads[stage].sources[access->parameter];
+  guint array = find_array (self, parameter), number = get_source (self, parameter)->tile;
+  const ClxTile *tile = array != CLX_NO_TILE    ? clx_block_get_array (self->tiling->block, array)
+                        : number != CLX_NO_TILE ? clx_tiling_get_tile (self->tiling, number)
+                                                : NULL;
+
+  return tile != NULL ? g_strdup_printf ("%d", (int) (tile->size[0] * tile->cell_bytes))
+                      : g_strdup_printf ("clx_p%u", parameter);
+}
+
+void
+clx_near_append_address (const ClxNearStage *self, const ClxAccessEntry *access, GString *out)
+{
+  const ClxNeighbour *neighbour =
+      &self->phase->layout->stages[self->stage].memo->neighbours[access->number];
+  const ClxSource *source = get_source (self, access->parameter);
+  g_autofree char *row_bytes = clx_near_format_row_bytes (self, access->parameter);
   guint i = access->parameter;
 
-  if (source->tile != CLX_NO_TILE)
+  if (find_array (self, i) != CLX_NO_TILE)
+    g_string_append_printf (out, "clx_in_array (clx_n%u, %s", i, row_bytes);
+  else if (source->tile != CLX_NO_TILE)
     g_string_append_printf (out, "clx_cell%u (clx_n%u, clx_at", source->tile, i);
   else
-    g_string_append_printf (out, "clx_row (clx_n%u, clx_at, clx_p%u, clx_q%u", i, i, i);
+    g_string_append_printf (out, "clx_row (clx_n%u, clx_at, %s, clx_q%u", i, row_bytes, i);
 
   for (guint d = 0; d < 3; d++)
     {
-      if (source->is_adjustable && clx_neighbour_may_move (phase, stage, access, d))
+      if (source->is_adjustable && clx_neighbour_may_move (self->phase, self->stage, access, d))
         g_string_append_printf (out, ", (clx_offsets[%u]", 3 * access->number + d);
       else
         g_string_append_printf (out, ", (%d", (int) neighbour->first[d]);
@@ -159,7 +194,7 @@ clx_phase_append_address (const ClxTiling *tiling, const ClxTilePhase *phase, gu
       g_string_append_c (out, ')');
       if (d == 0 && access->site == CLX_SITE_IMAGE)
         g_string_append_printf (out, " * %d",
-                                (int) clx_tiling_get_tile (tiling, source->tile)->cell_bytes);
+                                (int) clx_tiling_get_tile (self->tiling, source->tile)->cell_bytes);
     }
 
   g_string_append_c (out, ')');

@@ -1,7 +1,7 @@
 /* Chooses the size of the tiles. The text of the kernel holds it, so it changes with the size of
  * the grid only where a GPU would otherwise stand idle. */
 
-#include "clexec/source/tile/clx-tiling-private.h"
+#include "clexec/source/tile/clx-block-private.h"
 
 /* A part of a core's second-level cache, and of a thread's stack. */
 #define CPU_CACHED_BYTES (384 << 10)
@@ -13,7 +13,6 @@
 
 /* NVIDIA's driver allows a kernel no more than 256, which it tells only after the build. */
 #define GPU_GROUP_SIZE 128
-#define GPU_LOOPING_GROUP_SIZE 256
 #define GPU_WIDTH 64
 #define GPU_MAX_LOCAL_BYTES (48 << 10)
 
@@ -21,6 +20,7 @@
 #define GPU_GOOD_LOCAL_BYTES (32 << 10)
 #define GPU_MAX_ROWS 16
 #define GPU_MAX_UNROLLED 2000
+#define GPU_MAX_JAMMED 120
 
 /* Rows of a tile start at multiples of this many cells. */
 #define GPU_ALIGNMENT 4
@@ -43,8 +43,8 @@ clx_tiling_get_widest_halo (const ClxTiling *self, guint axis)
 }
 
 /* A reader lags behind the writer by the difference of their halos. */
-static gint64
-count_ring_rows (const ClxTiling *self, const ClxTile *tile, guint axis)
+gint64
+clx_tiling_count_live_rows (const ClxTiling *self, const ClxTile *tile, guint axis)
 {
   gint64 lowest = self->phases[tile->writer].halo[axis];
 
@@ -97,8 +97,9 @@ size_tiles (ClxTiling *self)
           /* A CPU's rows are aligned, and so long that they do not meet in the cache. */
           tile->before[d] = d == 0 && is_cpu ? round_up (halo + 1, CLX_CHUNK) : halo;
           tile->size[d] = tile->last_reader == tile->writer ? 0
-                          : clx_tiling_is_ring (self, d)    ? count_ring_rows (self, tile, d)
-                                                            : self->size[d] + 2 * tile->before[d];
+                          : clx_tiling_is_ring (self, d)
+                              ? clx_tiling_count_live_rows (self, tile, d)
+                              : self->size[d] + 2 * tile->before[d];
         }
 
       /* Items that lie below each other then meet different banks. */
@@ -149,13 +150,11 @@ choose_for_cpu (ClxTiling *self)
   return NULL;
 }
 
-/* An item then takes its cells one after the other, so only more items hide their waits. */
 static gboolean
-has_radius (const ClxTiling *self)
+keeps_loop (const ClxTiling *self)
 {
-  for (guint i = 0; i < self->group->n_stages; i++)
-    if (self->group->stages[i].facts->may_read_neighbours &&
-        clx_stage_find_adjustable (&self->group->stages[i]) != 0)
+  for (guint i = 0; i < self->n_phases; i++)
+    if (clx_phase_keeps_loop (&self->phases[i]))
       return TRUE;
 
   return FALSE;
@@ -167,8 +166,8 @@ count_gpu_rows (const ClxTiling *self)
   double n_compiled = 0;
   guint n_rows = self->n_phases > 1 ? GPU_MAX_ROWS : GPU_MAX_ROWS / 2;
 
-  if (has_radius (self))
-    n_rows /= 4;
+  if (keeps_loop (self))
+    n_rows = CLX_GPU_LANES;
   for (guint i = 0; i < self->n_phases; i++)
     n_compiled += clx_fusion_group_sum_costs (&self->phases[i].group).n_compiled;
   while (n_rows > 1 && n_compiled * n_rows > GPU_MAX_UNROLLED * self->n_phases)
@@ -205,24 +204,67 @@ should_run_sideways (const ClxTiling *self, const ClxTilePhase *phase)
         if (stage->arguments[i].buffer != CLX_NO_BUFFER &&
             !((phase->layout->stages[s].removed | phase->reads[s].tiled) >> i & 1))
           return FALSE;
-      if (clx_stage_find_adjustable (stage) != 0)
-        return FALSE;
     }
 
-  return self->n_dims == 2 && phase->margin[0] > phase->margin[1];
+  return self->n_dims == 2 && phase->margin[0] > phase->margin[1] && !clx_phase_keeps_loop (phase);
+}
+
+static gint64
+get_looping_halo (const ClxTiling *self, guint axis)
+{
+  gint64 halo = 0;
+
+  for (guint i = 0; i < self->n_phases; i++)
+    if (clx_phase_keeps_loop (&self->phases[i]))
+      halo = MAX (halo, self->phases[i].halo[axis]);
+
+  return halo;
+}
+
+/* Phases that keep a loop take most of the time, so it is their cells that should come out even. */
+static void
+fit_looping_phases (ClxTiling *self, gint64 width)
+{
+  gint64 halo = get_looping_halo (self, 1);
+
+  self->size[0] = (width - 2 * get_looping_halo (self, 0)) / GPU_ALIGNMENT * GPU_ALIGNMENT;
+  if (8 * halo <= self->size[1] && self->size[1] >= (gint64) self->local[1] * CLX_GPU_LANES)
+    self->size[1] -= round_up (2 * halo, self->local[1]);
+}
+
+/* Items overlap where the cells do not come out even, which only a phase with a halo may do. */
+static void
+share_out_cells (const ClxTiling *self, ClxTilePhase *phase)
+{
+  gint64 group_size = (gint64) self->local[0] * self->local[1];
+  gint64 length = self->size[!phase->runs_sideways] + 2 * phase->halo[!phase->runs_sideways];
+  gint64 n_behind = phase->runs_sideways
+                        ? group_size / MIN (self->size[1] + 2 * phase->halo[1], group_size)
+                        : self->local[1];
+  gint64 n_cells = (length - 1) / n_behind + 1, n_wide = round_up (n_cells, CLX_GPU_LANES);
+
+  phase->takes_lanes = clx_phase_keeps_loop (phase) && 2 * n_cells > CLX_GPU_LANES &&
+                       n_wide <= length && (phase->halo[1] > 0 || length % n_wide == 0);
+  phase->n_cells = phase->takes_lanes ? n_wide : n_cells;
+  phase->n_unrolled = 1;
+  if (phase->takes_lanes && clx_fusion_group_sum_costs (&phase->group).n_compiled <= GPU_MAX_JAMMED)
+    phase->n_unrolled = CLAMP (phase->margin[1], 1, CLX_GPU_LANES);
+}
+
+static gint64
+get_room_bytes (const ClxTiling *self)
+{
+  return MAX ((gint64) MIN (self->group->target.local_memory_bytes, GPU_MAX_LOCAL_BYTES) - 64, 0);
 }
 
 static char *
 choose_for_gpu (ClxTiling *self)
 {
   const ClxTarget *target = &self->group->target;
-  gint64 room_bytes = (gint64) MIN (target->local_memory_bytes, GPU_MAX_LOCAL_BYTES) - 64;
+  gint64 room_bytes = get_room_bytes (self);
   gint64 halo = clx_tiling_get_widest_halo (self, 0),
          width = self->n_dims == 3 ? GPU_WIDTH / 2 : GPU_WIDTH;
-  guint group_size =
-      1u << (g_bit_storage (MIN (target->max_group_size,
-                                 has_radius (self) ? GPU_LOOPING_GROUP_SIZE : GPU_GROUP_SIZE)) -
-             1);
+  guint group_size = 1u << (g_bit_storage (MIN (target->max_group_size, GPU_GROUP_SIZE)) - 1);
   guint along = self->n_dims > 1;
   gint64 least;
 
@@ -238,6 +280,9 @@ choose_for_gpu (ClxTiling *self)
   self->size[1] = along ? self->local[1] * count_gpu_rows (self) : 1;
   self->size[2] = self->n_dims == 3 ? MAX (2 * clx_tiling_get_widest_halo (self, 2), 1) : 1;
 
+  if (along && keeps_loop (self))
+    fit_looping_phases (self, width);
+
   /* A tile that is mostly halo is worth more memory. */
   least = MAX (2 * clx_tiling_get_widest_halo (self, 1), self->local[1]);
   while (along && self->size[1] > self->local[1] &&
@@ -247,8 +292,11 @@ choose_for_gpu (ClxTiling *self)
   if (along && leaves_units_idle (self))
     self->size[1] = MIN (self->size[1], round_up (least, self->local[1]));
 
+  for (guint i = 0; i < self->n_phases; i++)
+    share_out_cells (self, &self->phases[i]);
+
   memcpy (self->taken, self->size, sizeof self->size);
-  return size_tiles (self) > MAX (room_bytes, 0)
+  return size_tiles (self) > room_bytes
              ? g_strdup_printf ("the tiles would need %" G_GINT64_FORMAT " KiB of local memory",
                                 size_tiles (self) / 1024 + 1)
              : NULL;
@@ -258,4 +306,24 @@ char *
 clx_tiling_choose_sizes (ClxTiling *self)
 {
   return (self->group->target.is_cpu ? choose_for_cpu : choose_for_gpu) (self);
+}
+
+void
+clx_tiling_take_block (ClxTiling *self, ClxBlock *block)
+{
+  for (guint d = 0; d < 2; d++)
+    {
+      self->size[d] = self->taken[d] = CLX_RIM_TILE[d];
+      self->local[d] = CLX_BLOCK_GROUP[d];
+    }
+
+  for (guint i = 0; i < self->n_phases; i++)
+    self->phases[i].runs_sideways = FALSE;
+
+  self->block = block;
+  if (size_tiles (self) <= get_room_bytes (self))
+    return;
+
+  g_clear_pointer (&self->block, clx_block_free);
+  g_free (choose_for_gpu (self));
 }

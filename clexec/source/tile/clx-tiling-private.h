@@ -12,6 +12,11 @@
 /* The items that a CPU takes at a time in the inner region. */
 #define CLX_CHUNK 16
 
+/* The same on a GPU, down a column, in a stage that keeps a loop over neighbours. */
+#define CLX_GPU_LANES 8
+
+typedef struct _ClxBlock ClxBlock;
+
 /* One phase's version of a buffer. */
 typedef struct
 {
@@ -38,8 +43,9 @@ typedef struct
 typedef struct
 {
   guint64 near;
-  guint64 tiled;      /* those that come from a tile */
-  ClxSource *sources; /* for each parameter */
+  guint64 tiled;       /* those that come from a tile */
+  ClxSource *sources;  /* for each parameter */
+  gboolean keeps_loop; /* on a GPU: around such a read, as it cannot be unrolled */
 } ClxStageReads;
 
 /* Where a register comes from and goes to. */
@@ -60,6 +66,9 @@ typedef struct
   gint64 halo[3];
   gint64 margin[3];       /* the inner region keeps so far from the edges */
   gboolean is_repeatable; /* an item may run twice */
+  guint n_cells;          /* that an item takes on a GPU */
+  gboolean takes_lanes;   /* those come in runs of CLX_GPU_LANES */
+  guint n_unrolled;       /* the rounds of a kept loop that then share their loads; at least 1 */
   gboolean runs_sideways; /* on a GPU, an item takes cells of a row, and not of a column */
 } ClxTilePhase;
 
@@ -75,6 +84,7 @@ struct _ClxTiling
   gint64 size[3];  /* of a tile, without halos; on a CPU, at most */
   gint64 taken[3]; /* what a work-group really takes */
   guint local[3];
+  ClxBlock *block; /* if it has any, the tiles are those of its rim */
 };
 
 /* NULL, and why, if the phases cannot be one kernel. One phase needs a stencil. */
@@ -84,6 +94,20 @@ void clx_tiling_free (ClxTiling *self);
 /* Parts of clx_tiling_new(). They return why they fail, or NULL. */
 char *clx_phase_find_reads (const ClxTiling *tiling, ClxTilePhase *phase, const guint *versions);
 char *clx_tiling_choose_sizes (ClxTiling *self);
+
+/* Takes over @block, unless the tiles for its rim do not fit. */
+void clx_tiling_take_block (ClxTiling *self, ClxBlock *block);
+
+/* The rows along @axis that are kept if the phases take turns for each. */
+gint64 clx_tiling_count_live_rows (const ClxTiling *self, const ClxTile *tile, guint axis);
+
+/* Whether the item's register is a part of its cell. */
+gboolean clx_tile_holds_register (const ClxTile *tile, const ClxLayout *layout,
+                                  const ClxBufferLayout *buffer);
+
+/* Whether all that a stage reads through a near parameter lies in cells, and is of their scalar. */
+gboolean clx_tile_holds_neighbours (const ClxTile *tile, const ClxTilePhase *phase, guint stage,
+                                    guint parameter);
 
 gint64 clx_tiling_get_widest_halo (const ClxTiling *self, guint axis);
 
@@ -101,6 +125,24 @@ void clx_phase_get_reach (const ClxTilePhase *phase, guint stage, guint paramete
 
 /* The parameters of a stage that a user may change without expecting a build. */
 guint64 clx_stage_find_adjustable (const ClxFusionStage *stage);
+
+static inline gboolean
+clx_phase_keeps_loop (const ClxTilePhase *phase)
+{
+  for (guint s = 0; s < phase->group.n_stages; s++)
+    if (phase->reads[s].keeps_loop)
+      return TRUE;
+
+  return FALSE;
+}
+
+static inline gboolean
+clx_phase_writes_memory (const ClxTilePhase *phase, guint number)
+{
+  const ClxBufferLayout *buffer = &phase->layout->buffers[number];
+
+  return phase->routes[number].stores || (buffer->is_written && !buffer->in_register);
+}
 
 static inline ClxTile *
 clx_tiling_get_tile (const ClxTiling *self, guint index)

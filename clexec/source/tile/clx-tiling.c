@@ -2,7 +2,7 @@
  * must do nothing but fill registers, and only a cell's own tile stores it. Tiles run in any order,
  * so memory that one stores is memory that no other loads. */
 
-#include "clexec/source/tile/clx-tiling-private.h"
+#include "clexec/source/tile/clx-block-private.h"
 
 #define MAX_PHASES 16
 
@@ -117,9 +117,9 @@ lay_out (ClxTiling *self, guint index, const guint *users)
   return reason;
 }
 
-/* A register that is filled from a tile is a part of its cell. */
-static gboolean
-fits_cell (const ClxLayout *layout, const ClxBufferLayout *buffer, const ClxTile *tile)
+gboolean
+clx_tile_holds_register (const ClxTile *tile, const ClxLayout *layout,
+                         const ClxBufferLayout *buffer)
 {
   gint64 step = tile->cell_bytes;
 
@@ -152,7 +152,7 @@ add_tile (ClxTiling *self, guint index, guint number)
                             described->name);
   if (n_cells != layout->n_items ||
       (is_image (self, number) ? described->shape.n_axes != self->n_dims
-                               : !fits_cell (layout, buffer, &tile)))
+                               : !clx_tile_holds_register (&tile, layout, buffer)))
     return g_strdup_printf ("“%s” does not write “%s” as one element for each item, without gaps",
                             layout->group->stages[0].name, described->name);
 
@@ -188,7 +188,7 @@ route (ClxTiling *self, guint index, guint number, const guint *users, const gui
                   (self->group->is_repeated && buffer->coverage.reads_old));
 
   if (route->from != CLX_NO_TILE &&
-      !fits_cell (phase->layout, buffer, clx_tiling_get_tile (self, route->from)))
+      !clx_tile_holds_register (clx_tiling_get_tile (self, route->from), phase->layout, buffer))
     return g_strdup_printf ("“%s” takes “%s” with another stride, type or guard than its writer",
                             phase->group.stages[0].name, described->name);
 
@@ -267,9 +267,7 @@ check_memory (ClxTiling *self, guint number)
 
   for (ClxTilePhase *phase = self->phases; phase < self->phases + self->n_phases; phase++)
     {
-      const ClxBufferLayout *buffer = &phase->layout->buffers[number];
-
-      if (phase->routes[number].stores || (buffer->is_written && !buffer->in_register))
+      if (clx_phase_writes_memory (phase, number))
         writer = phase;
       if (reads_memory (phase, number))
         {
@@ -398,6 +396,7 @@ clx_tiling_free (ClxTiling *self)
       g_free (phase->routes);
     }
 
+  g_clear_pointer (&self->block, clx_block_free);
   g_free (self->phases);
   g_array_unref (self->tiles);
   g_free (self);

@@ -66,19 +66,38 @@ clx_wide_add_temporary (ClxWidener *self, const ClxType *type)
   return name;
 }
 
+static const char *
+gather (ClxWidener *self, const ClxLanesAddress *address, const char *effects, const ClxType *type)
+{
+  const char *wide = clx_wide_name_type (self, type), *lanes = "";
+
+  for (guint lane = 0; lane < self->n_lanes; lane++)
+    lanes = clx_wide_format (
+        self, "%s%s*(%s const %s *) ((%s const char *) %s + (clx_part * %u + %u) * %s)%s", lanes,
+        lane > 0 ? ", " : "", address->space, clx_element_type_get_name (type->element),
+        address->space, address->text, self->n_lanes, lane, address->step_bytes,
+        type->element.width == 3 ? ", 0" : "");
+
+  return clx_wide_format (self, "(%s(%s) (%s))", effects, wide, lanes);
+}
+
 /* Drivers write vloadN() one component at a time. A packed struct needs no alignment either. */
 const char *
-clx_wide_reach (ClxWidener *self, const char *space, const char *address, const ClxType *type)
+clx_wide_reach (ClxWidener *self, const ClxLanesAddress *address, const char *effects,
+                const ClxType *type)
 {
   const char *name = clx_wide_format (self, "clx_t%u", self->texts->len);
 
   if (type->kind != CLX_KIND_NUMBER || type->is_volatile)
     return clx_wide_refuse (self);
+  if (address->step_bytes != NULL)
+    return gather (self, address, effects, type);
 
   g_string_append_printf (self->declarations,
                           "typedef struct __attribute__ ((packed, may_alias)) { %s all; } %s; ",
                           clx_wide_name_type (self, type), name);
-  return clx_wide_format (self, "((%s %s *) (%s))[clx_part].all", space, name, address);
+  return clx_wide_format (self, "((%s %s *) (%s%s))[clx_part].all", address->space, name, effects,
+                          address->text);
 }
 
 /* The fourth component of a vector of three repeats the third. */

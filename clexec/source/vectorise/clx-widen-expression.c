@@ -245,7 +245,7 @@ read_selector (const ClxNode *member, guint picks[CLX_MAX_WIDTH])
       picks[i] = strcspn ("xyzwrgba", (char[]){ text[i], 0 }) % 4;
 }
 
-/* The objects of all lanes, if they lie side by side; else NULL. @parts work out the address. */
+/* The objects of all lanes, if their address is given; else NULL. @parts work out the address. */
 static const char *
 print_access (ClxWidener *self, const ClxNode *node, const ClxNode *parts, const ClxType *type)
 {
@@ -265,11 +265,11 @@ print_access (ClxWidener *self, const ClxNode *node, const ClxNode *parts, const
     return NULL;
 
   g_ptr_array_add (self->texts, address.text);
+  g_ptr_array_add (self->texts, address.step_bytes);
 
   for (; parts != NULL; parts = parts->next)
     effects = clx_wide_format (self, "%s%s", effects, clx_wide_print_effects (self, parts));
-  return clx_wide_reach (self, address.space, clx_wide_format (self, "%s%s", effects, address.text),
-                         type);
+  return clx_wide_reach (self, &address, effects, type);
 }
 
 /* The variable that @node is, or is part of; or NULL. */
@@ -433,11 +433,19 @@ print_conversion (ClxWidener *self, const ClxNode *call)
 static const char *
 print_position (ClxWidener *self, const ClxNode *call)
 {
-  const char *type = clx_wide_name_type (self, call->type);
+  const char *type = clx_wide_name_type (self, call->type), *ids = "";
 
   if (!clx_token_is (call->token, "get_global_id") ||
       clx_node_evaluate (call->child).certainty != CLX_EXACT)
     return clx_wide_refuse (self);
+
+  /* On a GPU, ids must stay opaque: see clx_rewrite_append_prelude(). */
+  for (guint lane = 0; self->request->axis == 1 && lane < self->n_lanes; lane++)
+    ids = clx_wide_format (
+        self, "%s%sclx_get_global_id ((clx_item) { 0, clx_it.id1 + clx_part * %u + %u }, 1)", ids,
+        lane > 0 ? ", " : "", self->n_lanes, lane);
+  if (self->request->axis == 1)
+    return clx_wide_format (self, "((%s) (%s))", type, ids);
 
   return clx_wide_format (
       self,

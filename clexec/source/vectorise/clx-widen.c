@@ -121,7 +121,7 @@ compares_distance (const ClxWidener *self, const ClxNode *node)
 }
 
 static gboolean
-asks_position (const ClxNode *call)
+asks_position (const ClxWidener *self, const ClxNode *call)
 {
   ClxConstant axis;
 
@@ -129,7 +129,7 @@ asks_position (const ClxNode *call)
     return FALSE;
 
   axis = clx_node_evaluate (call->child);
-  return axis.certainty != CLX_EXACT || (guint32) axis.value == 0;
+  return axis.certainty != CLX_EXACT || (guint32) axis.value == self->request->axis;
 }
 
 gboolean
@@ -146,7 +146,7 @@ clx_wide_varies (const ClxWidener *self, const ClxNode *node)
     return g_hash_table_contains (self->frame->varying, node->symbol);
   if (node->kind == CLX_NODE_CALL && node->symbol != NULL && (!callee || !callee->stays_scalar))
     return callee != NULL && callee->result_varies;
-  if (node->kind == CLX_NODE_CALL ? asks_position (node)
+  if (node->kind == CLX_NODE_CALL ? asks_position (self, node)
                                   : self->mask != NULL && has_own_effect (node))
     return TRUE;
 
@@ -185,7 +185,7 @@ declare (ClxWidener *self, const char *name, const ClxType *type)
 
   g_string_append_printf (self->declarations, "%s %s", spelling, name);
   if (*self->part != '\0')
-    g_string_append_printf (self->declarations, "[%u]", CLX_MAX_WIDTH / self->n_lanes);
+    g_string_append_printf (self->declarations, "[%u]", self->request->n_items / self->n_lanes);
   if (is_array)
     g_string_append_printf (self->declarations, "[%" G_GUINT64_FORMAT "]", type->length);
   else
@@ -206,7 +206,7 @@ repeat (ClxWidener *self, const char *effects)
   if (*self->part == '\0' || *effects == '\0')
     return effects;
 
-  for (guint part = 0; part < CLX_MAX_WIDTH / self->n_lanes; part++)
+  for (guint part = 0; part < self->request->n_items / self->n_lanes; part++)
     text = clx_wide_format (self, "%sclx_part = %u, %s", text, part, effects);
   return text;
 }
@@ -278,6 +278,16 @@ edit_if (ClxWidener *self, const ClxNode *node)
   self->is_speculative = was_speculative;
 }
 
+static gboolean
+is_innermost (const ClxKernelModel *model, const ClxLoop *loop)
+{
+  for (guint i = 0; i < model->loops->len; i++)
+    if (((const ClxLoop *) model->loops->pdata[i])->outer == loop)
+      return FALSE;
+
+  return TRUE;
+}
+
 static void
 edit_loop (ClxWidener *self, const ClxNode *node)
 {
@@ -291,6 +301,11 @@ edit_loop (ClxWidener *self, const ClxNode *node)
   self->keeps_loop |= loop != NULL && !request->is_unrolled[loop->number];
   if (loop != NULL && request->is_unrolled[loop->number] && node->token->pragmas == NULL)
     clx_rewriter_insert_before (&self->rewriter, node->token, "_Pragma (\"unroll\")");
+  else if (loop != NULL && request->n_unrolled > 1 && node->token->pragmas == NULL &&
+           is_innermost (request->model, loop))
+    clx_rewriter_insert_before (
+        &self->rewriter, node->token,
+        clx_wide_format (self, "_Pragma (\"unroll %u\")", request->n_unrolled));
 
   if (loop != NULL && request->is_counted[loop->number])
     {
@@ -559,7 +574,7 @@ copy_function (ClxWidener *outer, ClxWideFrame *frame)
   outer->n_frames = self.n_frames;
   outer->n_wide_types = self.n_wide_types;
   outer->may_have_parts =
-      self.depth == 0 && self.keeps_loop && !self.needs_one_part && self.n_lanes < CLX_MAX_WIDTH;
+      self.depth == 0 && self.keeps_loop && !self.needs_one_part && self.n_lanes < request->n_items;
   outer->has_learnt = self.has_learnt;
   return self.is_refused ? NULL : copy->name;
 }
@@ -630,7 +645,7 @@ clx_widen_stage (const ClxWideningRequest *request, GPtrArray *copies)
       g_ptr_array_new_with_free_func ((GDestroyNotify) clx_function_copy_free);
   g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
   ClxWidener self = { request,
-                      CLX_MAX_WIDTH,
+                      request->n_items,
                       .has_learnt = TRUE,
                       .copies = made,
                       .part = "",
@@ -665,5 +680,5 @@ clx_widen_stage (const ClxWideningRequest *request, GPtrArray *copies)
     return 0;
 
   g_ptr_array_extend_and_steal (copies, g_steal_pointer (&made));
-  return *self.part != '\0' ? CLX_MAX_WIDTH : self.n_lanes;
+  return *self.part != '\0' ? request->n_items : self.n_lanes;
 }

@@ -6,8 +6,8 @@
  * is held in one vector, lane after lane: four lanes of float4 are a float16. A varying pointer has
  * no such form, so it may only lead to accesses whose addresses are given.
  *
- * A kernel that keeps a loop takes CLX_MAX_WIDTH items, in several parts of one vector each. Its
- * varying expressions are repeated for each clx_part, and all parts share the uniform work.
+ * A kernel that keeps a loop takes all the items asked for, in several parts of one vector each.
+ * Its varying expressions are repeated for each clx_part, and all parts share the uniform work.
  *
  * The copy is written again and again. Each pass may find that more variables vary, that more of
  * those are read, or that fewer lanes fit. The first pass that finds nothing new is right. */
@@ -63,8 +63,8 @@ const char *clx_wide_refuse (ClxWidener *self);
 const char *clx_wide_name_type (ClxWidener *self, const ClxType *type);
 const char *clx_wide_add_temporary (ClxWidener *self, const ClxType *type);
 
-/* The object at @address, for all lanes. */
-const char *clx_wide_reach (ClxWidener *self, const char *space, const char *address,
+/* The object at @address, for all lanes. @effects come first, each followed by a comma. */
+const char *clx_wide_reach (ClxWidener *self, const ClxLanesAddress *address, const char *effects,
                             const ClxType *type);
 
 /* One lane of a variable. */

@@ -332,7 +332,7 @@ walk_loop (ClxWalk *self, const ClxNode *node)
   n_exits = self->exits->len;
   loop = g_new (ClxLoop, 1);
   *loop = (ClxLoop){ self->model->loops->len, outer != NULL ? outer->depth + 1 : 0, outer,
-                     clx_term_constant (self->terms, 1) };
+                     clx_term_constant (self->terms, 1), node };
   g_ptr_array_add (self->model->loops, loop);
   clx_walk_note (self, node)->loop = loop;
 

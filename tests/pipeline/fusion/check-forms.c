@@ -55,6 +55,7 @@ open_target (gconstpointer data)
   g_assert_no_error (error);
   device = clx_device_new (real->platform, real->id, NULL);
   device->kind = target->kind;
+  device->compute_units = 1; /* so that small pictures get the forms of large ones */
   f->context = clx_context_new (device, NULL, &error);
   g_assert_no_error (error);
   f->engine = clx_execution_engine_new (f->context);

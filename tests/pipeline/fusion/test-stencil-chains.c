@@ -272,6 +272,18 @@ measure (const StencilChain *chain, const Run *merged, const Run *apart)
   return tally;
 }
 
+static gboolean
+has_blocks (ClxPipelineResult *result)
+{
+  g_autoptr (GPtrArray) fusions = clx_pipeline_result_list_fusions (result);
+
+  for (guint i = 0; i < fusions->len; i++)
+    if (strstr (clx_fusion_get_reason (fusions->pdata[i]), "in blocks of") != NULL)
+      return TRUE;
+
+  return FALSE;
+}
+
 /* A kernel's feature counts once for the chain, and for the pairs that the kernel ends. */
 static void
 count_features (const StencilChain *chain, ClxPipelineResult *result, Tally whole)
@@ -281,6 +293,8 @@ count_features (const StencilChain *chain, ClxPipelineResult *result, Tally whol
   count ("all", &whole);
   count (chain->kit->format->name, &whole);
   count ((const char *[]){ "1 axis", "2 axes", "3 axes" }[chain->kit->format->n_axes - 1], &whole);
+  if (has_blocks (result))
+    count ("in blocks", &whole);
   if (chain->is_plain)
     count ("all that are plain", &whole);
   for (const char *const *name = chain->features; *name != NULL; name++)
