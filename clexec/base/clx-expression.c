@@ -585,7 +585,7 @@ gboolean
 clx_expression_evaluate_number (const ClxExpression *self, ClxNumberLookupFunc lookup,
                                 gconstpointer data, ClxNumber *value, GError **error)
 {
-  ClxNumber room[16] = { 0 };
+  ClxNumber room[16];
   g_autofree ClxNumber *more =
       self->terms->len >= G_N_ELEMENTS (room) ? g_new0 (ClxNumber, self->terms->len + 1) : NULL;
   ClxNumber *stack = more != NULL ? more : room;
@@ -593,7 +593,7 @@ clx_expression_evaluate_number (const ClxExpression *self, ClxNumberLookupFunc l
 
   for (guint i = 0; i < self->terms->len; i++)
     {
-      Term term = g_array_index (self->terms, Term, i);
+      const Term term = g_array_index (self->terms, Term, i);
       gboolean ok;
 
       if (term.kind == TERM_NAME || term.kind == TERM_NUMBER)

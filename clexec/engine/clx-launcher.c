@@ -367,6 +367,25 @@ clx_launcher_is_warm (ClxLauncher *self, const ClxRange *range)
          (choice->tuner == NULL || keeps_its_size (choice));
 }
 
+/* A range that changes keeps its guarded groups while no axis passes a power of two. They have been
+ * checked, and so few items cannot make too many of them. */
+static gboolean
+stretch_choice (ClxLauncher *self, const ClxRange *range)
+{
+  Choice *choice = self->choices->pdata[0];
+
+  if (!choice->needs_guard || range->local[0] != 0 || clx_range_get_n_items (range) > G_MAXINT32)
+    return FALSE;
+
+  for (guint i = 0; i < 3; i++)
+    if (range->global[i] == 0 ||
+        g_bit_storage (range->global[i] - 1) != g_bit_storage (choice->asked.global[i] - 1))
+      return FALSE;
+
+  choice->asked = *range;
+  return use_grouping (self, choice, &choice->usual);
+}
+
 gboolean
 clx_launcher_set_range (ClxLauncher *self, const ClxRange *range, GError **error)
 {
@@ -377,8 +396,12 @@ clx_launcher_set_range (ClxLauncher *self, const ClxRange *range, GError **error
   if (!check_range (self->binary, self->index, &checked, error))
     return FALSE;
 
-  if (self->flags & CLX_LAUNCHER_FLAGS_RANGE_CHANGES)
-    g_ptr_array_set_size (self->choices, MIN ((int) self->choices->len, 1));
+  if ((self->flags & CLX_LAUNCHER_FLAGS_RANGE_CHANGES) && self->choices->len > 0)
+    {
+      if (stretch_choice (self, &checked))
+        return TRUE;
+      g_ptr_array_set_size (self->choices, 1);
+    }
 
   choice = find_choice (self, &checked);
   if (choice == NULL)

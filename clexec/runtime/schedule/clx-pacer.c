@@ -5,7 +5,7 @@
 /* Two windows are in flight, so cancelled work is gone within twice this. */
 #define WINDOW_US 8000
 #define FIRST_WINDOW 2
-#define MAX_WINDOW 128
+#define MAX_WINDOW 256
 #define MAX_GROWTH 4
 
 /* Below this many items, a command costs what any command does. */

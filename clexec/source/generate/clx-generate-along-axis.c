@@ -507,11 +507,20 @@ emit_team_start (ClxEmitter *emitter, const Teams *teams, const char *place, Clx
 
   emit_team_position (emitter, teams, pass);
   emit_totals (emitter, teams->n_across, n_totals, place);
+
+  /* The compiler gathers the loads of several steps only if it can count them. Down columns, that
+   * was no gain. */
+  if (teams->shape.n_inner == 1)
+    clx_emit (emitter,
+              "  const clx_index clx_n_steps = clx_step < clx_end ? ((clx_end - clx_step - 1) / "
+              "%uu >> clx_team_bits) + 1 : 0;\n",
+              teams->n_along);
   clx_emit (emitter,
             "#pragma unroll 4\n"
-            "  for (; clx_step < clx_end; clx_step += %uu << clx_team_bits) {\n"
+            "  for (clx_index clx_s = 0; %s; clx_s++, clx_step += %uu << clx_team_bits) {\n"
             "  const clx_index clx_first = (clx_row * clx_length + clx_step) * clx_inner + "
             "clx_column;\n",
+            teams->shape.n_inner == 1 ? "clx_s < clx_n_steps" : "clx_step < clx_end",
             teams->n_along);
 }
 
