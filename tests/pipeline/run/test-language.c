@@ -204,6 +204,26 @@ test_indices (void)
       12, 13, 14, 15);
 }
 
+/* The kernel has no guard, and each round's range is padded. */
+static void
+test_changing_ranges (void)
+{
+  g_autoptr (ClxPipeline) pipeline = load (WITH_Y "'stages': [" COPY_X LOOP (
+      "700", "t", INCREMENT ("n - t", "y") ", " INCREMENT ("t * t % n", "y")) "]");
+  g_autoptr (ClxArray) x = count_from (0, 601);
+  g_autoptr (ClxPipelineResult) result = execute (pipeline, INPUT_X (x));
+  g_autoptr (GBytes) y = read_output (result, "y");
+
+  for (guint i = 0; i < 601; i++)
+    {
+      guint32 expected = i;
+
+      for (guint t = 0; t < 700; t++)
+        expected += (i + t < 601) + (i < t * t % 601);
+      g_assert_cmpuint (((const guint32 *) g_bytes_get_data (y, NULL))[i], ==, expected);
+    }
+}
+
 static void
 test_what_rounds_leave_out_is_zero (void)
 {
@@ -526,6 +546,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pipeline/values/come-from-buffers", test_values_from_buffers);
   g_test_add_func ("/pipeline/values/keep-the-kernel", test_a_kernel_keeps_its_text_for_a_value);
   g_test_add_func ("/pipeline/index/counts-the-rounds", test_indices);
+  g_test_add_func ("/pipeline/index/changes-ranges", test_changing_ranges);
   g_test_add_func ("/pipeline/index/leaves-zeros", test_what_rounds_leave_out_is_zero);
   g_test_add_func ("/pipeline/index/is-explained", test_rounds_are_predicted_and_counted);
   g_test_add_func ("/pipeline/index/names-the-mistake", test_mistaken_indices);
