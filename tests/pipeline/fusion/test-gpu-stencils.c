@@ -181,18 +181,20 @@ assert_form (const Case *which, ClxPipeline *pipeline, GHashTable *inputs)
     g_test_message ("%s", source);
 }
 
+/* llvmpipe's work-groups are too small for blocks. */
 static void
 run_case (const Case *which)
 {
   g_autoptr (ClxPipeline) merged = build (which, TRUE), apart = build (which, FALSE);
   guint n_trials = g_test_thorough () ? G_N_ELEMENTS (sizes) : which == cases ? 4 : 2;
+  gboolean has_large_groups = clx_context_get_device (fixture.context)->max_group_size >= 128;
   GAsyncResult *outcomes[G_N_ELEMENTS (sizes)] = { NULL };
   GHashTable *inputs[G_N_ELEMENTS (sizes)];
 
   for (guint i = 0; i < n_trials; i++)
     {
       inputs[i] = make_inputs (which, i);
-      if (i == 0)
+      if (i == 0 && has_large_groups)
         assert_form (which, merged, inputs[i]);
       clx_pipeline_execute_async (merged, inputs[i], NULL, keep_result, &outcomes[i]);
     }
