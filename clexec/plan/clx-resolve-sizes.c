@@ -215,7 +215,7 @@ check_indices (const ClxPlanner *self, const ClxStage *stage, GError **error)
 
   return clx_number_store ((ClxNumber){ CLX_NUMBER_UNSIGNED, .u = length - 1 },
                            clx_planner_get_shape (self, into)->type.scalar, &last, NULL) ||
-         refuse_pair (self, "the type of the destination holds every index", from, into, error);
+         refuse_pair (self, "the type of the destination must hold every index", from, into, error);
 }
 
 static gboolean

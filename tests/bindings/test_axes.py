@@ -27,6 +27,24 @@ def noise(*shape):
     return np.random.default_rng(shape).random(shape, np.float32)
 
 
+@pytest.mark.parametrize("shape", [(1, 1, 3, 4), (2, 1, 3, 4), (2, 5, 3, 4), (2, 5, 1, 4)])
+def test_a_map_s_ids_do_not_depend_on_what_it_broadcasts(load, shape):
+    pipeline = load({"x": "int[a, b, c, d]", "bias": "int[c, d]"}, {"y": "int[a, b, c, d]"},
+                    {"map": "y = x + bias + get_global_id(0) + 1000 * get_global_size(0) "
+                            "+ 7 * get_global_id(1) * get_global_size(1)"})
+    x = np.ones(shape, np.int32)
+    result = pipeline.execute({"x": x, "bias": x[0, 0]})
+    np.testing.assert_array_equal(result["y"], 2 + np.arange(x.size).reshape(shape) + 1000 * x.size)
+
+
+def test_a_fill_from_a_buffer_and_a_repeated_rotation_name_the_cause(load, fails):
+    inputs, buffers = {"x": "float[n]", "s": "float[]"}, {"y": "float[n]"}
+    loop = {"repeat": 2, "rotate": ["x", "y", "x"], "stages": [{"map": "y = x"}]}
+    for stage, words in [({"fill": "y", "value": "s"}, "“s” is on the device; use a map"),
+                         (loop, "“x” is rotated twice")]:
+        assert words in fails(Clx.Error.INVALID_ARGUMENT, load, inputs, buffers, stage)
+
+
 def test_reductions_share_a_pass_and_are_numpys(load):
     names = ["sum", "min", "max", "argmin", "argmax"]
     pipeline = load({"x": "float[a, b, c]"},
@@ -156,7 +174,7 @@ def test_regions_and_checked_mode(leveller, engine):
     ("float", reduce("sum", "x", "y", 0), "lacks the axis or has it with length 1"),
     ("float[n]", reduce("max", "x", "y", -2), "along axis 0 gives float[300] or float[1, 300]"),
     ("float[n]", reduce("argmax", "x", "y", 1), "an index is an integer"),
-    ("uchar[n]", reduce("argmin", "x", "y", 1), "holds every index"),
+    ("uchar[n]", reduce("argmin", "x", "y", 1), "must hold every index"),
     ("float[m, 4]", {"map": "y = x"}, "“y” is float[300, 4] and “x” is float[2, 300]"),
     ("float[m]", {"map": "x = y = x"}, "the buffers that a map writes")])
 def test_mistakes_name_their_line_and_cause(load, into, stage, cause):

@@ -282,6 +282,14 @@ def test_an_exception_in_a_library_has_the_line_of_the_function(build_with, fail
                                          {"x": RAMP})
 
 
+def test_a_returned_array_is_not_lost_silently(build_with, fails):
+    inputs = {"x": np.ones(4, np.float32)}
+    assert "returns a new array" in fails(Clx.Error.FAILED,
+                                          build_with(lambda queue, x: x + 1).execute, inputs)
+    result = build_with(lambda queue, x: x[:2].fill(7)).execute(inputs)
+    assert result["x"][:].tolist() == [7, 7, 2, 2]
+
+
 def test_the_function_cannot_wait_for_its_own_run(context, engine, build_with, fails):
     buffer, actions = Clx.Buffer.from_numpy(context, RAMP), []
     pipeline = build_with(lambda queue, x: actions[-1]())

@@ -20,7 +20,7 @@ def test_data_describes_itself_as_numpy_does(context, element_type):
 
 
 def test_empty_data_is_still_true(context):
-    assert Clx.Buffer.new(context, "float", [0]) and Clx.Buffer.new(context, "float", [])
+    assert Clx.Buffer.new(context, "float", [0]) and Clx.Buffer.new(context, "float4", [])
     with pytest.raises(TypeError):
         len(Clx.Buffer.new(context, "float", []))
 
@@ -54,6 +54,12 @@ def test_one_element_is_a_number(context):
     assert int(Clx.Buffer.from_numpy(context, np.uint64(2**64 - 1))) == 2**64 - 1
     with pytest.raises(TypeError, match="has 90"):
         float(Clx.Buffer.from_numpy(context, DATA))
+
+
+def test_the_truth_of_one_element_draws_a_warning(context):
+    with pytest.warns(RuntimeWarning, match="always true") as caught:
+        assert Clx.Buffer.from_numpy(context, np.int32([0]))
+    assert caught[0].filename == __file__
 
 
 def test_a_result_is_looked_up_by_name(doubler):

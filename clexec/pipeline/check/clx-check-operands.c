@@ -576,6 +576,10 @@ resolve_fill (ClxGraph *graph, ClxStage *stage, GError **error)
   if (buffer == NULL || !clx_graph_read_operand (graph, &stage->operands[CLX_SOURCE], error))
     return FALSE;
 
+  if (stage->operands[CLX_SOURCE].kind == CLX_OPERAND_MEMORY)
+    return refuse (error, "a fill takes a number, but “%s” is on the device; use a map",
+                   get_variable (graph, &stage->operands[CLX_SOURCE])->name);
+
   clx_graph_check_division (graph, stage, &stage->operands[CLX_SOURCE], buffer->type);
   if (clx_graph_check_element (graph, &stage->operands[CLX_SOURCE], buffer->type, error))
     return TRUE;
@@ -721,7 +725,10 @@ resolve_rotation (ClxGraph *graph, ClxStage *loop, GError **error)
       variable->is_swapped = TRUE;
       for (guint j = CLX_LOOP_FIRST; j < i; j++)
         if (loop->operands[j].variable == loop->operands[i].variable)
-          return refuse (error, "“%s” is swapped with itself", variable->name);
+          return refuse (error,
+                         clx_stage_count_rotated (loop) > 2 ? "“%s” is rotated twice"
+                                                            : "“%s” is swapped with itself",
+                         variable->name);
 
       if (variable->storage != first->storage ||
           !clx_element_type_equal (variable->type, first->type))

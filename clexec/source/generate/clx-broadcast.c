@@ -3,6 +3,14 @@
 #include "clexec/source/generate/clx-map-private.h"
 #include "clexec/source/parse/clx-lexer-private.h"
 
+/* The statements of a map without images see one axis, whichever buffers this size broadcasts. */
+#define FLAT(query) CLX_MAP_INDEX query
+static const char flat_queries[] = "#define " FLAT (
+    "get_global_id") "(d) ((d) == 0 ? " CLX_MAP_INDEX " : 0)\n"
+                     "#define " FLAT (
+                         "get_global_size") "(d) ((d) == 0 ? get_global_size (0) * get_global_size "
+                                            "(1) * get_global_size (2) : 1)\n";
+
 /* Neighbouring axes of the target that go by one index. */
 typedef struct
 {
@@ -113,12 +121,12 @@ find_indexed (const Grid *grid, const ClxToken *token)
 }
 
 static char *
-rewrite (const Grid *grid, const char *text)
+rewrite (const Grid *grid, const char *text, gboolean has_images)
 {
   g_autoptr (GStringChunk) strings = g_string_chunk_new (256);
   g_autoptr (GArray) line = clx_tokens_new ();
   g_autoptr (GArray) tokens = clx_tokens_new ();
-  GString *out = g_string_new (NULL);
+  GString *out = g_string_new (flat_queries);
   guint offset = 0;
   ClxLexer lexer;
 
@@ -127,7 +135,13 @@ rewrite (const Grid *grid, const char *text)
     g_array_append_vals (tokens, line->data, line->len);
 
   for (const ClxToken *token = clx_tokens_get (tokens); token->kind != CLX_TOKEN_END; token++)
-    if (!clx_token_is (token, CLX_MAP_INDEX))
+    if (!has_images && clx_token_is_in (token, " get_global_id get_global_size "))
+      {
+        g_string_append (g_string_append_len (out, text + offset, token->begin - offset),
+                         CLX_MAP_INDEX);
+        offset = token->begin;
+      }
+    else if (!clx_token_is (token, CLX_MAP_INDEX))
       continue;
     else if (clx_token_is (token + 1, "="))
       {
@@ -156,8 +170,8 @@ clx_broadcast_map_new (const char *text, ClxParameter *const *parameters,
   Grid grid = { parameters, shapes, n_parameters };
 
   find_spans (&grid, target, has_images);
-  *self = (ClxBroadcastMap){ rewrite (&grid, text), .n_dims = CLAMP (grid.n_spans, 1, 3),
-                             .range = { 1, 1, 1 } };
+  *self = (ClxBroadcastMap){ rewrite (&grid, text, has_images),
+                             .n_dims = CLAMP (grid.n_spans, 1, 3), .range = { 1, 1, 1 } };
   for (guint i = 0; i < grid.n_spans; i++)
     self->range[MIN (i, 2)] *= grid.spans[i].length;
 

@@ -13,7 +13,7 @@ from typing import Any
 from gi.repository import GLib, GObject
 
 from . import Clx, adds, handles, invalid
-from .sharing import make_array
+from .sharing import is_array, make_array
 
 
 class _Buffer(ctypes.Structure):
@@ -61,6 +61,13 @@ def _describe(exception: BaseException) -> str:
     return text.strip().replace("\0", " ").encode(errors="replace").decode()
 
 
+def _check_returned(returned: Any, arrays: Iterable[Any]) -> None:
+    """PyOpenCL's own functions return the array that they have written, or a view of it."""
+    if is_array(returned) and all(returned.base_data != array.base_data for array in arrays):
+        raise TypeError("the function returns a new array, which would be lost; write the result "
+                        "into one that it is given, as in `y[:] = 2 * x`")
+
+
 class _Stage:
     n_alive = 0
 
@@ -81,7 +88,7 @@ class _Stage:
                                    buffer.shape[:buffer.n_axes], [start])
                   for name, buffer in dict(zip(self.names, buffers)).items()}
         try:
-            self.function(queue, **arrays)
+            _check_returned(self.function(queue, **arrays), arrays.values())
         finally:
             elsewhere = [event for array in arrays.values() for event in array.events
                          if event.command_queue != queue]

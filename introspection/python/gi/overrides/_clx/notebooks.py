@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -42,8 +43,12 @@ def __len__(self: Clx.Array | Clx.Memory) -> int:
 
 
 @adds(Clx.Array, Clx.Memory)
-def __bool__(self: object) -> bool:
-    return True  # Not by its length: `if buffer:` asks whether there is one.
+def __bool__(self: Clx.Array | Clx.Memory) -> bool:
+    """Programs written for 1.0 ask with `if buffer:` whether there is one."""
+    if math.prod(_get_shape(self)) == 1:
+        warnings.warn(f"{self!r} is always true; test its element with int() or float(), or its "
+                      "presence with `is not None`", RuntimeWarning, 2)
+    return True
 
 
 @adds(Clx.Array, Clx.Memory)
