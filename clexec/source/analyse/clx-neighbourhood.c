@@ -23,6 +23,21 @@ typedef struct
   gboolean has_failed;
 } Splitter;
 
+/* A kernel for three axes may be run over fewer. The ids that it lacks are 0, whatever their
+ * factor. */
+static ClxBounds
+get_bounds (ClxEvaluator *evaluator, const ClxTerm *term, guint n_dims)
+{
+  ClxBounds bounds = clx_evaluator_get_bounds (evaluator, term);
+
+  for (guint d = n_dims; d < 3; d++)
+    if (clx_interval_holds ((ClxInterval){ 0, 0 },
+                            clx_evaluator_get_axis (evaluator, CLX_AXIS_ID + d)))
+      bounds.factors[CLX_AXIS_ID + d] = 0;
+
+  return bounds;
+}
+
 /* Into the nearest numbers of slices and rows, and the bytes that are left. */
 static void
 split_bytes (const gint64 *steps, guint n_dims, gint64 bytes, gint64 parts[3])
@@ -144,7 +159,7 @@ split_choice (Splitter *self, Sum *sum, const ClxTerm *term, gint64 scale)
 static void
 split (Splitter *self, Sum *sum, const ClxTerm *term, gint64 scale)
 {
-  ClxBounds bounds = clx_evaluator_get_bounds (self->evaluator, term);
+  ClxBounds bounds = get_bounds (self->evaluator, term, self->n_dims);
   const ClxTerm *factor = NULL;
 
   self->has_failed |= ++self->n_parts > MAX_PARTS || !clx_interval_is_closed (bounds.all);
@@ -203,7 +218,7 @@ find_pixel_reach (ClxReach *reach, ClxEvaluator *evaluator, const ClxAccessEntry
 {
   for (guint d = 0; d < 3; d++)
     {
-      ClxBounds bounds = clx_evaluator_get_bounds (evaluator, access->index[d]);
+      ClxBounds bounds = get_bounds (evaluator, access->index[d], n_dims);
 
       for (guint axis = 0; axis < 3; axis++)
         if (bounds.factors[axis] != (axis == d && d < n_dims))
@@ -261,12 +276,12 @@ clx_reach_find (ClxEvaluator *evaluator, const ClxAccessEntry *access, guint n_d
 
   /* Under its own condition, an access at an edge may no longer seem to follow the ids. */
   if (clx_evaluator_enter (evaluator, access->loop))
-    memcpy (reach.steps, clx_evaluator_get_bounds (evaluator, access->index[0]).factors,
+    memcpy (reach.steps, get_bounds (evaluator, access->index[0], n_dims).factors,
             sizeof reach.steps);
 
   reach.is_made = clx_evaluator_reach (evaluator, access);
   if (reach.is_made && reach.steps[0] == 0)
-    memcpy (reach.steps, clx_evaluator_get_bounds (evaluator, access->index[0]).factors,
+    memcpy (reach.steps, get_bounds (evaluator, access->index[0], n_dims).factors,
             sizeof reach.steps);
 
   reach.n_made = reach.is_made;
@@ -339,7 +354,7 @@ clx_neighbour_find (ClxEvaluator *evaluator, const ClxAccessEntry *access, const
 
   for (guint d = 0; neighbour.is_made && d < (is_image ? n_dims : 1); d++)
     {
-      ClxBounds bounds = clx_evaluator_get_bounds (evaluator, access->index[d]);
+      ClxBounds bounds = get_bounds (evaluator, access->index[d], n_dims);
 
       neighbour.is_exact &= read_form (&neighbour, &bounds, reach, n_dims, is_image ? (int) d : -1);
     }

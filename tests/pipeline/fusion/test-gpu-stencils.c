@@ -49,6 +49,11 @@ static const Case cases[] = {
     BLOCKS },
   { "blocks/choices", "int", "t[i] = a[i] > 7 ? AT (a, 1, 1) : -AT (a, -1, 0);",
     "b[i] = x > 0 && y < h - 1 ? t[i + w - 1] : t[i];", BLOCKS },
+  { "blocks/with-a-third-id", "int",
+    "uint z = get_global_id (2); t[(z * h + y) * w + x] = AT (a, 1, 0) + z;",
+    "uint z = get_global_id (2); b[i] = t[(z * h + max (y - 2, 0)) * w + x] - t[z * w * h + y * w "
+    "+ min (x + 1, w - 1)];",
+    BLOCKS },
   { "blocks/a-lookup", "int", "t[i] = AT (a, 1, 0) + c[a[i] & 7];",
     "b[i] = " CROSS ("t") " + c[x];", BLOCKS },
   { "blocks/another-type", "int",
@@ -181,20 +186,19 @@ assert_form (const Case *which, ClxPipeline *pipeline, GHashTable *inputs)
     g_test_message ("%s", source);
 }
 
-/* llvmpipe's work-groups are too small for blocks. */
+/* On rusticl some forms do not build, and the plan falls back to others. */
 static void
 run_case (const Case *which)
 {
   g_autoptr (ClxPipeline) merged = build (which, TRUE), apart = build (which, FALSE);
   guint n_trials = g_test_thorough () ? G_N_ELEMENTS (sizes) : which == cases ? 4 : 2;
-  gboolean has_large_groups = clx_context_get_device (fixture.context)->max_group_size >= 128;
   GAsyncResult *outcomes[G_N_ELEMENTS (sizes)] = { NULL };
   GHashTable *inputs[G_N_ELEMENTS (sizes)];
 
   for (guint i = 0; i < n_trials; i++)
     {
       inputs[i] = make_inputs (which, i);
-      if (i == 0 && has_large_groups)
+      if (i == 0 && !fixture_doubles_local_memory ())
         assert_form (which, merged, inputs[i]);
       clx_pipeline_execute_async (merged, inputs[i], NULL, keep_result, &outcomes[i]);
     }
