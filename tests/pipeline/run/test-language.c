@@ -291,7 +291,7 @@ test_rotations (void)
   assert_fails_on_x (ROTATING (COPY_X, "3", ) "['x', 'y', 'short']}]", CLX_ERROR_INVALID_ARGUMENT,
                      "a rotation takes names of one type and shape");
   assert_load_fails (ROTATING (COPY_X, "3", ) "['x', 'y', 'x']}]", CLX_ERROR_INVALID_ARGUMENT,
-                     "“x” is swapped with itself");
+                     "“x” is rotated twice");
   assert_load_fails (ROTATING (COPY_X, "3", ) "['x']}]", CLX_ERROR_PARSE, "two names or more");
 }
 
