@@ -6,7 +6,8 @@
 
 /* PoCL loads a kernel again for a wider range, or for one with an offset. Then it takes one copy's
  * users for the other's, and aborts if both are running. So on a device that confuses_widths, the
- * launches of one kernel overlap only while the width stays the same. */
+ * launches of one kernel overlap only while the width stays the same. PoCL's width is the
+ * longer of x and y, and it may or may not count z. */
 typedef struct _ClxWidthOrder ClxWidthOrder;
 
 /* The runtime keeps it. PoCL takes all builds of one text for the same, so they share it. Returns

@@ -11,7 +11,7 @@ typedef struct
 struct _ClxWidthOrder
 {
   GMutex lock; /* guards all below, and is held while enqueuing */
-  gsize width;
+  gsize width, depth;
   gboolean has_offset;
   GArray *uses; /* since those changed */
   Use change;   /* the launch that changed them, which follows all earlier ones; or zeros */
@@ -108,10 +108,10 @@ clx_width_order_enqueue (ClxWidthOrder *self, const ClxRange *range, const ClxCo
   g_autoptr (GPtrArray) markers = NULL;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   ClxQueue *queue = command->owner;
-  gsize width = MAX (range->global[0], MAX (range->global[1], range->global[2]));
+  gsize width = MAX (range->global[0], range->global[1]), depth = range->global[2];
   gboolean has_offset = (range->offset[0] | range->offset[1] | range->offset[2]) != 0;
-  gboolean changes =
-      self->uses->len > 0 && (width != self->width || has_offset != self->has_offset);
+  gboolean changes = self->uses->len > 0 && (width != self->width || depth != self->depth ||
+                                             has_offset != self->has_offset);
   Use use = { queue, queue->serial + 1 }, *earlier = changes ? NULL : find_use (self, queue);
   cl_int status = changes || earlier != NULL ? CL_SUCCESS : mark (&self->change, queue, &markers);
 
@@ -134,6 +134,7 @@ clx_width_order_enqueue (ClxWidthOrder *self, const ClxRange *range, const ClxCo
   else
     g_array_append_val (self->uses, use);
   self->width = width;
+  self->depth = depth;
   self->has_offset = has_offset;
   return CL_SUCCESS;
 }

@@ -419,16 +419,19 @@ test_closes (void)
   g_assert_true (clx_pipeline_close (bare, NULL, NULL));
 }
 
-/* PoCL 3.1 aborts if such launches overlap. */
+/* PoCL up to 5.0 aborts if such launches overlap. */
 static void
-test_runs_growing_sizes (void)
+run_growing_sizes (const char *size, const char *local)
 {
   g_autoptr (GFile) source = write_file (
       "slow.cl", "kernel void slow (global const volatile uint *x, global uint *y, int rounds)\n"
-                 "{ size_t i = get_global_id (0); while (rounds--) y[i] = x[i] + 5; }\n");
-  g_autoptr (ClxPipeline) pipeline =
-      load (WITH_Y "'sources': ['slow.cl'], 'stages': [{'kernel': 'slow', 'size': 'n', 'local': 1, "
-                   "'args': ['x', 'y', 200]}]");
+                 "{ size_t i = get_global_id (2) * get_global_size (0) + get_global_id (0);\n"
+                 "  while (rounds--) y[i] = x[i] + 5; }\n");
+  g_autofree char *members = g_strdup_printf (
+      WITH_Y "'sources': ['slow.cl'], 'stages': [{'kernel': 'slow', 'size': '%s', 'local': '%s', "
+             "'args': ['x', 'y', 200]}]",
+      size, local);
+  g_autoptr (ClxPipeline) pipeline = load (members);
   GAsyncResult *slots[48] = { NULL };
   gsize unit = FIXTURE_SIZE (1024, 1);
 
@@ -449,6 +452,13 @@ test_runs_growing_sizes (void)
 
       g_assert_true (g_bytes_equal (y, clx_array_get_bytes (expected)));
     }
+}
+
+static void
+test_runs_growing_sizes (void)
+{
+  run_growing_sizes (FIXTURE_SIZE ("n / 1024, 1, 1024", "n, 1, 1"), "1, 1, 1");
+  run_growing_sizes ("n", "1");
 }
 
 int
