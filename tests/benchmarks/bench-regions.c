@@ -177,7 +177,9 @@ bench_strips (Fixture *fixture)
   bench_measure_warm (cases, 2, 1);
   bench_measure_warm (cases, 2, 3);
   check_poster (&poster, &band);
-  g_assert_cmpuint (clx_pipeline_result_get_strips (band.result), ==, 0);
+
+  /* A GPU keeps a buffer of floats between two kernels, which not even the band has room for. */
+  g_assert_true (bench_is_gpu (fixture) || clx_pipeline_result_get_strips (band.result) == 0);
 
   bench_report ("A pixel of 2 GB in strips, against one of 200 MB",
                 cases[0].median_us * 1000 / POSTER_HEIGHT / POSTER_WIDTH,

@@ -28,6 +28,9 @@ static const Rates gpu = { 4000, 22, 40, 256 << 10, 250, 280, 130, 0.4, 0.2, 1e-
 /* What it takes to find an item and its cells outside the inner region. */
 #define BORDER_OPERATIONS 12
 
+/* One plan serves every region, so it is made for one the size of a window. */
+#define REGION_ITEMS (1 << 20)
+
 /* The share of its operations that is left to an item whose loop runs for several at once. */
 #define LANE_OPERATIONS 0.5
 
@@ -168,16 +171,21 @@ add_blocks (Work *work, const ClxBlock *block, const ClxTilePhase *phase, ItemWo
 }
 
 static ClxFusionCost
-price (const Work *work, const ClxTarget *target)
+price (const Work *work, const ClxLayout *layout)
 {
+  const ClxTarget *target = &layout->group->target;
   const Rates *rates = target->is_cpu ? &cpu : &gpu;
   double n_units = MAX (target->n_compute_units, 1);
-  double memory_ns = work->memory_bytes / (work->memory_bytes > rates->cache_bytes * n_units
-                                               ? rates->memory_bytes_per_ns
-                                               : rates->cached_bytes_per_ns);
-  double arithmetic_ns = work->tile_bytes / rates->tile_bytes_per_ns +
-                         work->n_fast / rates->fast_operations_per_ns +
-                         work->n_slow / rates->slow_operations_per_ns;
+  double share = clx_fusion_group_is_partial (layout->group) && layout->n_items > REGION_ITEMS
+                     ? REGION_ITEMS / (double) layout->n_items
+                     : 1;
+  double memory_bytes = share * work->memory_bytes;
+  double memory_ns =
+      memory_bytes / (memory_bytes > rates->cache_bytes * n_units ? rates->memory_bytes_per_ns
+                                                                  : rates->cached_bytes_per_ns);
+  double arithmetic_ns = share * (work->tile_bytes / rates->tile_bytes_per_ns +
+                                  work->n_fast / rates->fast_operations_per_ns +
+                                  work->n_slow / rates->slow_operations_per_ns);
 
   return (ClxFusionCost){
     rates->launch_ns +
@@ -195,7 +203,7 @@ clx_layout_estimate (const ClxLayout *layout)
 
   *(clx_layout_reaches_memory (layout) ? &work.n_slow : &work.n_fast) =
       (double) layout->n_items * cost.n_operations;
-  return price (&work, &layout->group->target);
+  return price (&work, layout);
 }
 
 ClxFusionCost
@@ -213,5 +221,5 @@ clx_tiling_estimate (const ClxTiling *tiling, const ClxBlock *block)
         add_tiles (&work, tiling, phase, measure_item (phase));
     }
 
-  return price (&work, &tiling->group->target);
+  return price (&work, tiling->phases[0].layout);
 }
