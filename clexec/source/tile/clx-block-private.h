@@ -39,8 +39,19 @@ ClxElementType clx_block_get_stored_type (const ClxBlock *self, const ClxTilePha
                                           guint buffer);
 
 /* The array in which a copy of a stage finds a near parameter, or CLX_NO_TILE. */
-guint clx_phase_find_array (const ClxTiling *tiling, const ClxTilePhase *phase, guint stage,
-                            guint parameter, ClxCopyKind kind);
+static inline guint
+clx_phase_find_array (const ClxTiling *tiling, const ClxTilePhase *phase, guint stage,
+                      guint parameter, ClxCopyKind kind)
+{
+  guint tile = phase->reads[stage].sources[parameter].tile;
+
+  if (tiling->block == NULL || kind != CLX_COPY_INNER)
+    return CLX_NO_TILE;
+
+  return tile != CLX_NO_TILE
+             ? tile
+             : tiling->block->inputs[phase->group.stages[stage].arguments[parameter].buffer];
+}
 
 static inline const ClxTile *
 clx_block_get_array (const ClxBlock *self, guint index)

@@ -37,20 +37,6 @@ clx_block_get_stored_type (const ClxBlock *self, const ClxTilePhase *phase, guin
                                  clx_layout_get_dense_bytes (phase->layout, number));
 }
 
-guint
-clx_phase_find_array (const ClxTiling *tiling, const ClxTilePhase *phase, guint stage,
-                      guint parameter, ClxCopyKind kind)
-{
-  guint tile = phase->reads[stage].sources[parameter].tile;
-
-  if (tiling->block == NULL || kind != CLX_COPY_INNER)
-    return CLX_NO_TILE;
-
-  return tile != CLX_NO_TILE
-             ? tile
-             : tiling->block->inputs[phase->group.stages[stage].arguments[parameter].buffer];
-}
-
 static guint64
 divide_up (guint64 value, guint64 step)
 {

@@ -43,8 +43,9 @@ find_tiling (const ClxFusionGroup *group, char **reason)
 
   block = tiling != NULL ? clx_block_new (tiling) : NULL;
   if (block != NULL &&
-      clx_tiling_estimate (tiling, block).run_ns < clx_tiling_estimate (tiling, NULL).run_ns)
-    clx_tiling_take_block (tiling, g_steal_pointer (&block));
+      clx_tiling_estimate (tiling, block).run_ns < clx_tiling_estimate (tiling, NULL).run_ns &&
+      clx_tiling_fit_rim (tiling))
+    tiling->block = g_steal_pointer (&block);
 
   return tiling;
 }

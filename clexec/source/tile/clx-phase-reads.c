@@ -1,6 +1,5 @@
 /* Finds through which parameters the stages of a phase read neighbours, and how far. */
 
-#include "clexec/source/generate/clx-stage-copy-private.h"
 #include "clexec/source/tile/clx-tiling-private.h"
 
 /* A larger argument is a size or a stride, and no radius. */
@@ -337,9 +336,6 @@ clx_phase_find_reads (const ClxTiling *tiling, ClxTilePhase *phase, const guint 
 
   for (guint i = 0; reason == NULL && i < phase->group.n_stages; i++)
     reason = keep_exact (phase, i);
-  for (guint i = 0; reason == NULL && !tiling->group->target.is_cpu && i < phase->group.n_stages;
-       i++)
-    phase->reads[i].keeps_loop = clx_stage_keeps_loop (tiling, phase->layout, i);
 
   return reason;
 }

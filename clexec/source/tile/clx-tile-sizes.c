@@ -305,11 +305,18 @@ choose_for_gpu (ClxTiling *self)
 char *
 clx_tiling_choose_sizes (ClxTiling *self)
 {
-  return (self->group->target.is_cpu ? choose_for_cpu : choose_for_gpu) (self);
+  if (self->group->target.is_cpu)
+    return choose_for_cpu (self);
+
+  for (ClxTilePhase *phase = self->phases; phase < self->phases + self->n_phases; phase++)
+    for (guint s = 0; s < phase->group.n_stages; s++)
+      phase->reads[s].keeps_loop = clx_stage_keeps_loop (self, phase->layout, s);
+
+  return choose_for_gpu (self);
 }
 
-void
-clx_tiling_take_block (ClxTiling *self, ClxBlock *block)
+gboolean
+clx_tiling_fit_rim (ClxTiling *self)
 {
   for (guint d = 0; d < 2; d++)
     {
@@ -320,10 +327,9 @@ clx_tiling_take_block (ClxTiling *self, ClxBlock *block)
   for (guint i = 0; i < self->n_phases; i++)
     self->phases[i].runs_sideways = FALSE;
 
-  self->block = block;
   if (size_tiles (self) <= get_room_bytes (self))
-    return;
+    return TRUE;
 
-  g_clear_pointer (&self->block, clx_block_free);
   g_free (choose_for_gpu (self));
+  return FALSE;
 }

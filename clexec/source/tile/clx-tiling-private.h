@@ -5,7 +5,7 @@
 /* How a group that reads neighbours runs as one kernel. The grid of items is cut into tiles. For
  * each, every phase works out its cells and a halo around them, which the neighbouring tiles work
  * out again. What a later phase reads stays in local memory on a GPU. A CPU takes the phases in
- * turn for each row, and keeps only a ring of the latest rows. */
+ * turn for each row, and keeps only a ring of the latest rows. See also clx-block-private.h. */
 
 #define CLX_NO_TILE G_MAXUINT
 
@@ -95,8 +95,8 @@ void clx_tiling_free (ClxTiling *self);
 char *clx_phase_find_reads (const ClxTiling *tiling, ClxTilePhase *phase, const guint *versions);
 char *clx_tiling_choose_sizes (ClxTiling *self);
 
-/* Takes over @block, unless the tiles for its rim do not fit. */
-void clx_tiling_take_block (ClxTiling *self, ClxBlock *block);
+/* Makes the tiles those of a rim around blocks. If they do not fit, it leaves them as they were. */
+gboolean clx_tiling_fit_rim (ClxTiling *self);
 
 /* The rows along @axis that are kept if the phases take turns for each. */
 gint64 clx_tiling_count_live_rows (const ClxTiling *self, const ClxTile *tile, guint axis);
