@@ -36,7 +36,8 @@ static const char vector_conversion[] =
     "#define clx_convert(type, ...) convert_##type (__VA_ARGS__)\n"
     "#endif\n";
 
-static const char plain_conversion[] = "#define clx_cast(type, ...) convert_##type (__VA_ARGS__)\n";
+/* NVIDIA refuses a variadic macro in OpenCL C 1.1. */
+static const char plain_conversion[] = "#define clx_cast(type, value) convert_##type (value)\n";
 
 /* PoCL's prefetch() does nothing. The address is a number, as it may lie beyond its buffer. */
 static const char prefetching[] =

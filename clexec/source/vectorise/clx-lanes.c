@@ -183,11 +183,11 @@ clx_wide_convert (ClxWidener *self, const char *value, const ClxType *from, cons
 
   /* What a float beyond an integer's range becomes is the driver's business. */
   if (get_element (from).scalar != to->element.scalar)
-    value =
-        clx_wide_format (self,
-                         clx_type_is_float (from) && !clx_type_is_float (to) ? "convert_%s (%s)"
-                                                                             : "clx_cast (%s, %s)",
-                         clx_wide_name_type (self, middle), value);
+    value = clx_wide_format (self,
+                             clx_type_is_float (from) && !clx_type_is_float (to)
+                                 ? "convert_%s (%s)"
+                                 : "clx_cast (%s, (%s))",
+                             clx_wide_name_type (self, middle), value);
 
   return middle->element.width == to->element.width
              ? value

@@ -80,7 +80,7 @@ print_narrowing (ClxWidener *self, const ClxNode *node, const ClxType *to, const
                            value, rounding, name, name, name, (int) range.low, (int) range.high);
     }
 
-  value = clx_wide_format (self, "clx_cast (%s, %s)", clx_wide_name_type (self, ints), value);
+  value = clx_wide_format (self, "clx_cast (%s, (%s))", clx_wide_name_type (self, ints), value);
   return clx_wide_convert (self, value, ints, to);
 }
 
@@ -224,7 +224,7 @@ clx_wide_print_mask (ClxWidener *self, const ClxNode *node)
   if (clx_token_is (node->token, "||"))
     return print_choice (self, left, NULL, right, NULL);
 
-  return clx_wide_format (self, "clx_cast (%s, %s)", clx_wide_name_type (self, CLX_WIDE_INT),
+  return clx_wide_format (self, "clx_cast (%s, (%s))", clx_wide_name_type (self, CLX_WIDE_INT),
                           clx_wide_print_binary (self, node));
 }
 
