@@ -593,7 +593,7 @@ clx_expression_evaluate_number (const ClxExpression *self, ClxNumberLookupFunc l
 
   for (guint i = 0; i < self->terms->len; i++)
     {
-      const Term term = g_array_index (self->terms, Term, i);
+      Term term = g_array_index (self->terms, Term, i);
       gboolean ok;
 
       if (term.kind == TERM_NAME || term.kind == TERM_NUMBER)
@@ -606,7 +606,10 @@ clx_expression_evaluate_number (const ClxExpression *self, ClxNumberLookupFunc l
                (top->kind != CLX_NUMBER_UNSIGNED || convert (self, top, CLX_SCALAR_LONG, error));
         }
       else if (term.kind == TERM_CONVERSION)
-        ok = convert (self, &stack[height], term.index, error);
+        {
+          g_assert (height >= 1);
+          ok = convert (self, &stack[height], term.index, error);
+        }
       else
         {
           g_assert (height >= 2);
@@ -618,6 +621,7 @@ clx_expression_evaluate_number (const ClxExpression *self, ClxNumberLookupFunc l
         return FALSE;
     }
 
+  g_assert (height == 1);
   *value = stack[1];
   return TRUE;
 }
