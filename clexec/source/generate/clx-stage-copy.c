@@ -94,6 +94,13 @@ replace (Copier *self, const ClxNode *node, GString *text)
   g_string_free (text, TRUE);
 }
 
+/* After a cast to a vector, one pair of parentheses would make a vector of the parts. */
+static void
+replace_with_sequence (Copier *self, const ClxNode *node, GString *parts)
+{
+  replace (self, node, g_string_append (g_string_prepend (parts, "(("), "))"));
+}
+
 static guint
 get_buffer (const Copier *self, const ClxAccessEntry *access)
 {
@@ -200,7 +207,7 @@ edit_pixel (Copier *self, const ClxNode *call, const ClxAccessEntry *access)
 {
   guint buffer = get_buffer (self, access);
   const char *type = clx_element_type_get_name (self->layout->buffers[buffer].type);
-  GString *text = g_string_new ("(");
+  GString *text = g_string_new (NULL);
 
   /* A sampler cannot stand outside a call. */
   for (const ClxNode *child = call->child; child != NULL; child = child->next)
@@ -216,7 +223,7 @@ edit_pixel (Copier *self, const ClxNode *call, const ClxAccessEntry *access)
   else
     g_string_append_printf (text, "*(%s *) clx_r%u", type, buffer);
 
-  replace (self, call, g_string_append_c (text, ')'));
+  replace_with_sequence (self, call, text);
 }
 
 static void
@@ -268,14 +275,14 @@ static void
 edit_pixel_in_tile (Copier *self, const ClxNode *call, const ClxAccessEntry *access)
 {
   guint tile = get_source (self, access)->tile;
-  GString *text = g_string_new ("(");
+  GString *text = g_string_new (NULL);
 
   if (self->near >> access->parameter & 1)
     {
       append_effects (self, text, call->last_child);
       g_string_append_printf (text, "clx_pixel%u (", tile);
       clx_near_append_address (NEAR (self), access, text);
-      replace (self, call, g_string_append (text, "))"));
+      replace_with_sequence (self, call, g_string_append_c (text, ')'));
       return;
     }
 
@@ -283,7 +290,8 @@ edit_pixel_in_tile (Copier *self, const ClxNode *call, const ClxAccessEntry *acc
                           access->parameter,
                           clx_access_get_sampling (access, self->stage) == CLX_SAMPLING_BORDER);
   append_node (self, text, call->last_child);
-  replace (self, call, g_string_append (text, self->tiling->n_dims == 2 ? "), 0, 0)))" : "))))"));
+  replace_with_sequence (self, call,
+                         g_string_append (text, self->tiling->n_dims == 2 ? "), 0, 0))" : ")))"));
 }
 
 static void

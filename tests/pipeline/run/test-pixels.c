@@ -58,6 +58,28 @@ test_formats (void)
 }
 
 static void
+test_cast_reads (void)
+{
+  g_autoptr (GFile) source = write_file ("cast.cl",
+      "constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;\n"
+      "#define AT(dx) (int2) (get_global_id (0) + dx, get_global_id (1))\n"
+      "#define MOVE(name, dx) kernel void name (read_only image2d_t a, write_only image2d_t b) "
+      "{ write_imagef (b, AT (0), (float4) read_imagef (a, edge, AT (dx))); }\n"
+      "MOVE (stay, 0) MOVE (shift, 1)\n");
+  g_autoptr (ClxPipelineResult) result = run_on_counts (
+      FROM_X "'sources': ['cast.cl'], 'outputs': ['c'], 'buffers': {'a': 'image<float4>[h, w]',"
+      "'b': 'image<float4>[h, w]', 'c': 'image<float4>[h, w]'}, 'stages': [{'map': 'a = x'},"
+      "{'kernel': 'stay', 'size': 'w, h', 'args': ['a', 'b']},"
+      "{'kernel': 'shift', 'size': 'w, h', 'args': ['b', 'c']}]", CLX_SIZE (64, 200));
+  g_autoptr (GPtrArray) fusions = clx_pipeline_result_list_fusions (result);
+
+  assert_each (result, "c", float, 4 * 64 * 200, (i >> 2) + ((i >> 2) % 200 < 199));
+  for (guint i = 0; i < fusions->len; i++)
+    g_assert_null (strstr (clx_fusion_get_reason (fusions->pdata[i]), "did not build"));
+  g_assert_true (clx_fusion_is_merged (fusions->pdata[0]));
+}
+
+static void
 test_two_channels (void)
 {
   g_autoptr (ClxImage) probe = clx_image_new (context, "short2", CLX_SIZE (H, W), 0, NULL);
@@ -240,6 +262,7 @@ main (int argc, char **argv)
 {
   workbench_init (&argc, &argv);
   g_test_add_func ("/pipeline/pixels/map/takes-every-kind-of-channel", test_formats);
+  g_test_add_func ("/pipeline/pixels/merges-a-read-that-is-cast", test_cast_reads);
   g_test_add_func ("/pipeline/pixels/map/takes-two-channels", test_two_channels);
   g_test_add_func ("/pipeline/pixels/map/takes-three-dimensions", test_volume);
   g_test_add_func ("/pipeline/pixels/map/follows-the-format-of-a-kernel",
