@@ -4,12 +4,10 @@
 #include "clexec/source/parse/clx-lexer-private.h"
 
 /* The statements of a map without images see one axis, whichever buffers this size broadcasts. */
-#define FLAT(query) CLX_MAP_INDEX query
-static const char flat_queries[] = "#define " FLAT (
-    "get_global_id") "(d) ((d) == 0 ? " CLX_MAP_INDEX " : 0)\n"
-                     "#define " FLAT (
-                         "get_global_size") "(d) ((d) == 0 ? get_global_size (0) * get_global_size "
-                                            "(1) * get_global_size (2) : 1)\n";
+static const char flat_queries[] =
+    "#define " CLX_MAP_INDEX "get_global_id(d) ((d) == 0 ? " CLX_MAP_INDEX " : 0)\n"
+    "#define " CLX_MAP_INDEX "get_global_size(d) "
+    "((d) == 0 ? get_global_size (0) * get_global_size (1) * get_global_size (2) : 1)\n";
 
 /* Neighbouring axes of the target that go by one index. */
 typedef struct
