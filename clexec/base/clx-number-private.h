@@ -38,3 +38,9 @@ gboolean clx_value_is_null (const GValue *value);
 
 /* "the number 2.5", "a ClxArray": what @value is, for a message. */
 char *clx_value_describe (const GValue *value);
+
+static inline guint64
+clx_divide_up (guint64 count, guint64 divisor)
+{
+  return count / divisor + (count % divisor != 0);
+}

@@ -1,3 +1,4 @@
+#include "clexec/base/clx-number-private.h"
 #include "clexec/pipeline/strips/clx-passes-private.h"
 #include "clexec/plan/region/clx-windows-private.h"
 
@@ -45,12 +46,6 @@ clx_pass_get_strip (const ClxPass *self, guint strip)
   return wanted;
 }
 
-static gsize
-divide_up (gsize a, gsize b)
-{
-  return a / b + (a % b != 0);
-}
-
 static gboolean
 can_allocate (const ClxDevice *device, const ClxWindows *windows)
 {
@@ -75,8 +70,8 @@ static gboolean
 try_thickness (const Cutter *self, ClxPass *pass, ClxWindows *windows, gsize thickness,
                guint64 budget_bytes)
 {
-  pass->n_strips = divide_up (pass->length, thickness);
-  pass->thickness = divide_up (pass->length, pass->n_strips);
+  pass->n_strips = clx_divide_up (pass->length, thickness);
+  pass->thickness = clx_divide_up (pass->length, pass->n_strips);
   pass->strip_bytes = 0;
 
   for (guint i = 0, n_samples = MIN (pass->n_strips, N_SAMPLES); i < n_samples; i++)
@@ -101,7 +96,7 @@ try_axis (const Cutter *self, ClxPass *pass, ClxWindows *windows, const ClxShape
 
   pass->axis = axis;
   pass->length = clx_shape_get_n_elements (shape) > 1 ? shape->axes[axis] : 1;
-  good = divide_up (pass->length, CLX_MAX_STRIPS);
+  good = clx_divide_up (pass->length, CLX_MAX_STRIPS);
   if (!try_thickness (self, pass, windows, good, self->room_bytes))
     return FALSE;
 

@@ -7,6 +7,7 @@
 
 #include "clexec/source/generate/clx-generate-along-axis-private.h"
 
+#include "clexec/base/clx-number-private.h"
 #include "clexec/source/generate/clx-reduction-order-private.h"
 #include "clexec/source/generate/clx-reduction-text-private.h"
 
@@ -44,12 +45,6 @@ typedef struct
   Parts parts;
 } Teams;
 
-static guint64
-divide_up (guint64 count, guint64 divisor)
-{
-  return (count + divisor - 1) / divisor;
-}
-
 /* The first power of two from @count on, or @limit, which is one too. */
 static guint
 round_to_power (guint64 count, guint limit)
@@ -65,10 +60,10 @@ round_to_power (guint64 count, guint limit)
 static Parts
 cut_axis (guint64 length, guint64 step_length, guint64 n_wanted)
 {
-  guint64 n_steps = MAX (divide_up (length, step_length), 1);
-  guint64 n_each = MIN (divide_up (n_steps, MAX (n_wanted, 1)), MAX_STEPS);
+  guint64 n_steps = MAX (clx_divide_up (length, step_length), 1);
+  guint64 n_each = MIN (clx_divide_up (n_steps, MAX (n_wanted, 1)), MAX_STEPS);
 
-  return (Parts){ divide_up (n_steps, n_each), n_each * step_length };
+  return (Parts){ clx_divide_up (n_steps, n_each), n_each * step_length };
 }
 
 static ClxScalar
@@ -336,7 +331,7 @@ count_cpu_totals (const ClxFusionGroup *group)
 static Parts
 cut_for_cpu (ClxAxisShape shape, guint n_lanes, const ClxTarget *target)
 {
-  guint64 n_items = MAX (shape.n_outer * divide_up (shape.n_inner, CPU_COLUMNS), 1);
+  guint64 n_items = MAX (shape.n_outer * clx_divide_up (shape.n_inner, CPU_COLUMNS), 1);
 
   return cut_axis (shape.length, n_lanes,
                    MIN (CPU_ITEMS_PER_UNIT * target->n_compute_units / n_items,
@@ -379,7 +374,7 @@ emit_cpu_pass (ClxEmitter *emitter, ClxFusedPass *pass)
   const ClxFusionGroup *group = emitter->group;
   ClxAxisShape shape = group->reductions[0].axis;
   guint n_lanes = count_cpu_lanes (shape), n_totals = count_cpu_totals (group);
-  guint64 n_blocks = divide_up (shape.n_inner, n_totals);
+  guint64 n_blocks = clx_divide_up (shape.n_inner, n_totals);
   guint64 n_rows = MAX (CPU_BLOCK / MAX (shape.length * shape.n_inner, 1), 1);
   Parts parts = cut_for_cpu (shape, n_lanes, &group->target);
 
@@ -407,22 +402,22 @@ emit_cpu_pass (ClxEmitter *emitter, ClxFusedPass *pass)
   emit_results (emitter, "clx_n_columns", is_only_pass (group, parts));
   clx_emit (emitter, "  }\n");
 
-  set_range (pass, n_blocks * parts.n_parts * divide_up (shape.n_outer, n_rows), 1);
+  set_range (pass, n_blocks * parts.n_parts * clx_divide_up (shape.n_outer, n_rows), 1);
   return parts;
 }
 
 static guint64
 count_blocks (const Teams *teams)
 {
-  return divide_up (teams->shape.n_inner, (guint64) teams->n_columns * teams->n_across);
+  return clx_divide_up (teams->shape.n_inner, (guint64) teams->n_columns * teams->n_across);
 }
 
 static guint64
 count_groups (const Teams *teams)
 {
   return count_blocks (teams) * teams->parts.n_parts *
-         divide_up (teams->shape.n_outer,
-                    teams->group_size / (teams->n_columns * teams->team_size));
+         clx_divide_up (teams->shape.n_outer,
+                        teams->group_size / (teams->n_columns * teams->team_size));
 }
 
 /* Neighbouring items load neighbouring memory: along the last axis they are a team, and else a
@@ -609,7 +604,7 @@ guint
 clx_count_row_steps (const ClxFusionGroup *group, guint *n_loaded)
 {
   Teams teams = form_first_teams (group);
-  guint64 n_steps = divide_up (teams.shape.length, (guint64) teams.team_size * teams.n_along);
+  guint64 n_steps = clx_divide_up (teams.shape.length, (guint64) teams.team_size * teams.n_along);
 
   *n_loaded = teams.n_along;
   return teams.shape.n_inner == 1 && teams.parts.n_parts == 1 ? round_to_power (n_steps, MAX_STEPS)

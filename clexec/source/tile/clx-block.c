@@ -1,5 +1,7 @@
 #include "clexec/source/tile/clx-block-private.h"
 
+#include "clexec/base/clx-number-private.h"
+
 #define HEIGHT 8
 
 /* In wide blocks, neighbouring items do not store neighbouring cells. So those need vectors. */
@@ -38,12 +40,6 @@ clx_block_get_stored_type (const ClxBlock *self, const ClxTilePhase *phase, guin
 }
 
 static guint64
-divide_up (guint64 value, guint64 step)
-{
-  return (value + step - 1) / step;
-}
-
-static guint64
 count_rows_of_blocks (const ClxBlock *self, const ClxTiling *tiling)
 {
   return (tiling->extent[1] - 2 * self->rim[1]) / self->size[1];
@@ -52,17 +48,17 @@ count_rows_of_blocks (const ClxBlock *self, const ClxTiling *tiling)
 guint64
 clx_block_count_groups (const ClxBlock *self, const ClxTiling *tiling, guint axis)
 {
-  return divide_up (axis == 0 ? (tiling->extent[0] - self->rim[0]) / self->size[0]
-                              : count_rows_of_blocks (self, tiling),
-                    CLX_BLOCK_GROUP[axis]);
+  return clx_divide_up (axis == 0 ? (tiling->extent[0] - self->rim[0]) / self->size[0]
+                                  : count_rows_of_blocks (self, tiling),
+                        CLX_BLOCK_GROUP[axis]);
 }
 
 guint64
 clx_block_count_rim_tiles (const ClxBlock *self, const ClxTiling *tiling, guint axis)
 {
-  return divide_up (axis == 0 ? tiling->extent[0]
-                              : count_rows_of_blocks (self, tiling) * self->size[1],
-                    CLX_RIM_TILE[axis]);
+  return clx_divide_up (axis == 0 ? tiling->extent[0]
+                                  : count_rows_of_blocks (self, tiling) * self->size[1],
+                        CLX_RIM_TILE[axis]);
 }
 
 gint64
@@ -135,7 +131,7 @@ choose_size (ClxBlock *self, const ClxTiling *tiling)
     for (guint d = 0; d < 2; d++)
       self->rim[d] = MAX (self->rim[d], phase->halo[d] + phase->margin[d]);
 
-  self->rim[0] = (gint64) divide_up (self->rim[0], self->size[0]) * self->size[0];
+  self->rim[0] = (gint64) clx_divide_up (self->rim[0], self->size[0]) * self->size[0];
 }
 
 /* Whether there are blocks for all compute units, and the rim is one tile thick. */
